@@ -1,0 +1,8 @@
+thwack_glob(sources *.cpp)
+if(sources)
+    thwack_provide(SDL2 SDL2::SDL2 https://github.com/libsdl-org/SDL.git release-2.30.9)
+    thwack_program(playground ${sources})
+    target_link_libraries(playground PRIVATE $<TARGET_NAME_IF_EXISTS:SDL2::SDL2main> SDL2::SDL2)
+    thwack_test(example.playground playground --script)
+    set_tests_properties(example.playground PROPERTIES ENVIRONMENT SDL_VIDEODRIVER=dummy)
+endif()

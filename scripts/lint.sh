@@ -1,0 +1,63 @@
+#!/usr/bin/env bash
+# ./run lint [checks]: everything that can be checked without running thwack.
+set -euo pipefail
+# shellcheck source=scripts/common.sh
+source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+cd "$root"
+
+in_parallel() { xargs -r -d '\n' -n 1 -P "$jobs" "$@"; }
+
+check_format() {
+    need_tool clang-format-19
+    find include tests examples -name '*.[ch]pp' -exec clang-format-19 --dry-run --Werror {} +
+}
+
+check_docs() {
+    need_tool python3
+    python3 scripts/check_docs.py
+}
+
+check_scripts() {
+    need_tool shellcheck
+    find run .ci/run scripts tests \( -name run -o -name '*.sh' \) -exec shellcheck --external-sources {} +
+    local actionlint
+    actionlint=$(conda_prefix actionlint=1.7)
+    find .github/workflows -name '*.yml' -exec "$actionlint/bin/actionlint" {} +
+}
+
+# Each header is the only include of a file of its own.
+check_headers() {
+    need_build_tools
+    need_clang
+    local header compiler
+    rm -rf build/headers
+    mkdir -p build/headers
+    while read -r header; do
+        echo "#include \"$header\"" >"build/headers/${header//\//_}.cpp"
+    done < <(cd include && find thwack -name '*.hpp')
+    for compiler in g++ clang++-19; do
+        find build/headers -name '*.cpp' |
+            in_parallel "$compiler" -std=c++20 "${warnings[@]}" -fno-exceptions -fno-rtti -Iinclude -fsyntax-only
+    done
+}
+
+# What CMake builds is read as CMake compiles it, each folder of tests as one unit. The rest needs no special flags.
+check_tidy() {
+    need_clang
+    need_peers
+    need_packages clang-tidy-19 catch2 libsdl2-dev libx11-dev python3
+    local entt
+    entt=$(entt_prefix)
+    configure lint -DEnTT_DIR="$(dirname "$(find "$entt" -name EnTTConfig.cmake)")"
+    python3 scripts/list_units.py build/lint | in_parallel clang-tidy-19 --quiet -p build/lint
+    find tests -name '*.cpp' | grep -E '^tests/(compile_errors|consumers|platform)/' | grep -v '_test[.]cpp$' |
+        xargs -r -P "$jobs" -I {} clang-tidy-19 --quiet {} -- -std=c++20 -Iinclude -Itests -DCASE=0
+}
+
+(($#)) || set -- format docs scripts headers tidy
+for check; do
+    declare -F "check_$check" >/dev/null || die "no check is called '$check': try format, docs, scripts, headers or tidy"
+    started=$SECONDS
+    "check_$check"
+    say "lint $check: clean, $((SECONDS - started)) s"
+done

@@ -1,0 +1,61 @@
+option(THWACK_SOAK "Run only the property tests, at full length" OFF)
+
+thwack_provide(Catch2 Catch2::Catch2 https://github.com/catchorg/Catch2.git v3.7.1)
+find_package(Threads REQUIRED)
+
+add_library(test_main OBJECT main.cpp)
+target_include_directories(test_main PUBLIC .)
+target_link_libraries(test_main PUBLIC Catch2::Catch2 Threads::Threads)
+if(Catch2_VERSION MATCHES "^2")
+    # Optimising the runner would take longer than all that it saves.
+    target_compile_options(test_main PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-O0>)
+else()
+    target_link_libraries(test_main PUBLIC Catch2::Catch2WithMain)
+endif()
+
+# One program for each folder, compiled as one unit. A file that may change the whole program has its own:
+# those in guarantees/, and any that configures thwack or glm with a macro.
+thwack_glob(sources */*_test.cpp)
+foreach(source IN LISTS sources)
+    string(REGEX MATCH "([^/]+)/([^/]+)_test[.]cpp$" _ "${source}")
+    set(suite ${CMAKE_MATCH_1})
+    set(topic ${CMAKE_MATCH_2})
+    file(STRINGS "${source}" settings REGEX "^#define (THWACK|GLM)_")
+    if(settings OR suite STREQUAL "guarantees")
+        string(APPEND suite _${topic})
+    endif()
+
+    if(NOT TARGET test_${suite})
+        thwack_program(test_${suite})
+        target_link_libraries(test_${suite} PRIVATE test_main thwack::deterministic)
+        set_target_properties(test_${suite} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+        if(NOT THWACK_SOAK)
+            thwack_test(${suite} test_${suite})
+        endif()
+    endif()
+    target_sources(test_${suite} PRIVATE "${source}")
+
+    file(STRINGS "${source}" properties REGEX "\\[property\\]")
+    if(THWACK_SOAK AND properties AND NOT TEST ${suite})
+        thwack_test(${suite} test_${suite} [property])
+        set_tests_properties(${suite} PROPERTIES ENVIRONMENT THWACK_SOAK=1)
+    endif()
+endforeach()
+
+if(TARGET field_tool AND UNIX)
+    file(GLOB_RECURSE scripts CONFIGURE_DEPENDS *_cli.sh)
+    foreach(script IN LISTS scripts)
+        cmake_path(GET script STEM name)
+        thwack_test(${name} bash "${script}" $<TARGET_FILE:field_tool>)
+    endforeach()
+endif()
+
+if(NOT MSVC AND NOT THWACK_SOAK)
+    thwack_glob(sources compile_errors/*.cpp)
+    foreach(source IN LISTS sources)
+        cmake_path(GET source STEM name)
+        thwack_test(compile_errors.${name} "${CMAKE_COMMAND}" "-DSOURCE=${source}" "-DCOMPILER=${CMAKE_CXX_COMPILER}"
+                    "-DINCLUDES=$<JOIN:$<TARGET_PROPERTY:thwack,INTERFACE_INCLUDE_DIRECTORIES>,|>"
+                    -P "${PROJECT_SOURCE_DIR}/cmake/expect-errors.cmake")
+    endforeach()
+endif()

@@ -1,0 +1,8 @@
+thwack_glob(sources *_fuzz.cpp)
+foreach(source IN LISTS sources)
+    cmake_path(GET source STEM name)
+    thwack_program(${name} "${source}")
+    target_include_directories(${name} PRIVATE ..)
+    target_link_libraries(${name} PRIVATE thwack::deterministic)
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+endforeach()
