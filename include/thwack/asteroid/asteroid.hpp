@@ -1,0 +1,118 @@
+// A rock's size, and how shots wear it down.
+#pragma once
+
+#include "thwack/core/validity.hpp"
+#include "thwack/core/vector.hpp"
+
+namespace thwack {
+
+/// A rock's size: eight numbers and nothing else. The defaults are a whole cube of radius 10.
+template <Scalar T>
+struct BasicAsteroid {
+    T radius = 10;                             ///< The mean radius now. It measures wear, and culls nothing.
+    Vec3<T> half_extents{10, 10, 10};          ///< The hitbox now, along the rock's own axes.
+    T original_radius = 10;                    ///< The mean radius when whole.
+    Vec3<T> original_half_extents{10, 10, 10}; ///< The hitbox when whole.
+
+    friend bool operator==(const BasicAsteroid&, const BasicAsteroid&) = default;
+};
+
+/// How fast rocks wear, in fractions of the original radius.
+template <Scalar T>
+struct BasicWear {
+    T per_hit = static_cast<T>(0.015); ///< What one hit takes off.
+    T floor = static_cast<T>(0.40);    ///< A rock below this is spent.
+
+    friend bool operator==(const BasicWear&, const BasicWear&) = default;
+};
+
+using Asteroid = BasicAsteroid<float>;
+using Wear = BasicWear<float>;
+
+} // namespace thwack
+
+namespace thwack::detail::inline THWACK_ISA {
+
+template <Scalar T>
+[[nodiscard]] THWACK_INLINE Verdict judge(const BasicAsteroid<T>& asteroid) noexcept {
+    return positive<"radius">(asteroid.radius) & extent<"half_extents">(asteroid.half_extents) &
+           positive<"original_radius">(asteroid.original_radius) &
+           extent<"original_half_extents">(asteroid.original_half_extents);
+}
+
+template <Scalar T>
+[[nodiscard]] THWACK_INLINE Verdict judge(const BasicWear<T>& wear) noexcept {
+    return extent<"per_hit">(wear.per_hit) & extent<"floor">(wear.floor);
+}
+
+/// v · numerator / denominator. In double, so that a float ratio neither overflows nor rounds twice.
+template <Scalar T>
+[[nodiscard]] Vec3<T> rescaled(const Vec3<T>& v, T numerator, T denominator) noexcept {
+    return Vec3<T>(Vec3<double>(v) * (static_cast<double>(numerator) / static_cast<double>(denominator)));
+}
+
+} // namespace thwack::detail::inline THWACK_ISA
+
+namespace thwack::inline THWACK_ISA {
+
+/// A rock that has been worn from `original_radius` down to `radius`. Its next hit shrinks the box without a jump.
+template <Scalar T = float>
+[[nodiscard]] BasicAsteroid<T> make_asteroid(Exactly<T> radius, const Vec3<T>& half_extents,
+                                             Exactly<T> original_radius) noexcept {
+    return {radius, half_extents, original_radius,
+            radius > 0 ? detail::rescaled(half_extents, original_radius, radius) : half_extents};
+}
+
+/// A whole rock with this hitbox.
+template <Number N = float>
+[[nodiscard]] BasicAsteroid<Real<N>> make_asteroid(N radius, const Exactly<Vec3<Real<N>>>& half_extents) noexcept {
+    return {static_cast<Real<N>>(radius), half_extents, static_cast<Real<N>>(radius), half_extents};
+}
+
+/// The same, in the precision of the hitbox.
+template <Scalar T, Number N>
+    requires(!std::same_as<T, Real<N>>)
+[[nodiscard]] BasicAsteroid<T> make_asteroid(N radius, const Vec3<T>& half_extents) noexcept {
+    return make_asteroid(static_cast<T>(radius), half_extents);
+}
+
+/// A whole rock whose hitbox is a cube.
+template <Number N = float>
+[[nodiscard]] BasicAsteroid<Real<N>> make_asteroid(N radius = 10) noexcept {
+    return make_asteroid(radius, Vec3<Real<N>>(static_cast<Real<N>>(radius)));
+}
+
+/// The rock after one more hit: a smaller radius, never below 0, and a box in proportion. If either argument is
+/// invalid, the rock comes back unchanged.
+template <Scalar T = float>
+[[nodiscard]] BasicAsteroid<T> worn(BasicAsteroid<T> asteroid, const BasicWear<T>& wear = {}) noexcept {
+    if (!detail::admit(detail::judge(asteroid) & detail::judge(wear), "worn")) return asteroid;
+    asteroid.radius = detail::larger(asteroid.radius - asteroid.original_radius * wear.per_hit, 0);
+    asteroid.half_extents = detail::rescaled(asteroid.original_half_extents, asteroid.radius, asteroid.original_radius);
+    return asteroid;
+}
+
+/// Whether a rock that has just been hit is worn below the floor, or to nothing.
+template <Scalar T = float>
+[[nodiscard]] bool is_spent(const BasicAsteroid<T>& asteroid, const BasicWear<T>& wear = {}) noexcept {
+    // Hit 40 leaves exactly 40 %. Without the tolerance, rounding would end half of all rocks there and half at 41.
+    constexpr T tolerance = static_cast<T>(1e-5);
+    const detail::Verdict radii =
+        detail::extent<"radius">(asteroid.radius) & detail::positive<"original_radius">(asteroid.original_radius);
+    if (!detail::admit(radii & detail::judge(wear), "is_spent")) return false;
+    return asteroid.radius == 0 || asteroid.radius < asteroid.original_radius * (wear.floor - tolerance);
+}
+
+/// The field that makes the rock passes skip this rock, and the cause. Empty for a valid one.
+template <Scalar T>
+[[nodiscard]] std::optional<std::string_view> why_invalid(const BasicAsteroid<T>& asteroid) noexcept {
+    return detail::explain(detail::judge(asteroid));
+}
+
+/// The field that makes this wear unusable, and the cause. Empty when it is valid.
+template <Scalar T>
+[[nodiscard]] std::optional<std::string_view> why_invalid(const BasicWear<T>& wear) noexcept {
+    return detail::explain(detail::judge(wear));
+}
+
+} // namespace thwack::inline THWACK_ISA

@@ -1,0 +1,66 @@
+// What the compiler's flags decide: the vector instructions, and the namespace that keeps builds apart.
+#pragma once
+
+// Define THWACK_NO_SIMD for plain C++ throughout. The answers are the same.
+#if defined(THWACK_NO_SIMD)
+#define THWACK_LANES plain
+#define THWACK_LANES_PLAIN
+#elif defined(__AVX2__)
+#define THWACK_LANES avx2
+#define THWACK_LANES_AVX2
+#elif defined(__SSE2__) || (defined(_M_X64) && !defined(_M_ARM64EC)) || (defined(_M_IX86_FP) && _M_IX86_FP >= 2)
+#define THWACK_LANES sse2
+#define THWACK_LANES_SSE2
+#elif defined(__aarch64__) || defined(_M_ARM64)
+#define THWACK_LANES neon
+#define THWACK_LANES_NEON
+#else
+#define THWACK_LANES plain
+#define THWACK_LANES_PLAIN
+#endif
+
+// The newest instructions that the compiler may use of its own accord.
+#if defined(__AVX512F__)
+#define THWACK_LEVEL _avx512
+#elif defined(__FMA__)
+#define THWACK_LEVEL _fma
+#elif defined(__AVX__)
+#define THWACK_LEVEL _vex
+#elif defined(__SSE4_1__)
+#define THWACK_LEVEL _sse4
+#else
+#define THWACK_LEVEL _base
+#endif
+
+#if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__) || defined(_M_FP_FAST)
+#define THWACK_FAST_MATH
+#define THWACK_MATHS _fast
+#else
+#define THWACK_MATHS _ieee
+#endif
+
+#define THWACK_PASTE(a, b, c) a##b##c
+#define THWACK_JOIN(a, b, c) THWACK_PASTE(a, b, c)
+
+/// The inline namespace of every function, such as `avx2_fma_ieee`. The linker keeps one copy of each inline function,
+/// so without it a file built for SSE2 could end up calling AVX2 code. Data types stay outside and are shared.
+#define THWACK_ISA THWACK_JOIN(THWACK_LANES, THWACK_LEVEL, THWACK_MATHS)
+
+// For the few hot functions that must be inlined at -O2, and the cold ones that must not be.
+#if defined(__GNUC__) || defined(__clang__)
+#define THWACK_INLINE [[gnu::always_inline]] inline
+#define THWACK_NOINLINE [[gnu::noinline]]
+#elif defined(_MSC_VER)
+#define THWACK_INLINE __forceinline
+#define THWACK_NOINLINE __declspec(noinline)
+#else
+#define THWACK_INLINE inline
+#define THWACK_NOINLINE
+#endif
+
+namespace thwack::detail::inline THWACK_ISA {
+
+/// A defaulted template argument that does for a member function what THWACK_ISA does for a free one.
+struct Isa {};
+
+} // namespace thwack::detail::inline THWACK_ISA

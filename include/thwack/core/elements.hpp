@@ -1,0 +1,114 @@
+// Walks a game's range: through pointers, past null ones, and by way of a projection.
+#pragma once
+
+#include "thwack/core/scalar.hpp"
+
+#include <cstddef>
+#include <functional>
+#include <utility>
+
+namespace thwack::detail {
+
+/// A pointer, a smart pointer or an optional.
+template <class E>
+concept Indirect = !std::is_array_v<std::remove_cvref_t<E>> && requires(E& element) {
+    *element;
+    static_cast<bool>(element);
+};
+
+template <class E>
+concept ReferenceWrapper = !std::same_as<std::unwrap_reference_t<std::remove_cvref_t<E>>, std::remove_cvref_t<E>>;
+
+template <class R>
+concept Walkable = std::is_bounded_array_v<R> || requires(R& range) { range.begin() != range.end(); } ||
+                   requires(R& range) { begin(range) != end(range); };
+
+} // namespace thwack::detail
+
+namespace thwack::detail::inline THWACK_ISA {
+
+/// The iterator that a range-for would start with.
+template <Walkable R>
+[[nodiscard]] constexpr auto first_of(R& range) {
+    if constexpr (std::is_array_v<R>) {
+        return &range[0];
+    } else if constexpr (requires { range.begin(); }) {
+        return range.begin();
+    } else {
+        return begin(range);
+    }
+}
+
+template <class E>
+[[nodiscard]] constexpr bool is_null(E& element) {
+    if constexpr (Indirect<E>) {
+        return !static_cast<bool>(element);
+    } else {
+        return false;
+    }
+}
+
+/// What an element that is not null stands for.
+template <class E>
+[[nodiscard]] constexpr decltype(auto) referent(E& element) {
+    if constexpr (Indirect<E>) {
+        return *element;
+    } else if constexpr (ReferenceWrapper<E>) {
+        return element.get();
+    } else {
+        return (element);
+    }
+}
+
+template <class R>
+using ElementOf = std::remove_reference_t<decltype(*first_of(std::declval<R&>()))>;
+
+template <class F, class E>
+concept TakesElement = std::invocable<F&, E&> || std::invocable<F&, decltype(referent(std::declval<E&>()))>;
+
+/// Calls with the element as the range holds it, or else with what it points to.
+template <class E, TakesElement<E> F>
+constexpr decltype(auto) call_with(F& function, E& element) {
+    if constexpr (std::invocable<F&, E&>) {
+        return std::invoke(function, element);
+    } else {
+        return std::invoke(function, referent(element));
+    }
+}
+
+/// Hands `visit` the struct that an element projects to, unless either is null.
+template <class E, TakesElement<E> P, class Visit>
+THWACK_INLINE constexpr void visit_entity(E& element, P& projection, Visit&& visit) {
+    if (is_null(element)) return;
+    auto&& projected = call_with(projection, element);
+    if (!is_null(projected)) std::forward<Visit>(visit)(referent(projected));
+}
+
+} // namespace thwack::detail::inline THWACK_ISA
+
+namespace thwack {
+
+/// Anything that a range-for accepts. It is walked once.
+template <class R>
+concept Range = detail::Walkable<std::remove_reference_t<R>>;
+
+/// A callable that takes an element of `R`, or what that points to: a projection, or a callback.
+template <class F, class R>
+concept ElementFunction = Range<R> && detail::TakesElement<F, detail::ElementOf<R>>;
+
+} // namespace thwack
+
+namespace thwack::detail::inline THWACK_ISA {
+
+/// Calls `visit(index, entity)` for each element that is not null. Returns the number of elements, null ones too.
+template <Range R, ElementFunction<R> P, class Visit>
+THWACK_INLINE constexpr std::size_t for_each_entity(R& range, P& projection, Visit visit) {
+    std::size_t index = 0;
+    for (auto&& element : range) {
+        visit_entity(element, projection, [&](const auto& entity) { visit(index, entity); });
+        ++index;
+    }
+    return index;
+}
+
+} // namespace thwack::detail::inline THWACK_ISA

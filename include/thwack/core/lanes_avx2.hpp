@@ -1,0 +1,69 @@
+// Lanes on AVX2.
+#pragma once
+
+#include "thwack/core/scalar.hpp"
+
+#ifdef THWACK_LANES_AVX2
+
+#include <immintrin.h>
+
+#include <cstddef>
+
+namespace thwack::detail::inline THWACK_ISA {
+
+template <Scalar T>
+struct Native;
+
+template <>
+struct Native<float> {
+    using Values = __m256;
+    using Flags = __m256;
+    static constexpr std::size_t width = 8;
+
+    static Values all(float value) noexcept { return _mm256_set1_ps(value); }
+    static Values load(const float* from) noexcept { return _mm256_loadu_ps(from); }
+    static void store(float* to, Values a) noexcept { _mm256_storeu_ps(to, a); }
+    static Values add(Values a, Values b) noexcept { return _mm256_add_ps(a, b); }
+    static Values subtract(Values a, Values b) noexcept { return _mm256_sub_ps(a, b); }
+    static Values multiply(Values a, Values b) noexcept { return _mm256_mul_ps(a, b); }
+    static Values divide(Values a, Values b) noexcept { return _mm256_div_ps(a, b); }
+    static Values smaller(Values a, Values b) noexcept { return _mm256_min_ps(a, b); }
+    static Values larger(Values a, Values b) noexcept { return _mm256_max_ps(a, b); }
+    static Values magnitude(Values a) noexcept { return _mm256_andnot_ps(all(-0.0F), a); }
+    static Values root(Values a) noexcept { return _mm256_sqrt_ps(a); }
+    static Flags less(Values a, Values b) noexcept { return _mm256_cmp_ps(a, b, _CMP_LT_OQ); }
+    static Flags at_most(Values a, Values b) noexcept { return _mm256_cmp_ps(a, b, _CMP_LE_OQ); }
+    static Flags both(Flags a, Flags b) noexcept { return _mm256_and_ps(a, b); }
+    static Flags either(Flags a, Flags b) noexcept { return _mm256_or_ps(a, b); }
+    static Values select(Flags m, Values a, Values b) noexcept { return _mm256_blendv_ps(b, a, m); }
+    static unsigned bits(Flags m) noexcept { return static_cast<unsigned>(_mm256_movemask_ps(m)); }
+};
+
+template <>
+struct Native<double> {
+    using Values = __m256d;
+    using Flags = __m256d;
+    static constexpr std::size_t width = 4;
+
+    static Values all(double value) noexcept { return _mm256_set1_pd(value); }
+    static Values load(const double* from) noexcept { return _mm256_loadu_pd(from); }
+    static void store(double* to, Values a) noexcept { _mm256_storeu_pd(to, a); }
+    static Values add(Values a, Values b) noexcept { return _mm256_add_pd(a, b); }
+    static Values subtract(Values a, Values b) noexcept { return _mm256_sub_pd(a, b); }
+    static Values multiply(Values a, Values b) noexcept { return _mm256_mul_pd(a, b); }
+    static Values divide(Values a, Values b) noexcept { return _mm256_div_pd(a, b); }
+    static Values smaller(Values a, Values b) noexcept { return _mm256_min_pd(a, b); }
+    static Values larger(Values a, Values b) noexcept { return _mm256_max_pd(a, b); }
+    static Values magnitude(Values a) noexcept { return _mm256_andnot_pd(all(-0.0), a); }
+    static Values root(Values a) noexcept { return _mm256_sqrt_pd(a); }
+    static Flags less(Values a, Values b) noexcept { return _mm256_cmp_pd(a, b, _CMP_LT_OQ); }
+    static Flags at_most(Values a, Values b) noexcept { return _mm256_cmp_pd(a, b, _CMP_LE_OQ); }
+    static Flags both(Flags a, Flags b) noexcept { return _mm256_and_pd(a, b); }
+    static Flags either(Flags a, Flags b) noexcept { return _mm256_or_pd(a, b); }
+    static Values select(Flags m, Values a, Values b) noexcept { return _mm256_blendv_pd(b, a, m); }
+    static unsigned bits(Flags m) noexcept { return static_cast<unsigned>(_mm256_movemask_pd(m)); }
+};
+
+} // namespace thwack::detail::inline THWACK_ISA
+
+#endif

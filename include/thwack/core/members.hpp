@@ -1,0 +1,256 @@
+// Reads a game's struct by its members' names. What cannot be read is one short compile error.
+//
+// Each reader returns a value even from its failing branch, so that the static_assert is the only error.
+#pragma once
+
+#include "thwack/core/convert.hpp"
+#include "thwack/core/id.hpp"
+
+/// Whether `E` has a data member or a getter of this name.
+#define THWACK_HAS(name) (requires(E& e) { e.name; } || requires(E& e) { e.name(); })
+
+namespace thwack::detail {
+
+// clang-format off
+template <class V> concept Flag = std::integral<std::remove_cvref_t<V>>;
+template <class V> concept IdMember = IdLike<std::remove_cvref_t<V>> || std::derived_from<std::remove_cvref_t<V>, RequiredId>;
+template <class V> concept QuaternionMember = QuaternionLike<std::remove_cvref_t<V>>;
+template <class V, int N> concept VectorOf =
+    (N == 2 ? Vector2Like<std::remove_cvref_t<V>> : Vector3Like<std::remove_cvref_t<V>>);
+
+/// A game's struct.
+template <class E> concept Entity = std::is_class_v<E> || std::is_union_v<E>;
+
+// An optional member that is there under its own name but unreadable, or under a name close to it, is an error.
+template <class E> concept HintsAtAlive = THWACK_HAS(alive) || THWACK_HAS(Alive) || THWACK_HAS(is_alive) ||
+    THWACK_HAS(isAlive) || THWACK_HAS(IsAlive) || THWACK_HAS(bAlive) || THWACK_HAS(bIsAlive) || THWACK_HAS(m_alive) ||
+    THWACK_HAS(alive_) || THWACK_HAS(dead) || THWACK_HAS(Dead) || THWACK_HAS(is_dead) || THWACK_HAS(isDead) ||
+    THWACK_HAS(IsDead) || THWACK_HAS(bDead) || THWACK_HAS(bIsDead);
+template <class E> concept HintsAtDying = THWACK_HAS(dying) || THWACK_HAS(Dying) || THWACK_HAS(is_dying) ||
+    THWACK_HAS(isDying) || THWACK_HAS(IsDying) || THWACK_HAS(bDying) || THWACK_HAS(bIsDying);
+template <class E> concept HintsAtLagFrozen = THWACK_HAS(lag_frozen) || THWACK_HAS(lagFrozen) ||
+    THWACK_HAS(LagFrozen) || THWACK_HAS(is_lag_frozen) || THWACK_HAS(isLagFrozen) || THWACK_HAS(bLagFrozen);
+template <class E> concept HintsAtSpawnAge = THWACK_HAS(spawn_age) || THWACK_HAS(spawnAge) || THWACK_HAS(SpawnAge) ||
+    THWACK_HAS(spawn_t) || THWACK_HAS(spawnT);
+template <class E> concept HintsAtId = THWACK_HAS(id) || THWACK_HAS(Id) || THWACK_HAS(ID) || THWACK_HAS(m_id) ||
+    THWACK_HAS(id_) || THWACK_HAS(entity_id) || THWACK_HAS(entityId);
+template <class E> concept HintsAtShooterId = THWACK_HAS(shooter_id) || THWACK_HAS(shooterId) ||
+    THWACK_HAS(shooterID) || THWACK_HAS(ShooterId) || THWACK_HAS(shooter);
+template <class E> concept HintsAtVelocity = THWACK_HAS(velocity) || THWACK_HAS(Velocity) || THWACK_HAS(vel) ||
+    THWACK_HAS(m_velocity) || THWACK_HAS(linear_velocity) || THWACK_HAS(linearVelocity) || THWACK_HAS(vx);
+template <class E> concept HintsAtSpin = THWACK_HAS(spin) || THWACK_HAS(Spin) || THWACK_HAS(angular_velocity) ||
+    THWACK_HAS(angularVelocity) || THWACK_HAS(AngularVelocity) || THWACK_HAS(wx);
+
+template <class E> concept NamesPosition = THWACK_HAS(position);
+
+template <class E> concept HasAlive = requires(const E& e) { { e.alive } -> Flag; };
+template <class E> concept HasRadius = requires(const E& e) { { e.radius } -> Number; };
+template <class E> concept HasId = requires(const E& e) { { e.id } -> IdMember; };
+template <class E> concept HasSpawnAge = requires(const E& e) { { e.spawn_age } -> Number; };
+template <class E, int N> concept HasVelocityVector = requires(const E& e) { { e.velocity } -> VectorOf<N>; };
+template <class E> concept HasVxy = requires(const E& e) { { e.vx } -> Number; { e.vy } -> Number; };
+template <class E> concept HasVxyz = HasVxy<E> && requires(const E& e) { { e.vz } -> Number; };
+template <class E> concept HasSpinVector = requires(const E& e) { { e.spin } -> VectorOf<3>; };
+template <class E> concept HasWxyz = requires(const E& e) { { e.wx } -> Number; { e.wy } -> Number; { e.wz } -> Number; };
+template <class E> concept HasQuaternion = requires(const E& e) { { e.orientation } -> QuaternionMember; };
+template <class E> concept HasQxyzw =
+    requires(const E& e) { { e.qx } -> Number; { e.qy } -> Number; { e.qz } -> Number; { e.qw } -> Number; };
+
+template <class E, int N> concept HasVelocity = HasVelocityVector<E, N> || (N == 3 ? HasVxyz<E> : HasVxy<E> && !HasVxyz<E>);
+// clang-format on
+
+} // namespace thwack::detail
+
+namespace thwack::detail::inline THWACK_ISA {
+
+/// The member that holds the position, or the struct itself where it has x and y of its own.
+template <Entity E>
+[[nodiscard]] constexpr const auto& position_member(const E& entity) noexcept {
+    if constexpr (requires { entity.position; }) {
+        return entity.position;
+    } else if constexpr (!NamesPosition<E> && requires { entity.center; }) {
+        return entity.center;
+    } else {
+        return entity;
+    }
+}
+
+template <class V>
+struct PrecisionOfVector : std::type_identity<float> {};
+
+template <VectorLike V>
+struct PrecisionOfVector<V> : std::type_identity<Real<ComponentOf<V>>> {};
+
+/// The precision of a vector's components; float for anything else.
+template <class V>
+using PrecisionOf = typename PrecisionOfVector<std::remove_cvref_t<V>>::type;
+
+/// The precision of a struct's position.
+template <Entity E>
+using PositionPrecision = PrecisionOf<decltype(position_member(std::declval<const E&>()))>;
+
+/// The first `N` components of a vector.
+template <int N, Scalar T, VectorOf<N> V>
+[[nodiscard]] constexpr glm::vec<N, T, glm::defaultp> vector_from(const V& v) noexcept {
+    if constexpr (N == 2) {
+        return make_vec<T>(component<0>(v), component<1>(v));
+    } else {
+        return make_vec<T>(component<0>(v), component<1>(v), component<2>(v));
+    }
+}
+
+/// A vector that is a place. Rounding one from double to float would move it, so that is refused.
+template <int N, Scalar T, std::destructible V>
+[[nodiscard]] constexpr glm::vec<N, T, glm::defaultp> point_from(const V& v) noexcept {
+    if constexpr (N == 2 && Vector3Like<V>) {
+        static_assert(never<V>, "thwack: this call is 2D; flatten the position with thwack::xy or thwack::xz");
+    } else if constexpr (!VectorOf<V, N>) {
+        static_assert(never<V>, "thwack: the struct needs `position`, `center` or `x, y` (and `z` in 3D); "
+                                "or pass a projection");
+    } else if constexpr (sizeof(PrecisionOf<V>) > sizeof(T)) {
+        static_assert(never<V>, "thwack: double positions need a double call: BasicBoxIndex<double>, "
+                                "BasicRockIndex<double>, BasicWedge<double> or fire<double>");
+    } else {
+        return vector_from<N, T>(v);
+    }
+    return {};
+}
+
+template <int N, Scalar T, Entity E>
+[[nodiscard]] constexpr glm::vec<N, T, glm::defaultp> position_of(const E& entity) noexcept {
+    return point_from<N, T>(position_member(entity));
+}
+
+template <Scalar T, Entity E>
+[[nodiscard]] constexpr Quat<T> orientation_of(const E& entity) noexcept {
+    if constexpr (HasQuaternion<E>) {
+        return thwack::as<Quat<T>>(entity.orientation);
+    } else if constexpr (HasQxyzw<E>) {
+        return make_quat(static_cast<T>(entity.qx), static_cast<T>(entity.qy), static_cast<T>(entity.qz),
+                         static_cast<T>(entity.qw));
+    } else {
+        static_assert(never<E>, "thwack: the struct needs a quaternion `orientation`, or `qx, qy, qz, qw`; "
+                                "or pass a projection");
+        return {};
+    }
+}
+
+template <Scalar T, Entity E>
+[[nodiscard]] constexpr T radius_of(const E& entity) noexcept {
+    if constexpr (HasRadius<E>) {
+        return static_cast<T>(entity.radius);
+    } else {
+        static_assert(never<E>, "thwack: the struct needs a number `radius`; or pass a projection");
+        return {};
+    }
+}
+
+/// Zero where there is none.
+template <int N, Scalar T, Entity E>
+[[nodiscard]] constexpr glm::vec<N, T, glm::defaultp> velocity_of(const E& entity) noexcept {
+    if constexpr (HasVelocityVector<E, N>) {
+        return vector_from<N, T>(entity.velocity);
+    } else if constexpr (HasVelocity<E, N> && N == 3) {
+        return make_vec<T>(entity.vx, entity.vy, entity.vz);
+    } else if constexpr (HasVelocity<E, N>) {
+        return make_vec<T>(entity.vx, entity.vy);
+    } else {
+        static_assert(!HintsAtVelocity<E>, "thwack: a velocity must be `velocity` or `vx, vy` (and `vz` in 3D), with "
+                                           "as many components as the position; or pass a projection");
+        return glm::vec<N, T, glm::defaultp>(T{0});
+    }
+}
+
+/// Zero where there is none.
+template <Scalar T, Entity E>
+[[nodiscard]] constexpr Vec3<T> spin_of(const E& entity) noexcept {
+    if constexpr (HasSpinVector<E>) {
+        return vector_from<3, T>(entity.spin);
+    } else if constexpr (HasWxyz<E>) {
+        return make_vec<T>(entity.wx, entity.wy, entity.wz);
+    } else {
+        static_assert(!HintsAtSpin<E>, "thwack: a spin must be a 3D vector `spin`, or `wx, wy, wz`; "
+                                       "or pass a projection");
+        return Vec3<T>(T{0});
+    }
+}
+
+/// 0 where there is none.
+template <Entity E>
+[[nodiscard]] constexpr std::uint64_t id_of(const E& entity) noexcept {
+    if constexpr (HasId<E>) {
+        return RequiredId(entity.id);
+    } else {
+        static_assert(!HintsAtId<E>, "thwack: an id must be a member `id`: an integer, an enum or a pointer; "
+                                     "or pass a projection");
+        return 0;
+    }
+}
+
+template <Entity E>
+[[nodiscard]] constexpr std::uint64_t required_id_of(const E& entity) noexcept {
+    static_assert(HasId<E> || HintsAtId<E>, "thwack: cooldowns need a member `id` that is unique to each enemy; "
+                                            "or pass a projection");
+    return id_of(entity);
+}
+
+/// 0 where there is none.
+template <Entity E>
+[[nodiscard]] constexpr std::uint64_t shooter_id_of(const E& entity) noexcept {
+    if constexpr (requires { requires IdMember<decltype(entity.shooter_id)>; }) {
+        return RequiredId(entity.shooter_id);
+    } else {
+        static_assert(!HintsAtShooterId<E>, "thwack: a shooter must be a member `shooter_id`: an integer, an enum or "
+                                            "a pointer; or pass a projection");
+        return 0;
+    }
+}
+
+template <Entity E>
+[[nodiscard]] constexpr bool is_alive(const E& entity) noexcept {
+    if constexpr (HasAlive<E>) {
+        return static_cast<bool>(entity.alive);
+    } else {
+        static_assert(!HintsAtAlive<E>, "thwack: only a bool member `alive` is read, and this struct has something "
+                                        "like it; rename it, or pass a projection");
+        return true;
+    }
+}
+
+template <Entity E>
+[[nodiscard]] constexpr bool is_dying(const E& entity) noexcept {
+    if constexpr (requires { requires Flag<decltype(entity.dying)>; }) {
+        return static_cast<bool>(entity.dying);
+    } else {
+        static_assert(!HintsAtDying<E>, "thwack: only a bool member `dying` is read, and this struct has something "
+                                        "like it; rename it, or pass a projection");
+        return false;
+    }
+}
+
+template <Entity E>
+[[nodiscard]] constexpr bool is_lag_frozen(const E& entity) noexcept {
+    if constexpr (requires { requires Flag<decltype(entity.lag_frozen)>; }) {
+        return static_cast<bool>(entity.lag_frozen);
+    } else {
+        static_assert(!HintsAtLagFrozen<E>, "thwack: only a bool member `lag_frozen` is read, and this struct has "
+                                            "something like it; rename it, or pass a projection");
+        return false;
+    }
+}
+
+/// Seconds since the entity appeared; `largest` where it does not say.
+template <Scalar T, Entity E>
+[[nodiscard]] constexpr T spawn_age_of(const E& entity) noexcept {
+    if constexpr (HasSpawnAge<E>) {
+        return static_cast<T>(entity.spawn_age);
+    } else {
+        static_assert(!HintsAtSpawnAge<E>, "thwack: only a number `spawn_age`, in seconds, is read, and this struct "
+                                           "has something like it; rename it, or pass a projection");
+        return largest<T>;
+    }
+}
+
+} // namespace thwack::detail::inline THWACK_ISA
+
+#undef THWACK_HAS

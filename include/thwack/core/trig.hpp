@@ -1,0 +1,91 @@
+// Trigonometry from + - * / and sqrt alone, so every platform gives the same bits. libm's last bits vary.
+#pragma once
+
+#include "thwack/core/vector.hpp"
+
+#include <array>
+#include <cmath>
+#include <cstddef>
+
+namespace thwack::detail {
+
+/// 1/first!, -1/(first + 2)!, 1/(first + 4)!, ...: on |x| <= π/4 the tenth term is below 1e-17.
+[[nodiscard]] constexpr std::array<double, 9> alternating_factorials(int first) noexcept {
+    std::array<double, 9> terms{};
+    double factorial = 1;
+    int n = first;
+    for (double& term : terms) {
+        term = 1 / factorial;
+        factorial *= -(n + 1) * (n + 2);
+        n += 2;
+    }
+    return terms;
+}
+
+inline constexpr auto cosine_terms = alternating_factorials(0);
+inline constexpr auto sine_terms = alternating_factorials(1);
+
+/// 1, -1/3, 1/5, ...: on |x| <= tan(π/16) the next term is below 1e-18.
+inline constexpr auto arctangent_terms = [] {
+    std::array<double, 12> terms{};
+    for (std::size_t i = 0; i < terms.size(); ++i) terms[i] = (i % 2 == 0 ? 1 : -1) / static_cast<double>(2 * i + 1);
+    return terms;
+}();
+
+} // namespace thwack::detail
+
+namespace thwack::detail::inline THWACK_ISA {
+
+/// terms[0] + terms[1]·x + terms[2]·x² + ..., by Horner's rule.
+template <std::size_t N>
+[[nodiscard]] constexpr double polynomial(const std::array<double, N>& terms, double x) noexcept {
+    double sum = terms[N - 1];
+    for (std::size_t i = N - 1; i-- > 0;) sum = sum * x + terms[i];
+    return sum;
+}
+
+/// (cos, sin) of a finite angle, to 1e-15 up to a million radians and to the angle's own rounding beyond.
+[[nodiscard]] inline Vec2<double> direction_at(double angle) noexcept {
+    if (std::abs(angle) > 0x1p20) angle = std::fmod(angle, two_pi);
+
+    // Cody and Waite: π/2 in two parts, the first short enough that its multiples are exact.
+    constexpr double half_pi_head = 0x1.921fb544p0;
+    constexpr double half_pi_tail = 0x1.0b4611a626331p-34;
+    const double quarters = std::floor(angle / half_pi + 0.5);
+    const double rest = (angle - quarters * half_pi_head) - quarters * half_pi_tail;
+
+    const double c = polynomial(cosine_terms, rest * rest);
+    const double s = polynomial(sine_terms, rest * rest) * rest;
+    switch (static_cast<unsigned>(static_cast<int>(quarters)) % 4) {
+    case 0:
+        return {c, s};
+    case 1:
+        return {-s, c};
+    case 2:
+        return {-c, -s};
+    default:
+        return {s, -c};
+    }
+}
+
+/// atan2(y, x), in [-π, π], to 1e-15. The origin gives 0.
+[[nodiscard]] inline double angle_of(double x, double y) noexcept {
+    const double long_side = larger(std::abs(x), std::abs(y));
+    if (long_side == 0) return 0;
+
+    // tan(a/2) = tan a / (1 + sec a), twice, brings the first octant's angle down to π/16.
+    double tangent = smaller(std::abs(x), std::abs(y)) / long_side;
+    for (int i = 0; i < 2; ++i) tangent /= 1 + std::sqrt(1 + tangent * tangent);
+    double angle = 4 * tangent * polynomial(arctangent_terms, tangent * tangent);
+
+    if (std::abs(y) > std::abs(x)) angle = half_pi - angle;
+    if (x < 0) angle = pi - angle;
+    return y < 0 ? -angle : angle;
+}
+
+/// asin of a number in [-1, 1].
+[[nodiscard]] inline double arcsine(double sine) noexcept {
+    return angle_of(std::sqrt((1 - sine) * (1 + sine)), sine);
+}
+
+} // namespace thwack::detail::inline THWACK_ISA

@@ -1,0 +1,149 @@
+// Tells valid numbers from NaN, infinity and negative sizes, and says which field is at fault.
+//
+// Each value type has one `judge` overload that lists its fields. Per-frame calls pass the verdict to `admit`, where
+// the optimiser drops the wording; `why_invalid` passes it to `explain`.
+#pragma once
+
+#include "thwack/core/vector.hpp"
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace thwack::detail {
+
+template <Scalar T>
+using Bits = std::conditional_t<std::same_as<T, float>, std::uint32_t, std::uint64_t>;
+
+template <Scalar T>
+inline constexpr Bits<T> sign_bit = Bits<T>{1} << (8 * sizeof(T) - 1);
+
+/// A string literal as a template argument.
+template <std::size_t N>
+struct Text {
+    char letters[N]{}; // NOLINT(*-avoid-c-arrays)
+
+    constexpr Text() noexcept = default;
+    constexpr Text(const char (&literal)[N]) noexcept { // NOLINT(google-explicit-constructor, *-avoid-c-arrays)
+        for (std::size_t i = 0; i < N; ++i) letters[i] = literal[i];
+    }
+};
+
+template <Text Field, Text Cause>
+inline constexpr auto sentence = [] {
+    constexpr std::size_t split = sizeof(Field.letters) - 1;
+    Text<split + sizeof(Cause.letters)> joined;
+    for (std::size_t i = 0; i < split; ++i) joined.letters[i] = Field.letters[i];
+    for (std::size_t i = 0; i < sizeof(Cause.letters); ++i) joined.letters[split + i] = Cause.letters[i];
+    return joined;
+}();
+
+struct Verdict {
+    bool valid;
+    const char* reason; ///< Meaningful only when not valid.
+};
+
+/// Valid when both are. It does not branch, and keeps the first fault.
+[[nodiscard]] THWACK_INLINE constexpr Verdict operator&(Verdict a, Verdict b) noexcept {
+    return {(static_cast<unsigned>(a.valid) & static_cast<unsigned>(b.valid)) != 0, a.valid ? b.reason : a.reason};
+}
+
+} // namespace thwack::detail
+
+namespace thwack::detail::inline THWACK_ISA {
+
+template <Scalar T>
+[[nodiscard]] THWACK_INLINE Bits<T> bits_of(T value) noexcept {
+    auto bits = std::bit_cast<Bits<T>>(value);
+#if defined(THWACK_FAST_MATH) && (defined(__GNUC__) || defined(__clang__))
+    __asm__("" : "+r"(bits)); // Hides where the bits came from: the optimiser takes every float to be finite.
+#endif
+    return bits;
+}
+
+// The top bit of `excess` is set when a magnitude is above `largest`, as those of NaN and infinity are.
+template <Scalar T>
+[[nodiscard]] THWACK_INLINE Bits<T> excess(T value) noexcept {
+    return std::bit_cast<Bits<T>>(largest<T>) - (bits_of(value) & ~sign_bit<T>);
+}
+
+// The top bit of `deficit` is set below zero. Taking 1 off the bits of -0 clears it.
+template <Scalar T>
+[[nodiscard]] THWACK_INLINE Bits<T> deficit(T value) noexcept {
+    return bits_of(value) & (bits_of(value) - 1);
+}
+
+template <Scalar T>
+[[nodiscard]] THWACK_INLINE bool is_number(T value) noexcept {
+    return excess(value) < sign_bit<T>;
+}
+
+template <Scalar T>
+[[nodiscard]] THWACK_INLINE bool is_number(const Vec2<T>& v) noexcept {
+    return (excess(v.x) | excess(v.y)) < sign_bit<T>;
+}
+
+template <Scalar T>
+[[nodiscard]] THWACK_INLINE bool is_number(const Vec3<T>& v) noexcept {
+    return (excess(v.x) | excess(v.y) | excess(v.z)) < sign_bit<T>;
+}
+
+template <Scalar T>
+[[nodiscard]] THWACK_INLINE bool is_number(const Quat<T>& q) noexcept {
+    return (excess(q.x) | excess(q.y) | excess(q.z) | excess(q.w)) < sign_bit<T>;
+}
+
+template <Scalar T>
+[[nodiscard]] THWACK_INLINE bool is_negative(T value) noexcept {
+    return deficit(value) >= sign_bit<T>;
+}
+
+template <Scalar T>
+[[nodiscard]] THWACK_INLINE bool is_negative(const Vec3<T>& v) noexcept {
+    return (deficit(v.x) | deficit(v.y) | deficit(v.z)) >= sign_bit<T>;
+}
+
+/// A number, a vector or a quaternion.
+template <class V>
+concept Numeric = requires(const V& value) { is_number(value); };
+
+template <Text Field, Text Cause>
+[[nodiscard]] THWACK_INLINE constexpr Verdict rule(bool holds) noexcept {
+    return {holds, &sentence<Field, Cause>.letters[0]};
+}
+
+template <Text Field, Numeric V>
+[[nodiscard]] THWACK_INLINE Verdict number(const V& value) noexcept {
+    return rule<Field, " is NaN, infinite or beyond 3.4e38">(is_number(value));
+}
+
+template <Text Field, Numeric V>
+[[nodiscard]] THWACK_INLINE Verdict extent(const V& value) noexcept {
+    return number<Field>(value) & rule<Field, " is negative">(!is_negative(value));
+}
+
+template <Text Field, Scalar T>
+[[nodiscard]] THWACK_INLINE Verdict positive(T value) noexcept {
+    return extent<Field>(value) & rule<Field, " is zero">(value > 0);
+}
+
+[[nodiscard]] constexpr std::optional<std::string_view> explain(Verdict verdict) noexcept {
+    if (verdict.valid) return std::nullopt;
+    return verdict.reason;
+}
+
+/// Whether a per-frame call may use a value. If not, and the game defines `THWACK_ON_INVALID(call, index, reason)`,
+/// that is told: two C strings, and between them the element's place in its range, or 0.
+[[nodiscard]] THWACK_INLINE bool admit(Verdict verdict, [[maybe_unused]] const char* call,
+                                       [[maybe_unused]] std::size_t index = 0) noexcept {
+#ifdef THWACK_ON_INVALID
+    if (!verdict.valid) {
+        THWACK_ON_INVALID(call, index, verdict.reason);
+    }
+#endif
+    return verdict.valid;
+}
+
+} // namespace thwack::detail::inline THWACK_ISA

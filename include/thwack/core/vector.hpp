@@ -1,0 +1,84 @@
+// glm's vectors, with sums in one fixed order: glm's own vary with its version and settings.
+#pragma once
+
+#include "thwack/core/scalar.hpp"
+
+#include <glm/ext/quaternion_float.hpp>
+#include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
+
+#include <cmath>
+
+namespace thwack {
+
+/// `glm::vec2` or `glm::dvec2`.
+template <class T>
+using Vec2 = glm::vec<2, T, glm::defaultp>;
+
+/// `glm::vec3` or `glm::dvec3`.
+template <class T>
+using Vec3 = glm::vec<3, T, glm::defaultp>;
+
+/// `glm::quat` or `glm::dquat`.
+template <class T>
+using Quat = glm::qua<T, glm::defaultp>;
+
+} // namespace thwack
+
+namespace thwack::detail::inline THWACK_ISA {
+
+/// Sets the members by name, because glm's settings reorder the constructor's arguments.
+template <Scalar T>
+[[nodiscard]] constexpr Quat<T> make_quat(T x, T y, T z, T w) noexcept {
+    Quat<T> q{};
+    q.x = x;
+    q.y = y;
+    q.z = z;
+    q.w = w;
+    return q;
+}
+
+template <Scalar T>
+[[nodiscard]] constexpr Quat<T> no_rotation() noexcept {
+    return make_quat<T>(0, 0, 0, 1);
+}
+
+template <Scalar T>
+[[nodiscard]] constexpr T dot(const Vec2<T>& a, const Vec2<T>& b) noexcept {
+    return a.x * b.x + a.y * b.y;
+}
+
+template <Scalar T>
+[[nodiscard]] constexpr T dot(const Vec3<T>& a, const Vec3<T>& b) noexcept {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+/// Positive when `b` is anticlockwise of `a`.
+template <Scalar T>
+[[nodiscard]] constexpr T cross(const Vec2<T>& a, const Vec2<T>& b) noexcept {
+    return a.x * b.y - a.y * b.x;
+}
+
+template <Scalar T>
+[[nodiscard]] constexpr Vec3<T> cross(const Vec3<T>& a, const Vec3<T>& b) noexcept {
+    return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+template <glm::length_t N, Scalar T>
+[[nodiscard]] constexpr T length_squared(const glm::vec<N, T, glm::defaultp>& v) noexcept {
+    return detail::dot(v, v);
+}
+
+template <glm::length_t N, Scalar T>
+[[nodiscard]] T length(const glm::vec<N, T, glm::defaultp>& v) noexcept {
+    return std::sqrt(length_squared(v));
+}
+
+/// The rotation `b`, then `a`.
+template <Scalar T>
+[[nodiscard]] constexpr Quat<T> product(const Quat<T>& a, const Quat<T>& b) noexcept {
+    return make_quat(a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y, a.w * b.y + a.y * b.w + a.z * b.x - a.x * b.z,
+                     a.w * b.z + a.z * b.w + a.x * b.y - a.y * b.x, a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z);
+}
+
+} // namespace thwack::detail::inline THWACK_ISA
