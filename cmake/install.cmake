@@ -23,6 +23,7 @@ install(FILES "${PROJECT_BINARY_DIR}/thwack.pc" DESTINATION ${pkgconfig_dir})
 
 if(PROJECT_IS_TOP_LEVEL)
     set(CPACK_GENERATOR TGZ ZIP)
+    set(CPACK_PACKAGE_VERSION ${PROJECT_VERSION})
     set(CPACK_PACKAGE_FILE_NAME thwack-${PROJECT_VERSION})
     set(CPACK_SOURCE_IGNORE_FILES /build/ /[.]git/)
     include(CPack)
