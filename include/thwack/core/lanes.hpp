@@ -9,6 +9,7 @@
 #include "thwack/core/lanes_sse2.hpp"
 
 #include <cstddef>
+#include <utility>
 
 namespace thwack::detail::inline THWACK_ISA {
 
@@ -32,6 +33,17 @@ struct Lanes {
     [[nodiscard]] static Lanes all(T value) noexcept { return {Native<T>::all(value)}; }
     [[nodiscard]] static Lanes load(const T* from) noexcept { return {Native<T>::load(from)}; }
     void store(T* to) const noexcept { Native<T>::store(to, values); }
+
+    /// Lane i is `value(i)`.
+    template <std::invocable<std::size_t> F>
+    [[nodiscard]] THWACK_INLINE static Lanes each(F value) noexcept {
+        return each(value, std::make_index_sequence<width>{});
+    }
+
+    template <std::invocable<std::size_t> F, std::size_t... I>
+    [[nodiscard]] THWACK_INLINE static Lanes each(F value, std::index_sequence<I...> /*lanes*/) noexcept {
+        return {Native<T>::of(value(I)...)};
+    }
 
     friend Lanes operator+(Lanes a, Lanes b) noexcept { return {Native<T>::add(a.values, b.values)}; }
     friend Lanes operator-(Lanes a, Lanes b) noexcept { return {Native<T>::subtract(a.values, b.values)}; }

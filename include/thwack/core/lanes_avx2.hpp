@@ -22,6 +22,9 @@ struct Native<float> {
 
     static Values all(float value) noexcept { return _mm256_set1_ps(value); }
     static Values load(const float* from) noexcept { return _mm256_loadu_ps(from); }
+    static Values of(float a, float b, float c, float d, float e, float f, float g, float h) noexcept {
+        return _mm256_setr_ps(a, b, c, d, e, f, g, h);
+    }
     static void store(float* to, Values a) noexcept { _mm256_storeu_ps(to, a); }
     static Values add(Values a, Values b) noexcept { return _mm256_add_ps(a, b); }
     static Values subtract(Values a, Values b) noexcept { return _mm256_sub_ps(a, b); }
@@ -47,6 +50,7 @@ struct Native<double> {
 
     static Values all(double value) noexcept { return _mm256_set1_pd(value); }
     static Values load(const double* from) noexcept { return _mm256_loadu_pd(from); }
+    static Values of(double a, double b, double c, double d) noexcept { return _mm256_setr_pd(a, b, c, d); }
     static void store(double* to, Values a) noexcept { _mm256_storeu_pd(to, a); }
     static Values add(Values a, Values b) noexcept { return _mm256_add_pd(a, b); }
     static Values subtract(Values a, Values b) noexcept { return _mm256_sub_pd(a, b); }

@@ -25,6 +25,7 @@ struct Native<float> {
 
     static Values all(float value) noexcept { return vdupq_n_f32(value); }
     static Values load(const float* from) noexcept { return vld1q_f32(from); }
+    static Values of(float a, float b, float c, float d) noexcept { return load(std::array{a, b, c, d}.data()); }
     static void store(float* to, Values a) noexcept { vst1q_f32(to, a); }
     static Values add(Values a, Values b) noexcept { return vaddq_f32(a, b); }
     static Values subtract(Values a, Values b) noexcept { return vsubq_f32(a, b); }
@@ -53,6 +54,7 @@ struct Native<double> {
 
     static Values all(double value) noexcept { return vdupq_n_f64(value); }
     static Values load(const double* from) noexcept { return vld1q_f64(from); }
+    static Values of(double a, double b) noexcept { return load(std::array{a, b}.data()); }
     static void store(double* to, Values a) noexcept { vst1q_f64(to, a); }
     static Values add(Values a, Values b) noexcept { return vaddq_f64(a, b); }
     static Values subtract(Values a, Values b) noexcept { return vsubq_f64(a, b); }

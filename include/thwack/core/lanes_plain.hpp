@@ -18,6 +18,7 @@ struct Native {
 
     static Values all(T value) noexcept { return value; }
     static Values load(const T* from) noexcept { return *from; }
+    static Values of(T a) noexcept { return a; }
     static void store(T* to, Values a) noexcept { *to = a; }
     static Values add(Values a, Values b) noexcept { return a + b; }
     static Values subtract(Values a, Values b) noexcept { return a - b; }

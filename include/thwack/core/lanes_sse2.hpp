@@ -22,6 +22,7 @@ struct Native<float> {
 
     static Values all(float value) noexcept { return _mm_set1_ps(value); }
     static Values load(const float* from) noexcept { return _mm_loadu_ps(from); }
+    static Values of(float a, float b, float c, float d) noexcept { return _mm_setr_ps(a, b, c, d); }
     static void store(float* to, Values a) noexcept { _mm_storeu_ps(to, a); }
     static Values add(Values a, Values b) noexcept { return _mm_add_ps(a, b); }
     static Values subtract(Values a, Values b) noexcept { return _mm_sub_ps(a, b); }
@@ -49,6 +50,7 @@ struct Native<double> {
 
     static Values all(double value) noexcept { return _mm_set1_pd(value); }
     static Values load(const double* from) noexcept { return _mm_loadu_pd(from); }
+    static Values of(double a, double b) noexcept { return _mm_setr_pd(a, b); }
     static void store(double* to, Values a) noexcept { _mm_storeu_pd(to, a); }
     static Values add(Values a, Values b) noexcept { return _mm_add_pd(a, b); }
     static Values subtract(Values a, Values b) noexcept { return _mm_sub_pd(a, b); }
