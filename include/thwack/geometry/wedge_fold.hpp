@@ -1,0 +1,81 @@
+// The wedge test, without trigonometry.
+//
+// A wedge is symmetric about its bisector, so fold the plane along that line and one edge is left. Seen from the
+// pivot, an enemy at distance d and an angle a past that edge lies d·cos a along it and d·sin a across it. The spec
+// asks for a <= asin(min(1, size / d)), which is to say: across < 0, or else along >= 0 and across <= size.
+#pragma once
+
+#include "thwack/core/lanes.hpp"
+#include "thwack/core/trig.hpp"
+
+#include <cmath>
+
+namespace thwack::detail {
+
+/// Radians added to each side of a wedge. It outweighs the test's rounding, so that the ends count and one tick's
+/// wedge meets the next without a crack.
+template <Scalar T>
+inline constexpr double angular_slack = std::same_as<T, float> ? 0x1p-20 : 0x1p-46;
+
+} // namespace thwack::detail
+
+namespace thwack::detail::inline THWACK_ISA {
+
+/// `v` in the frame whose x axis is the unit vector `axis`.
+[[nodiscard]] inline Vec2<double> seen_from(const Vec2<double>& axis, const Vec2<double>& v) noexcept {
+    return {detail::dot(axis, v), detail::cross(axis, v)};
+}
+
+/// What all the wedges of one sweep share, wherever they start.
+template <Scalar T>
+class Fold {
+public:
+    explicit Fold(T sweep) noexcept : half_back_(direction_at(static_cast<double>(sweep) / -2)) {
+        constexpr double slack = angular_slack<T>;
+        if (std::abs(static_cast<double>(sweep)) / 2 + slack >= pi) return;
+        edge_ = seen_from({1 - slack * slack / 2, -slack}, {half_back_.x, std::abs(half_back_.y)});
+    }
+
+    /// The direction halfway through the wedge. Adding the angles instead would round a large `start`.
+    [[nodiscard]] Vec2<double> bisector(T start) const noexcept {
+        return seen_from(half_back_, direction_at(static_cast<double>(start)));
+    }
+
+    /// The edge's direction, as seen from the bisector. For the whole disc it is zero, which puts all on the edge.
+    [[nodiscard]] const Vec2<double>& edge() const noexcept { return edge_; }
+
+private:
+    Vec2<double> half_back_;
+    Vec2<double> edge_{0, 0};
+};
+
+/// A 2D vector in each lane.
+template <Scalar T>
+struct PlaneLanes {
+    Lanes<T> x, y;
+
+    template <Scalar From>
+    [[nodiscard]] static PlaneLanes all(const Vec2<From>& v) noexcept {
+        return {Lanes<T>::all(static_cast<T>(v.x)), Lanes<T>::all(static_cast<T>(v.y))};
+    }
+};
+
+/// The radial check. Where both squares overflow, their difference is NaN and so a miss.
+template <Scalar T>
+[[nodiscard]] THWACK_INLINE Mask<T> within_distance(const PlaneLanes<T>& offset, Lanes<T> limit) noexcept {
+    return offset.x * offset.x + offset.y * offset.y - limit * limit <= Lanes<T>::all(0);
+}
+
+/// The angular check, for enemies at `offset` from the pivot. `size` is their radius and the blade's together.
+template <Scalar T>
+[[nodiscard]] THWACK_INLINE Mask<T> within_angle(const PlaneLanes<T>& offset, Lanes<T> size,
+                                                 const PlaneLanes<T>& bisector, const PlaneLanes<T>& edge) noexcept {
+    const Lanes<T> ahead = bisector.x * offset.x + bisector.y * offset.y;
+    const Lanes<T> aside = detail::magnitude(bisector.x * offset.y - bisector.y * offset.x);
+    const Lanes<T> along = edge.x * ahead + edge.y * aside;
+    const Lanes<T> across = edge.x * aside - edge.y * ahead;
+    const auto zero = Lanes<T>::all(0);
+    return (across < zero) | ((zero <= along) & (across <= size));
+}
+
+} // namespace thwack::detail::inline THWACK_ISA
