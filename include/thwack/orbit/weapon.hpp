@@ -1,0 +1,155 @@
+// What an orbit weapon is, and the spec's two.
+#pragma once
+
+#include "thwack/core/validity.hpp"
+#include "thwack/geometry/wedge_formulas.hpp"
+
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+
+namespace thwack {
+
+/// The most blades that a swing can have.
+inline constexpr int max_blades = 64;
+
+/// When a blade's hits land.
+enum class Timing : std::int32_t {
+    per_tick,   ///< The spec's way: at the end of each tick, on whatever is then in the tick's wedge.
+    continuous, ///< At the instant of contact, so that hits and their times are the same at any frame rate.
+};
+
+/// From this level on, a weapon has this many blades.
+struct BladeStep {
+    int level = 1;  ///< The lowest level that the step is for.
+    int blades = 1; ///< From 1 to `max_blades`.
+
+    friend bool operator==(const BladeStep&, const BladeStep&) = default;
+};
+
+/// A short list of steps, in any order, that never allocates: `{{1, 3}, {5, 4}}`.
+class BladeSteps {
+public:
+    /// The most steps that it holds. A weapon that is given more is invalid.
+    static constexpr std::size_t capacity = 32;
+
+    constexpr BladeSteps() noexcept = default;
+    constexpr BladeSteps(std::initializer_list<BladeStep> steps) noexcept {
+        for (const BladeStep step : steps) push_back(step);
+    }
+
+    /// Adds a step, as when a game reads its weapons from a file.
+    constexpr void push_back(BladeStep step) noexcept {
+        if (given_ < capacity) steps_[given_] = step;
+        ++given_;
+    }
+
+    /// Whether it was given more than it holds.
+    [[nodiscard]] constexpr bool overflowed() const noexcept { return given_ > capacity; }
+
+    [[nodiscard]] constexpr std::size_t size() const noexcept { return overflowed() ? capacity : given_; }
+    [[nodiscard]] constexpr const BladeStep* begin() const noexcept { return steps_.data(); }
+    [[nodiscard]] constexpr const BladeStep* end() const noexcept { return steps_.data() + size(); }
+
+    friend bool operator==(const BladeSteps&, const BladeSteps&) = default;
+
+private:
+    std::array<BladeStep, capacity> steps_{};
+    std::size_t given_ = 0;
+};
+
+/// Blades that swing once round a ship. Lengths are in the game's units; the defaults are `weapons::sweep`, in pixels.
+template <Scalar T>
+struct BasicOrbitWeapon {
+    T orbit_radius = 190;                            ///< From the pivot to a blade's tip.
+    T orbit_speed = 4;                               ///< Full speed, in radians a second. Negative is clockwise.
+    T blade_size = 3;                                ///< Added to a blade's reach and to each of its sides.
+    T contact_cooldown = static_cast<T>(0.18);       ///< Seconds before one blade may hit one enemy again.
+    T tip_extension = detail::default_tip_extension; ///< Added to a blade's reach.
+    BladeSteps blade_steps{BladeStep{1, 1}};         ///< The number of blades at each level.
+    Timing timing = Timing::per_tick;                ///< When hits land.
+
+    friend bool operator==(const BasicOrbitWeapon&, const BasicOrbitWeapon&) = default;
+};
+
+using OrbitWeapon = BasicOrbitWeapon<float>;
+
+/// The spec's weapons, in pixels.
+namespace weapons {
+
+/// One long blade.
+inline constexpr OrbitWeapon sweep{};
+
+/// Three to eight short, thick blades.
+inline constexpr OrbitWeapon fire_ring{
+    .orbit_radius = 130, .orbit_speed = 5, .blade_size = 8, .blade_steps = {{1, 3}, {5, 4}, {10, 5}, {15, 6}, {20, 8}}};
+
+} // namespace weapons
+
+} // namespace thwack
+
+namespace thwack::detail {
+
+/// A weapon or a swing.
+template <class B>
+concept HasBlades = requires(const B& blades) { blades.orbit_radius; };
+
+} // namespace thwack::detail
+
+namespace thwack::detail::inline THWACK_ISA {
+
+template <HasBlades B>
+[[nodiscard]] constexpr auto reach_of(const B& blades) noexcept {
+    return thwack::hit_reach(blades.orbit_radius, blades.blade_size, blades.tip_extension);
+}
+
+/// The fields that a swing copies from its weapon.
+template <HasBlades B>
+[[nodiscard]] THWACK_INLINE Verdict judge_blades(const B& blades) noexcept {
+    constexpr double slowest = 1e-30; // Keeps the lifetime a valid number.
+    return extent<"orbit_radius">(blades.orbit_radius) & number<"orbit_speed">(blades.orbit_speed) &
+           rule<"orbit_speed", " is zero, or within 1e-30 of it">(std::abs(static_cast<double>(blades.orbit_speed)) >=
+                                                                  slowest) &
+           extent<"blade_size">(blades.blade_size) & extent<"contact_cooldown">(blades.contact_cooldown) &
+           extent<"tip_extension">(blades.tip_extension) &
+           number<"orbit_radius + tip_extension + blade_size">(detail::reach_of(blades)) &
+           rule<"timing", " is neither per_tick nor continuous">(blades.timing == Timing::per_tick ||
+                                                                 blades.timing == Timing::continuous);
+}
+
+template <Scalar T>
+[[nodiscard]] Verdict judge(const BasicOrbitWeapon<T>& weapon) noexcept {
+    bool counts_fit = true;
+    for (const BladeStep step : weapon.blade_steps) counts_fit &= step.blades >= 1 && step.blades <= max_blades;
+    return detail::judge_blades(weapon) & rule<"blade_steps", " is empty">(weapon.blade_steps.size() > 0) &
+           rule<"blade_steps", " has more than 32 steps">(!weapon.blade_steps.overflowed()) &
+           rule<"blade_steps", " has a count that is not from 1 to 64">(counts_fit);
+}
+
+} // namespace thwack::detail::inline THWACK_ISA
+
+namespace thwack::inline THWACK_ISA {
+
+/// The field that keeps a weapon from firing, and the cause. Empty for a valid weapon.
+template <Scalar T>
+[[nodiscard]] std::optional<std::string_view> why_invalid(const BasicOrbitWeapon<T>& weapon) noexcept {
+    return detail::explain(detail::judge(weapon));
+}
+
+/// The blades of the highest step that `level` has reached, or else of the lowest step. An invalid weapon has none.
+template <Scalar T, std::integral L>
+[[nodiscard]] int blade_count(const BasicOrbitWeapon<T>& weapon, L level) noexcept {
+    if (!detail::judge(weapon).valid) return 0;
+    BladeStep best = *weapon.blade_steps.begin();
+    for (const BladeStep step : weapon.blade_steps) {
+        if (step.level < best.level) best = step;
+    }
+    for (const BladeStep step : weapon.blade_steps) {
+        if (step.level >= best.level && step.level <= static_cast<double>(level)) best = step;
+    }
+    return best.blades;
+}
+
+} // namespace thwack::inline THWACK_ISA

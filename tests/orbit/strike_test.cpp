@@ -1,0 +1,294 @@
+#include "orbit/arena.hpp"
+
+#include <map>
+#include <memory>
+
+namespace strike_test {
+
+using namespace arena;
+using namespace thwack;
+using test::polar;
+
+TEMPLATE_TEST_CASE("a hit says who, when, where and which way", "[orbit][spec]", float, double) {
+    using T = TestType;
+    for (const int way : {1, -1}) {
+        auto swing = fire<T>(OrbitWeapon{.orbit_speed = static_cast<float>(4 * way)}, 1, half_turn / 2);
+        advance(swing, 0.01);
+        const Hits<T> hits = hits_on(swing, Enemies<T>{{7, {5, -100}}, {8, {5, 206}}, {9, {5, 6}}}, Vec2<T>{5, 6});
+        REQUIRE(hits.size() == 2);
+        CHECK(hits[0] == BasicBladeHit<T>{1, 8, 0, 0.01, {5, 196}, {0, 1}, {-way, 0}});
+        CHECK(close_to(hits[1].spark, {5, 6}));
+        CHECK(close_to(hits[1].direction, polar<double>(static_cast<double>(blade_angle(swing, 0)), 1)));
+    }
+}
+
+TEMPLATE_TEST_CASE("the last tick strikes while faded, and later ones do not", "[orbit][spec]", float, double) {
+    for (const Timing timing : timings) {
+        auto swing = fire<TestType>(timed(weapons::sweep, timing), 1, 0);
+        advance(swing, 2);
+        advance(swing, 1);
+        REQUIRE(is_finished(swing));
+        const Enemies<TestType> enemies{{1, polar<TestType>(0.38, 100), 0}, {2, polar<TestType>(0.42, 100), 0}};
+        const auto hits = hits_on(swing, enemies);
+        REQUIRE(hits.size() == 1);
+        CHECK(hits[0].id == 1);
+        advance(swing, 0);
+        CHECK(hits_on(swing, Enemies<TestType>(1)).empty());
+    }
+}
+
+TEMPLATE_TEST_CASE("a tick of no time can hit, and an endless one hits all round", "[orbit]", float, double) {
+    for (const Timing timing : timings) {
+        auto swing = fire<TestType>(timed(weapons::sweep, timing), 1, 0);
+        const Enemies<TestType> enemies{{1, {100, 0}}, {2, {-100, 0}}};
+        advance(swing, 0);
+        CHECK(hits_on(swing, enemies).size() == 1);
+        advance(swing, 1e38);
+        CHECK(hits_on(swing, enemies).size() == 2);
+    }
+}
+
+TEMPLATE_TEST_CASE("a refired swing keeps nothing of the last but its storage", "[orbit][spec]", float, double) {
+    auto swing = fire<TestType>(weapons::sweep, 1, 0);
+    play_out(swing, {{1, {0, 0}}}, 1.0 / 60);
+    refire(swing, weapons::sweep, 1, 0);
+    CHECK(swing == fire<TestType>(weapons::sweep, 1, 0));
+    CHECK(swing.cooldowns.capacity() > 0);
+    advance(swing, 1.0 / 60);
+    CHECK(hits_on(swing, Enemies<TestType>{{2, {-100, 0}}}).empty());
+    CHECK(hits_on(swing, Enemies<TestType>{{1, {0, 0}}}).size() == 1);
+}
+
+TEMPLATE_TEST_CASE("at 50 Hz each blade hits again after exactly 9 ticks", "[orbit][spec]", float, double) {
+    for (const double dt : {0.02, static_cast<double>(0.02F)}) {
+        auto swing = fire<TestType>(weapons::fire_ring, 1, 0);
+        const auto hits = play_out(swing, {{1, {0, 0}}}, dt);
+        REQUIRE(hits.size() == 27);
+        for (std::size_t i = 0; i < hits.size(); ++i) {
+            const std::size_t tick = 1 + 9 * (i / 3);
+            CHECK(hits[i].blade == static_cast<int>(i % 3));
+            CHECK(hits[i].time == about(0.02 * static_cast<double>(tick)));
+        }
+    }
+    CHECK(is_cooling(1.179999, 1, 0.18));
+    CHECK_FALSE(is_cooling(1.1799999, 1, 0.18));
+    CHECK_FALSE(is_cooling(1, 1, 0));
+}
+
+TEMPLATE_TEST_CASE("cooldowns follow ids through reordering and across lists", "[orbit][spec]", float, double) {
+    for (const Timing timing : timings) {
+        auto swing = fire<TestType>(timed(weapons::sweep, timing), 1, 0);
+        advance(swing, 0.01);
+        CHECK(hits_on(swing, Enemies<TestType>{{1}, {2}, {2}}).size() == 2);
+        CHECK(hits_on(swing, Enemies<TestType>{{3}, {1}}).size() == 1);
+        advance(swing, 0.01);
+        const auto hits = hits_on(swing, Enemies<TestType>{{3}, {4}, {2}, {1}});
+        REQUIRE(hits.size() == 1);
+        CHECK(hits[0].id == 4);
+    }
+}
+
+TEMPLATE_TEST_CASE("the dead, frozen, dying and newly spawned are skipped", "[orbit][spec]", float, double) {
+    using T = TestType;
+    for (const Timing timing : timings) {
+        auto swing = fire<T>(timed(weapons::sweep, timing), 1, 0);
+        advance(swing, 0.01);
+        const auto hits = hits_on(swing, Enemies<T>{{.id = 1, .alive = false},
+                                                    {.id = 2, .lag_frozen = true},
+                                                    {.id = 3, .dying = true},
+                                                    {.id = 4, .spawn_age = T(0.1499)},
+                                                    {.id = 5, .spawn_age = T(0.15)}});
+        REQUIRE(hits.size() == 1);
+        CHECK(hits[0].id == 5);
+    }
+}
+
+TEMPLATE_TEST_CASE("a gate that the callback shuts stops the later hits", "[orbit][spec]", float, double) {
+    for (const Timing timing : timings) {
+        auto swing = fire<TestType>(timed(weapons::fire_ring, timing), 20, 0);
+        advance(swing, 0.01);
+        Enemies<TestType> enemies{{0}, {1}, {2}, {3}};
+        std::array<int, 4> hits{};
+        strike(swing, {0, 0}, enemies, [&](const auto& hit) {
+            ++hits.at(hit.index);
+            if (hit.blade == 2) enemies[0].dying = true;
+            enemies[1].alive = false;
+            if (hit.index == 2) enemies[2].spawn_age = 0;
+        });
+        CHECK(hits == std::array{3, 0, 1, 8});
+    }
+}
+
+TEST_CASE("a callback may free its enemy, strike again or refire", "[orbit]") {
+    for (const Timing timing : timings) {
+        const OrbitWeapon weapon = timed(weapons::fire_ring, timing);
+        Swing swing = fire(weapon, 1, 0);
+        advance(swing, 0.01);
+        std::array<std::unique_ptr<Enemy<float>>, 2> owned{nullptr, std::make_unique<Enemy<float>>()};
+        CHECK(strike(swing, {0, 0}, owned, [&](const BladeHit& hit) { owned.at(hit.index).reset(); }) == 1);
+
+        const Enemies<float> pair{{1}, {2}};
+        std::size_t inner = 0;
+        const std::size_t outer =
+            strike(swing, {0, 0}, pair, [&](const BladeHit&) { inner += hits_on(swing, pair).size(); });
+        CHECK(outer + inner == 6);
+
+        CHECK(strike(swing, {0, 0}, Enemies<float>{{3}, {4}}, [&](const BladeHit&) { refire(swing, weapon, 1, 0); }) ==
+              1);
+        CHECK(swing == fire(weapon, 1, 0));
+
+        std::size_t hits = 0;
+        CHECK(strike(swing, {0, 0}, pair, [&](const BladeHit&) { ++hits, refire(swing, weapon, 1, 0); }) == 1);
+        CHECK(hits == 1);
+    }
+}
+
+/// Counts down, and cannot be copied or walked twice.
+struct Countdown {
+    struct End {};
+    struct Cursor {
+        int* left;
+        int operator*() const { return *left; }
+        void operator++() const { --*left; }
+        bool operator!=(End /*end*/) const { return *left > 0; }
+    };
+    std::unique_ptr<int> left;
+    [[nodiscard]] Cursor begin() const { return {left.get()}; }
+    [[nodiscard]] static End end() { return {}; }
+};
+
+TEST_CASE("strike walks a one-pass range once, through a projection", "[orbit]") {
+    Swing swing = fire(weapons::fire_ring, 20, 0);
+    advance(swing, 0.01);
+    int reads = 0;
+    const auto place = [&](int n) { return ++reads, Target{.id = n, .position = {n * 100, 0}, .radius = 1}; };
+    BladeHit last;
+    CHECK(strike(swing, {0, 0}, Countdown{std::make_unique<int>(5)}, [&](BladeHit hit) { last = hit; }, place) == 1);
+    CHECK(last.index == 4);
+    CHECK(last.id == 1);
+    CHECK(reads == 5);
+}
+
+TEST_CASE("strike reads another engine's vectors, and ids of any kind", "[orbit]") {
+    struct Point {
+        double X, Y;
+    };
+    enum class Handle : std::uint8_t { boss = 9 };
+    struct Actor {
+        Handle id;
+        Point center;
+        int radius;
+    };
+    auto swing = fire<double>(weapons::sweep, 1, 0);
+    advance(swing, 0.01F);
+    const auto hits = hits_on(swing, std::array{Actor{Handle::boss, {1e12 + 100, 0}, 1}}, Point{1e12, 0});
+    REQUIRE(hits.size() == 1);
+    CHECK(hits[0].id == 9);
+    CHECK(hits[0].spark.x == 1e12 + 100);
+}
+
+TEMPLATE_TEST_CASE("an invalid enemy or ship is no hit, and the rest are served", "[orbit]", float, double) {
+    using T = TestType;
+    for (const Timing timing : timings) {
+        for (const T bad : {test::nan<T>, test::infinity<T>}) {
+            auto swing = fire<T>(timed(weapons::sweep, timing), 1, 0);
+            advance(swing, 0.01);
+            const Enemies<T> enemies{{1, {bad, 0}},
+                                     {2, {0, 0}, bad},
+                                     {3, {0, 0}, -1},
+                                     {4, {0, 0}, 1, {0, bad}},
+                                     {.id = 5, .spawn_age = bad},
+                                     {6}};
+            CHECK(hits_on(swing, enemies, Vec2<T>{0, bad}).empty());
+            CHECK(hits_on(swing, enemies, Enemy<T>{.velocity = {bad, 0}}).empty());
+            const auto hits = hits_on(swing, enemies);
+            REQUIRE(hits.size() == 1);
+            CHECK(hits[0].id == 6);
+        }
+    }
+    CHECK(why_invalid(BasicTarget<T>{.id = 1, .radius = -1}) == "radius is negative");
+    CHECK_FALSE(why_invalid(BasicTarget<T>{.id = 1}));
+}
+
+TEMPLATE_TEST_CASE("a copied swing replays to the same hits, whatever its storage held", "[orbit]", float, double) {
+    using T = TestType;
+    for (const Timing timing : timings) {
+        test::Dice dice(1);
+        const auto enemies = crowd<T>(dice, 60);
+        auto swing = fire<T>(timed(weapons::fire_ring, timing), 20, 1);
+        for (int tick = 0; tick < 15; ++tick) {
+            advance(swing, 1.0 / 30);
+            hits_on(swing, enemies);
+        }
+        REQUIRE_FALSE(swing.cooldowns.empty());
+        CHECK(swing.scratch.empty());
+
+        auto copy = swing;
+        auto veteran = fire<T>(weapons::sweep, 1, 3);
+        play_out(veteran, crowd<T>(dice, 900), 0.5);
+        veteran = swing;
+
+        const auto hits = play_out(swing, enemies, 1.0 / 30);
+        CHECK(hits.size() > 100);
+        CHECK(swing != copy);
+        CHECK(play_out(copy, enemies, 1.0 / 30) == hits);
+        CHECK(play_out(veteran, enemies, 1.0 / 30) == hits);
+        CHECK(copy == swing);
+        CHECK(veteran == swing);
+    }
+}
+
+TEMPLATE_TEST_CASE("strike is in_wedge for each blade, with a map of cooldowns", "[orbit][property]", float, double) {
+    using T = TestType;
+    std::size_t total = 0;
+    for (std::uint64_t seed = 0; seed < test::trials(20, 2000); ++seed) {
+        CAPTURE(seed);
+        test::Dice dice(seed);
+        const int blades = seed == 0 ? max_blades : 1 + static_cast<int>(dice.below(12));
+        const BasicOrbitWeapon<T> weapon{dice.between<T>(50, 200), dice.scale<T>(3, 30) * (dice.one_in(2) ? 1 : -1),
+                                         dice.between<T>(0, 10),   dice.one_in(8) ? 0 : dice.between<T>(0, 0.4),
+                                         dice.between<T>(0, 20),   {{1, blades}}};
+        auto swing = fire(weapon, 1, dice.between(-10, 10));
+        auto enemies = crowd<T>(dice, 40);
+        std::map<std::pair<std::uint64_t, int>, double> last_hits;
+        while (!is_finished(swing)) {
+            advance(swing, dice.scale(0.005, 0.3));
+            const Vec2<T> pivot = dice.in_square<T>(20);
+            std::swap(enemies[dice.below(enemies.size())], enemies.back());
+
+            std::vector<std::pair<std::uint64_t, int>> expected;
+            for (const Enemy<T>& enemy : enemies) {
+                for (int k = 0; k < blades; ++k) {
+                    if (!in_wedge(blade_wedge(swing, pivot, k), enemy)) continue;
+                    double& last = last_hits.try_emplace({enemy.id, k}, -1).first->second;
+                    if (swing.age - last < static_cast<double>(weapon.contact_cooldown) * 0.999999) continue;
+                    last = swing.age;
+                    expected.emplace_back(enemy.id, k);
+                }
+            }
+            std::vector<std::pair<std::uint64_t, int>> actual;
+            total += strike(swing, pivot, enemies, [&](const auto& hit) { actual.emplace_back(hit.id, hit.blade); });
+            REQUIRE(actual == expected);
+        }
+    }
+    CHECK(total > 1000);
+}
+
+TEMPLATE_TEST_CASE("no point slips between one tick's wedge and the next", "[orbit][property]", float, double) {
+    using T = TestType;
+    auto swing = fire<T>(OrbitWeapon{.blade_size = 0, .contact_cooldown = 0}, 1, 3);
+    advance(swing, 0.004);
+    while (!is_finished(swing)) {
+        // One point where this wedge ends and one where the next starts, which rounding sets a little apart.
+        auto next = swing;
+        advance(next, 0.004);
+        const auto wedge = blade_wedge(swing, {0, 0}, 0);
+        const double end = static_cast<double>(wedge.start) + static_cast<double>(wedge.sweep);
+        const auto start = static_cast<double>(blade_wedge(next, {0, 0}, 0).start);
+        const Enemies<T> seam{{1, polar<T>(end, 200), 0}, {2, polar<T>(start, 200), 0}};
+        REQUIRE(hits_on(swing, seam).size() == 2);
+        swing = next;
+    }
+}
+
+} // namespace strike_test
