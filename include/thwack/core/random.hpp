@@ -1,0 +1,35 @@
+// The random numbers behind fields and stretch.
+#pragma once
+
+#include "thwack/core/config.hpp"
+#include "thwack/core/fixed_point.hpp"
+
+#include <cstdint>
+
+namespace thwack::detail {
+
+/// The state of SplitMix64 (Steele, Lea and Flood). Any value is a good seed.
+/// Saved fields depend on every bit that it gives, so it can never change.
+struct Random {
+    std::uint64_t state;
+};
+
+} // namespace thwack::detail
+
+namespace thwack::detail::inline THWACK_ISA {
+
+/// The next 64 bits.
+[[nodiscard]] constexpr std::uint64_t draw_bits(Random& random) noexcept {
+    random.state += 0x9E37'79B9'7F4A'7C15U;
+    std::uint64_t bits = random.state;
+    bits = (bits ^ bits >> 30U) * 0xBF58'476D'1CE4'E5B9U;
+    bits = (bits ^ bits >> 27U) * 0x94D0'49BB'1331'11EBU;
+    return bits ^ bits >> 31U;
+}
+
+/// A uniform number in [0, 1): the top 30 of the next 64 bits.
+[[nodiscard]] constexpr Fixed draw_fraction(Random& random) noexcept {
+    return static_cast<Fixed>(draw_bits(random) >> (64 - fixed_bits));
+}
+
+} // namespace thwack::detail::inline THWACK_ISA
