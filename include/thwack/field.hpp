@@ -1,0 +1,8 @@
+// Lays out a belt of rocks from a few numbers, with the same bits everywhere.
+#pragma once
+
+#include "thwack/field/field.hpp"
+#include "thwack/field/limits.hpp"
+#include "thwack/field/sample.hpp"
+#include "thwack/field/shell.hpp"
+#include "thwack/field/spec.hpp"

@@ -1,0 +1,108 @@
+// Finds whether a rock enters any of a field's exclusions without trying each: a tree of bounding spheres.
+//
+// The bounds are worked in double and then padded well past any rounding, so they never change an answer.
+#pragma once
+
+#include "thwack/core/vector.hpp"
+#include "thwack/field/clearance.hpp"
+#include "thwack/geometry/shapes.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace thwack::detail::inline THWACK_ISA {
+
+class ExclusionTree {
+public:
+    ExclusionTree(std::vector<Sphere> spheres, int step_exponent) : step_exponent_(step_exponent) {
+        nodes_.reserve(2 * spheres.size());
+        if (!spheres.empty()) add(spheres.data(), spheres.data() + spheres.size());
+    }
+
+    [[nodiscard]] THWACK_INLINE bool refuses(const Body& body) const noexcept {
+        return !nodes_.empty() && any_entered(body);
+    }
+
+private:
+    [[nodiscard]] bool any_entered(const Body& body) const noexcept {
+        const std::int64_t outermost = whole_root(whole_dot(body.center, body.center)) + body.reach;
+        for (std::size_t i = 0; i < nodes_.size();) {
+            const Node& node = nodes_[i];
+            if (outermost < node.innermost || !intrudes(body, node.zone)) {
+                i = node.end;
+            } else if (++i == node.end) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /// An exclusion, or a bound on the nodes that follow it up to `end`.
+    struct Node {
+        Zone zone;
+        std::int64_t innermost; ///< Steps from the origin that are clear. It bounds huge spheres that ring the field.
+        std::size_t end;
+    };
+
+    /// A sphere's x, y, z or radius.
+    [[nodiscard]] static float coordinate(const Sphere& sphere, std::size_t axis) noexcept {
+        return std::array{sphere.center.x, sphere.center.y, sphere.center.z, sphere.radius}[axis];
+    }
+
+    void add(Sphere* first, Sphere* last) {
+        const std::size_t index = nodes_.size();
+        if (last - first == 1) {
+            nodes_.push_back({zone_of(*first, step_exponent_), 0, index + 1});
+            return;
+        }
+
+        std::array<float, 4> middle{};
+        std::size_t widest = 0;
+        float width = 0;
+        for (std::size_t axis = 0; axis < 4; ++axis) {
+            float low = coordinate(*first, axis);
+            float high = low;
+            for (const Sphere* sphere = first; sphere != last; ++sphere) {
+                low = smaller(low, coordinate(*sphere, axis));
+                high = larger(high, coordinate(*sphere, axis));
+            }
+            middle[axis] = nearest_float((low + high) / 2);
+            if (high - low > width) widest = axis;
+            width = larger(width, high - low);
+        }
+        nodes_.push_back(bound(first, last, {middle[0], middle[1], middle[2]}));
+
+        Sphere* const median = first + (last - first) / 2;
+        std::nth_element(first, median, last, [widest](const Sphere& a, const Sphere& b) {
+            return coordinate(a, widest) < coordinate(b, widest);
+        });
+        add(first, median);
+        add(median, last);
+        nodes_[index].end = nodes_.size();
+    }
+
+    [[nodiscard]] Node bound(const Sphere* first, const Sphere* last, const Vec3<float>& center) const noexcept {
+        const auto step = static_cast<double>(to_float(1, soft_scaled(1, step_exponent_)));
+        double radius = 0;
+        double innermost = 0x1p40 * step;
+        for (const Sphere* sphere = first; sphere != last; ++sphere) {
+            const Vec3<double> place(sphere->center);
+            const double distance = detail::length(place);
+            const auto own = static_cast<double>(sphere->radius);
+            // More than `intrudes` can add: the turning slack of the longest reach, and a few coarse steps.
+            const double padded = own + 1024 * step + 0x1p-22 * (distance + own);
+            radius = larger(radius, detail::length(place - Vec3<double>(center)) + padded);
+            innermost = smaller(innermost, distance - padded);
+        }
+        return {zone_of({center, nearest_float(radius * (1 + 0x1p-22))}, step_exponent_),
+                static_cast<std::int64_t>(larger(innermost, 0) / step), 0};
+    }
+
+    int step_exponent_;
+    std::vector<Node> nodes_; ///< Each before its children.
+};
+
+} // namespace thwack::detail::inline THWACK_ISA

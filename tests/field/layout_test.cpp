@@ -1,0 +1,148 @@
+#include "support/test.hpp"
+
+#include "support/field_oracle.hpp"
+#include "thwack/field.hpp"
+
+#include <bit>
+
+namespace {
+
+using WideSpec = thwack::BasicFieldSpec<double>;
+
+std::string fault_of(WideSpec spec) {
+    for (double* prop :
+         {&spec.shell_inner, &spec.shell_range, &spec.min_radius, &spec.max_radius, &spec.gap, &spec.vertical_squash}) {
+        *prop = static_cast<double>(static_cast<float>(*prop));
+    }
+    const auto field = sample_field(spec);
+    const std::string fault = field ? test::FieldOracle(spec, *field).fault() : field.error().message;
+    return fault.empty() ? "no fault" : fault;
+}
+
+WideSpec random_spec(test::Dice& dice) {
+    const double scale = dice.scale(1e-6, 1e5);
+    const auto length = [&](double low, double high) { return dice.one_in(6) ? 0 : scale * dice.scale(low, high); };
+    WideSpec spec{.count = static_cast<std::int64_t>(dice.below(120)), .seed = dice.bits()};
+    spec.shell_inner = length(10, 1000);
+    spec.shell_range = length(10, 1000);
+    spec.min_radius = scale * dice.scale(0.1, 100);
+    spec.max_radius = spec.min_radius + length(1, 400);
+    spec.gap = length(0.1, 300);
+    spec.vertical_squash = dice.one_in(6) ? 0 : dice.scale(0.05, 2);
+    spec.max_attempts = static_cast<std::int64_t>(1 + dice.below(20));
+    spec.spacing = dice.one_in(3) ? thwack::Spacing::radius : thwack::Spacing::hitbox;
+    spec.growth = dice.one_in(2) ? thwack::Growth::volume : thwack::Growth::thickness;
+    spec.up = dice.one_in(2) ? thwack::Up::z : thwack::Up::y;
+    spec.exclusions.resize(dice.below(12));
+    for (auto& sphere : spec.exclusions) sphere = {dice.in_cube(600 * scale), length(1, 300)};
+    return spec;
+}
+
+/// FNV-1a over every number of a field, as a float.
+template <class T>
+std::uint64_t hash_of(const thwack::BasicFieldSpec<T>& spec) {
+    std::uint64_t hash = 0xCBF29CE484222325;
+    const auto add = [&](auto... values) {
+        for (const float value : {static_cast<float>(values)...}) {
+            hash = (hash ^ std::bit_cast<std::uint32_t>(value)) * 0x100000001B3;
+        }
+    };
+    const auto field = sample_field(spec);
+    for (const auto& rock : field->rocks) {
+        for (const auto& v : {rock.position, rock.velocity, rock.spin, rock.asteroid.half_extents}) add(v.x, v.y, v.z);
+        add(rock.orientation.x, rock.orientation.y, rock.orientation.z, rock.orientation.w, rock.asteroid.radius,
+            rock.slot, rock.mesh_seed >> 16U, rock.mesh_seed & 0xFFFFU);
+    }
+    for (const auto& slot : field->dropped) add(slot.slot, slot.radius, slot.refused_by_rocks);
+    return hash;
+}
+
+} // namespace
+
+TEST_CASE("a field keeps the rocks that an all-pairs scan would keep", "[field][property]") {
+    for (std::uint64_t seed = 0; seed < test::trials(60, 20'000); ++seed) {
+        CAPTURE(seed);
+        test::Dice dice(seed);
+        REQUIRE(fault_of(random_spec(dice)) == "no fault");
+    }
+}
+
+TEST_CASE("radii from 1 to 360 are kept apart across cells and on the negative side", "[field]") {
+    for (const auto spacing : {thwack::Spacing::hitbox, thwack::Spacing::radius}) {
+        CHECK(fault_of({.count = 400, .min_radius = 1, .gap = 0, .max_attempts = 10, .spacing = spacing}) ==
+              "no fault");
+    }
+}
+
+TEST_CASE("hundreds of pebbles among boulders are kept apart", "[field]") {
+    WideSpec spec{.count = 6000, .shell_inner = 0, .density_count = 6000, .min_radius = 0.01, .gap = 0};
+    spec.max_attempts = 2;
+    spec.spacing = thwack::Spacing::radius;
+    CHECK(sample_field(spec)->rocks.size() > 500);
+    CHECK(fault_of(spec) == "no fault");
+}
+
+TEST_CASE("a shell with no thickness, no height or no size still works", "[field]") {
+    CHECK(fault_of({.count = 300, .shell_inner = 3000, .shell_range = 0, .max_attempts = 5}) == "no fault");
+    CHECK(fault_of({.count = 300, .vertical_squash = 0, .max_attempts = 5}) == "no fault");
+    CHECK(sample_field(WideSpec{.shell_inner = 0, .shell_range = 0, .gap = 0})->rocks.size() == 1);
+}
+
+TEST_CASE("lengths from tiny to 1e9 are laid out alike", "[field]") {
+    const auto at_scale = [](double scale) {
+        return WideSpec{.count = 110,
+                        .shell_inner = 280 * scale,
+                        .shell_range = 520 * scale,
+                        .min_radius = 40 * scale,
+                        .max_radius = 360 * scale,
+                        .gap = 35 * scale};
+    };
+    const auto plain = sample_field(at_scale(1));
+    for (const double scale : {0x1p-90, 0x1p-20, 0x1p19}) {
+        const auto scaled = sample_field(at_scale(scale));
+        REQUIRE(scaled->rocks.size() == plain->rocks.size());
+        CHECK(scaled->rocks.back().position == plain->rocks.back().position * scale);
+    }
+    CHECK(fault_of({.shell_inner = 9e8, .min_radius = 1e-3, .max_radius = 1, .gap = 0}) == "no fault");
+    CHECK(fault_of({.shell_inner = 1, .shell_range = 1, .min_radius = 1, .max_radius = 1e9, .gap = 1e9}) == "no fault");
+}
+
+TEST_CASE("an exclusion a million times the field's size cuts it cleanly", "[field]") {
+    const WideSpec spec{.count = 110, .exclusions = {{{1e9, 0, 0}, 1e9}}};
+    CHECK(fault_of(spec) == "no fault");
+    double rightmost = -1e9;
+    for (const auto& rock : sample_field(spec).value().rocks) {
+        rightmost = std::max(rightmost, rock.position.x + rock.asteroid.radius);
+    }
+    CHECK(rightmost <= 0.001);
+    CHECK(rightmost > -100);
+}
+
+TEST_CASE("hundreds of exclusions, small or ringing the field, are each respected", "[field]") {
+    test::Dice dice(1);
+    WideSpec spec{.count = 110, .max_radius = 100, .max_attempts = 5};
+    for (int i = 0; i < 150; ++i) {
+        spec.exclusions.push_back({dice.in_cube(1000), dice.between(0, 80)});
+        spec.exclusions.push_back({dice.direction() * 1e6, 1e6 - dice.between(800, 1200)});
+    }
+    CHECK(fault_of(spec) == "no fault");
+}
+
+TEST_CASE("an engine's own stretch gives the boxes, and they are kept apart", "[field]") {
+    WideSpec spec{.count = 150, .max_radius = 60, .max_attempts = 10};
+    spec.stretch = [](std::uint32_t seed) { return glm::dvec3(seed % 2 == 0 ? 16 : 1, 0.25, 0); };
+    CHECK(fault_of(spec) == "no fault");
+}
+
+TEMPLATE_TEST_CASE("a spec and seed give the same bits in every release", "[field]", float, double) {
+    using namespace thwack;
+    const auto hash = hash_of<TestType>;
+    CHECK(hash({.count = 110}) == 0xA122FF760317A9E4);
+    CHECK(hash({.count = 1000, .seed = 7, .spacing = Spacing::radius, .growth = Growth::volume}) == 0x566A375A99A2DF6C);
+    CHECK(hash({.count = 300,
+                .seed = ~std::uint64_t{0},
+                .min_radius = static_cast<TestType>(0.1),
+                .gap = 0,
+                .exclusions = {{{100, -200, 50}, 400}, {{0, 1e7, 0}, 9'999'500}},
+                .up = Up::z}) == 0xEF49E20711C20A89);
+}
