@@ -1,0 +1,110 @@
+// Names from a file: showing them safely, and matching them as people type them.
+#pragma once
+
+#include "thwack/core/scalar.hpp"
+#include "thwack/scene/unicode.hpp"
+
+#include <array>
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace thwack::detail::inline THWACK_ISA {
+
+/// Whether a character could act on a terminal, break a line, reorder text or hide in it.
+[[nodiscard]] constexpr bool is_unprintable(char32_t code) noexcept {
+    const auto within = [code](char32_t first, char32_t last) { return first <= code && code <= last; };
+    return code < 0x20 || within(0x7F, 0xA0) || code == 0x061C || within(0x200B, 0x200F) || within(0x2028, 0x202E) ||
+           within(0x2060, 0x2069) || code == 0xFEFF || within(0xFFFE, 0xFFFF);
+}
+
+/// A JSON string with no unprintable character in it, cut to `most` characters and an ellipsis if it is longer.
+[[nodiscard]] inline std::string json_string(std::string_view text, std::size_t most = std::string::npos) {
+    std::string out = "\"";
+    for (; !text.empty() && most > 0; --most) {
+        const char32_t code = take_character(text);
+        if (is_unprintable(code)) {
+            out += "\\u";
+            for (const unsigned shift : {12U, 8U, 4U, 0U}) out += "0123456789abcdef"[code >> shift & 0xFU];
+        } else {
+            if (code == '"' || code == '\\') out += '\\';
+            append_character(out, code);
+        }
+    }
+    return out + (text.empty() ? "\"" : "...\"");
+}
+
+[[nodiscard]] constexpr std::string_view trimmed(std::string_view text) noexcept {
+    constexpr std::string_view no_break_space = "\xC2\xA0";
+    const auto is_space = [](char letter) { return letter == ' ' || (letter >= '\t' && letter <= '\r'); };
+    while (!text.empty() && (is_space(text.front()) || text.starts_with(no_break_space))) {
+        text.remove_prefix(is_space(text.front()) ? 1 : 2);
+    }
+    while (!text.empty() && (is_space(text.back()) || text.ends_with(no_break_space))) {
+        text.remove_suffix(is_space(text.back()) ? 1 : 2);
+    }
+    return text;
+}
+
+/// Trimmed, with A to Z in lower case.
+[[nodiscard]] inline std::string lowered(std::string_view text) {
+    std::string out(trimmed(text));
+    for (char& letter : out) {
+        if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+    }
+    return out;
+}
+
+/// Lowered, and without what separates words, so that " Oil-Blob " and "oil_blob" are the same.
+[[nodiscard]] inline std::string run_together(std::string_view text) {
+    std::string out = lowered(text);
+    std::erase_if(out, [](char letter) { return letter == ' ' || letter == '-' || letter == '_'; });
+    return out;
+}
+
+/// How many letters must be added, dropped, changed or swapped to make one name the other, once both are run together.
+/// Only the start of a long name counts, and "Component" at the end of the first does not.
+[[nodiscard]] inline std::size_t edits_between(std::string_view first, std::string_view second) {
+    constexpr std::size_t longest = 32;
+    constexpr std::string_view suffix = "Component";
+    if (first.ends_with(suffix) && first != suffix) first.remove_suffix(suffix.size());
+    const std::string a = run_together(first.substr(0, longest));
+    const std::string b = run_together(second.substr(0, longest));
+    std::array<std::array<std::size_t, longest + 1>, longest + 1> edits; // Between the first i of a and j of b.
+    for (std::size_t i = 0; i <= a.size(); ++i) edits[i][0] = i;
+    for (std::size_t j = 0; j <= b.size(); ++j) edits[0][j] = j;
+    for (std::size_t i = 1; i <= a.size(); ++i) {
+        for (std::size_t j = 1; j <= b.size(); ++j) {
+            const bool swapped = i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1];
+            const std::size_t changed = edits[i - 1][j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1);
+            edits[i][j] = smaller(changed, smaller(edits[i - 1][j], edits[i][j - 1]) + 1);
+            if (swapped) edits[i][j] = smaller(edits[i][j], edits[i - 2][j - 2] + 1);
+        }
+    }
+    return edits[a.size()][b.size()];
+}
+
+/// The one of `names`, which is not empty, that is most like `name`. A tie goes to one that starts the same.
+[[nodiscard]] inline std::string_view nearest_name(std::string_view name, std::span<const std::string_view> names) {
+    std::string_view nearest;
+    std::size_t least = std::string::npos;
+    for (const std::string_view each : names) {
+        const std::size_t unlike = 2 * edits_between(name, each) + edits_between(name.substr(0, 1), each.substr(0, 1));
+        if (unlike < least) nearest = each;
+        least = smaller(least, unlike);
+    }
+    return nearest;
+}
+
+} // namespace thwack::detail::inline THWACK_ISA
+
+namespace thwack::inline THWACK_ISA {
+
+/// A name from a file as messages show it: quoted, at most 60 characters long, and safe to print to a terminal or a
+/// log.
+[[nodiscard]] inline std::string display_name(std::string_view name) {
+    return detail::json_string(name, 60);
+}
+
+} // namespace thwack::inline THWACK_ISA
