@@ -1,0 +1,122 @@
+// A level designer's tool: lays out a scene's fields, reports on them, and bakes or draws the result.
+#include "files.hpp"
+#include "report.hpp"
+#include "svg.hpp"
+
+#include "thwack/scene.hpp"
+
+#include <cstdio>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace {
+
+constexpr const char* usage = R"(usage: field_tool [--bake FILE] [--svg FILE] [--all] SCENE
+
+Lays out each AsteroidField in a scene, and prints what was placed, what was dropped and why, and any warnings.
+
+  SCENE         the scene's JSON, or - for standard input
+  --bake FILE   write the scene with each field replaced by its rocks
+  --svg FILE    draw the boxes and exclusions from above and from the side
+  --all         list every rock and every dropped slot
+  -h, --help    print this
+
+A FILE of - is standard output, and the report then goes to standard error. A run that fails changes no file.
+The exit status is 0 on success, 1 for a bad scene or file, and 2 for bad arguments.
+)";
+
+struct Arguments {
+    std::string scene, bake, svg;
+    bool all = false;
+    bool help = false;
+};
+
+thwack::Result<Arguments> checked(const Arguments& given) {
+    if (given.scene.empty()) return thwack::Error{"name a scene, or - for standard input"};
+    if (!given.bake.empty() && (given.bake == given.svg || field_tool::same_file(given.bake, given.svg))) {
+        return thwack::Error{"--bake and --svg need different files"};
+    }
+    if (field_tool::same_file(given.scene, given.bake) || field_tool::same_file(given.scene, given.svg)) {
+        return thwack::Error{"that would overwrite the scene itself; name another file"};
+    }
+    return given;
+}
+
+thwack::Result<Arguments> parse(const std::vector<std::string>& words) {
+    Arguments given;
+    for (std::size_t i = 0; i < words.size(); ++i) {
+        const std::string& word = words[i];
+        const std::string option = word.substr(0, word.find('='));
+        if (word == "-h" || word == "--help") {
+            given.help = true;
+            return given;
+        }
+        if (word == "--all") {
+            given.all = true;
+        } else if (option == "--bake" || option == "--svg") {
+            std::string& file = option == "--bake" ? given.bake : given.svg;
+            if (option != word) {
+                file = word.substr(option.size() + 1);
+            } else if (++i < words.size()) {
+                file = words[i];
+            }
+            if (file.empty() || file.starts_with("--")) return thwack::Error{option + " needs a file"};
+        } else if (word.starts_with('-') && word != "-") {
+            return thwack::Error{"unknown option " + thwack::display_name(word)};
+        } else if (!given.scene.empty()) {
+            return thwack::Error{"name one scene at a time"};
+        } else {
+            given.scene = word;
+        }
+    }
+    return checked(given);
+}
+
+/// Prints a line for each tenth of a large scene.
+thwack::SceneOptions with_progress(const char* doing) {
+    return {.on_progress = [doing, shown = std::int64_t{0}](std::int64_t done, std::int64_t slots) mutable {
+        if (slots < 50'000 || 10 * done / slots == shown) return;
+        shown = 10 * done / slots;
+        std::fprintf(stderr, "%s: %d %%\n", doing, static_cast<int>(10 * shown));
+    }};
+}
+
+std::optional<thwack::Error> run(const Arguments& given) {
+    const auto in_scene = [&](const thwack::Error& error) {
+        return thwack::Error{(given.scene == "-" ? "standard input" : given.scene) + ": " + error.message};
+    };
+    const auto text = field_tool::read_input(given.scene);
+    if (!text) return in_scene(text.error());
+
+    field_tool::Outputs outputs;
+    if (!given.bake.empty()) {
+        const auto baked = thwack::bake_scene(*text, with_progress("baking"));
+        if (!baked) return in_scene(baked.error());
+        if (auto error = outputs.write(given.bake, *baked)) return error;
+    }
+    const auto scene = thwack::read_scene(*text, with_progress("laying out"));
+    if (!scene) return in_scene(scene.error());
+    if (!given.svg.empty()) {
+        if (auto error = outputs.write(given.svg, field_tool::svg_of(*scene))) return error;
+    }
+    std::FILE* const stream = given.bake == "-" || given.svg == "-" ? stderr : stdout;
+    if (!field_tool::write_all(stream, field_tool::report_of(*scene, given.all))) {
+        return field_tool::system_fault("cannot write the report");
+    }
+    return outputs.commit();
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    const thwack::Result<Arguments> given = parse({argv + 1, argv + argc});
+    if (!given) {
+        std::fprintf(stderr, "field_tool: %s (--help says more)\n", given.error().message.c_str());
+        return 2;
+    }
+    if (given->help) return field_tool::write_all(stdout, usage) ? 0 : 1;
+    const std::optional<thwack::Error> error = run(*given);
+    if (error) std::fprintf(stderr, "field_tool: %s\n", error->message.c_str());
+    return error ? 1 : 0;
+}
