@@ -23,6 +23,7 @@ struct Slab {
 /// The signed gap on one axis during a piece of the path.
 struct Approach {
     double gap, speed;
+    double side;  ///< Has the sign that the gap has throughout the piece, or is 0.
     double until; ///< When the piece ends, or 1.
 };
 
@@ -38,19 +39,31 @@ namespace thwack::detail::inline THWACK_ISA {
 }
 
 [[nodiscard]] THWACK_INLINE Approach approach_at(const Slab& slab, double t) noexcept {
-    if (t < slab.enter) return {(t - slab.enter) * slab.speed, slab.speed, slab.enter};
-    if (t < slab.leave) return {slab.standoff, 0, slab.leave};
-    return {(t - slab.leave) * slab.speed, slab.speed, 1};
+    if (t < slab.enter) return {(t - slab.enter) * slab.speed, slab.speed, -slab.speed, slab.enter};
+    if (t < slab.leave) return {slab.standoff, 0, slab.standoff, slab.leave};
+    return {(t - slab.leave) * slab.speed, slab.speed, slab.speed, 1};
+}
+
+/// The contact at time `t`, where the gap points along `direction`. Rounding may have put a component of that on the
+/// wrong side of zero, which would make it the normal of the opposite face, so only those on their `sides` count.
+[[nodiscard]] inline std::optional<LocalContact> contact_at(const LocalPath& path, const Vec3d& half, double t,
+                                                            const Vec3d& direction, const Vec3d& sides) noexcept {
+    const auto kept = [](double component, double side) { return component * side > 0 ? component : 0; };
+    const Vec3d normal{kept(direction.x, sides.x), kept(direction.y, sides.y), kept(direction.z, sides.z)};
+    const double size = detail::length(normal);
+    if (size < negligible) return std::nullopt;
+
+    const Vec3d center = path.from + (path.to - path.from) * t;
+    const auto on_box = [](double n, double at, double h) { return n != 0 ? std::copysign(h, n) : clamped(at, -h, h); };
+    return LocalContact{
+        t,
+        {on_box(normal.x, center.x, half.x), on_box(normal.y, center.y, half.y), on_box(normal.z, center.z, half.z)},
+        normal / size};
 }
 
 /// The first contact of a sphere that starts clear of the box.
 [[nodiscard]] inline std::optional<LocalContact> rounded_entry(const LocalPath& path, const Vec3d& half,
                                                                double radius) noexcept {
-    const auto contact = [&](double t, const Vec3d& normal) {
-        const Vec3d center = path.from + (path.to - path.from) * t;
-        const Vec3d axis = best_axis(magnitudes(normal));
-        return LocalContact{t, clamped_to(half, center * (1.0 - axis) + face_toward(axis, normal) * half), normal};
-    };
     const std::array slabs{slab_of(path.from.x, path.to.x, half.x), slab_of(path.from.y, path.to.y, half.y),
                            slab_of(path.from.z, path.to.z, half.z)};
 
@@ -71,7 +84,8 @@ namespace thwack::detail::inline THWACK_ISA {
         if (const double room = radius * radius - length_squared(aside); room >= 0) {
             const double half_chord = std::sqrt(room);
             const double when = t + larger(ahead - half_chord, 0) / speed;
-            if (when <= until) return contact(when, (aside - heading * half_chord) / radius);
+            if (when <= until)
+                return contact_at(path, half, when, aside - heading * half_chord, {x.side, y.side, z.side});
         }
         t = until;
     }
