@@ -29,12 +29,11 @@ inline std::string item_line(const std::string& name, float radius, const glm::v
 inline std::string dropped_lines(const thwack::SceneField& field, bool list_all) {
     constexpr std::size_t few = 5;
     const auto& dropped = field.dropped;
-    const auto excluded = static_cast<std::size_t>(std::count_if(dropped.begin(), dropped.end(), [](const auto& slot) {
-        return slot.refused_by_exclusions > slot.refused_by_rocks;
-    }));
+    const auto excluded = static_cast<std::size_t>(
+        std::count_if(dropped.begin(), dropped.end(), [](const auto& slot) { return slot.refused_by_exclusions > 0; }));
     std::string lines = "  dropped " + std::to_string(dropped.size()) + ": " +
-                        std::to_string(dropped.size() - excluded) + " mostly for other rocks, " +
-                        std::to_string(excluded) + " mostly for exclusions\n";
+                        std::to_string(dropped.size() - excluded) + " found no room among the rocks, " +
+                        std::to_string(excluded) + " found room only in an exclusion\n";
     for (std::size_t i = 0; i < dropped.size() && (list_all || i < few); ++i) {
         lines += "    slot " + std::to_string(dropped[i].slot) + ", radius " + figure(dropped[i].radius) + ": " +
                  std::to_string(dropped[i].refused_by_rocks) + " tries refused by rocks, " +

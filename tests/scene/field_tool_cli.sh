@@ -48,7 +48,7 @@ exits 0 - <belt.json
 same "$(cat out)" "$(cat report)"
 field Belt '"cuont": 3, "exclusions": [{"r": 5000}]' | exits 0 -
 has out '^warning: .*"cuont".*"count"'
-has out 'dropped 36: 0 mostly for other rocks, 36 mostly for exclusions'
+has out 'dropped 36: 0 found no room among the rocks, 36 found room only in an exclusion'
 
 # The baked scene holds the same rocks, and the picture shows each of them twice.
 exits 0 --all belt.json --bake baked.json --svg=belt.svg

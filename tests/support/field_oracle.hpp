@@ -140,17 +140,17 @@ private:
     std::string replay(std::uint32_t slot, Dice dice) {
         PlainRock rock = draw_rock(dice);
         const bool kept = placed_.size() < field_.rocks.size() && field_.rocks[placed_.size()].slot == slot;
-        int surely_excluded = 0;
-        int perhaps_excluded = 0;
+        int surely_crowded = 0;
+        int perhaps_crowded = 0;
         for (int attempt = 0; attempt < spec_.max_attempts; ++attempt) {
             rock.center = draw_point(dice);
             if (kept && glm::distance(field_.rocks[placed_.size()].position, rock.center) <= 2 * step_) {
                 return keep(field_.rocks[placed_.size()], rock);
             }
-            if (is_excluded(rock, 1)) {
-                ++perhaps_excluded;
-                surely_excluded += is_excluded(rock, -1) ? 1 : 0;
-            } else if (!is_crowded(rock, 1)) {
+            if (is_crowded(rock, 1)) {
+                ++perhaps_crowded;
+                surely_crowded += is_crowded(rock, -1) ? 1 : 0;
+            } else if (!is_excluded(rock, 1)) {
                 return "a clear try was refused";
             }
         }
@@ -160,8 +160,8 @@ private:
         if (dropped.slot != slot) return "neither kept nor dropped";
         if (std::abs(dropped.radius - rock.radius) > 1e-7 * rock.radius) return "dropped with the wrong radius";
         if (dropped.refused_by_rocks + dropped.refused_by_exclusions != spec_.max_attempts) return "tries lost";
-        const int blamed = dropped.refused_by_exclusions;
-        return blamed < surely_excluded || blamed > perhaps_excluded ? "the wrong cause" : "";
+        const int blamed = dropped.refused_by_rocks;
+        return blamed < surely_crowded || blamed > perhaps_crowded ? "the wrong cause" : "";
     }
 
     const thwack::BasicFieldSpec<double>& spec_;

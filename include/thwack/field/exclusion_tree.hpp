@@ -22,12 +22,7 @@ public:
         if (!spheres.empty()) add(spheres.data(), spheres.data() + spheres.size());
     }
 
-    [[nodiscard]] THWACK_INLINE bool refuses(const Body& body) const noexcept {
-        return !nodes_.empty() && any_entered(body);
-    }
-
-private:
-    [[nodiscard]] bool any_entered(const Body& body) const noexcept {
+    [[nodiscard]] bool refuses(const Body& body) const noexcept {
         const std::int64_t outermost = whole_root(whole_dot(body.center, body.center)) + body.reach;
         for (std::size_t i = 0; i < nodes_.size();) {
             const Node& node = nodes_[i];
@@ -40,6 +35,7 @@ private:
         return false;
     }
 
+private:
     /// An exclusion, or a bound on the nodes that follow it up to `end`.
     struct Node {
         Zone zone;

@@ -70,10 +70,10 @@ public:
             for (std::size_t i = 0; i < batch; ++i) grid_.load(cells[i]);
             for (std::size_t i = 0; i < batch; ++i, ++done) {
                 body.center = points[i];
-                if (exclusions_.refuses(body)) {
-                    ++outcome.refused_by_exclusions;
-                } else if (is_crowded(body, cells[i])) {
+                if (is_crowded(body, cells[i])) {
                     ++outcome.refused_by_rocks;
+                } else if (exclusions_.refuses(body)) {
+                    ++outcome.refused_by_exclusions;
                 } else {
                     grid_.insert(claim_of(body));
                     if (spacing_ == Spacing::hitbox) bodies_.push_back(body);
