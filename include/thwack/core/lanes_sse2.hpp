@@ -40,6 +40,14 @@ struct Native<float> {
         return _mm_or_ps(_mm_and_ps(m, a), _mm_andnot_ps(m, b));
     }
     static unsigned bits(Flags m) noexcept { return static_cast<unsigned>(_mm_movemask_ps(m)); }
+
+    /// Parts pairs of floats, each loaded whole as a double's bits, into their firsts and seconds.
+    static void unzip(Values& firsts, Values& seconds, double a, double b, double c, double d) noexcept {
+        const Values low = _mm_castpd_ps(_mm_setr_pd(a, b));
+        const Values high = _mm_castpd_ps(_mm_setr_pd(c, d));
+        firsts = _mm_shuffle_ps(low, high, _MM_SHUFFLE(2, 0, 2, 0));
+        seconds = _mm_shuffle_ps(low, high, _MM_SHUFFLE(3, 1, 3, 1));
+    }
 };
 
 template <>

@@ -6,30 +6,10 @@
 #include "thwack/geometry/shapes.hpp"
 #include "thwack/geometry/wedge_fold.hpp"
 #include "thwack/geometry/wedge_formulas.hpp"
+#include "thwack/geometry/wedge_screen.hpp"
 
-#include <bit>
 #include <cstddef>
 #include <functional>
-#include <iterator>
-
-namespace thwack::detail {
-
-/// Whether the game wants to hear of every invalid enemy, so that not even a distant one may be passed over unread.
-#ifdef THWACK_ON_INVALID
-inline constexpr bool reports_invalid = true;
-#else
-inline constexpr bool reports_invalid = false;
-#endif
-
-/// A range whose structs lie side by side and need no projection, so that reading ahead has no effect.
-template <class R, class P>
-concept PlainArray =
-    std::same_as<P, std::identity> && !Indirect<ElementOf<R>> && !ReferenceWrapper<ElementOf<R>> && requires(R& range) {
-        { detail::first_of(range) } -> std::contiguous_iterator;
-        std::size(range);
-    };
-
-} // namespace thwack::detail
 
 namespace thwack::detail::inline THWACK_ISA {
 
@@ -42,42 +22,65 @@ template <Scalar T, Entity E>
 template <Scalar T>
 class WedgeTest {
 public:
-    explicit WedgeTest(const BasicWedge<T>& wedge) noexcept : WedgeTest(wedge, Fold<T>(wedge.sweep)) {}
+    WedgeTest(const BasicWedge<T>& wedge, const Fold<T>& fold) noexcept
+        : bisector_(PlaneLanes<T>::all(fold.bisector(wedge.start))), edge_(PlaneLanes<T>::all(fold.edge())),
+          wedge_(wedge) {}
 
+    /// In lanes, which need no branch and round as `strike` does.
     [[nodiscard]] THWACK_INLINE bool covers(const BasicCircle<T>& enemy) const noexcept {
-        return covered(PlaneLanes<T>::all(enemy.center), Lanes<T>::all(enemy.radius)) != 0;
-    }
-
-    /// The index of the first enemy from `i` on that the wedge covers, or of the first of the few at the end that do
-    /// not fill the lanes.
-    template <Entity E>
-    [[nodiscard]] THWACK_INLINE std::size_t skip_misses(const E* enemies, std::size_t i,
-                                                        std::size_t count) const noexcept {
-        for (; i + Lanes<T>::width <= count; i += Lanes<T>::width) {
-            const E* group = enemies + i;
-            const unsigned hits =
-                covered({Lanes<T>::each([group](std::size_t k) { return detail::position_of<2, T>(group[k]).x; }),
-                         Lanes<T>::each([group](std::size_t k) { return detail::position_of<2, T>(group[k]).y; })},
-                        Lanes<T>::each([group](std::size_t k) { return detail::radius_of<T>(group[k]); }));
-            if (hits != 0) return i + static_cast<std::size_t>(std::countr_zero(hits));
-        }
-        return i;
+        const auto offset = PlaneLanes<T>::all(enemy.center - wedge_.pivot);
+        const Mask<T> in_reach = within_distance(offset, Lanes<T>::all(wedge_.reach + enemy.radius));
+        const auto size = Lanes<T>::all(enemy.radius + wedge_.blade_size);
+        return (in_reach & within_angle(offset, size, bisector_, edge_)).bits() != 0;
     }
 
 private:
-    WedgeTest(const BasicWedge<T>& wedge, const Fold<T>& fold) noexcept
-        : pivot_(PlaneLanes<T>::all(wedge.pivot)), bisector_(PlaneLanes<T>::all(fold.bisector(wedge.start))),
-          edge_(PlaneLanes<T>::all(fold.edge())), reach_(Lanes<T>::all(wedge.reach)),
-          blade_size_(Lanes<T>::all(wedge.blade_size)) {}
+    PlaneLanes<T> bisector_, edge_;
+    BasicWedge<T> wedge_;
+};
 
-    [[nodiscard]] THWACK_INLINE unsigned covered(const PlaneLanes<T>& center, Lanes<T> radius) const noexcept {
-        const PlaneLanes<T> offset{center.x - pivot_.x, center.y - pivot_.y};
-        return (within_distance(offset, reach_ + radius) & within_angle(offset, radius + blade_size_, bisector_, edge_))
-            .bits();
+/// A triangle round a narrow wedge, such as a tick's, or else a square. It takes half the arithmetic of the test.
+template <Scalar T>
+class WedgeScreen {
+public:
+    WedgeScreen(const BasicWedge<T>& wedge, const Fold<T>& fold) noexcept : pivot_(PlaneLanes<T>::all(wedge.pivot)) {
+        const auto reach = static_cast<double>(wedge.reach);
+        const double pad = static_cast<double>(wedge.blade_size) + reach * screen_margin;
+        const Vec2<double> forward = fold.bisector(wedge.start) * (1 - screen_margin);
+        const bool narrow = fold.edge().x > fold.edge().y;
+        const Vec2<double> edge = narrow ? fold.edge() : Vec2<double>{1, 0};
+        const double middle = narrow ? reach / 2 : 0;
+
+        forward_ = PlaneLanes<T>::all(forward);
+        sideways_ = PlaneLanes<T>::all(Vec2<double>{-forward.y, forward.x} * edge.x);
+        margins_ = PlaneLanes<T>::all(Vec2<double>{reach - middle + pad, narrow ? pad : reach + pad});
+        middle_ = Lanes<T>::all(static_cast<T>(middle));
+        flare_ = Lanes<T>::all(static_cast<T>(edge.y));
     }
 
-    PlaneLanes<T> pivot_, bisector_, edge_;
-    Lanes<T> reach_, blade_size_;
+    template <Entity E>
+    [[nodiscard]] THWACK_NOINLINE Shortlist shortlist(const E* block) const noexcept {
+        Shortlist list = 0;
+        for (std::size_t i = block_size; i > 0; i -= Lanes<T>::width) {
+            const auto [center, radius] = detail::circles_of<T>(block + (i - Lanes<T>::width));
+            list = (list << Lanes<T>::width) | (outside(center - pivot_) <= radius).bits();
+        }
+        for (std::size_t i = 0; reports_invalid && i < block_size; ++i) {
+            list |= Shortlist{!judge(detail::circle_of<T>(block[i])).valid} << i;
+        }
+        return list;
+    }
+
+private:
+    /// How far a point is beyond the ends or the sides.
+    [[nodiscard]] THWACK_INLINE Lanes<T> outside(const PlaneLanes<T>& offset) const noexcept {
+        const Lanes<T> ahead = detail::dot(forward_, offset);
+        const Lanes<T> across = detail::magnitude(detail::dot(sideways_, offset)) - flare_ * ahead;
+        return detail::larger(detail::magnitude(ahead - middle_) - margins_.x, across - margins_.y);
+    }
+
+    PlaneLanes<T> pivot_, forward_{}, sideways_{}, margins_{};
+    Lanes<T> middle_{}, flare_{};
 };
 
 } // namespace thwack::detail::inline THWACK_ISA
@@ -90,17 +93,19 @@ template <Scalar T = float, detail::Entity E = BasicCircle<T>>
 [[nodiscard]] bool in_wedge(const BasicWedge<T>& wedge, const E& enemy) noexcept {
     const BasicCircle<T> circle = detail::circle_of<T>(enemy);
     return detail::admit(detail::judge(wedge) & detail::judge(circle), "in_wedge") &&
-           detail::WedgeTest<T>(wedge).covers(circle);
+           detail::WedgeTest<T>(wedge, detail::Fold<T>(wedge.sweep)).covers(circle);
 }
 
 /// Calls `on_enemy(element)`, in order, for each enemy that is `alive` and `in_wedge`. Returns how many there were.
-/// Each is judged as the calls before it left it.
+/// One that an earlier call killed or moved out is skipped; one that it moved in may be too.
 template <Scalar T = float, Range R, ElementFunction<R> F, ElementFunction<R> P = std::identity>
 std::size_t for_each_in_wedge(const BasicWedge<T>& wedge, R&& enemies, F&& on_enemy, P projection = {}) {
     constexpr const char* call = "for_each_in_wedge";
     if (!detail::admit(detail::judge(wedge), call)) return 0;
 
-    const detail::WedgeTest<T> test(wedge);
+    const detail::Fold<T> fold(wedge.sweep);
+    const detail::WedgeTest<T> test(wedge, fold);
+    const detail::WedgeScreen<T> screen(wedge, fold);
     std::size_t hits = 0;
     const auto offer = [&](std::size_t index, auto& element) {
         bool hit = false;
@@ -114,16 +119,7 @@ std::size_t for_each_in_wedge(const BasicWedge<T>& wedge, R&& enemies, F&& on_en
         ++hits;
         detail::call_with(on_enemy, element);
     };
-
-    if constexpr (detail::PlainArray<R, P> && !detail::reports_invalid) {
-        const auto count = static_cast<std::size_t>(std::size(enemies));
-        if (count == 0) return 0;
-        auto* const first = &*detail::first_of(enemies);
-        for (std::size_t i = 0; (i = test.skip_misses(first, i, count)) < count; ++i) offer(i, first[i]);
-    } else {
-        std::size_t index = 0;
-        for (auto&& element : enemies) offer(index++, element);
-    }
+    detail::offer_each<P>(enemies, screen, offer);
     return hits;
 }
 

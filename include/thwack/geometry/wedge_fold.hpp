@@ -5,7 +5,7 @@
 // asks for a <= asin(min(1, size / d)), which is to say: across < 0, or else along >= 0 and across <= size.
 #pragma once
 
-#include "thwack/core/lanes.hpp"
+#include "thwack/core/lanes_plane.hpp"
 #include "thwack/core/trig.hpp"
 
 #include <cmath>
@@ -49,31 +49,19 @@ private:
     Vec2<double> edge_{0, 0};
 };
 
-/// A 2D vector in each lane.
-template <Scalar T>
-struct PlaneLanes {
-    Lanes<T> x, y;
-
-    template <Scalar From>
-    [[nodiscard]] static PlaneLanes all(const Vec2<From>& v) noexcept {
-        return {Lanes<T>::all(static_cast<T>(v.x)), Lanes<T>::all(static_cast<T>(v.y))};
-    }
-};
-
 /// The radial check. Where both squares overflow, their difference is NaN and so a miss.
 template <Scalar T>
 [[nodiscard]] THWACK_INLINE Mask<T> within_distance(const PlaneLanes<T>& offset, Lanes<T> limit) noexcept {
-    return offset.x * offset.x + offset.y * offset.y - limit * limit <= Lanes<T>::all(0);
+    return detail::dot(offset, offset) - limit * limit <= Lanes<T>::all(0);
 }
 
 /// The angular check, for enemies at `offset` from the pivot. `size` is their radius and the blade's together.
 template <Scalar T>
 [[nodiscard]] THWACK_INLINE Mask<T> within_angle(const PlaneLanes<T>& offset, Lanes<T> size,
                                                  const PlaneLanes<T>& bisector, const PlaneLanes<T>& edge) noexcept {
-    const Lanes<T> ahead = bisector.x * offset.x + bisector.y * offset.y;
-    const Lanes<T> aside = detail::magnitude(bisector.x * offset.y - bisector.y * offset.x);
-    const Lanes<T> along = edge.x * ahead + edge.y * aside;
-    const Lanes<T> across = edge.x * aside - edge.y * ahead;
+    const PlaneLanes<T> folded{detail::dot(bisector, offset), detail::magnitude(detail::cross(bisector, offset))};
+    const Lanes<T> along = detail::dot(edge, folded);
+    const Lanes<T> across = detail::cross(edge, folded);
     const auto zero = Lanes<T>::all(0);
     return (across < zero) | ((zero <= along) & (across <= size));
 }

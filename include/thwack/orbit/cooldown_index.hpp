@@ -27,9 +27,20 @@ public:
         links_.swap(lender_);
     }
 
-    /// Null if there is none. The table is built at the first call, and again if a callback has changed the list.
-    [[nodiscard]] THWACK_INLINE Cooldown* find(std::uint64_t id, int blade) {
+    /// Builds the table at the first need, and again if it is full or a callback has changed the list.
+    THWACK_INLINE void refresh() {
         if (linked_ != cooldowns_.size()) rebuild();
+    }
+
+    /// Most often the one asked for, if there is one, and otherwise any other. It needs a fresh table that is not empty.
+    [[nodiscard]] THWACK_INLINE const Cooldown& guess(std::uint64_t id, std::int64_t blade) const noexcept {
+        const std::uint32_t link = links_[bucket(id, blade)];
+        return cooldowns_[link - std::uint32_t{link != 0}];
+    }
+
+    /// Null if there is none.
+    [[nodiscard]] THWACK_INLINE Cooldown* find(std::uint64_t id, int blade) {
+        refresh();
         for (std::uint32_t link = links_[bucket(id, blade)]; link != 0; link = links_[buckets_ + link - 1]) {
             Cooldown& cooldown = cooldowns_[link - 1];
             if (cooldown.id == id && cooldown.blade == blade) return &cooldown;

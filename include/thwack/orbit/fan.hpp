@@ -1,7 +1,8 @@
-// One enemy against the wedges of all a swing's blades at once.
+// The wedges of all a swing's blades at once.
 #pragma once
 
 #include "thwack/geometry/wedge_fold.hpp"
+#include "thwack/geometry/wedge_screen.hpp"
 #include "thwack/orbit/swing.hpp"
 
 #include <array>
@@ -27,6 +28,7 @@ public:
         const double before = turn_at(swing, swing.previous_age);
         const Fold<T> fold(static_cast<T>(turn_at(swing, swing.age) - before));
         edge_ = PlaneLanes<T>::all(fold.edge());
+        spread_ = static_cast<T>((fold.edge().x > 0 ? fold.edge().y : 1) + screen_margin);
         for (std::size_t k = 0; k < count_; ++k) {
             const Vec2<T> bisector(fold.bisector(static_cast<T>(wrapped(start_of(swing, k) + before))));
             bisector_x_[k] = bisector.x;
@@ -57,12 +59,41 @@ public:
         return covering(offset, grown);
     }
 
+    /// Calls `on_blade(k, shortlist)` with at least those of a block that blade k covers. An enemy's leeway is how far
+    /// it may be to the side of a bisector; that and being ahead of the pivot is all that a blade has to check.
+    template <Entity E, std::invocable<int, Shortlist> F>
+    THWACK_INLINE void screen(const E* block, const Vec2<T>& pivot, F on_blade) const {
+        using L = Lanes<T>;
+        constexpr std::size_t groups = block_size / L::width;
+        std::array<PlaneLanes<T>, groups> offsets;
+        std::array<L, groups> leeways;
+        for (std::size_t g = 0; g < groups; ++g) {
+            const auto [center, radius] = detail::circles_of<T>(block + g * L::width);
+            offsets[g] = center - PlaneLanes<T>::all(pivot);
+            const L distance = detail::root(detail::dot(offsets[g], offsets[g]));
+            const Mask<T> in_reach = distance * L::all(static_cast<T>(1 - screen_margin)) <= radius + L::all(reach_);
+            leeways[g] = detail::select(in_reach, radius + L::all(blade_size_) + distance * L::all(spread_), L::all(-1));
+        }
+        for (std::size_t k = 0; k < count_; ++k) {
+            const Vec2<T> bisector{bisector_x_[k], bisector_y_[k]};
+            const auto forward = PlaneLanes<T>::all(bisector);
+            const auto backward = PlaneLanes<T>::all(bisector / -spread_); // A hit is at most size·spread behind.
+            Shortlist list = 0;
+            for (std::size_t g = groups; g-- > 0;) {
+                const L aside = detail::magnitude(detail::cross(forward, offsets[g]));
+                list = (list << L::width) | (detail::larger(aside, detail::dot(backward, offsets[g])) <= leeways[g]).bits();
+            }
+            on_blade(static_cast<int>(k), list);
+        }
+    }
+
 private:
     PlaneLanes<T> edge_{};
     std::array<T, max_blades> bisector_x_{}, bisector_y_{};
     std::size_t count_;
     BladeSet all_;
     T reach_, blade_size_;
+    T spread_ = 0; ///< How far a wedge widens to each side, for each unit of distance.
 };
 
 } // namespace thwack::detail::inline THWACK_ISA

@@ -49,6 +49,11 @@ struct Ramp {
     return {(ramp_floor + eased / (1 + ramp_power)) * life, ramp_floor + eased};
 }
 
+[[nodiscard]] inline Vec2<double> spark_between(const Vec2<double>& pivot, const Vec2<double>& enemy, double distance,
+                                                double orbit_radius) noexcept {
+    return distance > 0 ? pivot + (enemy - pivot) / distance * smaller(distance, orbit_radius) : pivot;
+}
+
 } // namespace thwack::detail::inline THWACK_ISA
 
 namespace thwack::inline THWACK_ISA {
@@ -105,9 +110,7 @@ template <Scalar T = float, detail::Entity P = Vec2<T>, detail::Entity E = Vec2<
     using Out = Vec2<Real<T, detail::PositionPrecision<P>, detail::PositionPrecision<E>>>;
     const Vec2<double> from = detail::position_of<2, double>(pivot);
     const Vec2<double> to = detail::position_of<2, double>(enemy_position);
-    const double distance = detail::length(to - from);
-    const auto radius = static_cast<double>(orbit_radius);
-    return Out(distance <= radius ? to : from + (to - from) * (radius / distance));
+    return Out(detail::spark_between(from, to, detail::length(to - from), static_cast<double>(orbit_radius)));
 }
 
 } // namespace thwack::inline THWACK_ISA

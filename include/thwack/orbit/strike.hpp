@@ -57,6 +57,18 @@ public:
         return target.alive && admit(judge(target), "strike", index) && thwack::is_hittable(target) ? blades : 0;
     }
 
+    /// The screen for `offer_each`. Most of what a blade covers it has just hit, so this drops those too.
+    template <Entity E>
+    [[nodiscard]] THWACK_NOINLINE Shortlist shortlist(const E* block) {
+        if (continuous_) return ~Shortlist{0};
+        Shortlist list = 0;
+        fan_.screen(block, pivot_, [&](int blade, Shortlist covered) { list |= without_cooling(block, blade, covered); });
+        for (std::size_t i = 0; reports_invalid && i < block_size; ++i) {
+            list |= Shortlist{!judge(detail::target_of<T>(block[i])).valid} << i;
+        }
+        return list;
+    }
+
     template <Gate G>
     THWACK_INLINE void land(std::size_t index, const BasicTarget<T>& target, BladeSet blades, const G& is_open) {
         if (stale_) return;
@@ -68,6 +80,22 @@ public:
     }
 
 private:
+    /// It looks once for each enemy and takes no branch on what it finds, so a few that are cooling remain.
+    template <Entity E>
+    [[nodiscard]] THWACK_INLINE Shortlist without_cooling(const E* block, int blade, Shortlist list) {
+        if (list == 0 || swing_.cooldowns.empty()) return list;
+        cooldowns_.refresh();
+        for (Shortlist rest = list; rest != 0; rest &= rest - 1) {
+            const int i = std::countr_zero(rest);
+            const std::uint64_t id = detail::id_of(block[i]);
+            const Cooldown& guess = cooldowns_.guess(id, blade);
+            const Shortlist cooling = Shortlist{guess.id == id} & Shortlist{guess.blade == blade} &
+                                      Shortlist{thwack::is_cooling(age_, guess.time, swing_.contact_cooldown)};
+            list ^= cooling << i;
+        }
+        return list;
+    }
+
     [[nodiscard]] T travel(const BasicTarget<T>& target) const noexcept {
         const double speed = detail::length(Vec2<double>(target.velocity) - Vec2<double>(velocity_));
         return static_cast<T>(smaller(speed * swing_.dt, largest<double>));
@@ -143,7 +171,7 @@ private:
                                    .id = target.id,
                                    .blade = blade,
                                    .time = time,
-                                   .spark = Vec2<T>(thwack::spark_point(pivot, enemy, swing_.orbit_radius)),
+                                   .spark = Vec2<T>(spark_between(pivot, enemy, distance, static_cast<double>(swing_.orbit_radius))),
                                    .direction = Vec2<T>(direction),
                                    .tangent = Vec2<T>(Vec2<double>{-direction.y, direction.x} * handedness(swing_))};
         ++hits_;
@@ -183,8 +211,7 @@ std::size_t strike(BasicSwing<T>& swing, const S& ship, R&& enemies, F&& on_hit,
     if (!detail::admit(verdict, "strike") || swing.previous_age >= detail::lifetime_of(swing)) return 0;
 
     detail::Strike<T, std::remove_reference_t<F>> tick(swing, pivot, velocity, on_hit);
-    std::size_t index = 0;
-    for (auto&& element : enemies) {
+    detail::offer_each<P>(enemies, tick, [&](std::size_t index, auto& element) {
         const auto is_open = [&] {
             bool open = false;
             detail::visit_entity(element, projection, [&](const auto& enemy) { open = thwack::is_hittable(enemy); });
@@ -194,8 +221,7 @@ std::size_t strike(BasicSwing<T>& swing, const S& ship, R&& enemies, F&& on_hit,
             const detail::BladeSet blades = tick.blades_for(index, enemy);
             if (blades != 0) tick.land(index, detail::target_of<T>(enemy), blades, is_open);
         });
-        ++index;
-    }
+    });
     return tick.hits();
 }
 

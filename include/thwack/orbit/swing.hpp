@@ -141,10 +141,11 @@ void advance(BasicSwing<T>& swing, D dt) noexcept {
     }
     swing.age = detail::larger(swing.age, detail::smaller(swing.age + swing.dt, detail::lifetime_of(swing)));
 
-    std::erase_if(swing.cooldowns, [&swing](const Cooldown& hit) {
-        return swing.timing == Timing::continuous ? detail::ready_after(swing, hit.time) <= swing.previous_age
-                                                  : !thwack::is_cooling(swing.age, hit.time, swing.contact_cooldown);
-    });
+    // A continuous hit can land from the start of the tick, and its cooldown has no tolerance.
+    const bool continuous = swing.timing == Timing::continuous;
+    const double now = continuous ? swing.previous_age : swing.age;
+    const double wait = continuous ? detail::ready_after(swing, 0) * (1 + 2 * detail::cooldown_tolerance) : static_cast<double>(swing.contact_cooldown);
+    std::erase_if(swing.cooldowns, [now, wait](const Cooldown& hit) { return !thwack::is_cooling(now, hit.time, wait); });
 }
 
 /// Whether a swing has reached its lifetime, or is invalid. The tick that finishes it still strikes.

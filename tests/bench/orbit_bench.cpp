@@ -1,0 +1,183 @@
+// The wedge and strike, beside the spec's formula. The blades turn and the ship circles from round to round, so
+// neither side's branches can be learned by heart.
+#include "bench/duel.hpp"
+#include "support/dice.hpp"
+#include "support/spec_wedge.hpp"
+#include "thwack/orbit.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <iterator>
+#include <numbers>
+#include <unordered_map>
+#include <vector>
+
+namespace {
+
+struct Enemy {
+    glm::vec2 position;
+    float radius;
+    std::uint32_t id;
+    glm::vec2 velocity{0, 0};
+    float hp = 100;
+    bool alive = true;
+};
+static_assert(sizeof(Enemy) == 32);
+
+constexpr std::size_t crowd_size = 10'000;
+constexpr double tick_length = 1.0 / 60;
+
+/// Evenly over a disc, in no order, with ids in no order.
+std::vector<Enemy> make_crowd(double spread) {
+    test::Dice dice(1);
+    std::vector<Enemy> enemies;
+    for (std::uint32_t id = 0; id < crowd_size; ++id) {
+        const double distance = spread * std::sqrt(dice.between(0, 1));
+        enemies.push_back(
+            {test::polar<float>(dice.between(0, 2 * std::numbers::pi), distance), dice.between<float>(4, 16), id});
+        std::swap(enemies.back().id, enemies[dice.below(enemies.size())].id);
+    }
+    return enemies;
+}
+
+/// The spec's formula, with its distance check first and no square root until that is passed.
+bool by_formula(const thwack::Wedge& wedge, const Enemy& enemy) {
+    constexpr float turn = 2 * std::numbers::pi_v<float>;
+    const glm::vec2 offset = enemy.position - wedge.pivot;
+    const float squared = offset.x * offset.x + offset.y * offset.y;
+    if (squared > (wedge.reach + enemy.radius) * (wedge.reach + enemy.radius)) return false;
+    const float tolerance = std::asin(std::min(1.0F, (enemy.radius + wedge.blade_size) / std::sqrt(squared)));
+    float past_start = std::fmod(std::atan2(offset.y, offset.x) - wedge.start + tolerance, turn);
+    if (past_start < 0) past_start += turn;
+    return past_start <= wedge.sweep + 2 * tolerance;
+}
+
+/// A swing that is fired again and again, and both sides' hits in its latest tick.
+class Bout {
+public:
+    using Hit = std::pair<std::size_t, int>; ///< An enemy's index, and a blade.
+
+    Bout(const thwack::OrbitWeapon& weapon, double reaches)
+        : enemies(make_crowd(reaches * thwack::hit_reach<double>(weapon.orbit_radius, weapon.blade_size))),
+          weapon_(weapon), excused_(crowd_size) {
+        ours.reserve(8 * crowd_size);
+        theirs.reserve(8 * crowd_size);
+    }
+
+    /// Moves the ship, and says whether a new swing has begun.
+    bool next_round() {
+        ours.clear();
+        theirs.clear();
+        ++round_;
+        ship = test::polar<float>(round_ * 0.05, 10);
+        if (!thwack::is_finished(swing)) return false;
+        thwack::refire(swing, weapon_, 20, round_);
+        excused_.assign(crowd_size, false);
+        return true;
+    }
+
+    /// The lists must be equal, but for an enemy that has been within rounding of a wedge's edge in this swing.
+    bool agree() {
+        std::sort(theirs.begin(), theirs.end());
+        std::vector<Hit> disputed;
+        std::set_symmetric_difference(ours.begin(), ours.end(), theirs.begin(), theirs.end(),
+                                      std::back_inserter(disputed));
+        return !ours.empty() && std::all_of(disputed.begin(), disputed.end(), [&](const Hit& hit) {
+            const thwack::Wedge wedge = thwack::blade_wedge(swing, ship, hit.second);
+            const thwack::Circle enemy{enemies[hit.first].position, enemies[hit.first].radius};
+            if (test::spec_hits(wedge, enemy, 3e-6L) != test::spec_hits(wedge, enemy, -3e-6L))
+                excused_[hit.first] = true;
+            return excused_[hit.first];
+        });
+    }
+
+    std::vector<Enemy> enemies;
+    thwack::Swing swing;
+    glm::vec2 ship{0, 0};
+    std::vector<Hit> ours, theirs;
+
+private:
+    thwack::OrbitWeapon weapon_;
+    std::vector<bool> excused_;
+    int round_ = 0;
+};
+
+void wedge_row(benchmark::State& state, const char* job, double reaches, double target) {
+    Bout bout(thwack::weapons::sweep, reaches);
+    thwack::Wedge wedge;
+    const auto note = [&](std::vector<Bout::Hit>& hits, const Enemy& enemy) {
+        hits.emplace_back(static_cast<std::size_t>(&enemy - bout.enemies.data()), 0);
+    };
+    bench::duel(
+        state, {.job = job, .peer = "the spec's formula", .target = target},
+        [&] {
+            return thwack::for_each_in_wedge(wedge, bout.enemies, [&](const Enemy& enemy) { note(bout.ours, enemy); });
+        },
+        [&] {
+            for (const Enemy& enemy : bout.enemies) {
+                if (enemy.alive && by_formula(wedge, enemy)) note(bout.theirs, enemy);
+            }
+            return bout.theirs.size();
+        },
+        [&] {
+            bout.next_round();
+            thwack::advance(bout.swing, tick_length);
+            wedge = thwack::blade_wedge(bout.swing, bout.ship, 0);
+        },
+        [&](std::size_t, std::size_t) { return bout.agree(); });
+}
+
+void wedge_dense(benchmark::State& state) {
+    wedge_row(state, "for_each_in_wedge, 10,000 enemies within 1.2 reaches", 1.2, 20);
+}
+BENCH_ROW(wedge_dense, 1230);
+
+void wedge_sparse(benchmark::State& state) {
+    wedge_row(state, "for_each_in_wedge, 10,000 enemies within 5 reaches", 5, 3);
+}
+BENCH_ROW(wedge_sparse, 1230);
+
+/// thwack's time includes `advance`, which drops old cooldowns. The peer is handed its wedges.
+void strike_dense(benchmark::State& state) {
+    Bout bout(thwack::weapons::fire_ring, 1.2);
+    std::vector<std::unordered_map<std::uint32_t, double>> last_hits(8);
+    for (auto& map : last_hits) map.reserve(crowd_size);
+    std::vector<thwack::Wedge> wedges(8);
+    thwack::Swing ahead;
+
+    const auto with_thwack = [&] {
+        thwack::advance(bout.swing, tick_length);
+        return thwack::strike(bout.swing, bout.ship, bout.enemies,
+                              [&](const thwack::BladeHit& hit) { bout.ours.emplace_back(hit.index, hit.blade); });
+    };
+    const auto with_formula = [&] {
+        for (std::size_t blade = 0; blade < wedges.size(); ++blade) {
+            for (std::size_t i = 0; i < bout.enemies.size(); ++i) {
+                const Enemy& enemy = bout.enemies[i];
+                if (!enemy.alive || !by_formula(wedges[blade], enemy)) continue;
+                double& last_hit = last_hits[blade].try_emplace(enemy.id, -1).first->second;
+                if (ahead.age - last_hit < 0.18) continue;
+                last_hit = ahead.age;
+                bout.theirs.emplace_back(i, static_cast<int>(blade));
+            }
+        }
+        return bout.theirs.size();
+    };
+    const auto prepare = [&] {
+        if (bout.next_round()) {
+            for (auto& map : last_hits) map.clear();
+            ahead = bout.swing;
+        }
+        thwack::advance(ahead, tick_length);
+        for (std::size_t k = 0; k < wedges.size(); ++k) wedges[k] = thwack::blade_wedge(ahead, bout.ship, k);
+    };
+    bench::duel(state,
+                {.job = "strike, 8 blades, 10,000 enemies within 1.2 reaches",
+                 .peer = "the spec's formula and hash maps",
+                 .target = 20},
+                with_thwack, with_formula, prepare, [&](std::size_t, std::size_t) { return bout.agree(); });
+}
+BENCH_ROW(strike_dense, 297);
+
+} // namespace
