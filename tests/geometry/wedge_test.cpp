@@ -111,11 +111,11 @@ TEMPLATE_TEST_CASE("an invalid wedge or enemy is never hit, and the rest are", "
     const auto disc = slice<T>(0, 7, 3);
     for (const T bad : {test::nan<T>, test::infinity<T>, -test::infinity<T>, T{-1}}) {
         CAPTURE(bad);
-        std::vector<Mob<T>> mobs(20, {{10, 10}});
-        mobs[3].radius = mobs[19].radius = bad;
+        std::vector<Mob<T>> mobs(70, {{10, 10}});
+        mobs[3].radius = mobs[69].radius = bad;
         mobs[9].position.y = bad * 1000;
         CHECK_FALSE(in_wedge(disc, mobs[3]));
-        CHECK(for_each_in_wedge(disc, mobs, [](Mob<T>&) {}) == 17);
+        CHECK(for_each_in_wedge(disc, mobs, [](Mob<T>&) {}) == 67);
 
         auto wedge = disc;
         wedge.reach = bad;
@@ -146,25 +146,23 @@ TEST_CASE("for_each_in_wedge takes pointers, projections and any range", "[wedge
     CHECK(sum == 50);
 }
 
-TEMPLATE_TEST_CASE("for_each_in_wedge meets each enemy as earlier callbacks left it", "[wedge]", float, double) {
-    // Each hit pulls the next enemy into the wedge. Every third is killed on the way, and passes the pull on.
-    std::vector<Mob<TestType>> mobs(31, {{-50, 0}});
-    mobs[0].position.x = 50;
-    const auto pull = [&](Mob<TestType>& mob) {
+TEMPLATE_TEST_CASE("for_each_in_wedge skips an enemy that a callback killed or moved out", "[wedge]", float, double) {
+    std::vector<Mob<TestType>> mobs(150, {{50, 5}});
+    const auto blast = [&](Mob<TestType>& mob) {
         const auto i = static_cast<std::size_t>(&mob - mobs.data());
-        if (i + 2 >= mobs.size()) return;
-        mobs[i + 1].position.x = mobs[i + 2].position.x = 50;
-        mobs[i + 1].alive = i % 3 != 1;
+        CHECK(i % 3 == 0);
+        mobs.at(i + 1).alive = false;
+        mobs.at(i + 2).position.x = -50;
     };
-    CHECK(for_each_in_wedge(slice<TestType>(0, 1), mobs, pull) == 31 - 10);
+    CHECK(for_each_in_wedge(slice<TestType>(0, 1), mobs, blast) == 50);
 }
 
 TEMPLATE_TEST_CASE("the wedge test agrees with the spec's trigonometry", "[wedge][property]", float, double) {
     using T = TestType;
     const long double give = std::is_same_v<T, float> ? 2e-6L : 3e-14L;
-    constexpr std::size_t crowd = 101;
+    constexpr std::size_t crowd = 131;
     std::size_t hits = 0;
-    const std::size_t wedges = test::trials(300, 100'000);
+    const std::size_t wedges = test::trials(300, 80'000);
     for (std::uint64_t seed = 0; seed < wedges; ++seed) {
         CAPTURE(seed);
         test::Dice dice(seed);
@@ -174,16 +172,17 @@ TEMPLATE_TEST_CASE("the wedge test agrees with the spec's trigonometry", "[wedge
         if (dice.one_in(2)) wedge.sweep *= dice.one_in(8) ? 0 : dice.scale<T>(1e-6, 0.1);
         if (dice.one_in(4)) wedge.blade_size = 0;
 
-        // A third of the enemies are put close to an edge, where an error would show.
+        // Many are put on the rim or close to an edge, where an error would show.
         std::vector<Mob<T>> mobs(crowd);
         for (Mob<T>& mob : mobs) {
             mob.radius = dice.one_in(8) ? 0 : dice.scale<T>(size / 1000, size);
-            const double distance = dice.between(0, 1.3 * size);
+            const double rim = static_cast<double>(wedge.reach + mob.radius);
+            const double distance = dice.one_in(4) ? rim : dice.between(0, 1.3 * size);
             double bearing = dice.between(0, 2 * half_turn);
             if (dice.one_in(3)) {
                 const double side =
                     std::asin(std::min(1.0, static_cast<double>(mob.radius + wedge.blade_size) / distance));
-                const double error = dice.scale(static_cast<double>(give), 0.01);
+                const double error = dice.scale(static_cast<double>(give) / 100, 0.01);
                 bearing = static_cast<double>(wedge.start) - (wedge.sweep < 0 ? -side : side);
                 bearing += dice.one_in(2) ? error : -error;
             }

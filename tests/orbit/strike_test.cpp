@@ -108,6 +108,7 @@ TEMPLATE_TEST_CASE("a gate that the callback shuts stops the later hits", "[orbi
         auto swing = fire<TestType>(timed(weapons::fire_ring, timing), 20, 0);
         advance(swing, 0.01);
         Enemies<TestType> enemies{{0}, {1}, {2}, {3}};
+        enemies.resize(70, {4, {500, 0}});
         std::array<int, 4> hits{};
         strike(swing, {0, 0}, enemies, [&](const auto& hit) {
             ++hits.at(hit.index);
@@ -193,12 +194,13 @@ TEMPLATE_TEST_CASE("an invalid enemy or ship is no hit, and the rest are served"
         for (const T bad : {test::nan<T>, test::infinity<T>}) {
             auto swing = fire<T>(timed(weapons::sweep, timing), 1, 0);
             advance(swing, 0.01);
-            const Enemies<T> enemies{{1, {bad, 0}},
-                                     {2, {0, 0}, bad},
-                                     {3, {0, 0}, -1},
-                                     {4, {0, 0}, 1, {0, bad}},
-                                     {.id = 5, .spawn_age = bad},
-                                     {6}};
+            Enemies<T> enemies{{1, {bad, 0}},
+                               {2, {0, 0}, bad},
+                               {3, {0, 0}, -1},
+                               {4, {0, 0}, 1, {0, bad}},
+                               {.id = 5, .spawn_age = bad},
+                               {6}};
+            enemies.resize(70, {7, {-100, 0}});
             CHECK(hits_on(swing, enemies, Vec2<T>{0, bad}).empty());
             CHECK(hits_on(swing, enemies, Enemy<T>{.velocity = {bad, 0}}).empty());
             const auto hits = hits_on(swing, enemies);
@@ -214,7 +216,7 @@ TEMPLATE_TEST_CASE("a copied swing replays to the same hits, whatever its storag
     using T = TestType;
     for (const Timing timing : timings) {
         test::Dice dice(1);
-        const auto enemies = crowd<T>(dice, 60);
+        const auto enemies = crowd<T>(dice, 70);
         auto swing = fire<T>(timed(weapons::fire_ring, timing), 20, 1);
         for (int tick = 0; tick < 15; ++tick) {
             advance(swing, 1.0 / 30);
@@ -238,6 +240,15 @@ TEMPLATE_TEST_CASE("a copied swing replays to the same hits, whatever its storag
     }
 }
 
+/// Puts an enemy where only rounding decides whether the wedge covers it.
+template <class T>
+void graze(Enemy<T>& enemy, const BasicWedge<T>& wedge, test::Dice& dice) {
+    const T distance = (wedge.reach + enemy.radius) * (dice.one_in(3) ? 1 : dice.scale<T>(0.01, 1));
+    const T side = std::asin(std::min<T>(1, (enemy.radius + wedge.blade_size) / distance));
+    const T bearing = wedge.start + wedge.sweep + std::copysign(side, wedge.sweep);
+    enemy.position = wedge.pivot + polar<T>(static_cast<double>(bearing), static_cast<double>(distance));
+}
+
 TEMPLATE_TEST_CASE("strike is in_wedge for each blade, with a map of cooldowns", "[orbit][property]", float, double) {
     using T = TestType;
     std::size_t total = 0;
@@ -249,12 +260,13 @@ TEMPLATE_TEST_CASE("strike is in_wedge for each blade, with a map of cooldowns",
                                          dice.between<T>(0, 10),   dice.one_in(8) ? 0 : dice.between<T>(0, 0.4),
                                          dice.between<T>(0, 20),   {{1, blades}}};
         auto swing = fire(weapon, 1, dice.between(-10, 10));
-        auto enemies = crowd<T>(dice, 40);
+        auto enemies = crowd<T>(dice, 131);
         std::map<std::pair<std::uint64_t, int>, double> last_hits;
         while (!is_finished(swing)) {
-            advance(swing, dice.scale(0.005, 0.3));
+            advance(swing, dice.scale(0.005, 0.5));
             const Vec2<T> pivot = dice.in_square<T>(20);
             std::swap(enemies[dice.below(enemies.size())], enemies.back());
+            for (std::size_t i = 0; i < 20; ++i) graze(enemies[i], blade_wedge(swing, pivot, i), dice);
 
             std::vector<std::pair<std::uint64_t, int>> expected;
             for (const Enemy<T>& enemy : enemies) {

@@ -42,7 +42,8 @@ struct Native<float> {
     static unsigned bits(Flags m) noexcept { return static_cast<unsigned>(_mm256_movemask_ps(m)); }
 
     /// Parts pairs of floats, each loaded whole as a double's bits, into their firsts and seconds.
-    static void unzip(Values& firsts, Values& seconds, double a, double b, double c, double d, double e, double f, double g, double h) noexcept {
+    static void unzip(Values& firsts, Values& seconds, double a, double b, double c, double d, double e, double f,
+                      double g, double h) noexcept {
         const Values low = _mm256_castpd_ps(_mm256_setr_pd(a, b, e, f)); // A shuffle keeps to its half of the register.
         const Values high = _mm256_castpd_ps(_mm256_setr_pd(c, d, g, h));
         firsts = _mm256_shuffle_ps(low, high, _MM_SHUFFLE(2, 0, 2, 0));

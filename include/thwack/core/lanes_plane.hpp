@@ -31,7 +31,8 @@ struct PlaneLanes {
     [[nodiscard]] THWACK_INLINE static PlaneLanes each(F vector, std::index_sequence<I...> /*lanes*/) noexcept {
         if constexpr (requires { &Native<T>::unzip; }) {
             PlaneLanes lanes{};
-            Native<T>::unzip(lanes.x.values, lanes.y.values, std::bit_cast<double>(std::array{vector(I).x, vector(I).y})...);
+            Native<T>::unzip(lanes.x.values, lanes.y.values,
+                             std::bit_cast<double>(std::array{vector(I).x, vector(I).y})...);
             return lanes;
         } else {
             return {{Native<T>::of(vector(I).x...)}, {Native<T>::of(vector(I).y...)}};

@@ -22,11 +22,11 @@ inline constexpr bool reports_invalid = false;
 
 /// A range whose structs lie side by side and need no projection, so that reading ahead has no effect.
 template <class R, class P>
-concept PlainArray = std::same_as<P, std::identity> && !Indirect<ElementOf<R>> && !ReferenceWrapper<ElementOf<R>> &&
-                     requires(R& range) {
-                         { detail::first_of(range) } -> std::contiguous_iterator;
-                         std::size(range);
-                     };
+concept PlainArray =
+    std::same_as<P, std::identity> && !Indirect<ElementOf<R>> && !ReferenceWrapper<ElementOf<R>> && requires(R& range) {
+        { detail::first_of(range) } -> std::contiguous_iterator;
+        std::size(range);
+    };
 
 /// Bit k is enemy k of a block.
 using Shortlist = std::uint64_t;

@@ -32,7 +32,8 @@ public:
         if (linked_ != cooldowns_.size()) rebuild();
     }
 
-    /// Most often the one asked for, if there is one, and otherwise any other. It needs a fresh table that is not empty.
+    /// Most often the one asked for, if there is one, and otherwise any other. It needs a fresh table that is not
+    /// empty.
     [[nodiscard]] THWACK_INLINE const Cooldown& guess(std::uint64_t id, std::int64_t blade) const noexcept {
         const std::uint32_t link = links_[bucket(id, blade)];
         return cooldowns_[link - std::uint32_t{link != 0}];

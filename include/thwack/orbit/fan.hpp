@@ -72,7 +72,8 @@ public:
             offsets[g] = center - PlaneLanes<T>::all(pivot);
             const L distance = detail::root(detail::dot(offsets[g], offsets[g]));
             const Mask<T> in_reach = distance * L::all(static_cast<T>(1 - screen_margin)) <= radius + L::all(reach_);
-            leeways[g] = detail::select(in_reach, radius + L::all(blade_size_) + distance * L::all(spread_), L::all(-1));
+            leeways[g] =
+                detail::select(in_reach, radius + L::all(blade_size_) + distance * L::all(spread_), L::all(-1));
         }
         for (std::size_t k = 0; k < count_; ++k) {
             const Vec2<T> bisector{bisector_x_[k], bisector_y_[k]};
@@ -81,7 +82,8 @@ public:
             Shortlist list = 0;
             for (std::size_t g = groups; g-- > 0;) {
                 const L aside = detail::magnitude(detail::cross(forward, offsets[g]));
-                list = (list << L::width) | (detail::larger(aside, detail::dot(backward, offsets[g])) <= leeways[g]).bits();
+                list = (list << L::width) |
+                       (detail::larger(aside, detail::dot(backward, offsets[g])) <= leeways[g]).bits();
             }
             on_blade(static_cast<int>(k), list);
         }

@@ -62,7 +62,8 @@ public:
     [[nodiscard]] THWACK_NOINLINE Shortlist shortlist(const E* block) {
         if (continuous_) return ~Shortlist{0};
         Shortlist list = 0;
-        fan_.screen(block, pivot_, [&](int blade, Shortlist covered) { list |= without_cooling(block, blade, covered); });
+        fan_.screen(block, pivot_,
+                    [&](int blade, Shortlist covered) { list |= without_cooling(block, blade, covered); });
         for (std::size_t i = 0; reports_invalid && i < block_size; ++i) {
             list |= Shortlist{!judge(detail::target_of<T>(block[i])).valid} << i;
         }
@@ -167,13 +168,14 @@ private:
         const Vec2<double> enemy = Vec2<double>(target.position) - Vec2<double>(target.velocity) * ago;
         const double distance = detail::length(enemy - pivot);
         const Vec2<double> direction = distance > 0 ? (enemy - pivot) / distance : blade_direction(blade, time);
-        const BasicBladeHit<T> hit{.index = index,
-                                   .id = target.id,
-                                   .blade = blade,
-                                   .time = time,
-                                   .spark = Vec2<T>(spark_between(pivot, enemy, distance, static_cast<double>(swing_.orbit_radius))),
-                                   .direction = Vec2<T>(direction),
-                                   .tangent = Vec2<T>(Vec2<double>{-direction.y, direction.x} * handedness(swing_))};
+        const BasicBladeHit<T> hit{
+            .index = index,
+            .id = target.id,
+            .blade = blade,
+            .time = time,
+            .spark = Vec2<T>(spark_between(pivot, enemy, distance, static_cast<double>(swing_.orbit_radius))),
+            .direction = Vec2<T>(direction),
+            .tangent = Vec2<T>(Vec2<double>{-direction.y, direction.x} * handedness(swing_))};
         ++hits_;
         std::invoke(on_hit_, hit);
         stale_ = swing_.age != age_ || swing_.cooldowns.empty();

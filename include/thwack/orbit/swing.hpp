@@ -144,8 +144,10 @@ void advance(BasicSwing<T>& swing, D dt) noexcept {
     // A continuous hit can land from the start of the tick, and its cooldown has no tolerance.
     const bool continuous = swing.timing == Timing::continuous;
     const double now = continuous ? swing.previous_age : swing.age;
-    const double wait = continuous ? detail::ready_after(swing, 0) * (1 + 2 * detail::cooldown_tolerance) : static_cast<double>(swing.contact_cooldown);
-    std::erase_if(swing.cooldowns, [now, wait](const Cooldown& hit) { return !thwack::is_cooling(now, hit.time, wait); });
+    const double wait = continuous ? detail::ready_after(swing, 0) * (1 + 2 * detail::cooldown_tolerance)
+                                   : static_cast<double>(swing.contact_cooldown);
+    std::erase_if(swing.cooldowns,
+                  [now, wait](const Cooldown& hit) { return !thwack::is_cooling(now, hit.time, wait); });
 }
 
 /// Whether a swing has reached its lifetime, or is invalid. The tick that finishes it still strikes.
