@@ -1,0 +1,11 @@
+// Shapes, the tests between them, and an index of boxes.
+#pragma once
+
+#include "thwack/core/convert.hpp"
+#include "thwack/geometry/box_index.hpp"
+#include "thwack/geometry/cast.hpp"
+#include "thwack/geometry/overlaps.hpp"
+#include "thwack/geometry/sector.hpp"
+#include "thwack/geometry/shapes.hpp"
+#include "thwack/geometry/sweep_sample.hpp"
+#include "thwack/geometry/wedge.hpp"

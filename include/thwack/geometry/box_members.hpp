@@ -1,0 +1,39 @@
+// Reads a box from a game's struct.
+#pragma once
+
+#include "thwack/core/members.hpp"
+#include "thwack/geometry/shapes.hpp"
+
+namespace thwack::detail {
+
+// clang-format off
+template <class E> concept HasHalfExtents = requires(const E& e) { { e.half_extents } -> VectorOf<3>; };
+template <class E> concept HasHxyz = requires(const E& e) { { e.hx } -> Number; { e.hy } -> Number; { e.hz } -> Number; };
+template <class E> concept HasExtents = HasHalfExtents<E> || HasHxyz<E>;
+template <class E> concept HasAsteroid = requires(const E& e) { requires HasExtents<decltype(e.asteroid)>; };
+// clang-format on
+
+} // namespace thwack::detail
+
+namespace thwack::detail::inline THWACK_ISA {
+
+template <Scalar T, Entity E>
+[[nodiscard]] constexpr Vec3<T> half_extents_of(const E& entity) noexcept {
+    if constexpr (HasHalfExtents<E>) {
+        return vector_from<3, T>(entity.half_extents);
+    } else if constexpr (HasHxyz<E>) {
+        return make_vec<T>(entity.hx, entity.hy, entity.hz);
+    } else if constexpr (HasAsteroid<E>) {
+        return half_extents_of<T>(entity.asteroid);
+    } else {
+        static_assert(never<E>, "thwack: a box needs `half_extents`, `hx, hy, hz` or `asteroid`; or pass a projection");
+        return {};
+    }
+}
+
+template <Scalar T, Entity E>
+[[nodiscard]] constexpr BasicBox<T> box_of(const E& entity) noexcept {
+    return {position_of<3, T>(entity), half_extents_of<T>(entity), orientation_of<T>(entity)};
+}
+
+} // namespace thwack::detail::inline THWACK_ISA

@@ -1,0 +1,184 @@
+// The index's answers: a search for candidates, then the exact test on each.
+#pragma once
+
+#include "thwack/geometry/cast.hpp"
+#include "thwack/geometry/index/search.hpp"
+#include "thwack/geometry/overlaps.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+namespace thwack {
+
+/// A hit on one of an index's boxes.
+template <Scalar T>
+struct BasicIndexedHit : BasicHit<T> {
+    std::size_t index = 0; ///< The box's place in the range of the latest `update`.
+    std::uint64_t id = 0;  ///< Its `id`, or 0.
+
+    friend bool operator==(const BasicIndexedHit&, const BasicIndexedHit&) = default;
+};
+
+/// The box that is nearest to a point.
+template <Scalar T>
+struct BasicNearest {
+    std::size_t index = 0;   ///< The box's place in the range of the latest `update`.
+    std::uint64_t id = 0;    ///< Its `id`, or 0.
+    T distance = 0;          ///< To its surface; 0 from inside.
+    Vec3<T> point{0, 0, 0};  ///< Its closest point; from inside, the point asked about.
+    Vec3<T> normal{0, 0, 0}; ///< A unit vector that leads away from the box.
+
+    friend bool operator==(const BasicNearest&, const BasicNearest&) = default;
+};
+
+using IndexedHit = BasicIndexedHit<float>;
+using Nearest = BasicNearest<float>;
+
+/// Takes a box's index, and says whether a query should consider it. It may be asked more than once about one box.
+template <class F>
+concept IndexFilter = std::predicate<F&, std::size_t>;
+
+} // namespace thwack
+
+namespace thwack::detail::inline THWACK_ISA {
+
+struct AcceptAll {
+    constexpr bool operator()(std::size_t /*index*/) const noexcept { return true; }
+};
+
+template <class P, class T>
+concept PathOf = std::same_as<P, BasicSegment<T>> || std::same_as<P, BasicSweptSphere<T>>;
+
+/// Takes a slot, and returns the contact with what is in it, if any.
+template <class F, class T>
+concept ContactTest = std::is_invocable_r_v<std::optional<BasicHit<T>>, F&, std::uint32_t>;
+
+template <Scalar T, PathOf<T> Path>
+[[nodiscard]] THWACK_INLINE BasicSweptSphere<T> as_swept(const Path& path) noexcept {
+    if constexpr (std::same_as<Path, BasicSegment<T>>) {
+        return {path.from, path.to, 0};
+    } else {
+        return path;
+    }
+}
+
+/// The earliest of the contacts along a path. A tie goes to the lower index.
+template <Scalar T, ContactTest<T> Test>
+[[nodiscard]] THWACK_INLINE std::optional<BasicIndexedHit<T>>
+earliest_contact(const Grid<T>& grid, const BasicSweptSphere<T>& path, Test contact_with) {
+    std::optional<BasicIndexedHit<T>> best;
+    search_path(grid, path, [&](std::uint32_t slot) {
+        const std::optional<BasicHit<T>> hit = contact_with(slot);
+        if (hit && (!best || hit->t < best->t || (hit->t == best->t && slot < best->index))) {
+            best = {*hit, slot, grid.slots[slot].id};
+        }
+        return best ? best->t : 1;
+    });
+    return best;
+}
+
+template <Scalar T, PathOf<T> Path, IndexFilter Accept>
+[[nodiscard]] THWACK_INLINE std::optional<BasicIndexedHit<T>> first_hit(const Grid<T>& grid, const Path& path,
+                                                                        Accept& accept) {
+    if (!admit(judge(path), "first_hit")) return std::nullopt;
+    return earliest_contact(grid, as_swept<T>(path), [&](std::uint32_t slot) {
+        return accept(std::size_t{slot}) ? first_contact(path, grid.slots[slot].box) : std::nullopt;
+    });
+}
+
+template <Scalar T, IndexFilter Accept>
+[[nodiscard]] bool segment_clear(const Grid<T>& grid, const BasicSegment<T>& segment, Accept& accept) {
+    bool clear = true;
+    if (!admit(judge(segment), "segment_clear")) return clear;
+    search_path(grid, as_swept<T>(segment), [&](std::uint32_t slot) {
+        clear = !(accept(std::size_t{slot}) && touches(segment, grid.slots[slot].box));
+        return clear ? 1 : enough;
+    });
+    return clear;
+}
+
+/// A slot, and where it stands in a query's order.
+template <Scalar T>
+struct Rank {
+    T t;
+    std::uint32_t slot;
+
+    friend bool operator<(Rank a, Rank b) noexcept { return a.t < b.t || (a.t == b.t && a.slot < b.slot); }
+};
+
+/// Calls `report(slot)` in order, for each slot to which `time_of` gives a time. A const query has nowhere to sort but
+/// the stack, so each search collects only the next batch. Returns the number reported.
+template <Scalar T, std::invocable<std::uint32_t> TimeOf, std::invocable<std::uint32_t> Report>
+std::size_t for_each_in_order(const Grid<T>& grid, const BasicSweptSphere<T>& path, TimeOf time_of, Report report) {
+    std::array<Rank<T>, 512> batch; // NOLINT(*-member-init): written before it is read
+    Rank<T> reported{-1, 0};
+    for (std::size_t total = 0;; total += batch.size()) {
+        Rank<T>* const first = batch.data();
+        std::size_t count = 0;
+        search_path(grid, path, [&](std::uint32_t slot) {
+            const std::optional<T> t = time_of(slot);
+            if (const Rank<T> rank{t.value_or(0), slot}; t && reported < rank) {
+                Rank<T>* const place = std::lower_bound(first, first + count, rank);
+                if (place == first + count ? count < batch.size() : rank < *place) {
+                    count = smaller(count + 1, batch.size());
+                    std::copy_backward(place, first + count - 1, first + count);
+                    *place = rank;
+                }
+            }
+            return count == batch.size() ? batch.back().t : 1;
+        });
+        for (std::size_t i = 0; i < count; ++i) report(batch[i].slot);
+        if (count < batch.size()) return total + count;
+        reported = batch.back();
+    }
+}
+
+template <Scalar T, PathOf<T> Path, std::invocable<const BasicIndexedHit<T>&> OnHit>
+std::size_t for_each_hit(const Grid<T>& grid, const Path path, OnHit& on_hit) {
+    if (!admit(judge(path), "for_each_hit")) return 0;
+    const auto time_of = [&](std::uint32_t slot) {
+        const auto hit = first_contact(path, grid.slots[slot].box);
+        return hit ? std::optional(hit->t) : std::nullopt;
+    };
+    return for_each_in_order(grid, as_swept<T>(path), time_of, [&](std::uint32_t slot) {
+        if (const auto hit = first_contact(path, grid.slots[slot].box)) {
+            const BasicIndexedHit<T> indexed{*hit, slot, grid.slots[slot].id};
+            on_hit(indexed);
+        }
+    });
+}
+
+template <Scalar T, std::invocable<std::size_t> OnIndex>
+std::size_t for_each_overlap(const Grid<T>& grid, const BasicSphere<T> sphere, OnIndex& on_index) {
+    if (!admit(judge(sphere), "for_each_overlap")) return 0;
+    return for_each_in_order(
+        grid, {sphere.center, sphere.center, sphere.radius},
+        [&](std::uint32_t slot) { return touches(sphere, grid.slots[slot].box) ? std::optional<T>(0) : std::nullopt; },
+        [&](std::uint32_t slot) { on_index(std::size_t{slot}); });
+}
+
+/// Searches ever larger balls, until one holds the best box found.
+template <Scalar T, IndexFilter Accept>
+[[nodiscard]] std::optional<BasicNearest<T>> nearest(const Grid<T>& grid, const Vec3<T>& point, T limit,
+                                                     Accept& accept) {
+    std::optional<BasicNearest<T>> best;
+    if (!admit(number<"point">(point) & extent<"max_distance">(limit), "nearest") || grid.live_count == 0) return best;
+    for (double growth = 2, radius = grid.cell / 2;; radius *= growth, growth *= 2) {
+        const auto reach = static_cast<T>(smaller(radius, static_cast<double>(limit)));
+        search_path(grid, {point, point, reach}, [&](std::uint32_t slot) {
+            if (!accept(std::size_t{slot})) return 1;
+            const auto surface = nearest_surface(grid.slots[slot].box, point);
+            if (surface.distance < limit || (surface.distance == limit && (!best || slot < best->index))) {
+                best = {slot, grid.slots[slot].id, surface.distance, surface.point, surface.normal};
+                limit = surface.distance;
+            }
+            return 1;
+        });
+        if (limit <= reach) return best;
+    }
+}
+
+} // namespace thwack::detail::inline THWACK_ISA

@@ -1,0 +1,216 @@
+// Keeps the grid in step with the game's boxes, and chooses its cell size.
+#pragma once
+
+#include "thwack/core/elements.hpp"
+#include "thwack/core/members.hpp"
+#include "thwack/geometry/index/grid.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#ifndef TUNE_A
+#define TUNE_A 0.9
+#endif
+namespace thwack::detail::inline THWACK_ISA {
+
+/// What `BlockLink` can address. Elements after this many count as invalid.
+inline constexpr std::size_t most_slots = std::size_t{1} << 26U;
+
+/// What a few of the boxes see around them.
+struct Probe {
+    Vec3<double> center;
+    double size;
+    std::array<double, 9> nearest_squared; ///< Ascending. The first is the box itself.
+};
+
+/// A cell as wide as the typical gap between boxes, or as the typical box. Medians of a few samples give "typical", so
+/// that neither a stray box nor the void between clusters has a say.
+template <Scalar T>
+[[nodiscard]] double choose_cell(const Grid<T>& grid, const std::vector<std::uint32_t>& live) noexcept {
+    constexpr std::size_t probe_count = 11;
+    std::array<Probe, probe_count> probes{};
+    std::uint32_t place = 0;
+    for (Probe& probe : probes) {
+        place += 0x9e3779b9; // Golden-ratio steps do not fall in with any pattern in the game's order.
+        const BasicBox<T>& box =
+            grid.slots[live[static_cast<std::size_t>((place * std::uint64_t{live.size()}) >> 32U)]].box;
+        probe.center = Vec3<double>(box.center);
+        probe.size = detail::length(Vec3<double>(box.half_extents));
+        probe.nearest_squared.fill(1e300);
+    }
+    for (const std::uint32_t slot : live) {
+        const Vec3<double> center(grid.slots[slot].box.center);
+        for (Probe& probe : probes) {
+            double distance = length_squared(center - probe.center);
+            if (distance >= probe.nearest_squared.back()) continue;
+            for (double& known : probe.nearest_squared) {
+                if (distance < known) std::swap(distance, known);
+            }
+        }
+    }
+
+    std::array<double, probe_count> cells{};
+    for (std::size_t i = 0; i < probe_count; ++i) {
+        const Probe& probe = probes[i];
+        const double spacing = std::sqrt(probe.nearest_squared[smaller(probe.nearest_squared.size(), live.size()) - 1]);
+        const double resolvable = largest_coordinate(probe.center) * 0x1p-32 + 1e-12;
+        cells[i] = larger(larger(TUNE_A * spacing, 2 * probe.size), resolvable);
+    }
+    std::sort(cells.begin(), cells.end());
+    return cells[probe_count / 2];
+}
+
+/// Blocks in the pool. It depends on the number of boxes alone, which bounds the memory and ends allocation.
+template <Scalar T>
+[[nodiscard]] std::size_t pool_size(const Grid<T>& grid) noexcept {
+    return grid.slots.capacity() * 3 / 2 + 32;
+}
+
+/// Files the given slots in an empty grid. False unless a tenth of the pool is left for them to move in.
+template <Scalar T>
+[[nodiscard]] bool fill(Grid<T>& grid, const std::vector<std::uint32_t>& live, double cell) {
+    reset(grid.table, pool_size(grid));
+    grid.cell = cell;
+    grid.range = static_cast<T>(smaller(cell * 0x1p36, squarable));
+    grid.used_levels = 0;
+    grid.levels = {};
+    for (std::uint32_t level = 0; level + 1 < level_count; ++level) {
+        grid.levels[level].cells_per_unit = 1 / (cell * static_cast<double>(1U << (2 * level)));
+    }
+    for (const std::uint32_t slot : live) {
+        if (!file(grid, slot)) return false;
+    }
+    return grid.table.untouched <= grid.table.blocks.size() - grid.table.blocks.size() / 10;
+}
+
+/// Starts again, with cells that suit the boxes as they are now. If the pool is too small, wider cells need less of it.
+template <Scalar T>
+THWACK_NOINLINE void rebuild(Grid<T>& grid) {
+    std::vector<std::uint32_t>& live = grid.strays;
+    live.clear();
+    for (std::uint32_t slot = 0; slot < grid.slots.size(); ++slot) {
+        grid.footprints[slot].span = {};
+        if (grid.footprints[slot].live) live.push_back(slot);
+    }
+    double cell = live.empty() ? 1 : choose_cell(grid, live);
+    for (double widening = 1.25; !fill(grid, live, cell); widening *= 1.25) cell *= widening;
+    grid.live_count = grid.count_when_built = live.size();
+    grid.overflow_when_built = grid.table.overflow;
+}
+
+/// Moves the strays' spheres one by one. False if a rebuild would be quicker, or the cells no longer suit the boxes.
+template <Scalar T>
+[[nodiscard]] bool refile_strays(Grid<T>& grid) noexcept {
+    const std::size_t count = grid.live_count;
+    if (grid.strays.size() > count / 3 + 4 || count > 2 * grid.count_when_built || count < grid.count_when_built / 2) {
+        return false;
+    }
+    std::size_t searched = 0;
+    for (const std::uint32_t slot : grid.strays) {
+        searched += unfile(grid, slot);
+        if (searched > 32 * count + 256) return false; // Boxes are piled up, and their buckets are long.
+        if (grid.footprints[slot].live && !file(grid, slot)) return false;
+    }
+    return grid.table.overflow <= 2 * grid.overflow_when_built + count / 4 + 4;
+}
+
+/// Brings the table up to date after `place` and `vacate`.
+template <Scalar T>
+THWACK_INLINE void settle(Grid<T>& grid) {
+    if (grid.table.blocks.size() < pool_size(grid) || (!grid.strays.empty() && !refile_strays(grid))) rebuild(grid);
+    grid.strays.clear();
+}
+
+template <Scalar T>
+THWACK_NOINLINE void mark_stray(Grid<T>& grid, std::size_t slot, bool live) {
+    Footprint& print = grid.footprints[slot];
+    if (live || print.live) grid.strays.push_back(static_cast<std::uint32_t>(slot));
+    grid.live_count = grid.live_count - print.live + (live ? 1 : 0);
+    print.live = live;
+}
+
+/// Leaves a slot with no box.
+template <Scalar T>
+THWACK_INLINE void vacate(Grid<T>& grid, std::size_t slot) {
+    if (!grid.footprints[slot].live) return;
+    grid.slots[slot] = {};
+    grid.leashes[slot] = {};
+    mark_stray(grid, slot, false);
+}
+
+/// The rare half of `place`.
+template <Scalar T>
+[[nodiscard]] THWACK_NOINLINE bool place_stray(Grid<T>& grid, std::size_t slot) {
+    const bool valid = admit(judge(grid.slots[slot].box), "update", slot);
+    if (valid) {
+        mark_stray(grid, slot, true);
+    } else {
+        vacate(grid, slot);
+        grid.slots[slot] = {};
+    }
+    return valid;
+}
+
+/// Puts a box in a slot. False, and the slot is left vacant, if the box is invalid.
+template <Scalar T>
+[[nodiscard]] THWACK_INLINE bool place(Grid<T>& grid, std::size_t slot, const BasicBox<T>& box, std::uint64_t id) {
+    const bool held = holds(grid.leashes[slot], box);
+    grid.slots[slot].box = box;
+    grid.slots[slot].id = id;
+    return held || place_stray(grid, slot);
+}
+
+/// Makes the number of slots at least `count`. Capacity grows by an eighth, as doubling would waste too much.
+template <Scalar T>
+THWACK_NOINLINE void extend(Grid<T>& grid, std::size_t count) {
+    if (count > grid.slots.capacity()) {
+        const std::size_t capacity = count + count / 8 + 4;
+        grid.slots.reserve(capacity);
+        grid.leashes.reserve(capacity);
+        grid.footprints.reserve(capacity);
+        grid.strays.reserve(capacity);
+    }
+    grid.slots.resize(count);
+    grid.leashes.resize(count);
+    grid.footprints.resize(count);
+}
+
+/// One update: `place_entity(slot, entity)` is called for each living entity, places or vacates its slot, and says
+/// whether it was valid. Every other slot is vacated. Returns the number of invalid entities.
+template <Scalar T, Range R, ElementFunction<R> P, class PlaceEntity>
+std::size_t update_grid(Grid<T>& grid, R& range, P& projection, PlaceEntity place_entity) {
+    if constexpr (requires {
+                      { range.size() } -> std::integral;
+                  }) {
+        const auto expected = smaller(static_cast<std::size_t>(range.size()), most_slots);
+        if (expected > grid.slots.size()) extend(grid, expected);
+    }
+    std::size_t invalid = 0;
+    std::size_t done = 0;
+    std::size_t room = grid.slots.size();
+    std::size_t count = for_each_entity(range, projection, [&](std::size_t slot, const auto& entity) {
+        if (!is_alive(entity)) return;
+        if (slot >= room) [[unlikely]] {
+            if (!admit(rule<"index", " is past the limit of 67,108,864">(slot < most_slots), "update", slot)) {
+                ++invalid;
+                return;
+            }
+            extend(grid, room = slot + 1);
+        }
+        for (; done < slot; ++done) vacate(grid, done);
+        if (!place_entity(done++, entity)) ++invalid;
+    });
+    for (; done < room; ++done) vacate(grid, done);
+
+    count = smaller(count, most_slots);
+    if (count > room) extend(grid, count);
+    settle(grid);
+    grid.slots.resize(count);
+    grid.leashes.resize(count);
+    grid.footprints.resize(count);
+    return invalid;
+}
+
+} // namespace thwack::detail::inline THWACK_ISA

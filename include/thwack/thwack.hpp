@@ -1,0 +1,7 @@
+// All of thwack but scene.hpp, which needs nlohmann/json.
+#pragma once
+
+#include "thwack/asteroid.hpp"
+#include "thwack/field.hpp"
+#include "thwack/geometry.hpp"
+#include "thwack/orbit.hpp"

@@ -1,0 +1,196 @@
+#include "thwack/geometry/box_index.hpp"
+
+#include "support/boxes.hpp"
+#include "support/test.hpp"
+
+#include <algorithm>
+#include <list>
+#include <numeric>
+#include <vector>
+
+using namespace thwack;
+
+namespace {
+
+using Indices = std::vector<std::size_t>;
+
+template <class T>
+BasicBox<T> unit_box_at(double x) {
+    return {{x, 0, 0}, {1, 1, 1}};
+}
+
+/// The oracle: every living box in turn, through the pair queries.
+template <class T, class Path>
+std::vector<BasicIndexedHit<T>> hits_by_brute_force(const std::vector<test::Crate<T>>& crates, const Path& path) {
+    std::vector<BasicIndexedHit<T>> hits;
+    for (std::size_t i = 0; i < crates.size(); ++i) {
+        if (const auto hit = cast(path, crates[i].box()); hit && crates[i].alive)
+            hits.push_back({*hit, i, crates[i].id});
+    }
+    std::sort(hits.begin(), hits.end(),
+              [](auto& a, auto& b) { return std::pair(a.t, a.index) < std::pair(b.t, b.index); });
+    return hits;
+}
+
+template <class T, class Path>
+std::size_t compare_casts(const BasicBoxIndex<T>& index, const std::vector<test::Crate<T>>& crates, const Path& path) {
+    const auto expected = hits_by_brute_force(crates, path);
+    std::vector<BasicIndexedHit<T>> found;
+    index.for_each_hit(path, [&](const auto& hit) { found.push_back(hit); });
+    REQUIRE((found == expected));
+    REQUIRE((index.first_hit(path) == (expected.empty() ? std::nullopt : std::optional(expected[0]))));
+
+    const auto odd = [](std::size_t i) { return i % 2 == 1; };
+    const auto first_odd = std::find_if(expected.begin(), expected.end(), [&](auto& hit) { return odd(hit.index); });
+    REQUIRE((index.first_hit(path, odd) == (first_odd == expected.end() ? std::nullopt : std::optional(*first_odd))));
+    if constexpr (std::same_as<Path, BasicSegment<T>>) {
+        REQUIRE(index.segment_clear(path) == expected.empty());
+        REQUIRE(index.segment_clear(path, odd) == (first_odd == expected.end()));
+    }
+    return expected.size();
+}
+
+template <class T>
+void compare_spheres(const BasicBoxIndex<T>& index, const std::vector<test::Crate<T>>& crates,
+                     const BasicSphere<T>& sphere) {
+    Indices expected;
+    std::optional<std::pair<T, std::size_t>> closest;
+    for (std::size_t i = 0; i < crates.size(); ++i) {
+        if (!crates[i].alive || why_invalid(crates[i].box())) continue;
+        if (overlaps(sphere, crates[i].box())) expected.push_back(i);
+        const std::pair rank{detail::nearest_surface(crates[i].box(), sphere.center).distance, i};
+        if (!closest || rank < *closest) closest = rank;
+    }
+    Indices found;
+    index.for_each_overlap(sphere, [&](std::size_t i) { found.push_back(i); });
+    REQUIRE(found == expected);
+
+    const auto nearest = index.nearest(sphere.center);
+    REQUIRE(((nearest ? std::optional(std::pair{nearest->distance, nearest->index}) : std::nullopt) == closest));
+    REQUIRE(index.nearest(sphere.center, sphere.radius).has_value() == (closest && closest->first <= sphere.radius));
+}
+
+} // namespace
+
+TEMPLATE_TEST_CASE("the index matches brute force through every kind of change", "[index][property]", float, double) {
+    using T = TestType;
+    std::size_t hits = 0;
+    for (std::uint64_t seed = 0; seed < test::trials(12, 3000); ++seed) {
+        test::CrateWorld<T> world(seed);
+        BasicBoxIndex<T> index;
+        for (int frame = 0; frame < 20; ++frame, world.stir()) {
+            CAPTURE(seed, frame);
+            const auto spoiled = std::count_if(world.crates.begin(), world.crates.end(), [](const auto& crate) {
+                return crate.alive && why_invalid(crate.box());
+            });
+            REQUIRE(index.update(world.crates) == static_cast<std::size_t>(spoiled));
+            REQUIRE(index.size() == world.crates.size());
+            for (std::size_t query = 0; query < test::trials(3, 10); ++query) {
+                const auto path = world.path();
+                hits += compare_casts(index, world.crates, BasicSegment<T>{path.from, path.to});
+                compare_casts(index, world.crates, path);
+                compare_spheres(index, world.crates, {path.to, path.radius});
+            }
+        }
+    }
+    CHECK(hits > 300);
+}
+
+TEMPLATE_TEST_CASE("the first hit is the nearest box, not the first in the list", "[index]", float, double) {
+    using T = TestType;
+    BasicBoxIndex<T> index;
+    index.update(std::vector{unit_box_at<T>(8), unit_box_at<T>(4), unit_box_at<T>(4)});
+    const Vec3<T> from(0, 0, 0);
+    const Vec3<T> to(20, 0, 0);
+
+    const auto hit = index.first_hit({from, to});
+    REQUIRE(hit);
+    CHECK(hit->index == 1);
+    CHECK(hit->t == about(0.15));
+    CHECK(index.first_hit({from, to, 1}).value().t == about(0.1));
+    CHECK(index.first_hit({{0, 0, 0}, {20, 0, 0}}, [](std::size_t i) { return i == 0; }).value().t == about(0.35));
+    CHECK(index.first_hit({.from = from, .to = to, .radius = 2}).value().t == about(0.05));
+
+    Indices order;
+    CHECK(index.for_each_hit({from, to}, [&](const auto& each) { order.push_back(each.index); }) == 3);
+    CHECK(order == Indices{1, 2, 0});
+}
+
+TEMPLATE_TEST_CASE("nearest gives a distance, a point and a way out", "[index]", float, double) {
+    using T = TestType;
+    BasicBoxIndex<T> index;
+    index.update(std::vector{unit_box_at<T>(100), unit_box_at<T>(0)});
+    const auto nearest = index.nearest({4, 5, 0}, 5);
+    REQUIRE(nearest);
+    CHECK(nearest->index == 1);
+    CHECK(nearest->distance == about(5));
+    CHECK(close_to(nearest->point, {1, 1, 0}));
+    CHECK(close_to(nearest->normal, {0.6, 0.8, 0}));
+    CHECK_FALSE(index.nearest({4, 5, 0}, 4));
+    CHECK(index.nearest({0, 0, 0}).value().distance == 0);
+    CHECK(index.nearest({0, 0, 0}, 1000, [](std::size_t i) { return i == 0; }).value().distance == about(99));
+    CHECK_FALSE(index.nearest({0, 0, 0}, 1000, [](std::size_t) { return false; }));
+}
+
+TEMPLATE_TEST_CASE("skipped elements keep their places in the numbering", "[index]", float, double) {
+    using T = TestType;
+    const test::Crate<T> dead{{2, 0, 0}, {1, 1, 1}, {}, 7, false};
+    const test::Crate<T> spoiled{{3, 0, 0}, {1, -1, 1}, {}, 8, true};
+    const test::Crate<T> sound{{9, 0, 0}, {1, 1, 1}, {}, 9, true};
+    BasicBoxIndex<T> index;
+    CHECK(index.update(std::list<const test::Crate<T>*>{nullptr, &dead, &spoiled, &sound, nullptr}) == 1);
+    CHECK(index.size() == 5);
+    const auto hit = index.first_hit({{0, 0, 0}, {20, 0, 0}});
+    REQUIRE(hit);
+    CHECK((hit->index == 3 && hit->id == 9 && index.id(3) == 9 && index.box(3) == sound.box()));
+    for (const std::size_t i : Indices{0, 1, 2, 4, 99}) {
+        CHECK((!index.contains(i) && index.id(i) == 0 && index.box(i) == BasicBox<T>{}));
+    }
+}
+
+TEMPLATE_TEST_CASE("an empty index and an invalid query hit nothing", "[index]", float, double) {
+    using T = TestType;
+    BasicBoxIndex<T> index;
+    CHECK_FALSE(index.first_hit({{0, 0, 0}, {0, 0, 0}}));
+    CHECK_FALSE(index.nearest({0, 0, 0}));
+
+    index.update(std::vector{unit_box_at<T>(0)});
+    for (const T bad : {test::nan<T>, test::infinity<T>}) {
+        CHECK_FALSE(index.first_hit({{0, 0, 0}, {bad, 0, 0}}));
+        CHECK_FALSE(index.first_hit({{0, 0, 0}, {1, 0, 0}, bad}));
+        CHECK_FALSE(index.nearest({0, 0, 0}, bad));
+        CHECK(index.segment_clear({{0, 0, 0}, {bad, 0, 0}}));
+        CHECK(index.for_each_hit({{0, 0, 0}, {bad, 0, 0}}, [](const auto&) {}) == 0);
+        CHECK(index.for_each_overlap({{0, 0, 0}, -bad}, [](std::size_t) {}) == 0);
+    }
+    index.update(std::vector<BasicBox<T>>{});
+    CHECK(index.segment_clear({{-5, 0, 0}, {5, 0, 0}}));
+}
+
+TEMPLATE_TEST_CASE("one far-off or huge box leaves the others' answers right", "[index]", float, double) {
+    using T = TestType;
+    std::vector<BasicBox<T>> boxes{unit_box_at<T>(-1e24), {{0, -1e9, 0}, {5e8, 5e8, 5e8}}};
+    for (int i = 0; i < 1000; ++i) boxes.push_back(unit_box_at<T>(4 * i));
+    BasicBoxIndex<T> index;
+    CHECK(index.update(boxes) == 0);
+    CHECK(index.first_hit({{400, 5, 0}, {400, -5, 0}}).value().index == 102);
+    CHECK(index.first_hit({{2, 0, 0}, {2, -1e9, 0}}).value().t == about(0.5));
+    CHECK(index.first_hit({{-1e24, 5, 0}, {-1e24, -5, 0}}).value().t == about(0.4));
+}
+
+TEMPLATE_TEST_CASE("more hits than one batch holds still come once each, in order", "[index]", float, double) {
+    using T = TestType;
+    std::vector<BasicBox<T>> boxes;
+    for (int i = 0; i < 1100; ++i) boxes.push_back(unit_box_at<T>(i < 600 ? 5 : 4 * i));
+    BasicBoxIndex<T> index;
+    index.update(boxes);
+    Indices all(boxes.size());
+    std::iota(all.begin(), all.end(), std::size_t{0});
+
+    Indices hit;
+    index.for_each_hit({{0, 0, 0}, {5000, 0, 0}}, [&](const auto& each) { hit.push_back(each.index); });
+    CHECK(hit == all);
+    Indices touched;
+    CHECK(index.for_each_overlap({{0, 0, 0}, 5000}, [&](std::size_t i) { touched.push_back(i); }) == all.size());
+    CHECK(touched == all);
+}
