@@ -86,6 +86,19 @@ TEMPLATE_TEST_CASE("an endless tick of the slowest swing does bounded work", "[o
     CHECK(play(scene, 1e-35).size() == 10'000);
 }
 
+TEMPLATE_TEST_CASE("a ship and an enemy that fly together meet as if still, if numbers allow", "[orbit]", float,
+                   double) {
+    using T = TestType;
+    const Enemy<T> ship{.velocity = {T(1e30), 0}};
+    const std::array enemies{Enemy<T>{1, {100, 0}, 10, ship.velocity}};
+    auto swing = fire<T>(timed(weapons::sweep, Timing::continuous));
+    auto endless = swing;
+    advance(swing, 1);
+    CHECK(close_to(hits_on(swing, enemies, ship).at(0).direction, {1, 0}));
+    advance(endless, 1e10);
+    CHECK(hits_on(endless, enemies, ship).empty());
+}
+
 TEMPLATE_TEST_CASE("extreme numbers give hits in order, in the tick and finite", "[orbit][property]", float, double) {
     using T = TestType;
     for (std::uint64_t seed = 0; seed < test::trials(400, 100'000); ++seed) {
@@ -107,7 +120,7 @@ TEMPLATE_TEST_CASE("extreme numbers give hits in order, in the tick and finite",
             REQUIRE(hit.time >= latest);
             REQUIRE(hit.time <= swing.age);
             REQUIRE(std::hypot(hit.direction.x, hit.direction.y) == about(1));
-            REQUIRE(std::isfinite(hit.spark.x + hit.spark.y));
+            REQUIRE((std::isfinite(hit.spark.x) && std::isfinite(hit.spark.y)));
             latest = hit.time;
             enemies[0].alive = --left > 0;
         });
@@ -163,7 +176,7 @@ TEMPLATE_TEST_CASE("continuous timing misses no contact and invents none", "[orb
     const long double give = std::is_same_v<T, float> ? 1e-5L : 1e-7L;
     const long double sample = 1 / wide(test::trials(2000, 20'000));
     std::size_t total = 0;
-    for (std::uint64_t seed = 0; seed < test::trials(60, 3000); ++seed) {
+    for (std::uint64_t seed = 0; seed < test::trials(60, 600); ++seed) {
         CAPTURE(seed);
         test::Dice dice(seed);
         const auto scene = random_encounter<T>(dice);

@@ -49,9 +49,10 @@ struct Ramp {
     return {(ramp_floor + eased / (1 + ramp_power)) * life, ramp_floor + eased};
 }
 
-[[nodiscard]] inline Vec2<double> spark_between(const Vec2<double>& pivot, const Vec2<double>& enemy, double distance,
-                                                double orbit_radius) noexcept {
-    return distance > 0 ? pivot + (enemy - pivot) / distance * smaller(distance, orbit_radius) : pivot;
+/// `offset`, whose length is `distance`, cut short at the blade's tip.
+[[nodiscard]] inline Vec2<double> spark_offset(const Vec2<double>& offset, double distance,
+                                               double orbit_radius) noexcept {
+    return distance > 0 ? offset / distance * smaller(distance, orbit_radius) : offset;
 }
 
 } // namespace thwack::detail::inline THWACK_ISA
@@ -110,7 +111,7 @@ template <Scalar T = float, detail::Entity P = Vec2<T>, detail::Entity E = Vec2<
     using Out = Vec2<Real<T, detail::PositionPrecision<P>, detail::PositionPrecision<E>>>;
     const Vec2<double> from = detail::position_of<2, double>(pivot);
     const Vec2<double> to = detail::position_of<2, double>(enemy_position);
-    return Out(detail::spark_between(from, to, detail::length(to - from), static_cast<double>(orbit_radius)));
+    return Out(from + detail::spark_offset(to - from, detail::length(to - from), static_cast<double>(orbit_radius)));
 }
 
 } // namespace thwack::inline THWACK_ISA

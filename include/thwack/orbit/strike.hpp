@@ -2,7 +2,7 @@
 #pragma once
 
 #include "thwack/core/elements.hpp"
-#include "thwack/geometry/wedge.hpp"
+#include "thwack/geometry/wedge_screen.hpp"
 #include "thwack/orbit/contact.hpp"
 #include "thwack/orbit/cooldown_index.hpp"
 #include "thwack/orbit/fan.hpp"
@@ -97,9 +97,13 @@ private:
         return list;
     }
 
+    [[nodiscard]] THWACK_INLINE Passage passage_of(const BasicTarget<T>& target) const noexcept {
+        return {Vec2<double>(target.position) - Vec2<double>(pivot_),
+                Vec2<double>(target.velocity) - Vec2<double>(velocity_), static_cast<double>(target.radius)};
+    }
+
     [[nodiscard]] T travel(const BasicTarget<T>& target) const noexcept {
-        const double speed = detail::length(Vec2<double>(target.velocity) - Vec2<double>(velocity_));
-        return static_cast<T>(smaller(speed * swing_.dt, largest<double>));
+        return static_cast<T>(smaller(detail::length(passage_of(target).velocity) * swing_.dt, largest<double>));
     }
 
     template <Gate G>
@@ -118,8 +122,7 @@ private:
 
     template <Gate G>
     THWACK_NOINLINE void land_at_contacts(std::size_t index, BasicTarget<T> target, BladeSet blades, const G& is_open) {
-        const Passage path{Vec2<double>(target.position) - Vec2<double>(pivot_),
-                           Vec2<double>(target.velocity) - Vec2<double>(velocity_), static_cast<double>(target.radius)};
+        const Passage path = passage_of(target);
         AgeSpan span = span_in_reach(swing_, path);
         const double grace_ends =
             swing_.previous_age + swing_.dt - (static_cast<double>(target.spawn_age) - spawn_grace);
@@ -165,15 +168,16 @@ private:
     /// The hit was `ago` seconds before the pivot and the enemy reached their positions.
     THWACK_INLINE void report(std::size_t index, const BasicTarget<T>& target, int blade, double time, double ago) {
         const Vec2<double> pivot = Vec2<double>(pivot_) - Vec2<double>(velocity_) * ago;
-        const Vec2<double> enemy = Vec2<double>(target.position) - Vec2<double>(target.velocity) * ago;
-        const double distance = detail::length(enemy - pivot);
-        const Vec2<double> direction = distance > 0 ? (enemy - pivot) / distance : blade_direction(blade, time);
+        const Passage path = passage_of(target);
+        const Vec2<double> offset = path.end - path.velocity * ago;
+        const double distance = detail::length(offset);
+        const Vec2<double> direction = distance > 0 ? offset / distance : blade_direction(blade, time);
         const BasicBladeHit<T> hit{
             .index = index,
             .id = target.id,
             .blade = blade,
             .time = time,
-            .spark = Vec2<T>(spark_between(pivot, enemy, distance, static_cast<double>(swing_.orbit_radius))),
+            .spark = Vec2<T>(pivot + spark_offset(offset, distance, static_cast<double>(swing_.orbit_radius))),
             .direction = Vec2<T>(direction),
             .tangent = Vec2<T>(Vec2<double>{-direction.y, direction.x} * handedness(swing_))};
         ++hits_;
@@ -208,8 +212,10 @@ std::size_t strike(BasicSwing<T>& swing, const S& ship, R&& enemies, F&& on_hit,
     const Vec2<T> pivot = detail::position_of<2, T>(ship);
     const Vec2<T> velocity = detail::velocity_of<2, T>(ship);
     if (swing.blades == 0) return 0;
+    const Vec2<double> came_from = Vec2<double>(pivot) - Vec2<double>(velocity) * swing.dt;
     const detail::Verdict verdict = detail::judge(swing) & detail::number<"the ship's position">(pivot) &
-                                    detail::number<"the ship's velocity">(velocity);
+                                    detail::number<"the ship's velocity">(velocity) &
+                                    detail::number<"where the ship came from">(came_from);
     if (!detail::admit(verdict, "strike") || swing.previous_age >= detail::lifetime_of(swing)) return 0;
 
     detail::Strike<T, std::remove_reference_t<F>> tick(swing, pivot, velocity, on_hit);
