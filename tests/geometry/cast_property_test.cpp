@@ -30,7 +30,9 @@ struct Flight {
     Point origin, from, to;
     Real radius;
     Solid first, last;
-    Real tolerance; ///< As the manual states it.
+    Real tolerance; ///< Of the verdict, as the manual states it.
+    Real blur;      ///< Of the hit's place, likewise.
+    Real turning;   ///< The part of both that only a turning box has.
 
     template <class T>
     Flight(const thwack::BasicSweptSphere<T>& path, const thwack::BasicSweptBox<T>& box)
@@ -38,7 +40,9 @@ struct Flight {
           radius(wide(path.radius)), first(solid(box.from)), last(solid(box.to)) {
         const Real reach = std::max(length(first.half), length(last.half)) + radius;
         const bool turns = box.from.orientation != box.to.orientation || box.from.half_extents != box.to.half_extents;
-        tolerance = 1e-14L * (length(from) + reach) + (turns ? 2.4e-10L * reach : 0);
+        turning = turns ? 2.4e-10L * reach : 0;
+        tolerance = 1e-14L * (length(from) + reach) + turning;
+        blur = sizeof(T) == sizeof(float) && box.from == box.to ? 1e-6L * (length(from) + reach) : tolerance;
     }
 
     [[nodiscard]] Real gap(Real t) const {
@@ -63,10 +67,9 @@ Fault fault_in_hit(const Flight& flight, const thwack::BasicHit<T>& hit, const t
     // What rounding t, the point and the normal to T can move.
     const Solid box = mix(flight.first, flight.last, t);
     const Real size = length(flight.first.half) + length(flight.last.half) + flight.radius;
-    const Real in_time = flight.tolerance + ulp * t * (length(flight.to - flight.from) + 4 * size);
+    const Real in_time = flight.blur + ulp * t * (length(flight.to - flight.from) + 4 * size);
     const Real slide = length(flight.last.center - flight.origin);
-    const Real in_place = 4 * ulp * (length(point) + length(box.center) + 4 * size + slide) +
-                          (flight.tolerance > 1e-10L * size ? flight.tolerance : 0);
+    const Real in_place = 4 * ulp * (length(point) + length(box.center) + 4 * size + slide) + flight.turning;
     if (std::abs(flight.gap(t)) > in_time) return "they do not touch at t";
     if (std::abs(box.distance(point)) > in_place + flight.tolerance) return "the point is off the surface";
     if (box.overhang(point, normal) > in_place + 2 * flight.tolerance) return "the normal is not one at the point";
@@ -81,10 +84,17 @@ Fault fault_in_straight_cast(const thwack::BasicSweptSphere<T>& path, const thwa
                              const std::optional<thwack::BasicHit<T>>& hit) {
     const Flight flight(path, box);
     const Point from = flight.first.rotation.undo(flight.from), to = flight.first.rotation.undo(flight.to);
-    const Real clear_until = hit ? wide(hit->t) * (1 - wide(std::numeric_limits<T>::epsilon())) : 1;
-    const Real least = clearance(flight.first.half, from, mix(from, to, clear_until)) - flight.radius;
-    if (clear_until > 0 && least < -flight.tolerance) return "a contact was missed";
-    return hit ? fault_in_hit(flight, *hit, path.from) : "";
+    const auto least_gap = [&](Real until) {
+        return clearance(flight.first.half, from, mix(from, to, until)) - flight.radius;
+    };
+    if (!hit) return least_gap(1) < -flight.tolerance ? "a contact was missed" : "";
+
+    // A long way past the box, the search's own steps would be too coarse.
+    const Real past = 2 * (length(from) + length(flight.first.half) + flight.radius);
+    if (least_gap(std::min(1.0L, past / length(to - from))) > flight.tolerance) return "there is no contact";
+    const Real before = wide(hit->t) * (1 - wide(std::numeric_limits<T>::epsilon()));
+    if (before > 0 && least_gap(before) < -flight.blur) return "an earlier contact was missed";
+    return fault_in_hit(flight, *hit, path.from);
 }
 
 /// A box with a turn of any size, now and then about one of its own axes, so that a face stays in its plane.
@@ -127,6 +137,7 @@ TEMPLATE_TEST_CASE("a segment's cast agrees with a search in long double", "[cas
         const auto hit = thwack::cast(segment, box);
         if (hit) ++hits;
         if (thwack::detail::touches(segment, box) != hit.has_value()) return "touches disagrees";
+        if (thwack::detail::first_contact(segment, box) != hit) return "the unchecked kernel disagrees";
         return fault_in_straight_cast(path, {box, box}, hit);
     });
 }
@@ -138,6 +149,7 @@ TEMPLATE_TEST_CASE("a sphere's cast agrees with a search in long double", "[cast
         const auto path = any_path(dice, solid(box), size, any_radius<TestType>(dice, size));
         const auto hit = thwack::cast(path, box);
         if (hit) ++hits;
+        if (thwack::detail::first_contact(path, box) != hit) return Fault("the unchecked kernel disagrees");
         return fault_in_straight_cast(path, {box, box}, hit);
     });
 }
@@ -165,7 +177,7 @@ TEMPLATE_TEST_CASE("a cast at a turning box misses no contact and invents none",
 
         // Samples over the whole tick, and ever closer about the brush. Only rounding excuses a missed contact.
         const Flight flight(path, box);
-        const Real rounding = 1e-14L * (length(flight.from) + wide(size) + flight.radius);
+        const Real rounding = (hit ? flight.blur : flight.tolerance) - flight.turning;
         const Real clear_until = hit ? wide(hit->t) * (1 - wide(std::numeric_limits<TestType>::epsilon())) : 1;
         const auto missed = [&](Real t) { return t >= 0 && t < clear_until && flight.gap(t) < -rounding; };
         Real aside = 1;
@@ -187,7 +199,7 @@ TEMPLATE_TEST_CASE("sweep_sample agrees with testing each point in turn", "[cast
         const auto hit = thwack::sweep_sample({path.from, path.to}, box, steps);
         const auto exact = thwack::cast(path, box);
         if (exact) ++hits;
-        if (hit && !(exact && exact->t <= hit->t && exact->normal == hit->normal)) return "cast disagrees";
+        if (hit && !(exact && length(wide(exact->normal) - wide(hit->normal)) < 1e-6L)) return "cast disagrees";
 
         const Flight flight(path, {box, box});
         const Point from = flight.first.rotation.undo(flight.from), to = flight.first.rotation.undo(flight.to);

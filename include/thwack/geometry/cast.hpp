@@ -18,6 +18,19 @@ concept BoxOrSweptBox = std::same_as<S, BasicBox<T>> || std::same_as<S, BasicSwe
 
 } // namespace thwack::detail
 
+namespace thwack::detail::inline THWACK_ISA {
+
+/// The path comes in parts, by value, so that a caller need not put it in memory for this rare call.
+template <Scalar T, BoxOrSweptBox<T> Target>
+[[nodiscard]] THWACK_NOINLINE std::optional<BasicHit<T>> checked_contact(Vec3<T> from, Vec3<T> to, T radius,
+                                                                         const Target& box) noexcept {
+    const BasicSweptSphere<T> sphere{from, to, radius};
+    if (!admit(judge(sphere) & judge(box), "cast")) return std::nullopt;
+    return careful_contact(sphere, box);
+}
+
+} // namespace thwack::detail::inline THWACK_ISA
+
 namespace thwack::inline THWACK_ISA {
 
 /// Where a `Segment` or a `SweptSphere` first touches a `Box` or a `SweptBox`. Empty for a miss or an invalid shape.
@@ -28,11 +41,15 @@ namespace thwack::inline THWACK_ISA {
 template <Scalar T = float, template <class> class Path = BasicSweptSphere, template <class> class Target = BasicBox>
     requires detail::SegmentOrSweptSphere<Path<T>, T> && detail::BoxOrSweptBox<Target<T>, T>
 [[nodiscard]] THWACK_INLINE std::optional<BasicHit<T>> cast(const Path<T>& path, const Target<T>& box) noexcept {
-    if (!detail::admit(detail::judge(path) & detail::judge(box), "cast")) return std::nullopt;
-    if constexpr (requires { path.radius; }) {
-        if (path.radius > 0) return detail::first_contact(path, box);
+    BasicSweptSphere<T> sphere{path.from, path.to, 0};
+    if constexpr (requires { path.radius; }) sphere.radius = path.radius;
+
+    if constexpr (std::same_as<Target<T>, BasicBox<T>>) {
+        return detail::contact_or(sphere, box,
+                                  [&] { return detail::checked_contact(sphere.from, sphere.to, sphere.radius, box); });
+    } else {
+        return detail::checked_contact(sphere.from, sphere.to, sphere.radius, box);
     }
-    return detail::first_contact(BasicSegment<T>{path.from, path.to}, box);
 }
 
 } // namespace thwack::inline THWACK_ISA

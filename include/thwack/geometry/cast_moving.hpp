@@ -147,8 +147,8 @@ template <Scalar T>
 }
 
 template <Scalar T>
-[[nodiscard]] std::optional<BasicHit<T>> first_contact(const BasicSweptSphere<T>& sphere,
-                                                       const BasicSweptBox<T>& box) noexcept {
+[[nodiscard]] std::optional<BasicHit<T>> careful_contact(const BasicSweptSphere<T>& sphere,
+                                                         const BasicSweptBox<T>& box) noexcept {
     if (box.from == box.to) return first_contact(sphere, box.from);
 
     const BoxFrame frame = frame_of(box.from);
@@ -166,6 +166,12 @@ template <Scalar T>
     const BoxFrame then = frame_of(pose_along(box, turn, contact->t));
     contact->point *= then.scale / frame.scale;
     return world_hit<T>(then, *contact);
+}
+
+template <Scalar T>
+[[nodiscard]] std::optional<BasicHit<T>> first_contact(const BasicSweptSphere<T>& sphere,
+                                                       const BasicSweptBox<T>& box) noexcept {
+    return careful_contact(sphere, box);
 }
 
 template <Scalar T>

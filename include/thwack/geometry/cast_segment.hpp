@@ -1,36 +1,52 @@
-// A segment against a still box.
+// A segment against a still box, by Kay and Kajiya's slabs: a point is in the box while it is between all three
+// pairs of faces.
 #pragma once
 
 #include "thwack/geometry/box_frame.hpp"
+#include "thwack/geometry/glance.hpp"
 
 #include <cmath>
+#include <concepts>
 #include <optional>
+
+namespace thwack::detail {
+
+/// When a path is between each pair of faces. A time outside 0 to 1 says only "before" or "after".
+struct Slabs {
+    Vec3d enter, leave;
+};
+
+} // namespace thwack::detail
 
 namespace thwack::detail::inline THWACK_ISA {
 
-/// Separating axes: the box's three, and each of them crossed with the path. With no division, a path that is
-/// parallel to a face or has no length is no special case.
-[[nodiscard]] THWACK_INLINE bool crosses(const LocalPath& path, const Vec3d& half) noexcept {
-    const auto& [a, b] = path;
-    const Vec3d nearest{larger(smaller(a.x, b.x), -larger(a.x, b.x)), larger(smaller(a.y, b.y), -larger(a.y, b.y)),
-                        larger(smaller(a.z, b.z), -larger(a.z, b.z))};
-    const Vec3d run = magnitudes(b - a);
-    const Vec3d shadow{half.y * run.z + half.z * run.y, half.z * run.x + half.x * run.z,
-                       half.x * run.y + half.y * run.x};
-    return larger(greatest(nearest - half), greatest(magnitudes(detail::cross(a, b - a)) - shadow)) <= 0;
+/// Dividing, where a reciprocal would be quicker, keeps times that are equal equal: a shot through an edge hits.
+[[nodiscard]] THWACK_INLINE Slabs slabs_of(const LocalPath& path, const Vec3d& half) noexcept {
+    Slabs slabs{};
+    const auto fill = [](double& enter, double& leave, double from, double to, double h) {
+        const double start = from * std::copysign(1.0, to - from); // Mirrored, so that the path runs upward.
+        const double speed = larger(std::abs(to - from), negligible);
+        enter = (-h - start) / speed;
+        leave = std::abs(to) <= h ? 2 : (h - start) / speed; // A path in a face's plane never leaves.
+    };
+    fill(slabs.enter.x, slabs.leave.x, path.from.x, path.to.x, half.x);
+    fill(slabs.enter.y, slabs.leave.y, path.from.y, path.to.y, half.y);
+    fill(slabs.enter.z, slabs.leave.z, path.from.z, path.to.z, half.z);
+    return slabs;
 }
 
-/// For each pair of faces, the time to cover `distance` across them.
-[[nodiscard]] THWACK_INLINE Vec3d times_to_cover(const Vec3d& distance, const LocalPath& path) noexcept {
-    const Vec3d run = magnitudes(path.to - path.from);
-    return distance / Vec3d(larger(run.x, negligible), larger(run.y, negligible), larger(run.z, negligible));
+[[nodiscard]] THWACK_INLINE double entry_time(const Slabs& slabs) noexcept {
+    return larger(greatest(slabs.enter), 0);
+}
+
+[[nodiscard]] THWACK_INLINE bool crosses(const Slabs& slabs) noexcept {
+    return entry_time(slabs) <= smaller(least(slabs.leave), 1);
 }
 
 /// Where a path that starts outside the box and crosses it goes in: by the face whose plane it reaches last.
-[[nodiscard]] THWACK_INLINE LocalContact entry(const LocalPath& path, const Vec3d& half) noexcept {
-    const Vec3d times = times_to_cover(magnitudes(path.from) - half, path);
-    const Vec3d axis = best_axis(times);
-    const double t = smaller(greatest(times), 1);
+[[nodiscard]] THWACK_INLINE LocalContact entry(const LocalPath& path, const Vec3d& half, const Slabs& slabs) noexcept {
+    const Vec3d axis = best_axis(slabs.enter);
+    const double t = entry_time(slabs);
 
     // Along the face's axis the point stays at the start, which the clamp then puts exactly on the face.
     const Vec3d point = path.from + (path.to - path.from) * (1.0 - axis) * t;
@@ -38,19 +54,35 @@ namespace thwack::detail::inline THWACK_ISA {
 }
 
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE bool touches(const BasicSegment<T>& segment, const BasicBox<T>& box) noexcept {
+[[nodiscard]] THWACK_NOINLINE bool carefully_touches(const BasicSegment<T>& segment, const BasicBox<T>& box) noexcept {
     const BoxFrame frame = frame_of(box);
-    return crosses(local_path(frame, segment.from, segment.to), frame.half);
+    return crosses(slabs_of(local_path(frame, segment.from, segment.to), frame.half));
+}
+
+template <Scalar T>
+[[nodiscard]] THWACK_INLINE bool touches(const BasicSegment<T>& segment, const BasicBox<T>& box) noexcept {
+    if constexpr (std::same_as<T, float>) {
+        const Glance glance = glance_at(box, {segment.from, segment.to, 0});
+        if (glance.usable && surely_misses(glance)) return false;
+    }
+    return carefully_touches(segment, box);
+}
+
+template <Scalar T>
+[[nodiscard]] THWACK_NOINLINE std::optional<BasicHit<T>> careful_contact(const BasicSegment<T>& segment,
+                                                                         const BasicBox<T>& box) noexcept {
+    const BoxFrame frame = frame_of(box);
+    const LocalPath path = local_path(frame, segment.from, segment.to);
+    const Slabs slabs = slabs_of(path, frame.half);
+    if (!crosses(slabs)) return std::nullopt;
+    if (contains(frame.half, path.from)) return hit_at_start(box, segment.from);
+    return world_hit<T>(frame, entry(path, frame.half, slabs));
 }
 
 template <Scalar T>
 [[nodiscard]] THWACK_INLINE std::optional<BasicHit<T>> first_contact(const BasicSegment<T>& segment,
                                                                      const BasicBox<T>& box) noexcept {
-    const BoxFrame frame = frame_of(box);
-    const LocalPath path = local_path(frame, segment.from, segment.to);
-    if (!crosses(path, frame.half)) return std::nullopt;
-    if (contains(frame.half, path.from)) return hit_at_start(box, segment.from);
-    return world_hit<T>(frame, entry(path, frame.half));
+    return contact_or({segment.from, segment.to, 0}, box, [&] { return careful_contact(segment, box); });
 }
 
 } // namespace thwack::detail::inline THWACK_ISA

@@ -7,68 +7,56 @@
 
 #include "thwack/geometry/cast_segment.hpp"
 
-#include <array>
 #include <cmath>
 #include <optional>
 
 namespace thwack::detail {
 
-/// A path's way through the space between two opposite faces.
-struct Slab {
-    double enter, leave; ///< The times at which it crosses their planes.
-    double speed;
-    double standoff; ///< The gap of a path that is parallel to them.
-};
-
 /// The signed gap on one axis during a piece of the path.
 struct Approach {
     double gap, speed;
     double side;  ///< Has the sign that the gap has throughout the piece, or is 0.
-    double until; ///< When the piece ends, or 1.
+    double until; ///< When this axis ends the piece.
 };
 
 } // namespace thwack::detail
 
 namespace thwack::detail::inline THWACK_ISA {
 
-[[nodiscard]] THWACK_INLINE Slab slab_of(double from, double to, double half) noexcept {
-    const double speed = to - from;
-    if (std::abs(speed) < negligible) return {0, 2, 0, from - clamped(from, -half, half)};
-    const double exit_plane = std::copysign(half, speed);
-    return {(-exit_plane - from) / speed, (exit_plane - from) / speed, speed, 0};
+[[nodiscard]] THWACK_INLINE Approach approach_at(double t, double from, double speed, double half, double enter,
+                                                 double leave) noexcept {
+    if (std::abs(speed) < negligible) {
+        const double gap = from - clamped(from, -half, half);
+        return {gap, 0, gap, 1};
+    }
+    if (t < enter) return {(t - enter) * speed, speed, -speed, enter};
+    if (t < leave) return {0, 0, 0, leave};
+    return {(t - leave) * speed, speed, speed, 1};
 }
 
-[[nodiscard]] THWACK_INLINE Approach approach_at(const Slab& slab, double t) noexcept {
-    if (t < slab.enter) return {(t - slab.enter) * slab.speed, slab.speed, -slab.speed, slab.enter};
-    if (t < slab.leave) return {slab.standoff, 0, slab.standoff, slab.leave};
-    return {(t - slab.leave) * slab.speed, slab.speed, slab.speed, 1};
-}
-
-/// The contact at time `t`, where the gap points along `direction`. Rounding may have put a component of that on the
-/// wrong side of zero, which would make it the normal of the opposite face, so only those on their `sides` count.
-[[nodiscard]] inline std::optional<LocalContact> contact_at(const LocalPath& path, const Vec3d& half, double t,
-                                                            const Vec3d& direction, const Vec3d& sides) noexcept {
+/// The contact of a sphere at `center` whose gap points along `direction`. Rounding may have put a component of that
+/// just across zero, where it would name the opposite face, so only those on their `sides` count.
+[[nodiscard]] THWACK_INLINE std::optional<LocalContact>
+contact_at(double t, const Vec3d& center, const Vec3d& half, const Vec3d& direction, const Vec3d& sides) noexcept {
     const auto kept = [](double component, double side) { return component * side > 0 ? component : 0; };
     const Vec3d normal{kept(direction.x, sides.x), kept(direction.y, sides.y), kept(direction.z, sides.z)};
     const double size = detail::length(normal);
     if (size < negligible) return std::nullopt;
 
-    const Vec3d center = path.from + (path.to - path.from) * t;
     const auto on_box = [](double n, double at, double h) { return n != 0 ? std::copysign(h, n) : clamped(at, -h, h); };
-    return LocalContact{
-        t,
-        {on_box(normal.x, center.x, half.x), on_box(normal.y, center.y, half.y), on_box(normal.z, center.z, half.z)},
-        normal / size};
+    const Vec3d point{on_box(normal.x, center.x, half.x), on_box(normal.y, center.y, half.y),
+                      on_box(normal.z, center.z, half.z)};
+    return LocalContact{t, point, normal / size};
 }
 
-/// The first contact of a sphere that starts clear of the box.
-[[nodiscard]] inline std::optional<LocalContact> rounded_entry(const LocalPath& path, const Vec3d& half,
-                                                               double radius) noexcept {
-    const std::array slabs{slab_of(path.from.x, path.to.x, half.x), slab_of(path.from.y, path.to.y, half.y),
-                           slab_of(path.from.z, path.to.z, half.z)};
-
-    for (double t = 0; t < 1;) {
-        const Approach x = approach_at(slabs[0], t), y = approach_at(slabs[1], t), z = approach_at(slabs[2], t);
+/// The first root at or after `t`.
+[[nodiscard]] THWACK_INLINE std::optional<LocalContact>
+rounded_entry(const LocalPath& path, const Vec3d& half, const Slabs& slabs, double radius, double t) noexcept {
+    const Vec3d run = path.to - path.from;
+    while (t < 1) {
+        const Approach x = approach_at(t, path.from.x, run.x, half.x, slabs.enter.x, slabs.leave.x);
+        const Approach y = approach_at(t, path.from.y, run.y, half.y, slabs.enter.y, slabs.leave.y);
+        const Approach z = approach_at(t, path.from.z, run.z, half.z, slabs.enter.z, slabs.leave.z);
         const Vec3d gap{x.gap, y.gap, z.gap};
         const Vec3d velocity{x.speed, y.speed, z.speed};
         const double until = smaller(least({x.until, y.until, z.until}), 1);
@@ -76,16 +64,16 @@ namespace thwack::detail::inline THWACK_ISA {
         // Distance to a convex set is convex in time: once it stops falling it never falls again.
         if (detail::dot(gap, velocity) >= 0) break;
 
-        // The roots from the nearest approach, because the discriminant of a long shot would cancel to noise.
+        // The root is measured back from the nearest approach, because a long shot's discriminant cancels to noise.
         const double speed = detail::length(velocity);
         const Vec3d heading = velocity / speed;
         const double ahead = -detail::dot(gap, heading);
         const Vec3d aside = gap + heading * ahead;
         if (const double room = radius * radius - length_squared(aside); room >= 0) {
-            const double half_chord = std::sqrt(room);
-            const double when = t + larger(ahead - half_chord, 0) / speed;
-            if (when <= until)
-                return contact_at(path, half, when, aside - heading * half_chord, {x.side, y.side, z.side});
+            const double back = smaller(std::sqrt(room), ahead);
+            if (const double when = t + (ahead - back) / speed; when <= until) {
+                return contact_at(when, path.from + run * when, half, aside - heading * back, {x.side, y.side, z.side});
+            }
         }
         t = until;
     }
@@ -93,31 +81,37 @@ namespace thwack::detail::inline THWACK_ISA {
 }
 
 /// The first contact of a sphere, of any radius, that starts clear of the box.
-[[nodiscard]] THWACK_INLINE std::optional<LocalContact> sphere_entry(const LocalPath& path, const Vec3d& half,
-                                                                     double radius) noexcept {
-    if (radius > negligible) {
-        if (const auto contact = rounded_entry(path, half, radius)) return contact;
-        // A touch at the very end, or by a sphere smaller than the rounding, can slip between two pieces.
-        if (reaches(half, path.to, radius) && !crosses(path, half)) {
-            return LocalContact{1, clamped_to(half, path.to), outward(half, path.to)};
-        }
+[[nodiscard]] inline std::optional<LocalContact> sphere_entry(const LocalPath& path, const Vec3d& half,
+                                                              double radius) noexcept {
+    // Nothing touches before the centre enters the box grown by the radius, which mostly leaves one piece to solve.
+    const Slabs slabs = slabs_of(path, half), grown = slabs_of(path, half + radius);
+    if (radius > negligible && crosses(grown)) {
+        if (const auto contact = rounded_entry(path, half, slabs, radius, entry_time(grown))) return contact;
     }
-    if (!crosses(path, half)) return std::nullopt;
-    return entry(path, half);
+
+    // What is left is a sphere smaller than the path's rounding, or a touch at the very end.
+    if (crosses(slabs)) return entry(path, half, slabs);
+    if (reaches(half, path.to, radius)) return LocalContact{1, clamped_to(half, path.to), outward(half, path.to)};
+    return std::nullopt;
 }
 
 template <Scalar T>
-[[nodiscard]] std::optional<BasicHit<T>> first_contact(const BasicSweptSphere<T>& sphere,
-                                                       const BasicBox<T>& box) noexcept {
-    if (sphere.radius == 0) return first_contact(BasicSegment<T>{sphere.from, sphere.to}, box);
+[[nodiscard]] THWACK_NOINLINE std::optional<BasicHit<T>> careful_contact(const BasicSweptSphere<T>& sphere,
+                                                                         const BasicBox<T>& box) noexcept {
+    if (sphere.radius == 0) return careful_contact(BasicSegment<T>{sphere.from, sphere.to}, box);
 
     const BoxFrame frame = frame_of(box);
     const LocalPath path = local_path(frame, sphere.from, sphere.to);
     const double radius = static_cast<double>(sphere.radius) * frame.scale;
     if (reaches(frame.half, path.from, radius)) return hit_at_start(box, sphere.from);
-    if (!crosses(path, frame.half + radius) && !reaches(frame.half, path.to, radius)) return std::nullopt;
     if (const auto contact = sphere_entry(path, frame.half, radius)) return world_hit<T>(frame, *contact);
     return std::nullopt;
+}
+
+template <Scalar T>
+[[nodiscard]] THWACK_INLINE std::optional<BasicHit<T>> first_contact(const BasicSweptSphere<T>& sphere,
+                                                                     const BasicBox<T>& box) noexcept {
+    return contact_or(sphere, box, [&] { return careful_contact(sphere, box); });
 }
 
 } // namespace thwack::detail::inline THWACK_ISA

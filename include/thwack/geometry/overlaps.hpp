@@ -2,6 +2,7 @@
 #pragma once
 
 #include "thwack/geometry/box_frame.hpp"
+#include "thwack/geometry/glance.hpp"
 
 #include <bit>
 #include <cmath>
@@ -9,9 +10,20 @@
 namespace thwack::detail::inline THWACK_ISA {
 
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE bool touches(const BasicSphere<T>& sphere, const BasicBox<T>& box) noexcept {
+[[nodiscard]] THWACK_NOINLINE bool carefully_touches(const BasicSphere<T>& sphere, const BasicBox<T>& box) noexcept {
     const BoxFrame frame = frame_of(box);
     return reaches(frame.half, local_point(frame, sphere.center), static_cast<double>(sphere.radius) * frame.scale);
+}
+
+template <Scalar T>
+[[nodiscard]] THWACK_NOINLINE bool checked_touches(Vec3<T> center, T radius, const BasicBox<T>& box) noexcept {
+    const BasicSphere<T> sphere{center, radius};
+    return admit(judge(sphere) & judge(box), "overlaps") && carefully_touches(sphere, box);
+}
+
+template <Scalar T>
+[[nodiscard]] THWACK_INLINE bool touches(const BasicSphere<T>& sphere, const BasicBox<T>& box) noexcept {
+    return touches_or(sphere, box, [&] { return carefully_touches(sphere, box); });
 }
 
 template <Scalar T>
@@ -59,7 +71,7 @@ template <Scalar T = float>
 /// Whether a sphere and a box share a point. False for an invalid shape.
 template <Scalar T = float>
 [[nodiscard]] THWACK_INLINE bool overlaps(const BasicSphere<T>& sphere, const BasicBox<T>& box) noexcept {
-    return detail::admit(detail::judge(sphere) & detail::judge(box), "overlaps") && detail::touches(sphere, box);
+    return detail::touches_or(sphere, box, [&] { return detail::checked_touches(sphere.center, sphere.radius, box); });
 }
 
 /// Whether two boxes share a point. False for an invalid shape.

@@ -19,20 +19,15 @@ template <Scalar T>
                                                       int steps) noexcept {
     const BoxFrame frame = frame_of(box);
     const LocalPath path = local_path(frame, segment.from, segment.to);
-    if (!crosses(path, frame.half)) return std::nullopt;
+    const Slabs slabs = slabs_of(path, frame.half);
+    if (!crosses(slabs)) return std::nullopt;
     if (contains(frame.half, path.from)) return hit_at_start(box, segment.from);
 
-    const LocalContact contact = entry(path, frame.half);
+    const LocalContact contact = entry(path, frame.half, slabs);
     const double before = std::floor(contact.t * steps);
     const double t = (before / steps < contact.t ? before + 1 : before) / steps;
+    if (t > least(slabs.leave)) return std::nullopt;
 
-    const auto has_left = [t](double from, double to, double half) {
-        return std::abs(to) > half && to != from && t > (std::copysign(half, to - from) - from) / (to - from);
-    };
-    if (has_left(path.from.x, path.to.x, frame.half.x) || has_left(path.from.y, path.to.y, frame.half.y) ||
-        has_left(path.from.z, path.to.z, frame.half.z)) {
-        return std::nullopt;
-    }
     const Vec3d from(segment.from), to(segment.to);
     return BasicHit<T>{static_cast<T>(t), Vec3<T>(t < 1 ? from + (to - from) * t : to),
                        Vec3<T>(turned_out(frame, contact.normal)), false};

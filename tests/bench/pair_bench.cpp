@@ -1,0 +1,204 @@
+// One shape against one box, beside hand-written glm, Bullet and FCL.
+
+#include "bench/duel.hpp"
+#include "support/dice.hpp"
+
+#include "thwack/geometry/cast.hpp"
+#include "thwack/geometry/overlaps.hpp"
+
+#include <BulletCollision/CollisionShapes/btBoxShape.h>
+#include <BulletCollision/CollisionShapes/btSphereShape.h>
+#include <BulletCollision/NarrowPhaseCollision/btSubSimplexConvexCast.h>
+#include <BulletCollision/NarrowPhaseCollision/btVoronoiSimplexSolver.h>
+#include <fcl/narrowphase/collision.h>
+#include <glm/gtc/quaternion.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <memory>
+#include <new>
+#include <numeric>
+#include <optional>
+#include <vector>
+
+namespace {
+
+/// Few enough to stay in the cache. They are shuffled for each round, so that no branch predictor learns them.
+constexpr std::size_t pair_count = 2'000;
+
+struct Pair {
+    thwack::Box box;
+    glm::vec3 from, to;
+    float radius;
+};
+
+/// Rocks of the field's sizes, and shots from outside them, of which about half hit.
+std::vector<Pair> make_pairs(double aim_spread) {
+    test::Dice dice(1);
+    std::vector<Pair> pairs(pair_count);
+    for (auto& [box, from, to, radius] : pairs) {
+        const auto size = dice.between<float>(40, 360);
+        box = {dice.in_cube<float>(2'000), (dice.in_cube<float>(0.4) + 1.0F) * size, dice.orientation<float>()};
+        from = box.center + dice.direction<float>() * (3 * size);
+        to = from + 2.0F * (box.center + dice.in_cube<float>(aim_spread) * size - from);
+        radius = dice.between<float>(0.05, 0.5) * size;
+    }
+    return pairs;
+}
+
+struct Answer {
+    bool hit = false;
+    float t = 0;
+    glm::vec3 point{0}, normal{0};
+};
+
+Answer answer_of(const std::optional<thwack::Hit>& hit) {
+    return hit ? Answer{true, hit->t, hit->point, hit->normal} : Answer{};
+}
+
+/// Times `ours(i)` beside `theirs(i)` over every pair. All but `outliers` of the answers must be alike.
+template <class Ours, class Theirs, class Alike>
+void duel_pairs(benchmark::State& state, bench::Duel row, Ours ours, Theirs theirs, Alike alike, std::size_t outliers) {
+    std::vector<std::size_t> order(pair_count);
+    std::iota(order.begin(), order.end(), 0);
+    test::Dice dice(2);
+    const auto shuffle = [&] {
+        for (std::size_t i = pair_count; i > 1; --i) std::swap(order[i - 1], order[dice.below(i)]);
+    };
+
+    std::vector<Answer> our_answers(pair_count), their_answers(pair_count);
+    const auto run = [&](auto& query, std::vector<Answer>& answers) {
+        for (const std::size_t i : order) new (&answers[i]) Answer(query(i)); // In place: a copy would stall.
+        return answers.data();
+    };
+    const auto agree = [&](const Answer* a, const Answer* b) {
+        std::size_t hits = 0, unlike = 0;
+        for (std::size_t i = 0; i < pair_count; ++i) {
+            if (a[i].hit) ++hits;
+            if (a[i].hit != b[i].hit || (a[i].hit && !alike(a[i], b[i]))) ++unlike;
+        }
+        return unlike <= outliers && hits > pair_count * 2 / 5 && hits < pair_count * 3 / 5;
+    };
+
+    row.calls = pair_count;
+    row.average = bench::Average::median;
+    bench::duel(
+        state, row, [&] { return run(ours, our_answers); }, [&] { return run(theirs, their_answers); }, shuffle, agree);
+}
+
+/// The slab test as games write it, after Ericson: in float, with no checks, for a unit quaternion.
+Answer slab_test(const glm::vec3& from, const glm::vec3& to, const thwack::Box& box) {
+    const glm::quat inverse = glm::conjugate(box.orientation);
+    const glm::vec3 start = inverse * (from - box.center), run = inverse * (to - from);
+    float enter = 0, leave = 1;
+    glm::vec3 normal(0);
+    for (int axis = 0; axis < 3; ++axis) {
+        if (std::abs(run[axis]) < 1e-8F) {
+            if (std::abs(start[axis]) > box.half_extents[axis]) return {};
+            continue;
+        }
+        const float rate = 1 / run[axis];
+        float first = (-box.half_extents[axis] - start[axis]) * rate;
+        float last = (box.half_extents[axis] - start[axis]) * rate;
+        if (first > last) std::swap(first, last);
+        if (first > enter) {
+            enter = first;
+            normal = glm::vec3(0);
+            normal[axis] = run[axis] > 0 ? -1 : 1;
+        }
+        leave = std::min(leave, last);
+        if (enter > leave) return {};
+    }
+    return {true, enter, from + (to - from) * enter, box.orientation * normal};
+}
+
+void segment_cast(benchmark::State& state) {
+    const auto pairs = make_pairs(1.85);
+    duel_pairs(
+        state, {.job = "Segment cast, with the normal", .peer = "a plain glm slab test", .target = 1.7},
+        [&](std::size_t i) {
+            return answer_of(thwack::cast(thwack::Segment{pairs[i].from, pairs[i].to}, pairs[i].box));
+        },
+        [&](std::size_t i) { return slab_test(pairs[i].from, pairs[i].to, pairs[i].box); },
+        [](const Answer& a, const Answer& b) {
+            return std::abs(a.t - b.t) < 1e-3F && glm::distance(a.point, b.point) < 0.5F &&
+                   glm::dot(a.normal, b.normal) > 0.999F;
+        },
+        0);
+}
+BENCH_ROW(segment_cast, 1'000);
+
+btVector3 to_bullet(const glm::vec3& v) {
+    return {v.x, v.y, v.z};
+}
+
+glm::vec3 from_bullet(const btVector3& v) {
+    return {v.x(), v.y(), v.z()};
+}
+
+/// Bullet's shapes and transforms are made beforehand, and its fastest convex cast is called directly.
+void sphere_cast(benchmark::State& state) {
+    struct Prepared {
+        btBoxShape box;
+        btSphereShape sphere;
+        btTransform pose, from, to;
+    };
+    const auto pairs = make_pairs(2.35);
+    std::vector<Prepared> prepared;
+    prepared.reserve(pair_count);
+    for (const auto& [box, from, to, radius] : pairs) {
+        const btQuaternion turn(box.orientation.x, box.orientation.y, box.orientation.z, box.orientation.w);
+        prepared.push_back({btBoxShape(to_bullet(box.half_extents)), btSphereShape(radius),
+                            btTransform(turn, to_bullet(box.center)),
+                            btTransform(btQuaternion::getIdentity(), to_bullet(from)),
+                            btTransform(btQuaternion::getIdentity(), to_bullet(to))});
+    }
+
+    btVoronoiSimplexSolver simplex;
+    const auto by_bullet = [&](std::size_t i) {
+        const auto& [box, sphere, pose, from, to] = prepared[i];
+        btConvexCast::CastResult result;
+        if (!btSubsimplexConvexCast(&sphere, &box, &simplex).calcTimeOfImpact(from, to, pose, pose, result))
+            return Answer{};
+        return Answer{true, result.m_fraction, from_bullet(result.m_hitPoint), from_bullet(result.m_normal)};
+    };
+    // Bullet iterates in float and gives up on a few grazes.
+    duel_pairs(
+        state, {.job = "Swept-sphere cast", .peer = "Bullet", .target = 20},
+        [&](std::size_t i) {
+            return answer_of(thwack::cast({pairs[i].from, pairs[i].to, pairs[i].radius}, pairs[i].box));
+        },
+        by_bullet, [](const Answer& a, const Answer& b) { return std::abs(a.t - b.t) < 0.01F; }, pair_count / 100);
+}
+BENCH_ROW(sphere_cast, 200);
+
+/// FCL's objects are made beforehand, and it is asked for no contact point.
+void sphere_overlap(benchmark::State& state) {
+    auto pairs = make_pairs(1.5);
+    std::vector<fcl::CollisionObjectd> boxes, spheres;
+    for (auto& [box, from, to, radius] : pairs) {
+        from = (from + to) / 2.0F;
+        const glm::dvec3 sides(box.half_extents * 2.0F), middle(box.center), center(from);
+        const glm::dquat turn = glm::normalize(glm::dquat(box.orientation));
+        boxes.emplace_back(std::make_shared<fcl::Boxd>(sides.x, sides.y, sides.z),
+                           fcl::Quaterniond(turn.w, turn.x, turn.y, turn.z).toRotationMatrix(),
+                           fcl::Vector3d(middle.x, middle.y, middle.z));
+        spheres.emplace_back(std::make_shared<fcl::Sphered>(radius), fcl::Matrix3d::Identity(),
+                             fcl::Vector3d(center.x, center.y, center.z));
+    }
+
+    const fcl::CollisionRequestd request;
+    fcl::CollisionResultd result;
+    const auto by_fcl = [&](std::size_t i) {
+        result.clear();
+        return Answer{fcl::collide(&spheres[i], &boxes[i], request, result) > 0};
+    };
+    duel_pairs(
+        state, {.job = "Sphere overlaps box", .peer = "FCL", .target = 10},
+        [&](std::size_t i) { return Answer{thwack::overlaps({pairs[i].from, pairs[i].radius}, pairs[i].box)}; }, by_fcl,
+        [](const Answer&, const Answer&) { return true; }, 0);
+}
+BENCH_ROW(sphere_overlap, 500);
+
+} // namespace
