@@ -1,0 +1,81 @@
+// The arena: a ship swings both orbit weapons through a crowd. Lengths are pixels.
+#pragma once
+
+#include "controls.hpp"
+#include "dice.hpp"
+
+#include "thwack/orbit.hpp"
+
+#include <array>
+#include <vector>
+
+struct Arena {
+    // thwack reads the members of these two by name.
+    struct Ship {
+        glm::vec2 position{Canvas::width / 2, Canvas::height / 2};
+        glm::vec2 velocity{0, 0};
+        float heading = 0;
+    };
+
+    struct Enemy {
+        std::uint64_t id = 0;
+        glm::vec2 position{0, 0};
+        glm::vec2 velocity{0, 0};
+        float radius = 0;
+        float spawn_age = 0;
+        bool alive = true;
+
+        glm::vec2 cruise{0, 0}; ///< The velocity that it wants.
+        glm::vec2 knock{0, 0};  ///< What blades have added to that.
+        int wounds = 0;
+    };
+
+    struct Arm {
+        thwack::OrbitWeapon weapon;
+        Color color;
+        bool on = true;
+        thwack::Swing swing{};
+    };
+
+    /// A wedge of an earlier tick.
+    struct Trail {
+        thwack::Wedge wedge;
+        Color color;
+        float age = 0;
+    };
+
+    struct Spark {
+        glm::vec2 position;
+        glm::vec2 velocity;
+        Color color;
+        float age = 0;
+    };
+
+    static constexpr int lethal_wounds = 6;
+    static constexpr float trail_life = 0.45F;
+    static constexpr float spark_life = 0.3F;
+
+    Ship ship;
+    std::vector<Enemy> enemies;
+    std::array<Arm, 2> arms{{{thwack::weapons::sweep, palette::cyan}, {thwack::weapons::fire_ring, palette::orange}}};
+    std::vector<Trail> trails;
+    std::vector<Spark> sparks;
+
+    int level = 1;
+    int ticks_per_second = 60;
+    thwack::Timing timing = thwack::Timing::per_tick;
+    bool frozen = false;
+
+    int hits = 0;
+    int hits_between_ticks = 0; ///< On enemies that the blade was already past when the tick ended.
+    int kills = 0;
+
+    Dice dice{7};
+    std::uint64_t next_id = 1;
+
+    Arena();
+    void press(SDL_Keycode key);
+    void tick(const Keys& keys);
+};
+
+void draw(const Arena& arena, Canvas& canvas);

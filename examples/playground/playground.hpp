@@ -1,0 +1,25 @@
+// The two games, and the keys that they share.
+#pragma once
+
+#include "arena.hpp"
+#include "belt.hpp"
+
+struct Playground {
+    thwack::Scene scene;
+    Arena arena{};
+    Belt belt{scene};
+    Canvas canvas{};
+    Keys keys{};
+
+    bool in_belt = false;
+    bool paused = false;
+    bool running = true;
+    double unspent = 0; ///< Seconds that have passed and are not yet a whole tick.
+
+    /// Takes SDL's events, then runs the ticks that fall due in this many seconds.
+    void advance(double seconds);
+    void paint();
+};
+
+/// Plays both games through SDL's event queue, and says whether all went as it should.
+bool play_script(Playground& playground);

@@ -1,0 +1,182 @@
+// A player with no display. It only presses keys, and looks at the games' state and at the canvas.
+#include "../common/space.hpp"
+#include "playground.hpp"
+
+#include <SDL_events.h>
+
+#include <algorithm>
+#include <concepts>
+#include <cstdio>
+#include <initializer_list>
+#include <span>
+
+namespace {
+
+class Player {
+public:
+    explicit Player(Playground& playground) : playground_(playground) {}
+
+    [[nodiscard]] bool content() const { return content_; }
+
+    void expect(bool holds, const char* claim) {
+        std::printf("%s  %s\n", holds ? "ok    " : "FAILED", claim);
+        content_ = content_ && holds;
+    }
+
+    void hold(SDL_Keycode key, bool down = true) {
+        SDL_Event event{};
+        event.type = down ? SDL_KEYDOWN : SDL_KEYUP;
+        event.key.keysym.sym = key;
+        SDL_PushEvent(&event);
+        playground_.advance(0);
+    }
+
+    void tap(std::initializer_list<SDL_Keycode> keys) {
+        for (const SDL_Keycode key : keys) {
+            hold(key);
+            hold(key, false);
+        }
+    }
+
+    /// Plays frame by frame until `done`, and says whether that came in time.
+    bool within(double seconds, std::predicate auto done) {
+        for (int frame = 0; frame < seconds * 60; ++frame) {
+            playground_.advance(1.0 / 60);
+            if (done()) return true;
+        }
+        return false;
+    }
+
+    void play(double seconds, std::initializer_list<SDL_Keycode> held = {}) {
+        for (const SDL_Keycode key : held) hold(key);
+        within(seconds, [] { return false; });
+        for (const SDL_Keycode key : held) hold(key, false);
+    }
+
+    void steer_toward(const glm::vec3& point) {
+        const Belt::Ship& ship = playground_.belt.ship;
+        const glm::vec3 way = glm::conjugate(ship.orientation) * heading_of(point - ship.position);
+        hold(SDLK_LEFT, way.x < -0.03F);
+        hold(SDLK_RIGHT, way.x > 0.03F);
+        hold(SDLK_DOWN, way.y < -0.03F);
+        hold(SDLK_UP, way.y > 0.03F);
+    }
+
+    void let_go() {
+        for (const SDL_Keycode key : Keys(playground_.keys)) hold(key, false);
+    }
+
+    std::vector<std::uint32_t> screenshot() {
+        playground_.paint();
+        const std::span pixels(playground_.canvas.pixels(), std::size_t{Canvas::width} * Canvas::height);
+        return {pixels.begin(), pixels.end()};
+    }
+
+    /// How many pixels a key changes, with no time passing.
+    int pixels_changed_by(SDL_Keycode key) {
+        const auto before = screenshot();
+        tap({key});
+        const auto after = screenshot();
+        int changed = 0;
+        for (std::size_t i = 0; i < before.size(); ++i) changed += before[i] != after[i] ? 1 : 0;
+        return changed;
+    }
+
+private:
+    Playground& playground_;
+    bool content_ = true;
+};
+
+/// Swings sweep once through a frozen crowd, and says whether it hit those within its reach and no others.
+bool sweeps_its_reach(Player& player, const Arena& arena, std::initializer_list<SDL_Keycode> settings) {
+    player.tap({SDLK_n, SDLK_f, SDLK_2});
+    player.tap(settings);
+    const std::vector<Arena::Enemy> crowd = arena.enemies;
+    player.play(0.5);
+    player.within(3, [&] { return thwack::is_finished(arena.arms[0].swing); });
+
+    return arena.hits > 30 && std::ranges::all_of(crowd, [&](const Arena::Enemy& before) {
+               const auto after = std::ranges::find(arena.enemies, before.id, &Arena::Enemy::id);
+               const bool was_hit = after == arena.enemies.end() || after->wounds > 0;
+               return was_hit == (glm::distance(before.position, arena.ship.position) - before.radius <= 213);
+           });
+}
+
+void play_arena(Player& player, const Arena& arena) {
+    const glm::vec2 start = arena.ship.position;
+    player.play(1, {SDLK_d, SDLK_w});
+    player.expect(arena.ship.position.x > start.x + 100 && arena.ship.position.y < start.y - 100, "the ship steers");
+    player.expect(!arena.sparks.empty() && !arena.arms[1].swing.cooldowns.empty(), "hits leave sparks and cooldowns");
+    player.expect(player.pixels_changed_by(SDLK_2) > 2000, "the blades are drawn");
+
+    player.tap({SDLK_2, SDLK_l, SDLK_l, SDLK_l, SDLK_l});
+    player.play(2);
+    player.expect(thwack::blade_count(arena.arms[1].swing) == 8, "fire_ring has 8 blades at level 20");
+    player.expect(arena.kills > 0, "enemies die");
+
+    player.expect(sweeps_its_reach(player, arena, {}), "at 60 Hz a swing hits all in its reach, and nothing else");
+    player.expect(sweeps_its_reach(player, arena, {SDLK_h}), "so it does at 5 Hz");
+    player.expect(arena.hits_between_ticks > arena.hits / 2, "where most hits fall between ticks");
+    player.expect(sweeps_its_reach(player, arena, {SDLK_t}), "so it does with continuous timing");
+    const int hits = arena.hits;
+    player.expect(sweeps_its_reach(player, arena, {SDLK_t, SDLK_h}) && arena.hits == hits,
+                  "which lands as many hits at 5 Hz as at 60");
+}
+
+void shoot_a_rock(Player& player, const Belt& belt) {
+    player.tap({SDLK_n});
+    const Belt::Rock& rock = belt.rocks.at(belt.drone_host.value());
+    const Belt::Rock whole = rock;
+    player.hold(SDLK_SPACE);
+    const auto shoot_until = [&](std::predicate auto done) {
+        return player.within(10, [&] {
+            player.steer_toward(rock.position);
+            return done();
+        });
+    };
+    player.expect(shoot_until([&] { return rock.ripples.size() == 5; }), "shots make ripples");
+    player.screenshot();
+    player.expect(rock.asteroid.radius < whole.asteroid.radius && rock.spin != whole.spin,
+                  "the rock shrinks and spins");
+    player.expect(shoot_until([&] { return !rock.alive; }) && belt.hits == 41, "it goes on the 41st hit");
+    player.let_go();
+}
+
+/// How many shots tunnel as the ship sprays all round itself.
+int tunnelled_in_a_turn(Player& player, const Belt& belt, std::initializer_list<SDL_Keycode> settings) {
+    player.tap({SDLK_n});
+    player.tap(settings);
+    player.play(5, {SDLK_SPACE, SDLK_LEFT});
+    player.screenshot();
+    return belt.tunnelled;
+}
+
+void play_belt(Player& player, const Belt& belt) {
+    player.expect(player.pixels_changed_by(SDLK_b) > 2000, "boxes are drawn on request");
+    player.expect(player.within(10, [&] { return belt.locked; }), "the ship locks on to the drone");
+    player.expect(player.within(10, [&] { return !belt.locked; }), "the lock breaks behind cover");
+    shoot_a_rock(player, belt);
+
+    player.expect(tunnelled_in_a_turn(player, belt, {}) == 0 && belt.hits > 0, "no exact bullet tunnels");
+    player.expect(tunnelled_in_a_turn(player, belt, {SDLK_g}) == 0 && belt.hits > 0, "nor does a slow one");
+    player.expect(tunnelled_in_a_turn(player, belt, {SDLK_m}) > 0, "sampled bullets do");
+
+    player.tap({SDLK_n});
+    player.hold(SDLK_w);
+    player.expect(player.within(10, [&] { return !belt.ship.alive; }) && belt.rams == 1, "a ram wrecks the ship");
+    player.expect(std::ranges::all_of(belt.rocks, &Belt::Rock::alive), "and the rock flies on");
+    player.let_go();
+    player.expect(player.within(3, [&] { return belt.ship.alive; }), "a new ship starts");
+}
+
+} // namespace
+
+bool play_script(Playground& playground) {
+    Player player(playground);
+    play_arena(player, playground.arena);
+    player.tap({SDLK_TAB});
+    play_belt(player, playground.belt);
+    player.tap({SDLK_ESCAPE});
+    player.expect(!playground.running, "escape quits");
+    return player.content();
+}
