@@ -70,7 +70,8 @@ namespace thwack::detail::inline THWACK_ISA {
 
 /// Whether a sphere touches the box.
 [[nodiscard]] THWACK_INLINE bool reaches(const Vec3d& half, const Vec3d& center, double radius) noexcept {
-    return length_squared(center - clamped_to(half, center)) <= radius * radius;
+    const Vec3d gap = magnitudes(center - clamped_to(half, center));
+    return length_squared(gap) <= radius * radius && greatest(gap) <= radius; // The squares may underflow.
 }
 
 /// 1 on the axis with the highest score, the first of equals, and 0 on the others.

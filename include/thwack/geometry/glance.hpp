@@ -32,7 +32,7 @@ struct Glance {
 };
 
 /// By bits, so that NaN is outside under any flags.
-[[nodiscard]] THWACK_INLINE bool is_within(float value, float low, float high) noexcept {
+[[nodiscard]] THWACK_INLINE bool lies_between(float value, float low, float high) noexcept {
     const auto first = std::bit_cast<std::uint32_t>(low);
     return bits_of(value) - first <= std::bit_cast<std::uint32_t>(high) - first;
 }
@@ -54,7 +54,7 @@ struct Glance {
     glance.half = half * glance.scale;
     glance.radius = ball * glance.scale;
     glance.margin = size * Trio::all(0x1p-16F) * glance.scale;
-    glance.usable = is_within(size.x(), 0x1p-30F, 0x1p50F) && is_within(glance.scale.x(), 0.25F, 4) &&
+    glance.usable = lies_between(size.x(), 0x1p-30F, 0x1p50F) && lies_between(glance.scale.x(), 0.25F, 4) &&
                     !half.any_sign_bit() && bits_of(radius) < sign_bit<float>;
     return glance;
 }
