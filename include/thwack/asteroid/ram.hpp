@@ -40,7 +40,7 @@ template <Scalar T>
     const auto flight = [&](std::size_t slot) { return flight_of(grid.slots[slot].box, rocks.motions[slot], dt); };
     const double reach = static_cast<double>(ship.radius) * (rules.exact_ships ? 1 : 1.7321); // √3, at a corner
     const auto contact =
-        earliest_contact(grid, {ship.from, ship.to, search_radius(rocks, reach, dt)}, [&](std::uint32_t slot) {
+        earliest_contact(grid, {ship.from, ship.to, search_radius(rocks, reach, dt)}, "ram", [&](std::uint32_t slot) {
             if (rules.follow_motion) return ship_contact(ship, flight(slot), rules.exact_ships);
             const BasicSphere<T> sphere{ship.to, ship.radius};
             const BasicBox<T>& box = grid.slots[slot].box;

@@ -18,9 +18,9 @@ template <Scalar T>
     const auto flight = [&](std::size_t slot) { return flight_of(grid.slots[slot].box, rocks.motions[slot], dt); };
     const auto contact =
         rules.follow_motion
-            ? earliest_contact(grid, {shot.from, shot.to, search_radius(rocks, 0, dt)},
+            ? earliest_contact(grid, {shot.from, shot.to, search_radius(rocks, 0, dt)}, "shoot",
                                [&](std::uint32_t slot) { return shot_contact(shot, flight(slot), rules.sample_steps); })
-            : earliest_contact(grid, {shot.from, shot.to, 0}, [&](std::uint32_t slot) {
+            : earliest_contact(grid, {shot.from, shot.to, 0}, "shoot", [&](std::uint32_t slot) {
                   return shot_contact(shot, grid.slots[slot].box, rules.sample_steps);
               });
     if (!contact) return std::nullopt;

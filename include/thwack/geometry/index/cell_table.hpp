@@ -1,136 +1,133 @@
 // A hash table from grid cells to the bounding spheres that reach into them.
 //
-// It stores no keys. Cells that collide share a bucket, which only adds spheres that a query then rejects.
+// A query's time goes on cache misses, so a cell is one cache line, found without reading any other. There are no
+// keys: cells that collide share a line, which only adds candidates.
 #pragma once
 
-#include "thwack/core/vector.hpp"
+#include "thwack/core/lanes_shorts.hpp"
 
 #include <array>
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
 
 namespace thwack::detail {
 
-inline constexpr std::uint32_t spheres_per_block = 8;
+using Cell = std::array<std::int64_t, 3>;
 
-/// Eight spheres, laid out for lanes, and the slot of the box that each one bounds.
-template <Scalar T>
-struct alignas(32) SphereBlock {
-    std::array<T, spheres_per_block> x, y, z, radius;
-    std::array<std::uint32_t, spheres_per_block> slot;
+/// x, y, z and radius, in steps of 1/64 of a cell. Coordinates wrap every four cells, which is further than any sphere
+/// lies from a cell that it is filed in.
+using PackedSphere = std::array<std::uint8_t, 4>;
+
+inline constexpr std::uint32_t spheres_per_line = 8;
+
+/// Up to eight spheres, and the slot of the box that each bounds. An unused lane has radius 0.
+struct alignas(64) CellLine {
+    std::array<EightBytes, 4> spheres; ///< Each byte of `PackedSphere` in a row of its own.
+    std::array<std::uint16_t, spheres_per_line> slots_low;
+    EightBytes slots_high;
+    std::uint32_t count;
+    std::uint32_t next; ///< A full line with more spheres, or 0.
 };
 
-/// Points to a block. Only the first block of a bucket may be part full. All zeros is an empty bucket.
-struct BlockLink {
-    std::uint32_t count : 4;
-    std::uint32_t more : 1; ///< Whether another block follows. It saves most queries a look at `next`.
-    std::uint32_t block : 27;
-};
+/// What a `CellLine` can name.
+inline constexpr std::size_t most_slots = std::size_t{1} << 24U;
 
-template <Scalar T>
+/// What one step along each axis adds to a cell's hash.
+using Strides = std::array<std::uint32_t, 3>;
+
+/// 2³²/g, 2³²/g² and 2³²/g³, where g⁴ = g + 1. They scatter any set of cells, as the golden ratio does on a line.
+inline constexpr Strides scattering_strides{0xd1b54a33, 0xabc98389, 0x8cb92ba7};
+
 struct CellTable {
-    std::vector<BlockLink> buckets;     ///< A power of two of them.
-    std::vector<SphereBlock<T>> blocks; ///< A pool of fixed size. Block 0 is what empty buckets point to.
-    std::vector<BlockLink> next;        ///< For each block, the rest of its bucket or of the free list.
-    std::uint32_t shift = 0;            ///< Takes a key to a bucket.
-    std::uint32_t untouched = 0;        ///< The first block that has never been used.
-    std::uint32_t freed = 0;            ///< The head of the free list, or 0.
-    std::size_t overflow = 0;           ///< Blocks that are not the only one in their bucket.
+    std::vector<CellLine> lines; ///< The homes, which cells hash to, and then the spares.
+    Strides strides{};
+    std::uint32_t home_count = 0;
+    std::uint32_t untouched = 0; ///< The first spare that has never been used.
+    std::uint32_t freed = 0;     ///< The head of the list of spares given back, or 0.
+    std::size_t spares_used = 0;
 };
-
-/// What one step along each axis adds to a cell's key: 2³²/g, 2³²/g² and 2³²/g³, where g⁴ = g + 1. These spread any
-/// compact set of cells evenly over the keys, as the golden ratio does in one dimension.
-inline constexpr std::array<std::uint32_t, 3> key_strides{0xd1b54a33, 0xabc98389, 0x8cb92ba7};
 
 } // namespace thwack::detail
 
 namespace thwack::detail::inline THWACK_ISA {
 
-[[nodiscard]] constexpr std::uint32_t cell_key(std::int64_t x, std::int64_t y, std::int64_t z,
-                                               std::uint32_t level) noexcept {
-    return static_cast<std::uint32_t>(x) * key_strides[0] + static_cast<std::uint32_t>(y) * key_strides[1] +
-           static_cast<std::uint32_t>(z) * key_strides[2] + level * 0x9e3779b9;
+[[nodiscard]] THWACK_INLINE std::uint32_t home_of(const CellTable& table, const Cell& cell,
+                                                  std::uint32_t level) noexcept {
+    const std::uint32_t hash = static_cast<std::uint32_t>(cell[0]) * table.strides[0] +
+                               static_cast<std::uint32_t>(cell[1]) * table.strides[1] +
+                               static_cast<std::uint32_t>(cell[2]) * table.strides[2] + level * 0x9e3779b9;
+    return static_cast<std::uint32_t>((std::uint64_t{hash} * table.home_count) >> 32U);
 }
 
-/// Empties the table. It allocates only when `block_count` is more than it has had.
-template <Scalar T>
-void reset(CellTable<T>& table, std::size_t block_count) {
-    if (block_count > table.blocks.size()) {
-        table.blocks = std::vector<SphereBlock<T>>(block_count);
-        table.next = std::vector<BlockLink>(block_count);
-    }
-    const std::size_t bucket_count = std::bit_ceil(2 * table.blocks.size());
-    table.buckets.assign(bucket_count, BlockLink{});
-    table.shift = 32 - static_cast<std::uint32_t>(std::countr_zero(bucket_count));
-    table.untouched = 1;
+[[nodiscard]] THWACK_INLINE std::uint32_t slot_in(const CellLine& line, std::size_t lane) noexcept {
+    return line.slots_low[lane] | std::uint32_t{line.slots_high[lane]} << 16U;
+}
+
+[[nodiscard]] THWACK_INLINE PackedSphere sphere_in(const CellLine& line, std::size_t lane) noexcept {
+    return {line.spheres[0][lane], line.spheres[1][lane], line.spheres[2][lane], line.spheres[3][lane]};
+}
+
+THWACK_INLINE void set_lane(CellLine& line, std::size_t lane, PackedSphere sphere, std::uint32_t slot) noexcept {
+    line.spheres[0][lane] = sphere[0];
+    line.spheres[1][lane] = sphere[1];
+    line.spheres[2][lane] = sphere[2];
+    line.spheres[3][lane] = sphere[3];
+    line.slots_low[lane] = static_cast<std::uint16_t>(slot);
+    line.slots_high[lane] = static_cast<std::uint8_t>(slot >> 16U);
+}
+
+/// Empties the table, for cells that mostly lie in a block of the given dimensions. If the block fits, hashes run
+/// through it row by row: no cells collide, and neighbours are close in memory. It allocates only to grow.
+inline void reset(CellTable& table, std::size_t line_count, const std::array<double, 3>& block) {
+    table.lines.assign(larger(line_count, table.lines.size()), CellLine{});
+    table.untouched = table.home_count = static_cast<std::uint32_t>(table.lines.size() / 5 * 4);
     table.freed = 0;
-    table.overflow = 0;
-}
-
-/// Puts a fresh block at the front of a bucket. False when the pool has run out.
-template <Scalar T>
-[[nodiscard]] bool push_block(CellTable<T>& table, BlockLink& head) noexcept {
-    std::uint32_t block = table.freed;
-    if (block != 0) {
-        table.freed = table.next[block].block;
-    } else if (table.untouched < table.blocks.size()) {
-        block = table.untouched++;
-    } else {
-        return false;
+    table.spares_used = 0;
+    table.strides = scattering_strides;
+    if (block[0] * block[1] * block[2] <= 1.25 * table.home_count) {
+        const std::uint32_t one_line = ~0U / table.home_count + 1;
+        const std::uint32_t one_row = one_line * static_cast<std::uint32_t>(block[0]);
+        table.strides = {one_line, one_row, one_row * static_cast<std::uint32_t>(block[1])};
     }
-    table.next[block] = head;
-    head = {0, head.count != 0, block & 0x7ffffffU};
-    table.overflow += head.more;
-    return true;
 }
 
-template <Scalar T>
-void pop_block(CellTable<T>& table, BlockLink& head) noexcept {
-    const std::uint32_t block = head.block;
-    table.overflow -= head.more;
-    head = table.next[block];
-    table.next[block].block = table.freed & 0x7ffffffU;
-    table.freed = block;
-}
-
-/// False when the pool has run out.
-template <Scalar T>
-[[nodiscard]] THWACK_INLINE bool add_sphere(CellTable<T>& table, std::uint32_t key, const Vec3<T>& center, T radius,
+/// A full home moves to a spare behind it, so adding never searches. False when the spares have run out.
+[[nodiscard]] THWACK_INLINE bool add_sphere(CellTable& table, std::uint32_t home, PackedSphere sphere,
                                             std::uint32_t slot) noexcept {
-    BlockLink& head = table.buckets[key >> table.shift];
-    if (head.count % spheres_per_block == 0 && !push_block(table, head)) return false;
-    SphereBlock<T>& block = table.blocks[head.block];
-    const std::uint32_t lane = head.count++;
-    block.x[lane] = center.x;
-    block.y[lane] = center.y;
-    block.z[lane] = center.z;
-    block.radius[lane] = radius;
-    block.slot[lane] = slot;
+    CellLine& line = table.lines[home];
+    if (line.count == spheres_per_line) [[unlikely]] {
+        if (table.freed == 0 && table.untouched == table.lines.size()) return false;
+        const std::uint32_t spare = table.freed != 0 ? table.freed : table.untouched++;
+        table.freed = table.lines[spare].next;
+        table.lines[spare] = line;
+        line = {};
+        line.next = spare;
+        ++table.spares_used;
+    }
+    set_lane(line, line.count++, sphere, slot);
     return true;
 }
 
-/// Takes a slot's sphere out of a cell, if it is there. Returns the number of blocks searched.
-template <Scalar T>
-std::size_t remove_sphere(CellTable<T>& table, std::uint32_t key, std::uint32_t slot) noexcept {
-    BlockLink& head = table.buckets[key >> table.shift];
+/// Takes a slot's sphere out of a cell, if it is there. Returns the number of lines searched.
+inline std::size_t remove_sphere(CellTable& table, std::uint32_t home, std::uint32_t slot) noexcept {
+    CellLine& front = table.lines[home];
     std::size_t searched = 1;
-    for (BlockLink link = head;; link = table.next[link.block], ++searched) {
-        SphereBlock<T>& block = table.blocks[link.block];
-        for (std::uint32_t lane = 0; lane < link.count; ++lane) {
-            if (block.slot[lane] != slot) continue;
-            const SphereBlock<T>& front = table.blocks[head.block];
-            const std::uint32_t last = --head.count;
-            block.x[lane] = front.x[last];
-            block.y[lane] = front.y[last];
-            block.z[lane] = front.z[last];
-            block.radius[lane] = front.radius[last];
-            block.slot[lane] = front.slot[last];
-            if (last == 0) pop_block(table, head);
+    for (CellLine* line = &front;; line = &table.lines[line->next], ++searched) {
+        for (std::uint32_t lane = 0; lane < line->count; ++lane) {
+            if (slot_in(*line, lane) != slot) continue;
+            const std::uint32_t last = --front.count;
+            set_lane(*line, lane, sphere_in(front, last), slot_in(front, last));
+            set_lane(front, last, {}, 0);
+            if (const std::uint32_t spare = front.next; last == 0 && spare != 0) {
+                front = table.lines[spare];
+                table.lines[spare].next = table.freed;
+                table.freed = spare;
+                --table.spares_used;
+            }
             return searched;
         }
-        if (!link.more) return searched;
+        if (line->next == 0) return searched;
     }
 }
 

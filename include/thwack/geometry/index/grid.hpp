@@ -4,8 +4,8 @@
 // checks that each box is still on its leash, and moves the few that are not.
 #pragma once
 
+#include "thwack/geometry/box_frame.hpp"
 #include "thwack/geometry/index/cell_table.hpp"
-#include "thwack/geometry/shapes.hpp"
 
 #include <array>
 #include <cmath>
@@ -13,6 +13,9 @@
 #include <cstdint>
 #include <vector>
 
+#ifndef TUNE_D
+#define TUNE_D 24
+#endif
 namespace thwack::detail {
 
 /// One element of the game's range, as of the latest update.
@@ -32,7 +35,7 @@ struct Leash {
 
 /// The cells that a box's sphere was filed in.
 struct Footprint {
-    std::array<std::uint32_t, 3> first{}; ///< The lowest cell. Keys need only the low bits.
+    std::array<std::uint32_t, 3> first{}; ///< The lowest cell. Hashes need only the low bits.
     std::array<std::uint8_t, 3> span{};   ///< Cells along each axis; 0 when not filed.
     std::uint8_t level : 7 = 0;
     std::uint8_t live : 1 = 0; ///< Whether the slot holds a valid, living box.
@@ -48,10 +51,16 @@ struct Level {
 inline constexpr std::uint32_t level_count = 16;
 
 /// A sphere goes to the first level where its radius is at most this many cells.
-inline constexpr double widest_sphere = 1.5;
+inline constexpr double widest_sphere = 1.4;
 
-/// Spheres are filed this many cells larger than they are, which covers the rounding of every walk.
-inline constexpr double filing_margin = 0x1p-8;
+/// Spheres are filed this many cells larger than they are, so that a thin query can be searched as if it had no radius.
+inline constexpr double filing_margin = 0x1p-5;
+
+/// More than all the rounding of a search, in cells.
+inline constexpr double search_rounding = 0x1p-9;
+
+/// The unit of a `PackedSphere`.
+inline constexpr double steps_per_cell = 64;
 
 /// Lengths up to this can be squared in float.
 inline constexpr double squarable = 1e18;
@@ -62,31 +71,39 @@ struct Grid {
     std::vector<Leash<T>> leashes;
     std::vector<Footprint> footprints;
     std::vector<std::uint32_t> strays; ///< Slots whose filing is out of date. Empty between updates.
-    CellTable<T> table;
+    CellTable table;
     std::array<Level, level_count> levels{};
     std::uint32_t used_levels = 0; ///< A bit for each level that holds something.
     std::size_t live_count = 0;
-    double cell = 0;                  ///< The width of the finest cells.
-    T range = 0;                      ///< A query with a larger coordinate cannot use the cells, and tests every box.
-    std::size_t count_when_built = 0; ///< What `cell` was chosen for.
-    std::size_t overflow_when_built = 0;
+    double cell = 0;         ///< The width of the finest cells.
+    T thin = 0; ///< A query with a radius under this can be searched as if it had none.
+    T range = 0;        ///< A query with a larger coordinate cannot use the cells, and tests every box.
+    std::size_t count_when_built = 0, spares_when_built = 0;
 };
-
-using Cell = std::array<std::int64_t, 3>;
 
 } // namespace thwack::detail
 
 namespace thwack::detail::inline THWACK_ISA {
 
-/// Added to a coordinate so that truncation rounds it down. The half puts the origin, where games gather, mid-cell.
-inline constexpr double cell_bias = 0x1p40 + 0.5;
+/// Fixed point has 14 bits below the cell, so its low 16 span the same four cells as a packed sphere's byte.
+inline constexpr int cell_fraction_bits = 14;
+inline constexpr double fixed_per_cell = 1 << cell_fraction_bits;
 
-/// The cell of a coordinate that is in cells already, and under 2⁶² of them.
+/// Added to a coordinate so that truncation rounds it down. The half puts the origin, where games gather, mid-cell.
+inline constexpr double cell_bias = 0x1p38 + 0.5;
+
+/// A point that is already multiplied by `fixed_per_cell`, and within 2³⁸ cells of the origin, in fixed point.
+[[nodiscard]] THWACK_INLINE Cell fixed_position(const Vec3d& point) noexcept {
+    const Vec3d biased = point + cell_bias * fixed_per_cell;
+    return {static_cast<std::int64_t>(biased.x), static_cast<std::int64_t>(biased.y), static_cast<std::int64_t>(biased.z)};
+}
+
+/// The cell of a coordinate that is in cells.
 [[nodiscard]] THWACK_INLINE std::int64_t cell_of(double coordinate) noexcept {
     return static_cast<std::int64_t>(coordinate + cell_bias);
 }
 
-[[nodiscard]] THWACK_INLINE Cell cell_of(const Vec3<double>& point) noexcept {
+[[nodiscard]] THWACK_INLINE Cell cell_of(const Vec3d& point) noexcept {
     return {cell_of(point.x), cell_of(point.y), cell_of(point.z)};
 }
 
@@ -95,9 +112,19 @@ inline constexpr double cell_bias = 0x1p40 + 0.5;
     return static_cast<double>(cell) - cell_bias;
 }
 
-template <Scalar T>
-[[nodiscard]] THWACK_INLINE T largest_coordinate(const Vec3<T>& v) noexcept {
-    return larger(larger(std::abs(v.x), std::abs(v.y)), std::abs(v.z));
+/// The centre is rounded to a step, and the radius grows to make up for it. The arguments are in cells.
+[[nodiscard]] inline PackedSphere pack_sphere(const Vec3d& center, double radius) noexcept {
+    constexpr std::int64_t step = 256; // In fixed point.
+    const Cell fixed = fixed_position(center * fixed_per_cell);
+    PackedSphere sphere{};
+    std::int64_t error_squared = 0;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        const std::int64_t rounded = (fixed[axis] + step / 2) / step;
+        sphere[axis] = static_cast<std::uint8_t>(rounded);
+        error_squared += square(rounded * step - fixed[axis]);
+    }
+    sphere[3] = static_cast<std::uint8_t>(radius * steps_per_cell + std::sqrt(static_cast<double>(error_squared)) / step + 1);
+    return sphere;
 }
 
 /// Whether a box is valid and still fits its sphere well. This is all that most boxes cost in an update.
@@ -113,7 +140,7 @@ template <Scalar T>
            bits_of(leash.size_squared) - bits_of(length_squared(h)) < quartered && !is_negative(h) && is_number(q);
 }
 
-/// Takes a slot's sphere out of the table. Returns the number of blocks searched.
+/// Takes a slot's sphere out of the table. Returns the number of lines searched.
 template <Scalar T>
 std::size_t unfile(Grid<T>& grid, std::uint32_t slot) noexcept {
     Footprint& print = grid.footprints[slot];
@@ -122,8 +149,8 @@ std::size_t unfile(Grid<T>& grid, std::uint32_t slot) noexcept {
     for (std::uint32_t z = 0; z < print.span[2]; ++z) {
         for (std::uint32_t y = 0; y < print.span[1]; ++y) {
             for (std::uint32_t x = 0; x < print.span[0]; ++x) {
-                const auto key = cell_key(print.first[0] + x, print.first[1] + y, print.first[2] + z, print.level);
-                searched += remove_sphere(grid.table, key, slot);
+                const Cell cell{print.first[0] + x, print.first[1] + y, print.first[2] + z};
+                searched += remove_sphere(grid.table, home_of(grid.table, cell, print.level), slot);
             }
         }
     }
@@ -137,8 +164,8 @@ template <Scalar T>
 [[nodiscard]] double tether(Leash<T>& leash, const BasicBox<T>& box, double cell) noexcept {
     const Vec3<double> center(box.center);
     const double size = detail::length(Vec3<double>(box.half_extents));
-    const double drift = larger(cell, size) / 16;
-    if (largest_coordinate(center) + size + drift > squarable) {
+    const double drift = larger(cell, size) / TUNE_D;
+    if (greatest(magnitudes(center)) + size + drift > squarable) {
         leash = {.anchor = box.center};
         return size + drift;
     }
@@ -160,7 +187,7 @@ inline void enlist(Level& level, const Vec3<double>& center, double radius) noex
     ++level.population;
 }
 
-/// Puts a live slot's sphere in each cell that it reaches. False when the table has run out of blocks.
+/// Puts a live slot's sphere in each cell that it reaches. False when the table has run out of lines.
 template <Scalar T>
 [[nodiscard]] bool file(Grid<T>& grid, std::uint32_t slot) noexcept {
     Leash<T>& leash = grid.leashes[slot];
@@ -172,7 +199,7 @@ template <Scalar T>
     const double scale = grid.levels[level].cells_per_unit;
     const double reach = radius * scale + filing_margin;
     Vec3<double> center = Vec3<double>(leash.anchor) * scale;
-    for (int axis = 0; axis < 3; ++axis) center[axis] = clamped(center[axis], -0x1p39, 0x1p39);
+    for (int axis = 0; axis < 3; ++axis) center[axis] = clamped(center[axis], -0x1p37, 0x1p37);
     enlist(grid.levels[level], center, reach);
     grid.used_levels |= 1U << level;
 
@@ -185,16 +212,16 @@ template <Scalar T>
         print.span[axis] = static_cast<std::uint8_t>(last[axis] - first[axis] + 1);
     }
 
+    const PackedSphere sphere = pack_sphere(center, reach + search_rounding);
     const auto gap_squared = [](double coordinate, std::int64_t cell) {
         return square(larger(std::abs(coordinate - face_of(cell) - 0.5) - 0.5, 0));
     };
-    const auto stored_radius = static_cast<T>(smaller(radius, largest<double>));
     for (std::int64_t z = first[2]; z <= last[2]; ++z) {
         for (std::int64_t y = first[1]; y <= last[1]; ++y) {
             const double room = reach * reach - gap_squared(center.z, z) - gap_squared(center.y, y);
             for (std::int64_t x = first[0]; x <= last[0]; ++x) {
                 if (gap_squared(center.x, x) > room) continue;
-                if (!add_sphere(grid.table, cell_key(x, y, z, level), leash.anchor, stored_radius, slot)) return false;
+                if (!add_sphere(grid.table, home_of(grid.table, {x, y, z}, level), sphere, slot)) return false;
             }
         }
     }

@@ -68,9 +68,9 @@ template <Scalar T, PathOf<T> Path>
 /// The earliest of the contacts along a path. A tie goes to the lower index.
 template <Scalar T, ContactTest<T> Test>
 [[nodiscard]] THWACK_INLINE std::optional<BasicIndexedHit<T>>
-earliest_contact(const Grid<T>& grid, const BasicSweptSphere<T>& path, Test contact_with) {
+earliest_contact(const Grid<T>& grid, const BasicSweptSphere<T>& path, const char* call, Test contact_with) {
     std::optional<BasicIndexedHit<T>> best;
-    search_path(grid, path, [&](std::uint32_t slot) {
+    search_path(grid, path, call, [&](std::uint32_t slot) {
         const std::optional<BasicHit<T>> hit = contact_with(slot);
         if (hit && (!best || hit->t < best->t || (hit->t == best->t && slot < best->index))) {
             best = {*hit, slot, grid.slots[slot].id};
@@ -83,8 +83,7 @@ earliest_contact(const Grid<T>& grid, const BasicSweptSphere<T>& path, Test cont
 template <Scalar T, PathOf<T> Path, IndexFilter Accept>
 [[nodiscard]] THWACK_INLINE std::optional<BasicIndexedHit<T>> first_hit(const Grid<T>& grid, const Path& path,
                                                                         Accept& accept) {
-    if (!admit(judge(path), "first_hit")) return std::nullopt;
-    return earliest_contact(grid, as_swept<T>(path), [&](std::uint32_t slot) {
+    return earliest_contact(grid, as_swept<T>(path), "first_hit", [&](std::uint32_t slot) {
         return accept(std::size_t{slot}) ? first_contact(path, grid.slots[slot].box) : std::nullopt;
     });
 }
@@ -92,8 +91,7 @@ template <Scalar T, PathOf<T> Path, IndexFilter Accept>
 template <Scalar T, IndexFilter Accept>
 [[nodiscard]] bool segment_clear(const Grid<T>& grid, const BasicSegment<T>& segment, Accept& accept) {
     bool clear = true;
-    if (!admit(judge(segment), "segment_clear")) return clear;
-    search_path(grid, as_swept<T>(segment), [&](std::uint32_t slot) {
+    search_path(grid, as_swept<T>(segment), "segment_clear", [&](std::uint32_t slot) {
         clear = !(accept(std::size_t{slot}) && touches(segment, grid.slots[slot].box));
         return clear ? 1 : enough;
     });
@@ -112,13 +110,13 @@ struct Rank {
 /// Calls `report(slot)` in order, for each slot to which `time_of` gives a time. A const query has nowhere to sort but
 /// the stack, so each search collects only the next batch. Returns the number reported.
 template <Scalar T, std::invocable<std::uint32_t> TimeOf, std::invocable<std::uint32_t> Report>
-std::size_t for_each_in_order(const Grid<T>& grid, const BasicSweptSphere<T>& path, TimeOf time_of, Report report) {
+std::size_t for_each_in_order(const Grid<T>& grid, const BasicSweptSphere<T>& path, const char* call, TimeOf time_of, Report report) {
     std::array<Rank<T>, 512> batch; // NOLINT(*-member-init): written before it is read
     Rank<T> reported{-1, 0};
     for (std::size_t total = 0;; total += batch.size()) {
         Rank<T>* const first = batch.data();
         std::size_t count = 0;
-        search_path(grid, path, [&](std::uint32_t slot) {
+        search_path(grid, path, call, [&](std::uint32_t slot) {
             const std::optional<T> t = time_of(slot);
             if (const Rank<T> rank{t.value_or(0), slot}; t && reported < rank) {
                 Rank<T>* const place = std::lower_bound(first, first + count, rank);
@@ -138,12 +136,11 @@ std::size_t for_each_in_order(const Grid<T>& grid, const BasicSweptSphere<T>& pa
 
 template <Scalar T, PathOf<T> Path, std::invocable<const BasicIndexedHit<T>&> OnHit>
 std::size_t for_each_hit(const Grid<T>& grid, const Path path, OnHit& on_hit) {
-    if (!admit(judge(path), "for_each_hit")) return 0;
     const auto time_of = [&](std::uint32_t slot) {
         const auto hit = first_contact(path, grid.slots[slot].box);
         return hit ? std::optional(hit->t) : std::nullopt;
     };
-    return for_each_in_order(grid, as_swept<T>(path), time_of, [&](std::uint32_t slot) {
+    return for_each_in_order(grid, as_swept<T>(path), "for_each_hit", time_of, [&](std::uint32_t slot) {
         if (const auto hit = first_contact(path, grid.slots[slot].box)) {
             const BasicIndexedHit<T> indexed{*hit, slot, grid.slots[slot].id};
             on_hit(indexed);
@@ -155,7 +152,7 @@ template <Scalar T, std::invocable<std::size_t> OnIndex>
 std::size_t for_each_overlap(const Grid<T>& grid, const BasicSphere<T> sphere, OnIndex& on_index) {
     if (!admit(judge(sphere), "for_each_overlap")) return 0;
     return for_each_in_order(
-        grid, {sphere.center, sphere.center, sphere.radius},
+        grid, {sphere.center, sphere.center, sphere.radius}, "for_each_overlap",
         [&](std::uint32_t slot) { return touches(sphere, grid.slots[slot].box) ? std::optional<T>(0) : std::nullopt; },
         [&](std::uint32_t slot) { on_index(std::size_t{slot}); });
 }
@@ -168,7 +165,7 @@ template <Scalar T, IndexFilter Accept>
     if (!admit(number<"point">(point) & extent<"max_distance">(limit), "nearest") || grid.live_count == 0) return best;
     for (double growth = 2, radius = grid.cell / 2;; radius *= growth, growth *= 2) {
         const auto reach = static_cast<T>(smaller(radius, static_cast<double>(limit)));
-        search_path(grid, {point, point, reach}, [&](std::uint32_t slot) {
+        search_path(grid, {point, point, reach}, "nearest", [&](std::uint32_t slot) {
             if (!accept(std::size_t{slot})) return 1;
             const auto surface = nearest_surface(grid.slots[slot].box, point);
             if (surface.distance < limit || (surface.distance == limit && (!best || slot < best->index))) {

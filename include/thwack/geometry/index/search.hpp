@@ -4,8 +4,7 @@
 // from the exact tests and not depend on the order. That is also why they do not depend on the grid's history.
 #pragma once
 
-#include "thwack/core/lanes.hpp"
-#include "thwack/geometry/index/grid.hpp"
+#include "thwack/geometry/index/sieve.hpp"
 
 #include <array>
 #include <bit>
@@ -23,91 +22,34 @@ concept SlotVisitor = requires(V& visit, std::uint32_t slot) {
 
 inline constexpr double enough = -1;
 
-/// Keeps the spheres that touch a ball.
-template <Scalar T>
-struct BallSieve {
-    Vec3<T> center;
-    T radius;
-
-    [[nodiscard]] THWACK_INLINE Mask<T> operator()(Lanes<T> x, Lanes<T> y, Lanes<T> z, Lanes<T> r) const noexcept {
-        x = x - Lanes<T>::all(center.x);
-        y = y - Lanes<T>::all(center.y);
-        z = z - Lanes<T>::all(center.z);
-        r = r + Lanes<T>::all(radius);
-        return x * x + y * y + z * z <= r * r;
+/// Calls `offer(slot)` for each sphere of a cell that the sieve keeps, until it returns false.
+template <Sieve S, std::predicate<std::uint32_t> Offer>
+THWACK_INLINE bool search_cell(const CellTable& table, std::uint32_t home, const S& sieve, Offer offer) {
+    for (const CellLine* line = &table.lines[home];; line = &table.lines[line->next]) {
+        for (unsigned kept = sieve(*line); kept != 0; kept &= kept - 1) {
+            if (!offer(slot_in(*line, static_cast<std::size_t>(std::countr_zero(kept))))) return false;
+        }
+        if (line->next == 0) return true;
     }
-};
+}
 
-/// Keeps the spheres that touch a capsule.
-template <Scalar T>
-struct PathSieve {
-    Vec3<T> from, direction;
-    T length, radius;
-
-    [[nodiscard]] THWACK_INLINE Mask<T> operator()(Lanes<T> x, Lanes<T> y, Lanes<T> z, Lanes<T> r) const noexcept {
-        using L = Lanes<T>;
-        const L dx = L::all(direction.x);
-        const L dy = L::all(direction.y);
-        const L dz = L::all(direction.z);
-        x = x - L::all(from.x);
-        y = y - L::all(from.y);
-        z = z - L::all(from.z);
-        const L along = detail::smaller(detail::larger(x * dx + y * dy + z * dz, L::all(0)), L::all(length));
-        x = x - along * dx;
-        y = y - along * dy;
-        z = z - along * dz;
-        r = r + L::all(radius);
-        return x * x + y * y + z * z <= r * r;
-    }
-};
-
-template <class S, class T>
-concept SieveOf = std::same_as<S, BallSieve<T>> || std::same_as<S, PathSieve<T>>;
-
-/// One search in progress. Each step returns false once it is over.
-template <Scalar T, SieveOf<T> Sieve, SlotVisitor Visit>
+/// A search of more than one cell. Each step returns false once it is over.
+template <Scalar T, SlotVisitor Visit>
 struct Search {
     const Grid<T>& grid;
-    Sieve sieve;
     Visit& visit;
     double horizon = 1; ///< The fraction of the path that is still of interest.
-    std::array<std::uint32_t, 4> offered{~0U, ~0U, ~0U,
-                                         ~0U}; ///< Neighbouring cells share spheres; this drops most repeats.
+    std::array<std::uint32_t, 8> offered{~0U, ~0U, ~0U, ~0U, ~0U, ~0U, ~0U, ~0U};
 
+    /// Neighbouring cells share spheres, and `offered` drops most of the repeats.
     THWACK_INLINE bool offer(std::uint32_t slot) {
+        if (std::exchange(offered[slot % offered.size()], slot) == slot) return true;
         horizon = static_cast<double>(visit(slot));
         return horizon >= 0;
     }
 
-    THWACK_INLINE bool in_cell(std::uint32_t key) {
-        const CellTable<T>& table = grid.table;
-        for (BlockLink link = table.buckets[key >> table.shift];; link = table.next[link.block]) {
-            const SphereBlock<T>& block = table.blocks[link.block];
-            unsigned kept = 0;
-            for (std::size_t lane = 0; lane < spheres_per_block; lane += Lanes<T>::width) {
-                kept |= sieve(Lanes<T>::load(&block.x[lane]), Lanes<T>::load(&block.y[lane]),
-                              Lanes<T>::load(&block.z[lane]), Lanes<T>::load(&block.radius[lane]))
-                            .bits()
-                        << lane;
-            }
-            for (kept &= (1U << link.count) - 1; kept != 0; kept &= kept - 1) {
-                const std::uint32_t slot = block.slot[static_cast<std::size_t>(std::countr_zero(kept))];
-                if (std::exchange(offered[slot % offered.size()], slot) != slot && !offer(slot)) return false;
-            }
-            if (!link.more) return true;
-        }
-    }
-
-    bool in_cells(const Cell& first, const Cell& last, std::uint32_t level) {
-        for (std::int64_t z = first[2]; z <= last[2]; ++z) {
-            for (std::int64_t y = first[1]; y <= last[1]; ++y) {
-                for (std::int64_t x = first[0]; x <= last[0]; ++x) {
-                    if (!in_cell(cell_key(x, y, z, level))) return false;
-                }
-            }
-        }
-        return true;
-    }
+    /// The most cells that are worth reading on one level.
+    [[nodiscard]] std::size_t budget() const noexcept { return 2 * grid.slots.size() + 64; }
 
     /// The last resort, for a query that spans more cells than there are boxes, or lies beyond the cells' range.
     THWACK_NOINLINE bool in_every_slot() {
@@ -117,11 +59,26 @@ struct Search {
         return false;
     }
 
-    /// The most cells that are worth reading on one level.
-    [[nodiscard]] double budget() const noexcept { return static_cast<double>(2 * grid.slots.size() + 64); }
+    THWACK_INLINE bool in_cell(std::uint32_t home, const Sieve auto& sieve) {
+        return search_cell(grid.table, home, sieve, [this](std::uint32_t slot) { return offer(slot); });
+    }
 
-    /// Searches the cells under a box, whose corners are in cells.
-    THWACK_NOINLINE bool in_region(Vec3<double> low, Vec3<double> high, std::uint32_t level) {
+    bool in_cells(const Cell& first, const Cell& last, std::uint32_t level, CapsuleSieve sieve) {
+        auto& [x, y, z] = sieve.cell;
+        for (z = first[2]; z <= last[2]; ++z) {
+            for (y = first[1]; y <= last[1]; ++y) {
+                for (x = first[0]; x <= last[0]; ++x) {
+                    if (!in_cell(home_of(grid.table, sieve.cell, level), sieve)) return false;
+                }
+            }
+        }
+        return true;
+    }
+
+    /// The centre and radius are in cells.
+    bool in_ball(const Vec3d& center, double radius, std::uint32_t level) {
+        Vec3d low = center - radius;
+        Vec3d high = center + radius;
         double cells = 1;
         for (int axis = 0; axis < 3; ++axis) {
             low[axis] = larger(low[axis], grid.levels[level].low[axis]);
@@ -129,125 +86,147 @@ struct Search {
             if (low[axis] > high[axis]) return true;
             cells *= high[axis] - low[axis] + 1;
         }
-        return cells > budget() ? in_every_slot() : in_cells(cell_of(low), cell_of(high), level);
+        if (cells > static_cast<double>(budget())) return in_every_slot();
+        return in_cells(cell_of(low), cell_of(high), level, {center, Vec3d(0.0), radius});
     }
 };
 
-/// The part of a path, given in cells, that comes within `radius` of a level's bounds. None if enter > leave.
-struct Stretch {
-    double enter = 0, leave = 1;
+/// Amanatides and Woo's walk through the cells along a path, as far as it lies within a level's bounds. A path with a
+/// radius is walked as a cube, by its leading corner.
+struct CellWalk {
+    double time = 0, end = 1; ///< When the corner entered `cell`, and when the path leaves the bounds.
+    Cell cell{}, step{};
+    std::array<double, 3> crossing{}, per_cell{}; ///< When the corner next changes cell, and how often it does.
+
+    THWACK_INLINE CellWalk(const Level& level, const Vec3d& from, const Vec3d& travel, double radius) noexcept {
+        Vec3d inverse;
+        for (int axis = 0; axis < 3; ++axis) {
+            inverse[axis] = 1 / std::copysign(larger(std::abs(travel[axis]), 1e-30), travel[axis]);
+            const double a = (level.low[axis] - radius - from[axis]) * inverse[axis];
+            const double b = (level.high[axis] + radius - from[axis]) * inverse[axis];
+            time = larger(time, smaller(a, b));
+            end = smaller(end, larger(a, b));
+        }
+        if (time > end) return;
+        for (std::size_t i = 0; i < 3; ++i) {
+            const auto axis = static_cast<int>(i);
+            const double corner = from[axis] + travel[axis] * time + std::copysign(radius, inverse[axis]);
+            const std::int64_t forward = inverse[axis] > 0 ? 1 : 0;
+            cell[i] = cell_of(corner);
+            step[i] = 2 * forward - 1;
+            crossing[i] = time + (face_of(cell[i] + forward) - corner) * inverse[axis];
+            per_cell[i] = std::abs(inverse[axis]);
+        }
+    }
+
+    /// Moves to the next cell, and returns the axis of the move.
+    THWACK_INLINE std::size_t advance() noexcept {
+        const auto sooner = static_cast<std::size_t>(crossing[1] < crossing[0]);
+        const std::size_t axis = sooner + (2 - sooner) * static_cast<std::size_t>(crossing[2] < crossing[sooner]);
+        time = crossing[axis];
+        crossing[axis] += per_cell[axis];
+        cell[axis] += step[axis];
+        return axis;
+    }
+
+    /// The slack covers the rounding of a hit's time to float.
+    [[nodiscard]] bool is_past(double horizon) const noexcept { return time > smaller(end, horizon + 0x1p-20); }
 };
 
-[[nodiscard]] THWACK_INLINE Stretch clip_to_level(const Level& level, const Vec3<double>& from,
-                                                  const Vec3<double>& per_cell, double radius) noexcept {
-    Stretch stretch;
-    for (int axis = 0; axis < 3; ++axis) {
-        const double a = (level.low[axis] - radius - from[axis]) * per_cell[axis];
-        const double b = (level.high[axis] + radius - from[axis]) * per_cell[axis];
-        stretch.enter = larger(stretch.enter, smaller(a, b));
-        stretch.leave = smaller(stretch.leave, larger(a, b));
-    }
-    return stretch;
-}
+/// Searches one level along a path whose radius the filing margin covers. The path is in cells.
+template <Scalar T, SlotVisitor Visit>
+THWACK_INLINE bool search_thin(Search<T, Visit>& search, const Vec3d& from, const Vec3d& travel, double length,
+                               std::uint32_t level) {
+    const CellTable& table = search.grid.table;
+    CellWalk walk(search.grid.levels[level], from, travel, 0);
+    if (walk.is_past(search.horizon)) return true;
+    const FixedDirection direction(travel * (1 / larger(length, negligible)));
+    const Vec3d fixed_from = from * fixed_per_cell;
+    const Vec3d fixed_half = travel * (fixed_per_cell / 2);
+    const double fixed_quarter = length * (fixed_per_cell / 4);
 
-/// Amanatides and Woo's walk along a path, near to far, on one level. A path with a radius is walked as a cube: each
-/// time that a leading face enters a layer of cells, the cells under that face are searched.
-template <bool Thick, Scalar T, SlotVisitor Visit>
-bool walk(Search<T, PathSieve<T>, Visit>& search, const Vec3<double>& from, const Vec3<double>& travel, double radius,
-          std::uint32_t level) {
-    Vec3<double> per_cell; // The time to cross a cell, with the sign of the travel.
-    for (int axis = 0; axis < 3; ++axis)
-        per_cell[axis] = 1 / std::copysign(larger(std::abs(travel[axis]), 1e-30), travel[axis]);
-    const Stretch stretch = clip_to_level(search.grid.levels[level], from, per_cell, radius);
-    if (stretch.enter > stretch.leave) return true;
-
-    const Vec3<double> start = from + travel * stretch.enter;
-    Cell lead{};
-    Cell step{};
-    std::array<double, 3> crossing{}; // When the leading face next enters a cell.
-    for (std::size_t i = 0; i < 3; ++i) {
-        const auto axis = static_cast<int>(i);
-        const bool forward = per_cell[axis] > 0;
-        const double ahead = Thick ? std::copysign(radius, per_cell[axis]) : 0;
-        step[i] = forward ? 1 : -1;
-        lead[i] = cell_of(start[axis] + ahead);
-        crossing[i] = stretch.enter + (face_of(lead[i] + (forward ? 1 : 0)) - start[axis] - ahead) * per_cell[axis];
-    }
-
-    const double cost = Thick ? square(2 * radius + 1) : 1; // Cells a step.
-    if constexpr (Thick) {
-        if (cost * (2 * radius + 1) > search.budget()) return search.in_every_slot();
-        if (!search.in_cells(cell_of(start - radius), cell_of(start + radius), level)) return false;
-    }
-    for (double spent = cost; spent < search.budget(); spent += cost) {
-        if constexpr (!Thick) {
-            if (!search.in_cell(cell_key(lead[0], lead[1], lead[2], level))) return false;
-        }
-        std::size_t i = crossing[1] < crossing[0] ? 1 : 0;
-        i = crossing[2] < crossing[i] ? 2 : i;
-        const double time = crossing[i];
-        if (time > smaller(stretch.leave, search.horizon + 0x1p-20)) return true;
-        crossing[i] += std::abs(per_cell[static_cast<int>(i)]);
-        lead[i] += step[i];
-        if constexpr (Thick) {
-            Cell first = cell_of(from + travel * time - (radius + filing_margin));
-            Cell last = cell_of(from + travel * time + (radius + filing_margin));
-            first[i] = last[i] = lead[i];
-            if (!search.in_cells(first, last, level)) return false;
-        }
+    std::uint32_t home = home_of(table, walk.cell, level);
+    for (std::size_t left = search.budget(); left > 0; --left) {
+        const double enter = walk.time;
+        walk.advance();
+        const double leave = clamped(walk.time, enter, walk.end);
+        const std::uint32_t here = std::exchange(home, home_of(table, walk.cell, level));
+        prefetch(&table.lines[home]);
+        const ChordSieve sieve{{fixed_position(fixed_from + fixed_half * (enter + leave))},
+                               direction,
+                               static_cast<std::int64_t>(fixed_quarter * (leave - enter))};
+        if (!search.in_cell(here, sieve)) return false;
+        if (walk.is_past(search.horizon)) return true;
     }
     return search.in_every_slot();
 }
 
+/// The same for any radius: the whole cube first, and then at each move the cells under the face that led the way.
 template <Scalar T, SlotVisitor Visit>
-THWACK_NOINLINE void search_long_path(const Grid<T>& grid, const BasicSweptSphere<T>& path, Visit& visit) {
-    const Vec3<double> from(path.from);
-    const Vec3<double> travel = Vec3<double>(path.to) - from;
+THWACK_NOINLINE bool search_thick(Search<T, Visit>& search, const Vec3d& from, const Vec3d& travel, double radius,
+                                  std::uint32_t level) {
+    if (length_squared(travel) < 0.0625) return search.in_ball(from + travel * 0.5, radius + detail::length(travel) / 2, level);
+    CellWalk walk(search.grid.levels[level], from, travel, radius);
+    const double face = square(2 * radius + 1);
+    const Vec3d start = from + travel * smaller(walk.time, 1);
+    Cell first = cell_of(start - radius);
+    Cell last = cell_of(start + radius);
+    for (double spent = face * (2 * radius + 1); !walk.is_past(search.horizon); spent += face) {
+        if (spent > static_cast<double>(search.budget())) return search.in_every_slot();
+        if (!search.in_cells(first, last, level, {from, travel, radius})) return false;
+        const std::size_t axis = walk.advance();
+        const Vec3d center = from + travel * smaller(walk.time, 1);
+        first = cell_of(center - radius);
+        last = cell_of(center + radius);
+        first[axis] = last[axis] = walk.cell[axis];
+    }
+    return true;
+}
+
+/// The general case of `search_path`.
+template <Scalar T, SlotVisitor Visit>
+THWACK_NOINLINE void search_levels(const Grid<T>& grid, const BasicSweptSphere<T> path, const char* call, Visit visit) {
+    if (!admit(judge(path), call) || grid.slots.empty()) return;
+    Search<T, Visit> search{grid, visit};
+    const Vec3d from(path.from);
+    const Vec3d travel = Vec3d(path.to) - from;
     const double length = detail::length(travel);
     const auto radius = static_cast<double>(path.radius);
-    const auto padded = static_cast<T>(radius + (length + radius) * 16 * static_cast<double>(epsilon<T>));
-    Search<T, PathSieve<T>, Visit> search{
-        grid, {path.from, Vec3<T>(travel * (1 / length)), static_cast<T>(length), padded}, visit};
-
+    if (greatest(magnitudes(from)) + length + radius > static_cast<double>(grid.range)) {
+        search.in_every_slot();
+        return;
+    }
     for (std::uint32_t levels = grid.used_levels; levels != 0; levels &= levels - 1) {
         const auto level = static_cast<std::uint32_t>(std::countr_zero(levels));
         const double scale = grid.levels[level].cells_per_unit;
-        const bool more = radius > 0 ? walk<true>(search, from * scale, travel * scale, radius * scale, level)
-                                     : walk<false>(search, from * scale, travel * scale, 0, level);
+        const bool more = radius * scale < filing_margin - search_rounding
+                              ? search_thin(search, from * scale, travel * scale, length * scale, level)
+                              : search_thick(search, from * scale, travel * scale, radius * scale, level);
         if (!more) return;
     }
 }
 
-/// Offers every slot whose box a valid path may touch, roughly nearest first. A ball is a path of no length.
-template <Scalar T, SlotVisitor Visit>
-THWACK_INLINE void search_path(const Grid<T>& grid, const BasicSweptSphere<T>& path, Visit visit) {
-    const T magnitude = larger(largest_coordinate(path.from), largest_coordinate(path.to)) + path.radius;
-    if (magnitude > grid.range || grid.slots.empty()) [[unlikely]] {
-        Search<T, BallSieve<T>, Visit>{grid, {}, visit}.in_every_slot();
-        return;
-    }
-    const Vec3<T> half = (path.to - path.from) * T{0.5};
-    const T half_length = detail::length(half);
-    if (static_cast<double>(half_length) > grid.cell / 8) return search_long_path(grid, path, visit);
+/// Whether the filing margin covers the whole of a path, so that it can be searched as its middle point. Most bullets'
+/// paths are that short. The comparisons are of bits, and so pass nothing invalid.
+template <Scalar T>
+[[nodiscard]] THWACK_INLINE bool is_short(const Grid<T>& grid, const BasicSweptSphere<T>& path) noexcept {
+    return bits_of(path.radius) < bits_of(grid.thin) &&
+           bits_of(length_squared(path.to - path.from)) < bits_of(square(2 * (grid.thin - path.radius))) &&
+           bits_of(length_squared(path.from)) < bits_of(square(grid.range)) && !grid.slots.empty();
+}
 
-    // A path that is short beside the cells is searched as the ball around it, which mostly lies in one cell.
-    const T padded = path.radius + half_length + magnitude * 8 * epsilon<T>;
-    Search<T, BallSieve<T>, Visit> search{grid, {path.from + half, padded}, visit};
-    Vec3<double> low;
-    Vec3<double> high;
-    for (int axis = 0; axis < 3; ++axis) {
-        low[axis] = static_cast<double>(smaller(path.from[axis], path.to[axis])) - static_cast<double>(path.radius);
-        high[axis] = static_cast<double>(larger(path.from[axis], path.to[axis])) + static_cast<double>(path.radius);
-    }
+/// Offers every slot whose box a path may touch, roughly nearest first. A ball is a path of no length. An invalid path
+/// is reported as `call`'s, and offers nothing.
+template <Scalar T, SlotVisitor Visit>
+THWACK_INLINE void search_path(const Grid<T>& grid, const BasicSweptSphere<T>& path, const char* call, Visit visit) {
+    if (!is_short(grid, path)) return search_levels(grid, path, call, visit);
     for (std::uint32_t levels = grid.used_levels; levels != 0; levels &= levels - 1) {
         const auto level = static_cast<std::uint32_t>(std::countr_zero(levels));
-        const double scale = grid.levels[level].cells_per_unit;
-        const Cell first = cell_of(low * scale);
-        const Cell last = cell_of(high * scale);
-        const bool one_cell = ((first[0] ^ last[0]) | (first[1] ^ last[1]) | (first[2] ^ last[2])) == 0;
-        const bool more = one_cell ? search.in_cell(cell_key(first[0], first[1], first[2], level))
-                                   : search.in_region(low * scale, high * scale, level);
-        if (!more) return;
+        const double scale = grid.levels[level].cells_per_unit * (fixed_per_cell / 2);
+        const Cell middle = fixed_position((Vec3d(path.from) + Vec3d(path.to)) * scale);
+        const Cell cell{middle[0] >> cell_fraction_bits, middle[1] >> cell_fraction_bits, middle[2] >> cell_fraction_bits};
+        const auto offer = [&](std::uint32_t slot) { return visit(slot) >= 0; };
+        if (!search_cell(grid.table, home_of(grid.table, cell, level), PointSieve{middle}, offer)) return;
     }
 }
 

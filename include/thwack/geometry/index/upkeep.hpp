@@ -15,9 +15,6 @@
 #endif
 namespace thwack::detail::inline THWACK_ISA {
 
-/// What `BlockLink` can address. Elements after this many count as invalid.
-inline constexpr std::size_t most_slots = std::size_t{1} << 26U;
-
 /// What a few of the boxes see around them.
 struct Probe {
     Vec3<double> center;
@@ -55,25 +52,44 @@ template <Scalar T>
     for (std::size_t i = 0; i < probe_count; ++i) {
         const Probe& probe = probes[i];
         const double spacing = std::sqrt(probe.nearest_squared[smaller(probe.nearest_squared.size(), live.size()) - 1]);
-        const double resolvable = largest_coordinate(probe.center) * 0x1p-32 + 1e-12;
+        const double resolvable = greatest(magnitudes(probe.center)) * 0x1p-30 + 1e-12;
         cells[i] = larger(larger(TUNE_A * spacing, 2 * probe.size), resolvable);
     }
     std::sort(cells.begin(), cells.end());
     return cells[probe_count / 2];
 }
 
-/// Blocks in the pool. It depends on the number of boxes alone, which bounds the memory and ends allocation.
+/// The table's size depends on the number of boxes alone, which bounds the memory and ends allocation.
 template <Scalar T>
-[[nodiscard]] std::size_t pool_size(const Grid<T>& grid) noexcept {
-    return grid.slots.capacity() * 3 / 2 + 32;
+[[nodiscard]] std::size_t line_count(const Grid<T>& grid) noexcept {
+    return grid.slots.capacity() * 9 / 2 + 64;
 }
 
-/// Files the given slots in an empty grid. False unless a tenth of the pool is left for them to move in.
+/// The dimensions, in cells, of a block around the boxes' centres and a little more.
+template <Scalar T>
+[[nodiscard]] std::array<double, 3> block_around(const Grid<T>& grid, const std::vector<std::uint32_t>& live,
+                                                 double cell) noexcept {
+    Vec3<T> low(largest<T>);
+    Vec3<T> high = -low;
+    for (const std::uint32_t slot : live) {
+        for (int axis = 0; axis < 3; ++axis) {
+            low[axis] = smaller(low[axis], grid.slots[slot].box.center[axis]);
+            high[axis] = larger(high[axis], grid.slots[slot].box.center[axis]);
+        }
+    }
+    const auto cells = [&](int axis) {
+        return std::floor(larger(static_cast<double>(high[axis]) - static_cast<double>(low[axis]), 0) / cell) + 2;
+    };
+    return {cells(0), cells(1), cells(2)};
+}
+
+/// Files the given slots in an empty grid. False unless a fifth of the spare lines is left for them to move in.
 template <Scalar T>
 [[nodiscard]] bool fill(Grid<T>& grid, const std::vector<std::uint32_t>& live, double cell) {
-    reset(grid.table, pool_size(grid));
+    reset(grid.table, line_count(grid), block_around(grid, live, cell));
     grid.cell = cell;
-    grid.range = static_cast<T>(smaller(cell * 0x1p36, squarable));
+    grid.range = static_cast<T>(smaller(cell * 0x1p34, squarable));
+    grid.thin = static_cast<T>(smaller(cell * (filing_margin - search_rounding), squarable));
     grid.used_levels = 0;
     grid.levels = {};
     for (std::uint32_t level = 0; level + 1 < level_count; ++level) {
@@ -82,7 +98,7 @@ template <Scalar T>
     for (const std::uint32_t slot : live) {
         if (!file(grid, slot)) return false;
     }
-    return grid.table.untouched <= grid.table.blocks.size() - grid.table.blocks.size() / 10;
+    return grid.table.spares_used <= (grid.table.lines.size() - grid.table.home_count) / 5 * 4;
 }
 
 /// Starts again, with cells that suit the boxes as they are now. If the pool is too small, wider cells need less of it.
@@ -97,7 +113,7 @@ THWACK_NOINLINE void rebuild(Grid<T>& grid) {
     double cell = live.empty() ? 1 : choose_cell(grid, live);
     for (double widening = 1.25; !fill(grid, live, cell); widening *= 1.25) cell *= widening;
     grid.live_count = grid.count_when_built = live.size();
-    grid.overflow_when_built = grid.table.overflow;
+    grid.spares_when_built = grid.table.spares_used;
 }
 
 /// Moves the strays' spheres one by one. False if a rebuild would be quicker, or the cells no longer suit the boxes.
@@ -113,13 +129,13 @@ template <Scalar T>
         if (searched > 32 * count + 256) return false; // Boxes are piled up, and their buckets are long.
         if (grid.footprints[slot].live && !file(grid, slot)) return false;
     }
-    return grid.table.overflow <= 2 * grid.overflow_when_built + count / 4 + 4;
+    return grid.table.spares_used <= 2 * grid.spares_when_built + count / 4 + 4;
 }
 
 /// Brings the table up to date after `place` and `vacate`.
 template <Scalar T>
 THWACK_INLINE void settle(Grid<T>& grid) {
-    if (grid.table.blocks.size() < pool_size(grid) || (!grid.strays.empty() && !refile_strays(grid))) rebuild(grid);
+    if (grid.table.lines.size() < line_count(grid) || (!grid.strays.empty() && !refile_strays(grid))) rebuild(grid);
     grid.strays.clear();
 }
 
@@ -193,7 +209,7 @@ std::size_t update_grid(Grid<T>& grid, R& range, P& projection, PlaceEntity plac
     std::size_t count = for_each_entity(range, projection, [&](std::size_t slot, const auto& entity) {
         if (!is_alive(entity)) return;
         if (slot >= room) [[unlikely]] {
-            if (!admit(rule<"index", " is past the limit of 67,108,864">(slot < most_slots), "update", slot)) {
+            if (!admit(rule<"index", " is past the limit of 16,777,216">(slot < most_slots), "update", slot)) {
                 ++invalid;
                 return;
             }
