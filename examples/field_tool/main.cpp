@@ -14,7 +14,8 @@ namespace {
 
 constexpr const char* usage = R"(usage: field_tool [--bake FILE] [--svg FILE] [--all] SCENE
 
-Lays out each AsteroidField in a scene, and prints what was placed, what was dropped and why, and any warnings.
+Lays out each AsteroidField in a scene, and prints what was placed, and what was dropped and why.
+Warnings, and the progress of a large scene, go to standard error.
 
   SCENE         the scene's JSON, or - for standard input
   --bake FILE   write the scene with each field replaced by its rocks
@@ -104,6 +105,7 @@ std::optional<thwack::Error> run(const Arguments& given) {
     if (!field_tool::write_all(stream, field_tool::report_of(*scene, given.all))) {
         return field_tool::system_fault("cannot write the report");
     }
+    for (const std::string& warning : scene->warnings) std::fprintf(stderr, "warning: %s\n", warning.c_str());
     return outputs.commit();
 }
 

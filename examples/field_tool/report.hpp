@@ -75,7 +75,6 @@ inline std::string report_of(const thwack::Scene& scene, bool list_all) {
         for (const auto& rock : scene.rocks) text += item_line(rock.name, rock.asteroid.radius, rock.position);
         for (const auto& blob : scene.oil_blobs) text += item_line(blob.name, blob.radius, blob.position);
     }
-    for (const std::string& warning : scene.warnings) text += "warning: " + warning + "\n";
     return text;
 }
 

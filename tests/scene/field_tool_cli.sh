@@ -41,13 +41,12 @@ exits 0 belt.json
 has out '^"Belt": placed [0-9]+ rocks of 110, around 2 exclusions$'
 has out 'slot [0-9]+, radius [0-9.]+: [0-9]+ tries refused by rocks, [0-9]+ by exclusions'
 has out '1 of them placed by hand'
-lacks out warning
 same "$(cat err)" ""
 cp out report
 exits 0 - <belt.json
 same "$(cat out)" "$(cat report)"
 field Belt '"cuont": 3, "exclusions": [{"r": 5000}]' | exits 0 -
-has out '^warning: .*"cuont".*"count"'
+has err '^warning: .*"cuont".*"count"'
 has out 'dropped 36: 0 found no room among the rocks, 36 found room only in an exclusion'
 
 # The baked scene holds the same rocks, and the picture shows each of them twice.

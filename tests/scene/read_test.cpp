@@ -135,6 +135,8 @@ TEST_CASE("the reader warns of whatever else would silently do nothing", "[scene
         {R"({"A": {"AsteroidField": {}}})", R"(not inside "components")"},
         {R"({"A": {"Components": {}}})", R"(the nearest name is "components")"},
         {R"({"entities": {"A": {"components": {}}}})", "entities belong at the top"},
+        {R"({"A": {"tags": "player.", "components": {"AsteroidField": {}}}})",
+         R"(tag "player", but "A" has "player.")"},
         {R"({"version": 2})", "not an object"},
         {R"({"A": {"components": {"Transform6DOF": {"X": 1}}}})", R"(the nearest name is "x")"},
         {R"({"A": {"tags": "player", "components": {"AsteroidField": {}}}})", "has no Transform6DOF to avoid"},

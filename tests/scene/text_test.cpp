@@ -42,7 +42,7 @@ TEST_CASE("UTF-16 is read in either order, with or without its mark", "[scene]")
 TEST_CASE("a number or a word may be spelt as people spell it", "[scene]") {
     const auto clean = loaded(field_scene(R"("count": 110, "kind": "oil-blob", "maxAttempts": 1)")).oil_blobs;
     for (const std::string count : {"110.0", "1.1e2", R"("110")", R"(" +1.1E2 ")"}) {
-        for (const std::string kind : {R"(" Oil-Blob ")", R"("oil_blob")"}) {
+        for (const std::string kind : {R"(" Oil-Blob ")", R"("oil_blob")", R"("\uFF2F\uFF49l blob\u00A0")"}) {
             const std::string props =
                 std::string(R"("maxAttempts": 1, "count": )").append(count).append(R"(, "kind": )");
             CHECK(loaded(field_scene(props + kind)).oil_blobs == clean);

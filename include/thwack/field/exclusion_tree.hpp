@@ -26,22 +26,47 @@ public:
         const std::int64_t outermost = whole_root(whole_dot(body.center, body.center)) + body.reach;
         for (std::size_t i = 0; i < nodes_.size();) {
             const Node& node = nodes_[i];
-            if (outermost < node.innermost || !intrudes(body, node.zone)) {
+            const bool is_exclusion = node.end == i + 1;
+            if (!intrudes(body, node.zone) || (!is_exclusion && stops_short(body, outermost, node.wall))) {
                 i = node.end;
-            } else if (++i == node.end) {
+            } else if (is_exclusion) {
                 return true;
+            } else {
+                ++i;
             }
         }
         return false;
     }
 
 private:
-    /// An exclusion, or a bound on the nodes that follow it up to `end`.
+    /// A second bound, for spheres so large that a sphere around them is loose. Each lies behind a plane that is at
+    /// least `distance` from the origin, and whose normal is within `spread` of `normal`.
+    struct Wall {
+        Triple normal;
+        Fixed spread;
+        std::int64_t distance; ///< In steps.
+    };
+
+    /// An exclusion, or bounds on the nodes that follow it up to `end`.
     struct Node {
         Zone zone;
-        std::int64_t innermost; ///< Steps from the origin that are clear. It bounds huge spheres that ring the field.
+        Wall wall;
         std::size_t end;
     };
+
+    [[nodiscard]] static bool stops_short(const Body& body, std::int64_t outermost, const Wall& wall) noexcept {
+        const Triple turned = in_axes(body.axes, wall.normal);
+        const std::int64_t width =
+            whole_dot(body.half_extents, {magnitude(turned[0]), magnitude(turned[1]), magnitude(turned[2])});
+        const std::int64_t forward = whole_dot(body.center, wall.normal) + larger(width, body.radius << fixed_bits);
+        return (forward >> fixed_bits) + times(outermost, wall.spread) < wall.distance;
+    }
+
+    /// The unit vector toward a place, or any one for the origin.
+    [[nodiscard]] static Vec3<double> toward(const Vec3<double>& place) noexcept {
+        const double distance = detail::length(place);
+        return distance > 0 ? place / distance : Vec3<double>(1, 0, 0);
+    }
 
     /// A sphere's x, y, z or radius.
     [[nodiscard]] static float coordinate(const Sphere& sphere, std::size_t axis) noexcept {
@@ -51,7 +76,7 @@ private:
     void add(Sphere* first, Sphere* last) {
         const std::size_t index = nodes_.size();
         if (last - first == 1) {
-            nodes_.push_back({zone_of(*first, step_exponent_), 0, index + 1});
+            nodes_.push_back({zone_of(*first, step_exponent_), {}, index + 1});
             return;
         }
 
@@ -83,18 +108,24 @@ private:
     [[nodiscard]] Node bound(const Sphere* first, const Sphere* last, const Vec3<float>& center) const noexcept {
         const auto step = static_cast<double>(to_float(1, soft_scaled(1, step_exponent_)));
         double radius = 0;
+        const Vec3<double> normal = toward(Vec3<double>(center));
+        double spread = 0;
         double innermost = 0x1p40 * step;
         for (const Sphere* sphere = first; sphere != last; ++sphere) {
             const Vec3<double> place(sphere->center);
             const double distance = detail::length(place);
             const auto own = static_cast<double>(sphere->radius);
             // More than `intrudes` can add: the turning slack of the longest reach, and a few coarse steps.
-            const double padded = own + 1024 * step + 0x1p-22 * (distance + own);
+            const double padded = own + 2048 * step + 0x1p-22 * (distance + own);
             radius = larger(radius, detail::length(place - Vec3<double>(center)) + padded);
             innermost = smaller(innermost, distance - padded);
+            spread = larger(spread, detail::length(toward(place) - normal));
         }
-        return {zone_of({center, nearest_float(radius * (1 + 0x1p-22))}, step_exponent_),
-                static_cast<std::int64_t>(larger(innermost, 0) / step), 0};
+        const auto fixed = [](double value) { return static_cast<Fixed>(value * fixed_one); };
+        const Wall wall{{fixed(normal.x), fixed(normal.y), fixed(normal.z)},
+                        fixed(spread),
+                        static_cast<std::int64_t>(larger(innermost / step, -0x1p40))};
+        return {zone_of({center, nearest_float(radius * (1 + 0x1p-22))}, step_exponent_), wall, 0};
     }
 
     int step_exponent_;

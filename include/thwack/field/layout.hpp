@@ -76,7 +76,7 @@ public:
                     ++outcome.refused_by_exclusions;
                 } else {
                     grid_.insert(claim_of(body));
-                    if (spacing_ == Spacing::hitbox) bodies_.push_back(body);
+                    if (spacing_ == Spacing::hitbox) placed_.push_back({0, body});
                     outcome.place = body.center;
                     return outcome;
                 }
@@ -86,18 +86,27 @@ public:
     }
 
 private:
+    struct Placed {
+        std::uint32_t tested_at; ///< The latest try that met it. A try meets a rock once in each cell that they share.
+        Body body;
+    };
+
     [[nodiscard]] THWACK_INLINE Claim claim_of(const Body& body) const noexcept {
         const auto narrow = [](std::int64_t steps) { return static_cast<std::int32_t>(steps); };
         return {.center = {narrow(body.center[0]), narrow(body.center[1]), narrow(body.center[2])},
                 .core = narrow(body.radius + half_gap_),
                 .radius = narrow(body.reach + half_gap_),
-                .rock = static_cast<std::uint32_t>(bodies_.size())};
+                .rock = static_cast<std::uint32_t>(placed_.size())};
     }
 
     /// Whether a rock is less than the gap from another, by their radii or their boxes.
-    [[nodiscard]] THWACK_INLINE bool is_crowded(const Body& body, std::size_t cell) const {
+    [[nodiscard]] THWACK_INLINE bool is_crowded(const Body& body, std::size_t cell) {
         const Claim claim = claim_of(body);
-        const auto boxes_meet = [&](std::uint32_t rock) { return !boxes_apart(body, bodies_[rock], 2 * half_gap_); };
+        ++tries_;
+        const auto boxes_meet = [&](std::uint32_t rock) {
+            Placed& other = placed_[rock];
+            return std::exchange(other.tested_at, tries_) != tries_ && !boxes_apart(body, other.body, 2 * half_gap_);
+        };
         return grid_.any_core_overlap(claim, cell) || grid_.any_overlap(claim, cell, boxes_meet);
     }
 
@@ -107,7 +116,8 @@ private:
     Spacing spacing_;
     ExclusionTree exclusions_;
     RockGrid grid_;
-    std::vector<Body> bodies_; ///< Empty under radius spacing, where a claim is all core.
+    std::uint32_t tries_ = 0;
+    std::vector<Placed> placed_; ///< Empty under radius spacing, where a claim is all core.
 };
 
 } // namespace thwack::detail::inline THWACK_ISA

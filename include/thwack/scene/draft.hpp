@@ -46,11 +46,6 @@ struct Components {
 
 namespace thwack::detail::inline THWACK_ISA {
 
-/// Whether `name` was probably meant to be `known`.
-[[nodiscard]] inline bool is_near_miss(std::string_view name, std::string_view known) {
-    return edits_between(name, known) <= (known.size() > 7 ? 2U : 1U);
-}
-
 [[nodiscard]] inline Components components_of(Props& entity) {
     Components found{};
     if (const Json* const object = entity.find("components")) {

@@ -35,24 +35,17 @@ namespace thwack::detail::inline THWACK_ISA {
     return out + (text.empty() ? "\"" : "...\"");
 }
 
-[[nodiscard]] constexpr std::string_view trimmed(std::string_view text) noexcept {
-    constexpr std::string_view no_break_space = "\xC2\xA0";
-    const auto is_space = [](char letter) { return letter == ' ' || (letter >= '\t' && letter <= '\r'); };
-    while (!text.empty() && (is_space(text.front()) || text.starts_with(no_break_space))) {
-        text.remove_prefix(is_space(text.front()) ? 1 : 2);
-    }
-    while (!text.empty() && (is_space(text.back()) || text.ends_with(no_break_space))) {
-        text.remove_suffix(is_space(text.back()) ? 1 : 2);
-    }
-    return text;
-}
-
-/// Trimmed, with A to Z in lower case.
+/// Trimmed, with A to Z in lower case. No-break spaces and the full-width letters of CJK keyboards become ASCII.
 [[nodiscard]] inline std::string lowered(std::string_view text) {
-    std::string out(trimmed(text));
-    for (char& letter : out) {
-        if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+    std::string out;
+    while (!text.empty()) {
+        char32_t code = take_character(text);
+        if (code >= 0xFF01 && code <= 0xFF5E) code -= 0xFF01 - '!';
+        if (code >= 'A' && code <= 'Z') code += 'a' - 'A';
+        if ((code >= '\t' && code <= '\r') || code == 0xA0 || code == 0x3000) code = ' ';
+        if (code != ' ' || !out.empty()) append_character(out, code);
     }
+    out.erase(out.find_last_not_of(' ') + 1);
     return out;
 }
 
@@ -83,6 +76,11 @@ namespace thwack::detail::inline THWACK_ISA {
         }
     }
     return edits[a.size()][b.size()];
+}
+
+/// Whether `name` was probably meant to be `known`.
+[[nodiscard]] inline bool is_near_miss(std::string_view name, std::string_view known) {
+    return edits_between(name, known) <= (known.size() > 7 ? 2U : 1U);
 }
 
 /// The one of `names`, which is not empty, that is most like `name`. A tie goes to one that starts the same.

@@ -58,9 +58,10 @@ inline void add_warning(Findings& findings, std::string warning) {
 [[nodiscard]] inline Json as_number(const Json& value) {
     if (value.is_number()) return value;
     if (!value.is_string()) return {};
-    std::string_view digits = trimmed(value.get_ref<const std::string&>());
+    const std::string text = lowered(value.get_ref<const std::string&>());
+    std::string_view digits = text;
     if (digits.starts_with('+') && !digits.starts_with("+-")) digits.remove_prefix(1);
-    if (digits.find_first_not_of("0123456789+-.eE") != std::string_view::npos) return {};
+    if (digits.find_first_not_of("0123456789+-.e") != std::string_view::npos) return {};
     return Json::parse(digits.data(), digits.data() + digits.size(), nullptr, false);
 }
 

@@ -24,12 +24,36 @@ namespace thwack::detail::inline THWACK_ISA {
     return name;
 }
 
+/// How a message about a field starts.
+template <Scalar T>
+[[nodiscard]] std::string where_is(const BasicSceneField<T>& field) {
+    return display_name(field.name) + ": AsteroidField: ";
+}
+
 /// What the names of a field's rocks start with; a slot's number follows. No two fields have the same.
 template <Scalar T>
 [[nodiscard]] std::string name_prefix(const Draft<T>& draft, std::size_t field) {
     constexpr std::size_t longest = 100; // Each rock holds a copy.
     const std::string& name = draft.scene.fields[field].name;
     return (name.size() <= longest ? name : unused_name("Field" + text_of(field), draft.names)) + ".";
+}
+
+/// Warns of a tag in the scene that was probably meant to be one that a field avoids and no entity has.
+template <Scalar T>
+void warn_of_misspelt_tags(Draft<T>& draft) {
+    std::size_t comparisons = 0;
+    for (const BasicSceneField<T>& field : draft.scene.fields) {
+        for (const std::string& wanted : field.spec.avoid_tags) {
+            if (draft.by_tag.contains(wanted)) continue;
+            for (const auto& [tag, entities] : draft.by_tag) {
+                if (++comparisons > 100'000) return; // This is a courtesy, and must not make a large scene slow.
+                if (!is_near_miss(tag, wanted)) continue;
+                add_warning(draft.findings, where_is(field) + "it avoids the tag " + display_name(wanted) + ", but " +
+                                                display_name(draft.tagged[entities[0]].name) + " has " +
+                                                display_name(tag));
+            }
+        }
+    }
 }
 
 /// For each field, the exclusions that its `avoid_tags` add, in the file's order.
@@ -39,7 +63,7 @@ template <Scalar T>
     std::size_t matches = 0;
     std::vector<std::vector<Sphere>> spheres;
     for (const BasicSceneField<T>& field : draft.scene.fields) {
-        const std::string where = display_name(field.name) + ": AsteroidField: ";
+        const std::string where = where_is(field);
         std::vector<std::size_t> avoided;
         for (const std::string& tag : field.spec.avoid_tags) {
             const auto found = draft.by_tag.find(tag);
@@ -89,6 +113,7 @@ template <Scalar T>
 [[nodiscard]] Result<BasicScene<T>> laid_out(Draft<T> draft, const BasicSceneOptions<T>& options) {
     const auto avoided = avoided_spheres(draft);
     if (!avoided) return avoided.error();
+    warn_of_misspelt_tags(draft);
 
     BasicScene<T>& scene = draft.scene;
     PlacedItems rocks(scene.rocks);
@@ -102,7 +127,7 @@ template <Scalar T>
             spec.on_progress = [&](std::int64_t done) { options.on_progress(slots_before + done, draft.slots); };
         }
         Result<BasicField<T>> laid = lay_out(spec, (*avoided)[i]);
-        if (!laid) return Error{display_name(field.name) + ": AsteroidField: " + laid.error().message};
+        if (!laid) return Error{where_is(field) + laid.error().message};
         slots_before += spec.count;
 
         field.first = spec.kind == Kind::asteroid ? rocks.move_up_to(field.first) : oil_blobs.move_up_to(field.first);
