@@ -146,3 +146,24 @@ TEMPLATE_TEST_CASE("a spec and seed give the same bits in every release", "[fiel
                 .exclusions = {{{100, -200, 50}, 400}, {{0, 1e7, 0}, 9'999'500}},
                 .up = Up::z}) == 0x67BA5FEE14D20A89);
 }
+
+TEST_CASE("a rough point is well within its stated error of the exact one", "[field][property]") {
+    using namespace thwack::detail;
+    for (std::uint64_t seed = 0; seed < test::trials(200, 200'000); ++seed) {
+        CAPTURE(seed);
+        test::Dice dice(seed);
+        const Shell shell = shell_of(random_spec(dice));
+        Random exact{seed};
+        Random copy = exact;
+        RoughPoints rough;
+        for (std::size_t i = 0; i < RoughPoints::capacity; ++i) rough.draw(i, copy);
+        rough.solve(shell, RoughPoints::capacity);
+        double worst = 0;
+        for (std::size_t i = 0; i < RoughPoints::capacity; ++i) {
+            const auto [x, y, z] = draw_point(shell, exact);
+            const auto [rough_x, rough_y, rough_z] = rough[i];
+            worst = std::max(worst, glm::distance(glm::dvec3(x, y, z), glm::dvec3(rough_x, rough_y, rough_z)));
+        }
+        REQUIRE(worst <= RoughPoints::error / 4.0);
+    }
+}

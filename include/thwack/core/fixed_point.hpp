@@ -3,7 +3,9 @@
 
 #include "thwack/core/config.hpp"
 
+#include <array>
 #include <cmath>
+#include <cstddef>
 #include <cstdint>
 
 namespace thwack::detail {
@@ -13,6 +15,9 @@ using Fixed = std::int64_t;
 
 inline constexpr int fixed_bits = 30;
 inline constexpr Fixed fixed_one = Fixed{1} << fixed_bits;
+
+/// The factors of t, t³ … t⁹ in sin(t · π/2), fitted for t from −1 to 1. They add up to exactly 1.
+inline constexpr std::array<Fixed, 5> sine_terms{1'686'629'669, -693'597'806, 85'564'564, -5'016'330, 161'727};
 
 } // namespace thwack::detail
 
@@ -43,11 +48,8 @@ namespace thwack::detail::inline THWACK_ISA {
     const Fixed from_peak = ((turns + fixed_one / 4) & (fixed_one - 1)) - fixed_one / 2;
     const Fixed t = fixed_one - 4 * (from_peak < 0 ? -from_peak : from_peak);
     const Fixed square = times(t, t);
-    Fixed sum = 161'727;
-    sum = times(sum, square) - 5'016'330;
-    sum = times(sum, square) + 85'564'564;
-    sum = times(sum, square) - 693'597'806;
-    sum = times(sum, square) + 1'686'629'669;
+    Fixed sum = sine_terms[4];
+    for (std::size_t k = 4; k > 0; --k) sum = times(sum, square) + sine_terms[k - 1];
     return times(sum, t);
 }
 

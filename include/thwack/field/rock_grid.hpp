@@ -5,49 +5,31 @@
 #pragma once
 
 #include "thwack/core/scalar.hpp"
+#include "thwack/field/claims.hpp"
 #include "thwack/field/shell.hpp"
 
 #include <array>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
-namespace thwack::detail {
-
-/// The room that a rock claims, in lattice steps.
-struct Claim {
-    std::array<std::int32_t, 3> center;
-    std::int32_t core;   ///< Its mean radius and half the gap.
-    std::int32_t radius; ///< Its reach and half the gap.
-    std::uint32_t rock;  ///< Its index among those placed.
-};
-
-} // namespace thwack::detail
-
 namespace thwack::detail::inline THWACK_ISA {
-
-THWACK_INLINE void prefetch([[maybe_unused]] const void* address) noexcept {
-#if defined(__GNUC__) || defined(__clang__)
-    __builtin_prefetch(address);
-#endif
-}
-
-[[nodiscard]] THWACK_INLINE std::int64_t distance_squared(const Claim& a, const Claim& b) noexcept {
-    return square<std::int64_t>(a.center[0] - b.center[0]) + square<std::int64_t>(a.center[1] - b.center[1]) +
-           square<std::int64_t>(a.center[2] - b.center[2]);
-}
 
 class RockGrid {
 public:
     /// A grid for centres within `half_size` of the origin, with cells of `cell_size` unless that needs too many.
-    RockGrid(const Triple& half_size, std::int64_t cell_size, std::int64_t most_cells) : half_size_(half_size) {
+    RockGrid(const Triple& half_size, std::int64_t cell_size, std::int64_t most_cells, std::int64_t half_gap)
+        : half_size_(half_size), half_gap_(half_gap), gap_(static_cast<float>(2 * half_gap)) {
         for (cell_size = larger(cell_size, 4);; cell_size += cell_size / 4) {
             scale_ = larger((std::int64_t{1} << cell_bits) / cell_size, 1);
             for (std::size_t k = 0; k < 3; ++k) counts_[k] = (2 * half_size[k] * scale_ >> cell_bits) + 1;
             if (counts_[0] * counts_[1] <= most_cells / counts_[2]) break;
         }
-        cells_.resize(static_cast<std::size_t>(counts_[0] * counts_[1] * counts_[2]));
+        const auto count = static_cast<std::size_t>(counts_[0] * counts_[1] * counts_[2]);
+        cells_.reserve(count + count / 4); // So that the first few splits do not move every cell.
+        cells_.resize(count);
     }
 
     void insert(const Claim& claim) {
@@ -59,46 +41,42 @@ public:
     }
 
     /// The cell at the top that holds a centre. It starts to load.
-    [[nodiscard]] THWACK_INLINE std::size_t cell_at(const Triple& center) const noexcept {
-        const auto along = [&](std::size_t k) { return (center[k] + half_size_[k]) * scale_ >> cell_bits; };
+    [[nodiscard]] THWACK_INLINE std::size_t cell_at(const std::array<float, 3>& center) const noexcept {
+        const auto along = [&](std::size_t k) {
+            return (static_cast<std::int64_t>(center[k]) + half_size_[k]) * scale_ >> cell_bits;
+        };
         const std::size_t cell = top_place(along(0), along(1), along(2)).cell;
-        prefetch(&cells_[cell]);
+        cells_[cell].claims.first().load_radii();
         return cell;
     }
 
-    /// Starts to load a cell's claims. A large grid is slow to read, so a caller asks for several before it uses one.
-    THWACK_INLINE void load(std::size_t cell) const noexcept {
-        const std::vector<Claim>& claims = cells_[cell].claims;
-        if (claims.empty()) return;
-        const auto* const bytes = reinterpret_cast<const char*>(claims.data());
-        static_assert(first_capacity * sizeof(Claim) >= 192);
-        prefetch(bytes);
-        prefetch(bytes + 64);
-        prefetch(bytes + 128);
-        prefetch(bytes + 191);
+    /// A quick look in one cell: true only if a rock's radius is less than the gap from this sphere.
+    [[nodiscard]] THWACK_INLINE bool is_plainly_crowded(const std::array<float, 3>& center, std::int64_t radius,
+                                                        std::size_t cell) const noexcept {
+        const std::int64_t length = radius + 2 * half_gap_;
+        return length >= 0 && cells_[cell].claims.first().surely_within(center, static_cast<float>(length));
     }
 
-    /// Whether a claim's core overlaps that of one listed in a cell. That is the usual way for a try to fail.
-    [[nodiscard]] THWACK_INLINE bool any_core_overlap(const Claim& claim, std::size_t cell) const noexcept {
-        for (const Claim& other : cells_[cell].claims) {
-            if (distance_squared(claim, other) < square<std::int64_t>(claim.core + other.core)) return true;
-        }
-        return false;
-    }
-
-    /// Whether a claim's core overlaps another's, or `refuses(rock)` holds for a rock whose claim overlaps it at all.
-    /// It looks in the claim's `own` cell first, and may ask about a rock twice.
-    template <std::predicate<std::uint32_t> Refuses>
-    [[nodiscard]] bool any_overlap(const Claim& claim, std::size_t own, Refuses refuses) const {
-        const Extent extent = extent_of(claim);
-        any_top_cell(extent, [&](const Place& place) {
-            load(place.cell);
+    /// Hands `load` each list at the top that `any_in_reach` would read, unless the whole grid stays in the cache.
+    template <std::invocable<const ClaimList&> Load>
+    THWACK_INLINE void prepare(const Claim& claim, Load load) const {
+        if (cells_.size() < 4096) return;
+        any_top_cell(extent_of(claim), [&](const Place& place) {
+            load(cells_[place.cell].claims);
             return false;
         });
-        if (any_listed(cells_[own], claim, refuses)) return true;
+    }
+
+    /// Whether `refuses(other)` holds for any rock that may be too close to a try. It may be asked about one twice.
+    template <std::predicate<const Claim&> Refuses>
+    [[nodiscard]] bool any_in_reach(const Claim& claim, Refuses refuses) const {
+        const std::size_t own = cell_at(claim.center);
+        if (cells_[own].claims.any_in_reach(claim, gap_, refuses)) return true;
+        const Extent extent = extent_of(claim);
         return any_top_cell(extent, [&](const Place& place) {
-            return (place.cell != own && any_listed(cells_[place.cell], claim, refuses)) ||
-                   any_below(place, claim, extent, refuses);
+            const Cell& cell = cells_[place.cell];
+            return (place.cell != own && cell.claims.any_in_reach(claim, gap_, refuses)) ||
+                   (cell.children != 0 && any_below(place, claim, extent, refuses));
         });
     }
 
@@ -106,11 +84,10 @@ private:
     /// In the grid's own coordinates a cell at the top is 2³² wide, and each level below takes one more bit.
     static constexpr int cell_bits = 32;
     /// A cell splits when it lists this many claims that would fit in a child.
-    static constexpr std::uint32_t crowd = 24;
-    static constexpr std::size_t first_capacity = 8;
+    static constexpr std::uint32_t crowd = 32;
 
-    struct Cell {
-        std::vector<Claim> claims;  ///< Once it has split, only those too wide for a child.
+    struct alignas(64) Cell {
+        ClaimList claims;           ///< Once it has split, only those too wide for a child.
         std::uint32_t children = 0; ///< The first of eight, or 0.
         std::uint32_t fitting = 0;  ///< How many claims would fit in a child.
     };
@@ -131,12 +108,19 @@ private:
     }
 
     [[nodiscard]] THWACK_INLINE Triple to_grid(const Claim& claim, std::int64_t shift) const noexcept {
-        const auto along = [&](std::size_t k) { return to_grid(claim.center[k] + shift, k); };
+        const auto along = [&](std::size_t k) {
+            return to_grid(static_cast<std::int64_t>(claim.center[k]) + shift, k);
+        };
         return {along(0), along(1), along(2)};
     }
 
+    /// Two rocks can be too close only where cubes of this half width about them overlap.
+    [[nodiscard]] THWACK_INLINE std::int64_t half_width(const Claim& claim) const noexcept {
+        return static_cast<std::int64_t>(claim.reach) + half_gap_;
+    }
+
     [[nodiscard]] THWACK_INLINE Extent extent_of(const Claim& claim) const noexcept {
-        return {to_grid(claim, -claim.radius), to_grid(claim, claim.radius)};
+        return {to_grid(claim, -half_width(claim)), to_grid(claim, half_width(claim))};
     }
 
     [[nodiscard]] THWACK_INLINE Place top_place(std::int64_t x, std::int64_t y, std::int64_t z) const noexcept {
@@ -180,27 +164,18 @@ private:
         return false;
     }
 
-    template <std::predicate<std::uint32_t> Refuses>
-    [[nodiscard]] THWACK_INLINE static bool any_listed(const Cell& cell, const Claim& claim, Refuses& refuses) {
-        for (const Claim& other : cell.claims) {
-            const std::int64_t apart = distance_squared(claim, other);
-            if (apart >= square<std::int64_t>(claim.radius + other.radius)) continue;
-            if (apart < square<std::int64_t>(claim.core + other.core) || refuses(other.rock)) return true;
-        }
-        return false;
-    }
-
-    template <std::predicate<std::uint32_t> Refuses>
+    template <std::predicate<const Claim&> Refuses>
     [[nodiscard]] bool any_below(const Place& place, const Claim& claim, const Extent& extent, Refuses& refuses) const {
-        return cells_[place.cell].children != 0 && any_child(place, claim, extent, [&](const Place& child) {
-                   return any_listed(cells_[child.cell], claim, refuses) || any_below(child, claim, extent, refuses);
-               });
+        return any_child(place, claim, extent, [&](const Place& child) {
+            return cells_[child.cell].claims.any_in_reach(claim, gap_, refuses) ||
+                   (cells_[child.cell].children != 0 && any_below(child, claim, extent, refuses));
+        });
     }
 
     void insert(const Claim& claim, const Extent& extent, const Place& place) {
         Cell& cell = cells_[place.cell];
         // Rocks keep apart, so few of those that are too wide to move down can touch one cell.
-        const bool fits = scale_ * claim.radius <= std::int64_t{1} << place.bits >> 2;
+        const bool fits = scale_ * half_width(claim) <= std::int64_t{1} << place.bits >> 2;
         if (fits && cell.children != 0) {
             any_child(place, claim, extent, [&](const Place& child) {
                 insert(claim, extent, child);
@@ -208,20 +183,20 @@ private:
             });
             return;
         }
-        if (cell.claims.empty()) cell.claims.reserve(first_capacity);
-        cell.claims.push_back(claim);
+        cell.claims.add(claim);
         if (fits && ++cell.fitting == crowd) split(place);
     }
 
     void split(const Place& place) {
-        std::vector<Claim> claims;
-        claims.swap(cells_[place.cell].claims);
+        const ClaimList claims = std::exchange(cells_[place.cell].claims, {});
         cells_[place.cell].children = static_cast<std::uint32_t>(cells_.size());
         cells_.resize(cells_.size() + 8);
-        for (const Claim& claim : claims) insert(claim, extent_of(claim), place);
+        for (std::size_t i = 0; i < claims.size(); ++i) insert(claims[i], extent_of(claims[i]), place);
     }
 
     Triple half_size_;
+    std::int64_t half_gap_;
+    float gap_;
     Triple counts_{};         ///< Cells at the top, along each axis.
     std::int64_t scale_ = 0;  ///< Grid coordinates in a step.
     std::vector<Cell> cells_; ///< Those at the top, then children in eights.

@@ -25,10 +25,15 @@ template <Scalar T>
     return {{nearest_float(center.x), nearest_float(center.y), nearest_float(center.z)}, nearest_float(sphere.radius)};
 }
 
+[[nodiscard]] inline Error stretch_error(const Slot& slot) {
+    return {"each factor from stretch must be from 0 to 16, but one for mesh seed " + text_of(slot.mesh_seed) + " is " +
+            text_of(slot.bad_factor.value_or(0))};
+}
+
 /// Lays out a valid spec, around its own exclusions and these.
 template <Scalar T>
 [[nodiscard]] Result<BasicField<T>> lay_out(const BasicFieldSpec<T>& spec, const std::vector<Sphere>& avoided) {
-    constexpr std::uint32_t progress_interval = 8192;
+    constexpr std::uint32_t progress_interval = 128 * Layout::group;
     std::vector<Sphere> exclusions;
     for (const BasicSphere<T>& sphere : spec.exclusions) exclusions.push_back(rounded(sphere));
     exclusions.insert(exclusions.end(), avoided.begin(), avoided.end());
@@ -42,21 +47,26 @@ template <Scalar T>
     const Shell shell = shell_of(spec);
     Layout layout(spec, shell, std::move(exclusions));
     Random random{spec.seed};
-    for (std::uint32_t number = 0; number < count;) {
-        const Slot slot = draw_slot(spec, random);
-        if (!slot.stretch_limit.verdict.valid) {
-            return error_of(slot.stretch_limit, "mesh seed " + text_of(slot.mesh_seed) + ": ");
+    std::vector<Slot> slots;
+    std::vector<Search> searches;
+    for (std::uint32_t done = 0; done < count; slots.clear(), searches.clear()) {
+        while (slots.size() < smaller<std::size_t>(Layout::group, count - done)) {
+            const Slot& slot = slots.emplace_back(draw_slot(spec, random));
+            if (slot.bad_factor) return stretch_error(slot);
+            searches.push_back(layout.search_for(slot));
         }
-        const Layout::Outcome outcome = layout.place(slot);
-        if (outcome.place) {
-            const Vec3<T> position = to_vector<T>(*outcome.place, soft_scaled(1, shell.step_exponent));
-            field.rocks.push_back(rock_of(spec, slot, position, number));
-        } else {
-            field.dropped.push_back(
-                {number, static_cast<T>(slot.radius), outcome.refused_by_rocks, outcome.refused_by_exclusions});
+        layout.screen(searches);
+        for (std::size_t i = 0; i < slots.size(); ++i, ++done) {
+            Search& search = searches[i];
+            if (layout.place(search)) {
+                const Vec3<T> position = to_vector<T>(search.body.center, soft_scaled(1, shell.step_exponent));
+                field.rocks.push_back(rock_of(spec, slots[i], position, done));
+            } else {
+                field.dropped.push_back(
+                    {done, static_cast<T>(slots[i].radius), search.refused_by_rocks, search.refused_by_exclusions});
+            }
         }
-        ++number;
-        if (spec.on_progress && (number % progress_interval == 0 || number == count)) spec.on_progress(number);
+        if (spec.on_progress && (done % progress_interval == 0 || done == count)) spec.on_progress(done);
     }
     if (field.rocks.size() < count / 2) field.rocks.shrink_to_fit();
     return field;

@@ -12,6 +12,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 
 namespace thwack::detail {
 
@@ -19,14 +20,14 @@ namespace thwack::detail {
 using FixedQuat = std::array<Fixed, 4>;
 
 struct Slot {
-    Random random{}; ///< The slot's own generator, so that no slot's draws depend on how another fared.
-    float radius = 0;
-    std::uint32_t mesh_seed = 0;
-    Vec3<float> half_extents{0, 0, 0};
-    Limit stretch_limit{}; ///< Broken if the game's stretch function gave a bad factor.
-    FixedQuat orientation{};
-    std::array<Fixed, 2> drift{}; ///< Its heading and speed.
-    std::array<Fixed, 3> spin{};  ///< Its axis, as a `u` and a `v`, and its speed.
+    Random random; ///< The slot's own generator, so that no slot's draws depend on how another fared.
+    float radius;
+    std::uint32_t mesh_seed;
+    FixedQuat orientation;
+    std::array<Fixed, 2> drift; ///< Its heading and speed.
+    std::array<Fixed, 3> spin;  ///< Its axis, as a `u` and a `v`, and its speed.
+    std::array<float, 3> half_extents;
+    std::optional<double> bad_factor; ///< From the game's stretch function.
 };
 
 } // namespace thwack::detail
@@ -64,14 +65,13 @@ template <Scalar T>
     for (Fixed& fraction : slot.spin) fraction = draw_fraction(slot.random);
 
     const Vec3<T> stretch = spec.stretch ? spec.stretch(slot.mesh_seed) : asteroid_stretch<T>(slot.mesh_seed);
-    slot.stretch_limit.verdict.valid = true;
-    for (glm::length_t k = 0; k < 3; ++k) {
-        if (is_within(stretch[k], most_stretch) && !is_negative(stretch[k])) {
-            slot.half_extents[k] = to_float(soft(slot.radius) * soft_prop(stretch[k]));
-        } else {
-            slot.stretch_limit = limit<"each factor from stretch", " must be from 0 to 16">(stretch[k], false);
-        }
-    }
+    const auto stretched = [&](T factor) {
+        if (is_within(factor, most_stretch) && !is_negative(factor))
+            return to_float(soft(slot.radius) * soft_prop(factor));
+        slot.bad_factor = static_cast<double>(factor);
+        return 0.0F;
+    };
+    slot.half_extents = {stretched(stretch.x), stretched(stretch.y), stretched(stretch.z)};
     return slot;
 }
 
@@ -82,7 +82,7 @@ template <Scalar T>
     body.radius = steps(slot.radius);
     body.reach = body.radius;
     if (spacing == Spacing::hitbox) {
-        body.half_extents = {steps(slot.half_extents.x), steps(slot.half_extents.y), steps(slot.half_extents.z)};
+        body.half_extents = {steps(slot.half_extents[0]), steps(slot.half_extents[1]), steps(slot.half_extents[2])};
         body.axes = axes_of(slot.orientation);
         body.reach = larger(body.radius, whole_root(whole_dot(body.half_extents, body.half_extents)) + 1);
     }
@@ -99,12 +99,13 @@ template <Scalar T>
 [[nodiscard]] BasicFieldRock<T> rock_of(const BasicFieldSpec<T>& spec, const Slot& slot, const Vec3<T>& position,
                                         std::uint32_t number) noexcept {
     const auto part = [&](std::size_t k) { return static_cast<T>(to_float(slot.orientation[k], soft_fixed(1))); };
+    const std::array<float, 3>& half = slot.half_extents;
     const Triple heading{fixed_cosine(slot.drift[0]), 0, fixed_sine(slot.drift[0])};
     return {.position = position,
             .orientation = make_quat(part(0), part(1), part(2), part(3)),
             .velocity = motion_of(upright(heading, spec.up), slot.drift[1], spec.drift_speed),
             .spin = motion_of(shell_direction(slot.spin[0], slot.spin[1]), slot.spin[2], spec.spin_speed),
-            .asteroid = thwack::make_asteroid(static_cast<T>(slot.radius), Vec3<T>(slot.half_extents)),
+            .asteroid = thwack::make_asteroid(static_cast<T>(slot.radius), Vec3<T>(half[0], half[1], half[2])),
             .mesh_seed = slot.mesh_seed,
             .slot = number};
 }
