@@ -157,6 +157,22 @@ TEMPLATE_TEST_CASE("for_each_in_wedge skips an enemy that a callback killed or m
     CHECK(for_each_in_wedge(slice<TestType>(0, 1), mobs, blast) == 50);
 }
 
+/// Often on the rim or close to an edge, where an error would show.
+template <class T>
+Mob<T> awkward_mob(const BasicWedge<T>& wedge, test::Dice& dice) {
+    const auto reach = static_cast<double>(wedge.reach);
+    const T radius = dice.one_in(8) ? 0 : dice.scale<T>(reach / 1000, reach);
+    const double distance = dice.one_in(4) ? static_cast<double>(wedge.reach + radius) : dice.between(0, 1.3 * reach);
+    double bearing = dice.between(0, 2 * half_turn);
+    if (dice.one_in(3)) {
+        const double side = std::asin(std::min(1.0, static_cast<double>(radius + wedge.blade_size) / distance));
+        const double error = dice.scale(std::is_same_v<T, float> ? 1e-8 : 1e-16, 0.01);
+        bearing = static_cast<double>(wedge.start) - (wedge.sweep < 0 ? -side : side);
+        bearing += dice.one_in(2) ? error : -error;
+    }
+    return {wedge.pivot + polar<T>(bearing, distance), radius};
+}
+
 TEMPLATE_TEST_CASE("the wedge test agrees with the spec's trigonometry", "[wedge][property]", float, double) {
     using T = TestType;
     const long double give = std::is_same_v<T, float> ? 2e-6L : 3e-14L;
@@ -172,22 +188,8 @@ TEMPLATE_TEST_CASE("the wedge test agrees with the spec's trigonometry", "[wedge
         if (dice.one_in(2)) wedge.sweep *= dice.one_in(8) ? 0 : dice.scale<T>(1e-6, 0.1);
         if (dice.one_in(4)) wedge.blade_size = 0;
 
-        // Many are put on the rim or close to an edge, where an error would show.
         std::vector<Mob<T>> mobs(crowd);
-        for (Mob<T>& mob : mobs) {
-            mob.radius = dice.one_in(8) ? 0 : dice.scale<T>(size / 1000, size);
-            const double rim = static_cast<double>(wedge.reach + mob.radius);
-            const double distance = dice.one_in(4) ? rim : dice.between(0, 1.3 * size);
-            double bearing = dice.between(0, 2 * half_turn);
-            if (dice.one_in(3)) {
-                const double side =
-                    std::asin(std::min(1.0, static_cast<double>(mob.radius + wedge.blade_size) / distance));
-                const double error = dice.scale(static_cast<double>(give) / 100, 0.01);
-                bearing = static_cast<double>(wedge.start) - (wedge.sweep < 0 ? -side : side);
-                bearing += dice.one_in(2) ? error : -error;
-            }
-            mob.position = wedge.pivot + polar<T>(bearing, distance);
-        }
+        for (Mob<T>& mob : mobs) mob = awkward_mob(wedge, dice);
 
         hits += for_each_in_wedge(wedge, mobs, [](Mob<T>& mob) { ++mob.hits; });
         std::size_t wrong = 0;

@@ -70,6 +70,16 @@ TEMPLATE_TEST_CASE("a blade of no thickness meets a point", "[orbit]", float, do
     Encounter<TestType> scene{.enemy = {1, {0, -100}, 0}};
     scene.weapon.blade_size = 0;
     check_times(scene, {(0.75 / 1.3 - 0.51625 + 0.7) * 2.042035});
+
+    // At the very start, the blade gains speed faster than at any other time.
+    for (const double bearing : {1e-2, 1e-3, 1e-4, 1e-5}) {
+        scene.enemy.position = test::polar<TestType>(bearing, 100);
+        CHECK(play(scene, 3).at(0).time == about(bearing / 1.2, 1e-3));
+    }
+}
+
+TEMPLATE_TEST_CASE("an enemy that only touches the rim in passing is hit", "[orbit]", float, double) {
+    CHECK(play<TestType>({.enemy = {1, {223, -1}, 10, {0, 32}}}, 4).at(0).time == about(1.0 / 32));
 }
 
 TEMPLATE_TEST_CASE("a continuous cooldown is a millisecond at least", "[orbit][spec]", float, double) {
