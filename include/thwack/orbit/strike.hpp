@@ -222,7 +222,8 @@ std::size_t strike(BasicSwing<T>& swing, const S& ship, R&& enemies, F&& on_hit,
     detail::offer_each<P>(enemies, tick, [&](std::size_t index, auto& element) {
         const auto is_open = [&] {
             bool open = false;
-            detail::visit_entity(element, projection, [&](const auto& enemy) { open = thwack::is_hittable(enemy); });
+            detail::visit_entity(element, projection,
+                                 [&](const auto& enemy) { open = thwack::is_hittable(detail::target_of<T>(enemy)); });
             return open;
         };
         detail::visit_entity(element, projection, [&](const auto& enemy) {
