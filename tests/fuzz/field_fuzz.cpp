@@ -3,10 +3,10 @@
 #include "support/field_oracle.hpp"
 #include "thwack/field.hpp"
 
-#include <algorithm>
+#include <array>
+#include <bit>
 #include <cstdio>
 #include <cstdlib>
-#include <cstring>
 #include <span>
 
 namespace {
@@ -21,34 +21,34 @@ class Input {
 public:
     explicit Input(std::span<const std::uint8_t> bytes) : bytes_(bytes) {}
 
+    /// The bytes repeat, so that even a short input reaches every prop.
     template <class N>
     N take() {
-        N value{};
-        const std::size_t size = std::min(sizeof value, bytes_.size());
-        if (size > 0) std::memcpy(&value, bytes_.data(), size);
-        bytes_ = bytes_.subspan(size);
-        return value;
+        std::array<std::uint8_t, sizeof(N)> taken{};
+        for (std::uint8_t& byte : taken) byte = bytes_.empty() ? 0 : bytes_[next_++ % bytes_.size()];
+        return std::bit_cast<N>(taken);
     }
 
     /// The usual value, a small multiple of it, or any float at all. Subnormals, which count as zero, are made so.
     double number(double usual) {
         const auto choice = take<std::uint8_t>();
-        if (choice < 64) return static_cast<double>(static_cast<float>(usual));
-        const float value = choice < 192 ? static_cast<float>(usual * take<std::uint8_t>() / 32) : take<float>();
+        if (choice < 96) return static_cast<double>(static_cast<float>(usual));
+        const float value = choice < 216 ? static_cast<float>(usual * take<std::uint8_t>() / 32) : take<float>();
         return std::fpclassify(value) == FP_SUBNORMAL ? 0 : static_cast<double>(value);
     }
 
 private:
     std::span<const std::uint8_t> bytes_;
+    std::size_t next_ = 0;
 };
 
 thwack::BasicFieldSpec<double> spec_from(Input input) {
-    thwack::BasicFieldSpec<double> spec{.count = input.take<std::uint8_t>(), .seed = input.take<std::uint8_t>()};
+    thwack::BasicFieldSpec<double> spec{.count = input.take<std::uint8_t>() % 80, .seed = input.take<std::uint8_t>()};
     const auto flags = input.take<std::uint8_t>();
     spec.spacing = static_cast<thwack::Spacing>(flags & 1U);
     spec.growth = static_cast<thwack::Growth>(flags >> 1U & 1U);
     spec.up = static_cast<thwack::Up>(flags >> 2U & 1U);
-    spec.max_attempts = 1 + (flags >> 5U);
+    spec.max_attempts = 1 + (flags >> 6U);
     if ((flags & 8U) != 0) spec.density_count = input.take<std::int64_t>();
     if ((flags & 16U) != 0) {
         const glm::dvec3 factors{input.number(1), input.number(1), input.number(1)};

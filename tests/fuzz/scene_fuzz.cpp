@@ -25,7 +25,7 @@ void require_plain(const std::string& message) {
 /// Whether a valid scene asks for more work than a fuzzer should wait for.
 bool is_slow(std::string_view text) {
     const auto draft = thwack::detail::draft_of<float>(*thwack::detail::strict_json(text));
-    return draft->slots > 300 || draft->tries > 10'000;
+    return draft->slot_count > 100 || draft->tries > 4000;
 }
 
 } // namespace

@@ -1,6 +1,6 @@
 // Whether a rock is clear of another's box, or of an exclusion. Layouts depend on every rounding here.
 //
-// Lengths are whole lattice steps, rounded so that a test may refuse a few steps too many but never too few.
+// Lengths are whole lattice steps, rounded so that a test may refuse some steps too many but never too few.
 // Places are within 2²⁴ steps and reaches within 2²⁹, so every sum of products below fits 64 bits.
 #pragma once
 

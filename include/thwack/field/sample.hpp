@@ -47,23 +47,23 @@ template <Scalar T>
     const Shell shell = shell_of(spec);
     Layout layout(spec, shell, std::move(exclusions));
     Random random{spec.seed};
-    std::vector<Slot> slots;
+    std::vector<Slot> drawn;
     std::vector<Search> searches;
-    for (std::uint32_t done = 0; done < count; slots.clear(), searches.clear()) {
-        while (slots.size() < smaller<std::size_t>(Layout::group, count - done)) {
-            const Slot& slot = slots.emplace_back(draw_slot(spec, random));
+    for (std::uint32_t done = 0; done < count; drawn.clear(), searches.clear()) {
+        while (drawn.size() < smaller<std::size_t>(Layout::group, count - done)) {
+            const Slot& slot = drawn.emplace_back(draw_slot(spec, random));
             if (slot.bad_factor) return stretch_error(slot);
             searches.push_back(layout.search_for(slot));
         }
         layout.screen(searches);
-        for (std::size_t i = 0; i < slots.size(); ++i, ++done) {
+        for (std::size_t i = 0; i < drawn.size(); ++i, ++done) {
             Search& search = searches[i];
             if (layout.place(search)) {
                 const Vec3<T> position = to_vector<T>(search.body.center, soft_scaled(1, shell.step_exponent));
-                field.rocks.push_back(rock_of(spec, slots[i], position, done));
+                field.rocks.push_back(rock_of(spec, drawn[i], position, done));
             } else {
                 field.dropped.push_back(
-                    {done, static_cast<T>(slots[i].radius), search.refused_by_rocks, search.refused_by_exclusions});
+                    {done, static_cast<T>(drawn[i].radius), search.refused_by_rocks, search.refused_by_exclusions});
             }
         }
         if (spec.on_progress && (done % progress_interval == 0 || done == count)) spec.on_progress(done);

@@ -181,7 +181,7 @@ template <Scalar T = float>
     if (detail::most_baked_bytes(*draft) > detail::most_scene_bytes) {
         return Error{"a baked scene may be at most 256 MiB, which is room for a count of about 290,000 over all its "
                      "fields, but count is " +
-                     detail::text_of(draft->slots)};
+                     detail::text_of(draft->slot_count)};
     }
     const Result<BasicScene<T>> scene = detail::laid_out(std::move(*draft), options);
     if (!scene) return scene.error();

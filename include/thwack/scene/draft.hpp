@@ -32,7 +32,7 @@ struct Draft {
     NameSet names;
     std::vector<TaggedEntity<T>> tagged;
     std::map<std::string, std::vector<std::size_t>> by_tag; ///< Indices into `tagged`.
-    std::int64_t slots = 0;                                 ///< Over all fields.
+    std::int64_t slot_count = 0;                            ///< Over all fields.
     std::int64_t tries = 0;
     Findings findings;
 };
@@ -96,10 +96,10 @@ template <Scalar T>
 void add_field(Draft<T>& draft, const std::string& name, const Props& props) {
     BasicSceneField<T> field{.name = name, .spec = field_spec_from<T>(props)};
     field.first = field.spec.kind == Kind::asteroid ? draft.scene.rocks.size() : draft.scene.oil_blobs.size();
-    draft.slots += field.spec.count;
+    draft.slot_count += field.spec.count;
     draft.tries += field.spec.count * field.spec.max_attempts;
-    if (draft.slots > most_slots) {
-        props.fail("count, summed over the scene, must be at most 10,000,000, but is " + text_of(draft.slots));
+    if (draft.slot_count > most_slots) {
+        props.fail("count, summed over the scene, must be at most 10,000,000, but is " + text_of(draft.slot_count));
     } else if (draft.tries > most_tries) {
         props.fail("count times maxAttempts, summed over the scene, must be at most 1,000,000,000, but is " +
                    text_of(draft.tries));

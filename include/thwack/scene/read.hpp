@@ -124,7 +124,7 @@ template <Scalar T>
         field.spec.stretch = options.stretch;
         BasicFieldSpec<T> spec = field.spec;
         if (options.on_progress) {
-            spec.on_progress = [&](std::int64_t done) { options.on_progress(slots_before + done, draft.slots); };
+            spec.on_progress = [&](std::int64_t done) { options.on_progress(slots_before + done, draft.slot_count); };
         }
         Result<BasicField<T>> laid = lay_out(spec, (*avoided)[i]);
         if (!laid) return Error{where_is(field) + laid.error().message};

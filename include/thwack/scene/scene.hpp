@@ -72,7 +72,7 @@ struct BasicSceneOptions {
     StretchFunction<T> stretch{}; ///< An engine's own mesh stretch, for every field. Empty for `asteroid_stretch`.
 
     /// Told how many of all the fields' slots are done, every few thousand. May be empty.
-    std::function<void(std::int64_t slots_done, std::int64_t slots)> on_progress{};
+    std::function<void(std::int64_t slots_done, std::int64_t slot_count)> on_progress{};
 };
 
 using SceneRock = BasicSceneRock<float>;
