@@ -182,6 +182,30 @@ TEMPLATE_TEST_CASE("a turning plate strikes what lies the short way round", "[ca
     }
 }
 
+TEMPLATE_TEST_CASE("a long pass a hair above a turning face is a miss", "[cast]", float, double) {
+    const thwack::BasicBox<TestType> table{{0, -1, 0}, {9, 1, 9}};
+    const Swept<TestType> turntable{table, {table.center, table.half_extents, make_quat<TestType>(0, 20, 0, 1)}};
+    constexpr TestType hair = 0x1p-26;
+    CHECK_FALSE(thwack::cast({{-7, hair, 3}, {8, hair, -2}}, turntable));
+    expect_hit(thwack::cast({{-7, hair, 3}, {9, -hair, -1}}, turntable), 0.5, {1, 0, 1}, {0, 1, 0});
+}
+
+TEST_CASE("a shot within rounding of a face's plane hits where it is over the box", "[cast]") {
+    // It sinks by three units in the last place, and reaches the plane only as it leaves the far side.
+    for (int i = 0; i < 200; ++i) {
+        const double top = 3 + i / 200.0, ulp = 0x1p-51;
+        const auto hit =
+            thwack::cast({{-21, top + 2 * ulp, 0}, {13.4, top - ulp, 0}}, box_of_size<double>({1.9, top, 4}));
+        CHECK((!hit || std::abs(-21 + 34.4 * hit->t) <= 1.9 + 1e-12));
+    }
+}
+
+TEST_CASE("a gap too small to square is still a gap", "[cast]") {
+    const auto dot = box_of_size<double>({0, 0, 0});
+    CHECK_FALSE(thwack::overlaps({{1e-200, 0, 0}, 0}, dot));
+    CHECK_FALSE(thwack::cast({{1e-200, 0, 0}, {1, 0, 0}}, dot));
+}
+
 TEMPLATE_TEST_CASE("a swept box changes size at an even rate", "[cast]", float, double) {
     expect_hit(thwack::cast({{4, 0, 0}, {4, 0, 0}},
                             Swept<TestType>{box_of_size<TestType>({1, 1, 1}), box_of_size<TestType>({5, 1, 1})}),
