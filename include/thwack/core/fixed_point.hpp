@@ -17,7 +17,7 @@ inline constexpr int fixed_bits = 30;
 inline constexpr Fixed fixed_one = Fixed{1} << fixed_bits;
 
 /// The factors of t, t³ … t⁹ in sin(t · π/2), fitted for t from −1 to 1. They add up to exactly 1.
-inline constexpr std::array<Fixed, 5> sine_terms{1'686'629'669, -693'597'806, 85'564'564, -5'016'330, 161'727};
+inline constexpr std::array<Fixed, 5> fixed_sine_terms{1'686'629'669, -693'597'806, 85'564'564, -5'016'330, 161'727};
 
 } // namespace thwack::detail
 
@@ -48,8 +48,8 @@ namespace thwack::detail::inline THWACK_ISA {
     const Fixed from_peak = ((turns + fixed_one / 4) & (fixed_one - 1)) - fixed_one / 2;
     const Fixed t = fixed_one - 4 * (from_peak < 0 ? -from_peak : from_peak);
     const Fixed square = times(t, t);
-    Fixed sum = sine_terms[4];
-    for (std::size_t k = 4; k > 0; --k) sum = times(sum, square) + sine_terms[k - 1];
+    Fixed sum = fixed_sine_terms[4];
+    for (std::size_t k = 4; k > 0; --k) sum = times(sum, square) + fixed_sine_terms[k - 1];
     return times(sum, t);
 }
 

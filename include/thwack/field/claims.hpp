@@ -4,6 +4,7 @@
 #pragma once
 
 #include "thwack/core/lanes.hpp"
+#include "thwack/core/lanes_shorts.hpp"
 #include "thwack/core/scalar.hpp"
 
 #include <array>
@@ -26,12 +27,6 @@ struct Claim {
 } // namespace thwack::detail
 
 namespace thwack::detail::inline THWACK_ISA {
-
-THWACK_INLINE void prefetch([[maybe_unused]] const void* address) noexcept {
-#if defined(__GNUC__) || defined(__clang__)
-    __builtin_prefetch(address);
-#endif
-}
 
 /// Eight claims. Those not yet set are out of every try's reach.
 class ClaimBlock {

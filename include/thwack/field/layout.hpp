@@ -17,7 +17,7 @@
 namespace thwack::detail {
 
 /// A slot's search for a place.
-struct Search {
+struct SlotSearch {
     Body body;     ///< At its latest try.
     Random random; ///< Ready for its next.
     int refused_by_rocks = 0;
@@ -63,22 +63,22 @@ public:
     /// The most slots that `screen` takes.
     static constexpr std::size_t group = RoughPoints::capacity;
 
-    [[nodiscard]] Search search_for(const Slot& slot) const noexcept {
+    [[nodiscard]] SlotSearch search_for(const Slot& slot) const noexcept {
         return {.body = body_of(slot, spacing_, shell_.step_exponent), .random = slot.random};
     }
 
     /// Moves each search past its tries that the rocks so far refuse. Rocks are never removed, so this changes no
     /// result. It is for speed: a large grid is slow to read, and here many slots wait for their cells together.
-    void screen(std::span<Search> searches) {
+    void screen(std::span<SlotSearch> searches) {
         since_screen_ = {};
-        std::array<Search*, group> going;
+        std::array<SlotSearch*, group> going;
         std::size_t count = 0;
-        for (Search& search : searches) going[count++] = &search;
+        for (SlotSearch& search : searches) going[count++] = &search;
         for (int attempt = 0; attempt < attempts_ && count > 0; ++attempt) count = screen_once({going.data(), count});
     }
 
     /// Puts the rock of a search that has been screened at the first of its remaining tries that is clear, if one is.
-    [[nodiscard]] bool place(Search& search) {
+    [[nodiscard]] bool place(SlotSearch& search) {
         Body& body = search.body;
         for (bool screened = true; search.refused_by_rocks + search.refused_by_exclusions < attempts_;
              screened = false) {
@@ -104,7 +104,7 @@ private:
     };
 
     /// Makes one try of each search. Those that were refused move to the front, and their number is returned.
-    std::size_t screen_once(std::span<Search*> going) {
+    std::size_t screen_once(std::span<SlotSearch*> going) {
         std::array<Random, group> after;
         for (std::size_t i = 0; i < going.size(); ++i) {
             after[i] = going[i]->random;

@@ -16,7 +16,7 @@
 
 namespace thwack::detail {
 
-inline constexpr std::int64_t most_slots = 10'000'000;
+inline constexpr std::int64_t most_field_slots = 10'000'000;
 inline constexpr std::int64_t most_attempts = 10'000;
 inline constexpr std::int64_t most_tries = 1'000'000'000;
 inline constexpr float longest_length = 1e9F;
@@ -94,7 +94,7 @@ template <Scalar T>
         return low <= value && value <= high;
     };
     const Limit alone = first_broken({
-        limit<"count", " must be from 0 to 10,000,000">(spec.count, from_to(spec.count, 0, most_slots)),
+        limit<"count", " must be from 0 to 10,000,000">(spec.count, from_to(spec.count, 0, most_field_slots)),
         limit<"kind", " must be asteroid or oil_blob">(static_cast<int>(spec.kind), spec.kind <= Kind::oil_blob),
         length_limit<"shell_inner">(spec.shell_inner),
         length_limit<"shell_range">(spec.shell_range),

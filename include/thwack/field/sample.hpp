@@ -48,7 +48,7 @@ template <Scalar T>
     Layout layout(spec, shell, std::move(exclusions));
     Random random{spec.seed};
     std::vector<Slot> drawn;
-    std::vector<Search> searches;
+    std::vector<SlotSearch> searches;
     for (std::uint32_t done = 0; done < count; drawn.clear(), searches.clear()) {
         while (drawn.size() < smaller<std::size_t>(Layout::group, count - done)) {
             const Slot& slot = drawn.emplace_back(draw_slot(spec, random));
@@ -57,7 +57,7 @@ template <Scalar T>
         }
         layout.screen(searches);
         for (std::size_t i = 0; i < drawn.size(); ++i, ++done) {
-            Search& search = searches[i];
+            SlotSearch& search = searches[i];
             if (layout.place(search)) {
                 const Vec3<T> position = to_vector<T>(search.body.center, soft_scaled(1, shell.step_exponent));
                 field.rocks.push_back(rock_of(spec, drawn[i], position, done));

@@ -69,7 +69,7 @@ void read_exclusions(Props& field, std::vector<BasicSphere<T>>& exclusions) {
 template <Scalar T>
 [[nodiscard]] BasicFieldSpec<T> field_spec_from(Props props) {
     BasicFieldSpec<T> spec;
-    props.read("count", spec.count, 0, most_slots);
+    props.read("count", spec.count, 0, most_field_slots);
     props.read_seed("seed", spec.seed);
     props.read("kind", spec.kind, "asteroid", "oil-blob");
     props.read("shellInner", spec.shell_inner, From::zero);

@@ -98,7 +98,7 @@ void add_field(Draft<T>& draft, const std::string& name, const Props& props) {
     field.first = field.spec.kind == Kind::asteroid ? draft.scene.rocks.size() : draft.scene.oil_blobs.size();
     draft.slot_count += field.spec.count;
     draft.tries += field.spec.count * field.spec.max_attempts;
-    if (draft.slot_count > most_slots) {
+    if (draft.slot_count > most_field_slots) {
         props.fail("count, summed over the scene, must be at most 10,000,000, but is " + text_of(draft.slot_count));
     } else if (draft.tries > most_tries) {
         props.fail("count times maxAttempts, summed over the scene, must be at most 1,000,000,000, but is " +
