@@ -119,15 +119,11 @@ TEMPLATE_TEST_CASE("an invalid 2D shape draws nothing", "[draw]", float, double)
 
 TEMPLATE_TEST_CASE("any valid 2D shape draws a bounded number of finite lines", "[draw]", float, double) {
     using T = TestType;
-    const std::array<T, 4> sizes{0, std::numeric_limits<T>::denorm_min(), 4, static_cast<T>(test::largest_float)};
-    for (const T a : sizes) {
-        for (const T b : sizes) {
-            for (const T c : sizes) {
-                CAPTURE(a, b, c);
-                CHECK(sketch_of<2>(BasicCircle<T>{{a, -b}, c}).is_drawable());
-                CHECK(sketch_of<2>(BasicWedge<T>{{a, -a}, a, c, -b, c}).is_drawable());
-                CHECK(sketch_of<2>(BasicSector<T>{{a, -a}, a / 2, a, b, c}).is_drawable());
-            }
-        }
+    for (const auto& sizes : test::extreme_sizes<T>()) {
+        const T a = sizes[0], b = sizes[1], c = sizes[2];
+        CAPTURE(a, b, c);
+        CHECK(sketch_of<2>(BasicCircle<T>{{a, -b}, c}).is_drawable());
+        CHECK(sketch_of<2>(BasicWedge<T>{{a, -a}, a, c, -b, c}).is_drawable());
+        CHECK(sketch_of<2>(BasicSector<T>{{a, -a}, a / 2, a, b, c}).is_drawable());
     }
 }

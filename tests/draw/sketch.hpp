@@ -18,6 +18,15 @@ namespace test {
 inline constexpr double half_turn = std::numbers::pi;
 inline constexpr auto largest_float = static_cast<double>(std::numeric_limits<float>::max());
 
+/// Every triple of the least, an ordinary and the greatest valid sizes.
+template <class T>
+std::vector<std::array<T, 3>> extreme_sizes() {
+    const std::array<T, 4> sizes{0, std::numeric_limits<T>::denorm_min(), 4, static_cast<T>(largest_float)};
+    std::vector<std::array<T, 3>> triples(64);
+    for (std::size_t i = 0; i < triples.size(); ++i) triples[i] = {sizes[i / 16], sizes[i / 4 % 4], sizes[i % 4]};
+    return triples;
+}
+
 template <glm::length_t N>
 struct Sketch {
     using Point = glm::vec<N, double>;

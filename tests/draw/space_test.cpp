@@ -1,4 +1,5 @@
 #include "draw/sketch.hpp"
+#include "thwack/asteroid.hpp"
 
 #include <glm/gtc/quaternion.hpp>
 
@@ -93,6 +94,18 @@ TEMPLATE_TEST_CASE("a hit is a cross on the surface and an arrow along the norma
     CHECK(close_to(sketch_of<3>(hit).lines.at(0).to, point + normal));
 }
 
+TEMPLATE_TEST_CASE("every kind of hit is drawn alike", "[draw]", float, double) {
+    const auto arrow_tip = [](auto hit) {
+        hit.point = {1, 2, 3};
+        hit.normal = {0, 1, 0};
+        return sketch_of<3>(hit, 2).lines.at(0).to;
+    };
+    CHECK(close_to(arrow_tip(BasicIndexedHit<TestType>{}), {1, 4, 3}));
+    CHECK(close_to(arrow_tip(BasicBulletHit<TestType>{}), {1, 4, 3}));
+    CHECK(close_to(arrow_tip(BasicRamHit<TestType>{}), {1, 4, 3}));
+    CHECK(close_to(arrow_tip(BasicNearest<TestType>{}), {1, 4, 3}));
+}
+
 TEMPLATE_TEST_CASE("an invalid 3D shape or hit draws nothing", "[draw]", float, double) {
     using T = TestType;
     const BasicHit<T> hit{.normal = {0, 1, 0}};
@@ -111,18 +124,15 @@ TEMPLATE_TEST_CASE("an invalid 3D shape or hit draws nothing", "[draw]", float, 
 
 TEMPLATE_TEST_CASE("any valid 3D shape draws a bounded number of finite lines", "[draw]", float, double) {
     using T = TestType;
-    const std::array<T, 4> sizes{0, std::numeric_limits<T>::denorm_min(), 4, static_cast<T>(test::largest_float)};
-    for (const T a : sizes) {
-        for (const T b : sizes) {
-            for (const T c : sizes) {
-                CAPTURE(a, b, c);
-                const BasicBox<T> box{{a, -a, 0}, {b, c, b}, detail::make_quat(c, a, -b, T{0})};
-                CHECK(sketch_of<3>(box).is_drawable());
-                CHECK(sketch_of<3>(BasicSweptBox<T>{{}, box}).is_drawable());
-                CHECK(sketch_of<3>(BasicSphere<T>{{a, -b, 0}, c}).is_drawable());
-                CHECK(sketch_of<3>(BasicSweptSphere<T>{{-a, 0, 0}, {a, b, 0}, c}).is_drawable());
-                CHECK(sketch_of<3>(BasicHit<T>{.point = {a, a, a}, .normal = {b, sizes[1], 0}}, c).is_drawable());
-            }
-        }
+    for (const auto& sizes : test::extreme_sizes<T>()) {
+        const T a = sizes[0], b = sizes[1], c = sizes[2];
+        CAPTURE(a, b, c);
+        const BasicBox<T> box{{a, -a, 0}, {b, c, b}, detail::make_quat(c, a, -b, T{0})};
+        CHECK(sketch_of<3>(box).is_drawable());
+        CHECK(sketch_of<3>(BasicSweptBox<T>{{}, box}).is_drawable());
+        CHECK(sketch_of<3>(BasicSphere<T>{{a, -b, 0}, c}).is_drawable());
+        CHECK(sketch_of<3>(BasicSweptSphere<T>{{-a, 0, 0}, {a, b, 0}, c}).is_drawable());
+        CHECK(sketch_of<3>(BasicHit<T>{.point = {a, a, a}, .normal = {b, std::numeric_limits<T>::denorm_min(), 0}}, c)
+                  .is_drawable());
     }
 }
