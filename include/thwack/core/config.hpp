@@ -49,12 +49,15 @@
 // For the few hot functions that must be inlined at -O2, and the cold ones that must not be.
 #if defined(__GNUC__) || defined(__clang__)
 #define THWACK_INLINE [[gnu::always_inline]] inline
+#define THWACK_INLINE_LAMBDA __attribute__((always_inline))
 #define THWACK_NOINLINE [[gnu::noinline]]
 #elif defined(_MSC_VER)
 #define THWACK_INLINE __forceinline
+#define THWACK_INLINE_LAMBDA
 #define THWACK_NOINLINE __declspec(noinline)
 #else
 #define THWACK_INLINE inline
+#define THWACK_INLINE_LAMBDA
 #define THWACK_NOINLINE
 #endif
 

@@ -34,7 +34,7 @@ public:
 
     /// The first box on a path, among those whose index `accept` allows. A tie goes to the lower index.
     template <IndexFilter Accept = detail::AcceptAll, class = detail::Isa>
-    [[nodiscard]] std::optional<BasicIndexedHit<T>> first_hit(const BasicSegment<T>& segment,
+    [[nodiscard]] THWACK_INLINE std::optional<BasicIndexedHit<T>> first_hit(const BasicSegment<T>& segment,
                                                               Accept accept = {}) const {
         return detail::first_hit(grid_, segment, accept);
     }
@@ -48,7 +48,7 @@ public:
 
     /// Whether no accepted box touches the segment: a line of sight. Quicker than `first_hit`.
     template <IndexFilter Accept = detail::AcceptAll, class = detail::Isa>
-    [[nodiscard]] bool segment_clear(const BasicSegment<T>& segment, Accept accept = {}) const {
+    [[nodiscard]] THWACK_INLINE bool segment_clear(const BasicSegment<T>& segment, Accept accept = {}) const {
         return detail::segment_clear(grid_, segment, accept);
     }
 

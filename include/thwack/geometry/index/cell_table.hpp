@@ -31,7 +31,7 @@ struct alignas(64) CellLine {
 };
 
 /// What a `CellLine` can name.
-inline constexpr std::size_t most_slots = std::size_t{1} << 24U;
+inline constexpr std::size_t most_boxes = std::size_t{1} << 24U;
 
 /// What one step along each axis adds to a cell's hash.
 using Strides = std::array<std::uint32_t, 3>;

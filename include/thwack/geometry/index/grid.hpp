@@ -14,7 +14,7 @@
 #include <vector>
 
 #ifndef TUNE_D
-#define TUNE_D 24
+#define TUNE_D 32
 #endif
 namespace thwack::detail {
 
@@ -76,8 +76,8 @@ struct Grid {
     std::uint32_t used_levels = 0; ///< A bit for each level that holds something.
     std::size_t live_count = 0;
     double cell = 0;         ///< The width of the finest cells.
-    T thin = 0; ///< A query with a radius under this can be searched as if it had none.
-    T range = 0;        ///< A query with a larger coordinate cannot use the cells, and tests every box.
+    double short_length = 0; ///< A path no longer than this, with its width, can be searched as its middle point.
+    double range = 0; ///< A query with a larger coordinate cannot use the cells, and tests every box.
     std::size_t count_when_built = 0, spares_when_built = 0;
 };
 

@@ -70,7 +70,7 @@ template <Scalar T, ContactTest<T> Test>
 [[nodiscard]] THWACK_INLINE std::optional<BasicIndexedHit<T>>
 earliest_contact(const Grid<T>& grid, const BasicSweptSphere<T>& path, const char* call, Test contact_with) {
     std::optional<BasicIndexedHit<T>> best;
-    search_path(grid, path, call, [&](std::uint32_t slot) {
+    search_path(grid, path, call, [&grid, &best, contact_with](std::uint32_t slot) THWACK_INLINE_LAMBDA {
         const std::optional<BasicHit<T>> hit = contact_with(slot);
         if (hit && (!best || hit->t < best->t || (hit->t == best->t && slot < best->index))) {
             best = {*hit, slot, grid.slots[slot].id};
@@ -83,15 +83,15 @@ earliest_contact(const Grid<T>& grid, const BasicSweptSphere<T>& path, const cha
 template <Scalar T, PathOf<T> Path, IndexFilter Accept>
 [[nodiscard]] THWACK_INLINE std::optional<BasicIndexedHit<T>> first_hit(const Grid<T>& grid, const Path& path,
                                                                         Accept& accept) {
-    return earliest_contact(grid, as_swept<T>(path), "first_hit", [&](std::uint32_t slot) {
+    return earliest_contact(grid, as_swept<T>(path), "first_hit", [&grid, path, &accept](std::uint32_t slot) THWACK_INLINE_LAMBDA {
         return accept(std::size_t{slot}) ? first_contact(path, grid.slots[slot].box) : std::nullopt;
     });
 }
 
 template <Scalar T, IndexFilter Accept>
-[[nodiscard]] bool segment_clear(const Grid<T>& grid, const BasicSegment<T>& segment, Accept& accept) {
+[[nodiscard]] THWACK_INLINE bool segment_clear(const Grid<T>& grid, const BasicSegment<T>& segment, Accept& accept) {
     bool clear = true;
-    search_path(grid, as_swept<T>(segment), "segment_clear", [&](std::uint32_t slot) {
+    search_path(grid, as_swept<T>(segment), "segment_clear", [&grid, &accept, &clear, segment](std::uint32_t slot) THWACK_INLINE_LAMBDA {
         clear = !(accept(std::size_t{slot}) && touches(segment, grid.slots[slot].box));
         return clear ? 1 : enough;
     });

@@ -60,7 +60,7 @@ struct Search {
     }
 
     THWACK_INLINE bool in_cell(std::uint32_t home, const Sieve auto& sieve) {
-        return search_cell(grid.table, home, sieve, [this](std::uint32_t slot) { return offer(slot); });
+        return search_cell(grid.table, home, sieve, [this](std::uint32_t slot) THWACK_INLINE_LAMBDA { return offer(slot); });
     }
 
     bool in_cells(const Cell& first, const Cell& last, std::uint32_t level, CapsuleSieve sieve) {
@@ -183,16 +183,17 @@ THWACK_NOINLINE bool search_thick(Search<T, Visit>& search, const Vec3d& from, c
     return true;
 }
 
-/// The general case of `search_path`.
+/// The general case of `search_path`. The path comes in pieces, which travel in registers.
 template <Scalar T, SlotVisitor Visit>
-THWACK_NOINLINE void search_levels(const Grid<T>& grid, const BasicSweptSphere<T> path, const char* call, Visit visit) {
+THWACK_NOINLINE void search_levels(const Grid<T>& grid, Vec3<T> start, Vec3<T> end, T thickness, const char* call, Visit visit) {
+    const BasicSweptSphere<T> path{start, end, thickness};
     if (!admit(judge(path), call) || grid.slots.empty()) return;
     Search<T, Visit> search{grid, visit};
     const Vec3d from(path.from);
     const Vec3d travel = Vec3d(path.to) - from;
     const double length = detail::length(travel);
     const auto radius = static_cast<double>(path.radius);
-    if (greatest(magnitudes(from)) + length + radius > static_cast<double>(grid.range)) {
+    if (greatest(magnitudes(from)) + length + radius > grid.range) {
         search.in_every_slot();
         return;
     }
@@ -206,27 +207,35 @@ THWACK_NOINLINE void search_levels(const Grid<T>& grid, const BasicSweptSphere<T
     }
 }
 
-/// Whether the filing margin covers the whole of a path, so that it can be searched as its middle point. Most bullets'
-/// paths are that short. The comparisons are of bits, and so pass nothing invalid.
-template <Scalar T>
-[[nodiscard]] THWACK_INLINE bool is_short(const Grid<T>& grid, const BasicSweptSphere<T>& path) noexcept {
-    return bits_of(path.radius) < bits_of(grid.thin) &&
-           bits_of(length_squared(path.to - path.from)) < bits_of(square(2 * (grid.thin - path.radius))) &&
-           bits_of(length_squared(path.from)) < bits_of(square(grid.range)) && !grid.slots.empty();
-}
-
 /// Offers every slot whose box a path may touch, roughly nearest first. A ball is a path of no length. An invalid path
 /// is reported as `call`'s, and offers nothing.
+///
+/// Most bullets' paths are so short that the filing margin covers them whole, and only their middle is looked up.
+/// The comparisons that find these are of bits, and so pass nothing invalid.
 template <Scalar T, SlotVisitor Visit>
 THWACK_INLINE void search_path(const Grid<T>& grid, const BasicSweptSphere<T>& path, const char* call, Visit visit) {
-    if (!is_short(grid, path)) return search_levels(grid, path, call, visit);
-    for (std::uint32_t levels = grid.used_levels; levels != 0; levels &= levels - 1) {
-        const auto level = static_cast<std::uint32_t>(std::countr_zero(levels));
-        const double scale = grid.levels[level].cells_per_unit * (fixed_per_cell / 2);
-        const Cell middle = fixed_position((Vec3d(path.from) + Vec3d(path.to)) * scale);
+    const Vec3d sum = Vec3d(path.to) + Vec3d(path.from);
+    const Vec3d travel = Vec3d(path.to) - Vec3d(path.from);
+    const double width = 2 * static_cast<double>(path.radius);
+    const bool is_short = bits_of(width) < bits_of(grid.short_length) &&
+                          bits_of(length_squared(travel)) < bits_of(square(grid.short_length - width)) &&
+                          bits_of(length_squared(sum)) < bits_of(square(grid.range)) && !grid.slots.empty();
+    if (!is_short) [[unlikely]] {
+        return search_levels(grid, path.from, path.to, path.radius, call, visit);
+    }
+
+    const Vec3d fixed = sum * (grid.levels[0].cells_per_unit * (fixed_per_cell / 2));
+    const Cell finest{static_cast<std::int64_t>(fixed.x), static_cast<std::int64_t>(fixed.y), static_cast<std::int64_t>(fixed.z)};
+    const auto search_level = [&](std::uint32_t level) THWACK_INLINE_LAMBDA {
+        const std::uint32_t shift = level + 1 < level_count ? 2 * level : 63;
+        const auto biased = [&](std::size_t axis) { return (finest[axis] >> shift) + (1 << (cell_fraction_bits - 1)); };
+        const Cell middle{biased(0), biased(1), biased(2)};
         const Cell cell{middle[0] >> cell_fraction_bits, middle[1] >> cell_fraction_bits, middle[2] >> cell_fraction_bits};
-        const auto offer = [&](std::uint32_t slot) { return visit(slot) >= 0; };
-        if (!search_cell(grid.table, home_of(grid.table, cell, level), PointSieve{middle}, offer)) return;
+        return search_cell(grid.table, home_of(grid.table, cell, level), PointSieve{middle},
+                           [&](std::uint32_t slot) THWACK_INLINE_LAMBDA { return visit(slot) >= 0; });
+    };
+    for (std::uint32_t level = 0, rest = grid.used_levels & ~1U; search_level(level) && rest != 0; rest &= rest - 1) {
+        level = static_cast<std::uint32_t>(std::countr_zero(rest));
     }
 }
 

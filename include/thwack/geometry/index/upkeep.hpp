@@ -11,7 +11,7 @@
 #include <cstdint>
 
 #ifndef TUNE_A
-#define TUNE_A 0.9
+#define TUNE_A 0.82
 #endif
 namespace thwack::detail::inline THWACK_ISA {
 
@@ -26,7 +26,7 @@ struct Probe {
 /// that neither a stray box nor the void between clusters has a say.
 template <Scalar T>
 [[nodiscard]] double choose_cell(const Grid<T>& grid, const std::vector<std::uint32_t>& live) noexcept {
-    constexpr std::size_t probe_count = 11;
+    constexpr std::size_t probe_count = 16;
     std::array<Probe, probe_count> probes{};
     std::uint32_t place = 0;
     for (Probe& probe : probes) {
@@ -48,15 +48,18 @@ template <Scalar T>
         }
     }
 
-    std::array<double, probe_count> cells{};
+    std::array<double, probe_count> spacings{};
+    std::array<double, probe_count> least_cells{};
     for (std::size_t i = 0; i < probe_count; ++i) {
         const Probe& probe = probes[i];
-        const double spacing = std::sqrt(probe.nearest_squared[smaller(probe.nearest_squared.size(), live.size()) - 1]);
-        const double resolvable = greatest(magnitudes(probe.center)) * 0x1p-30 + 1e-12;
-        cells[i] = larger(larger(TUNE_A * spacing, 2 * probe.size), resolvable);
+        spacings[i] = std::sqrt(probe.nearest_squared[smaller(probe.nearest_squared.size(), live.size()) - 1]);
+        least_cells[i] = larger(probe.size, greatest(magnitudes(probe.center)) * 0x1p-30 + 1e-12);
     }
-    std::sort(cells.begin(), cells.end());
-    return cells[probe_count / 2];
+    std::sort(spacings.begin(), spacings.end());
+    std::sort(least_cells.begin(), least_cells.end());
+    // Boxes at the edge of a field see wide gaps, so the spacing is taken from below the median.
+    const double spacing = (spacings[2] + spacings[4] + spacings[6]) / 3;
+    return larger(TUNE_A * spacing, least_cells[probe_count / 2]);
 }
 
 /// The table's size depends on the number of boxes alone, which bounds the memory and ends allocation.
@@ -88,8 +91,8 @@ template <Scalar T>
 [[nodiscard]] bool fill(Grid<T>& grid, const std::vector<std::uint32_t>& live, double cell) {
     reset(grid.table, line_count(grid), block_around(grid, live, cell));
     grid.cell = cell;
-    grid.range = static_cast<T>(smaller(cell * 0x1p34, squarable));
-    grid.thin = static_cast<T>(smaller(cell * (filing_margin - search_rounding), squarable));
+    grid.range = smaller(cell * 0x1p34, squarable);
+    grid.short_length = smaller(2 * cell * (filing_margin - search_rounding), squarable);
     grid.used_levels = 0;
     grid.levels = {};
     for (std::uint32_t level = 0; level + 1 < level_count; ++level) {
@@ -193,6 +196,14 @@ THWACK_NOINLINE void extend(Grid<T>& grid, std::size_t count) {
     grid.footprints.resize(count);
 }
 
+/// Queries follow an update, and by then the rest of the game's frame has pushed the table out of the cache. Fetching it
+/// in order is far quicker than missing at random, as long as it is small enough to stay.
+THWACK_INLINE void warm(const CellTable& table) noexcept {
+    constexpr std::size_t most_bytes = 4 << 20;
+    if (table.home_count > most_bytes / sizeof(CellLine)) return;
+    for (std::size_t line = 0; line < table.untouched; ++line) prefetch(&table.lines[line]);
+}
+
 /// One update: `place_entity(slot, entity)` is called for each living entity, places or vacates its slot, and says
 /// whether it was valid. Every other slot is vacated. Returns the number of invalid entities.
 template <Scalar T, Range R, ElementFunction<R> P, class PlaceEntity>
@@ -200,7 +211,7 @@ std::size_t update_grid(Grid<T>& grid, R& range, P& projection, PlaceEntity plac
     if constexpr (requires {
                       { range.size() } -> std::integral;
                   }) {
-        const auto expected = smaller(static_cast<std::size_t>(range.size()), most_slots);
+        const auto expected = smaller(static_cast<std::size_t>(range.size()), most_boxes);
         if (expected > grid.slots.size()) extend(grid, expected);
     }
     std::size_t invalid = 0;
@@ -209,7 +220,7 @@ std::size_t update_grid(Grid<T>& grid, R& range, P& projection, PlaceEntity plac
     std::size_t count = for_each_entity(range, projection, [&](std::size_t slot, const auto& entity) {
         if (!is_alive(entity)) return;
         if (slot >= room) [[unlikely]] {
-            if (!admit(rule<"index", " is past the limit of 16,777,216">(slot < most_slots), "update", slot)) {
+            if (!admit(rule<"index", " is past the limit of 16,777,216">(slot < most_boxes), "update", slot)) {
                 ++invalid;
                 return;
             }
@@ -220,9 +231,10 @@ std::size_t update_grid(Grid<T>& grid, R& range, P& projection, PlaceEntity plac
     });
     for (; done < room; ++done) vacate(grid, done);
 
-    count = smaller(count, most_slots);
+    count = smaller(count, most_boxes);
     if (count > room) extend(grid, count);
     settle(grid);
+    warm(grid.table);
     grid.slots.resize(count);
     grid.leashes.resize(count);
     grid.footprints.resize(count);
