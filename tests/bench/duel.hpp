@@ -72,7 +72,7 @@ auto timed(std::vector<double>& seconds, Work&& work) {
     const auto start = std::chrono::steady_clock::now();
     benchmark::ClobberMemory();
     auto answer = work();
-    benchmark::DoNotOptimize(answer);
+    benchmark::DoNotOptimize(std::as_const(answer)); // With g++, the overload that may write can corrupt the value.
     seconds.push_back(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
     return answer;
 }

@@ -35,7 +35,7 @@ public:
     /// The first box on a path, among those whose index `accept` allows. A tie goes to the lower index.
     template <IndexFilter Accept = detail::AcceptAll, class = detail::Isa>
     [[nodiscard]] THWACK_INLINE std::optional<BasicIndexedHit<T>> first_hit(const BasicSegment<T>& segment,
-                                                              Accept accept = {}) const {
+                                                                            Accept accept = {}) const {
         return detail::first_hit(grid_, segment, accept);
     }
 

@@ -13,9 +13,6 @@
 #include <cstdint>
 #include <vector>
 
-#ifndef TUNE_D
-#define TUNE_D 32
-#endif
 namespace thwack::detail {
 
 /// One element of the game's range, as of the latest update.
@@ -77,7 +74,7 @@ struct Grid {
     std::size_t live_count = 0;
     double cell = 0;         ///< The width of the finest cells.
     double short_length = 0; ///< A path no longer than this, with its width, can be searched as its middle point.
-    double range = 0; ///< A query with a larger coordinate cannot use the cells, and tests every box.
+    double range = 0;        ///< A query with a larger coordinate cannot use the cells, and tests every box.
     std::size_t count_when_built = 0, spares_when_built = 0;
 };
 
@@ -95,7 +92,8 @@ inline constexpr double cell_bias = 0x1p38 + 0.5;
 /// A point that is already multiplied by `fixed_per_cell`, and within 2³⁸ cells of the origin, in fixed point.
 [[nodiscard]] THWACK_INLINE Cell fixed_position(const Vec3d& point) noexcept {
     const Vec3d biased = point + cell_bias * fixed_per_cell;
-    return {static_cast<std::int64_t>(biased.x), static_cast<std::int64_t>(biased.y), static_cast<std::int64_t>(biased.z)};
+    return {static_cast<std::int64_t>(biased.x), static_cast<std::int64_t>(biased.y),
+            static_cast<std::int64_t>(biased.z)};
 }
 
 /// The cell of a coordinate that is in cells.
@@ -123,7 +121,8 @@ inline constexpr double cell_bias = 0x1p38 + 0.5;
         sphere[axis] = static_cast<std::uint8_t>(rounded);
         error_squared += square(rounded * step - fixed[axis]);
     }
-    sphere[3] = static_cast<std::uint8_t>(radius * steps_per_cell + std::sqrt(static_cast<double>(error_squared)) / step + 1);
+    sphere[3] =
+        static_cast<std::uint8_t>(radius * steps_per_cell + std::sqrt(static_cast<double>(error_squared)) / step + 1);
     return sphere;
 }
 
@@ -164,7 +163,7 @@ template <Scalar T>
 [[nodiscard]] double tether(Leash<T>& leash, const BasicBox<T>& box, double cell) noexcept {
     const Vec3<double> center(box.center);
     const double size = detail::length(Vec3<double>(box.half_extents));
-    const double drift = larger(cell, size) / TUNE_D;
+    const double drift = larger(cell, size) / 32;
     if (greatest(magnitudes(center)) + size + drift > squarable) {
         leash = {.anchor = box.center};
         return size + drift;

@@ -83,18 +83,20 @@ earliest_contact(const Grid<T>& grid, const BasicSweptSphere<T>& path, const cha
 template <Scalar T, PathOf<T> Path, IndexFilter Accept>
 [[nodiscard]] THWACK_INLINE std::optional<BasicIndexedHit<T>> first_hit(const Grid<T>& grid, const Path& path,
                                                                         Accept& accept) {
-    return earliest_contact(grid, as_swept<T>(path), "first_hit", [&grid, path, &accept](std::uint32_t slot) THWACK_INLINE_LAMBDA {
-        return accept(std::size_t{slot}) ? first_contact(path, grid.slots[slot].box) : std::nullopt;
-    });
+    return earliest_contact(
+        grid, as_swept<T>(path), "first_hit", [&grid, path, &accept](std::uint32_t slot) THWACK_INLINE_LAMBDA {
+            return accept(std::size_t{slot}) ? first_contact(path, grid.slots[slot].box) : std::nullopt;
+        });
 }
 
 template <Scalar T, IndexFilter Accept>
 [[nodiscard]] THWACK_INLINE bool segment_clear(const Grid<T>& grid, const BasicSegment<T>& segment, Accept& accept) {
     bool clear = true;
-    search_path(grid, as_swept<T>(segment), "segment_clear", [&grid, &accept, &clear, segment](std::uint32_t slot) THWACK_INLINE_LAMBDA {
-        clear = !(accept(std::size_t{slot}) && touches(segment, grid.slots[slot].box));
-        return clear ? 1 : enough;
-    });
+    search_path(grid, as_swept<T>(segment), "segment_clear",
+                [&grid, &accept, &clear, segment](std::uint32_t slot) THWACK_INLINE_LAMBDA {
+                    clear = !(accept(std::size_t{slot}) && touches(segment, grid.slots[slot].box));
+                    return clear ? 1 : enough;
+                });
     return clear;
 }
 
@@ -110,7 +112,8 @@ struct Rank {
 /// Calls `report(slot)` in order, for each slot to which `time_of` gives a time. A const query has nowhere to sort but
 /// the stack, so each search collects only the next batch. Returns the number reported.
 template <Scalar T, std::invocable<std::uint32_t> TimeOf, std::invocable<std::uint32_t> Report>
-std::size_t for_each_in_order(const Grid<T>& grid, const BasicSweptSphere<T>& path, const char* call, TimeOf time_of, Report report) {
+std::size_t for_each_in_order(const Grid<T>& grid, const BasicSweptSphere<T>& path, const char* call, TimeOf time_of,
+                              Report report) {
     std::array<Rank<T>, 512> batch; // NOLINT(*-member-init): written before it is read
     Rank<T> reported{-1, 0};
     for (std::size_t total = 0;; total += batch.size()) {

@@ -4,6 +4,7 @@
 // from the exact tests and not depend on the order. That is also why they do not depend on the grid's history.
 #pragma once
 
+#include "thwack/geometry/index/cell_walk.hpp"
 #include "thwack/geometry/index/sieve.hpp"
 
 #include <array>
@@ -60,7 +61,8 @@ struct Search {
     }
 
     THWACK_INLINE bool in_cell(std::uint32_t home, const Sieve auto& sieve) {
-        return search_cell(grid.table, home, sieve, [this](std::uint32_t slot) THWACK_INLINE_LAMBDA { return offer(slot); });
+        return search_cell(grid.table, home, sieve,
+                           [this](std::uint32_t slot) THWACK_INLINE_LAMBDA { return offer(slot); });
     }
 
     bool in_cells(const Cell& first, const Cell& last, std::uint32_t level, CapsuleSieve sieve) {
@@ -89,48 +91,6 @@ struct Search {
         if (cells > static_cast<double>(budget())) return in_every_slot();
         return in_cells(cell_of(low), cell_of(high), level, {center, Vec3d(0.0), radius});
     }
-};
-
-/// Amanatides and Woo's walk through the cells along a path, as far as it lies within a level's bounds. A path with a
-/// radius is walked as a cube, by its leading corner.
-struct CellWalk {
-    double time = 0, end = 1; ///< When the corner entered `cell`, and when the path leaves the bounds.
-    Cell cell{}, step{};
-    std::array<double, 3> crossing{}, per_cell{}; ///< When the corner next changes cell, and how often it does.
-
-    THWACK_INLINE CellWalk(const Level& level, const Vec3d& from, const Vec3d& travel, double radius) noexcept {
-        Vec3d inverse;
-        for (int axis = 0; axis < 3; ++axis) {
-            inverse[axis] = 1 / std::copysign(larger(std::abs(travel[axis]), 1e-30), travel[axis]);
-            const double a = (level.low[axis] - radius - from[axis]) * inverse[axis];
-            const double b = (level.high[axis] + radius - from[axis]) * inverse[axis];
-            time = larger(time, smaller(a, b));
-            end = smaller(end, larger(a, b));
-        }
-        if (time > end) return;
-        for (std::size_t i = 0; i < 3; ++i) {
-            const auto axis = static_cast<int>(i);
-            const double corner = from[axis] + travel[axis] * time + std::copysign(radius, inverse[axis]);
-            const std::int64_t forward = inverse[axis] > 0 ? 1 : 0;
-            cell[i] = cell_of(corner);
-            step[i] = 2 * forward - 1;
-            crossing[i] = time + (face_of(cell[i] + forward) - corner) * inverse[axis];
-            per_cell[i] = std::abs(inverse[axis]);
-        }
-    }
-
-    /// Moves to the next cell, and returns the axis of the move.
-    THWACK_INLINE std::size_t advance() noexcept {
-        const auto sooner = static_cast<std::size_t>(crossing[1] < crossing[0]);
-        const std::size_t axis = sooner + (2 - sooner) * static_cast<std::size_t>(crossing[2] < crossing[sooner]);
-        time = crossing[axis];
-        crossing[axis] += per_cell[axis];
-        cell[axis] += step[axis];
-        return axis;
-    }
-
-    /// The slack covers the rounding of a hit's time to float.
-    [[nodiscard]] bool is_past(double horizon) const noexcept { return time > smaller(end, horizon + 0x1p-20); }
 };
 
 /// Searches one level along a path whose radius the filing margin covers. The path is in cells.
@@ -165,7 +125,8 @@ THWACK_INLINE bool search_thin(Search<T, Visit>& search, const Vec3d& from, cons
 template <Scalar T, SlotVisitor Visit>
 THWACK_NOINLINE bool search_thick(Search<T, Visit>& search, const Vec3d& from, const Vec3d& travel, double radius,
                                   std::uint32_t level) {
-    if (length_squared(travel) < 0.0625) return search.in_ball(from + travel * 0.5, radius + detail::length(travel) / 2, level);
+    if (length_squared(travel) < 0.0625)
+        return search.in_ball(from + travel * 0.5, radius + detail::length(travel) / 2, level);
     CellWalk walk(search.grid.levels[level], from, travel, radius);
     const double face = square(2 * radius + 1);
     const Vec3d start = from + travel * smaller(walk.time, 1);
@@ -185,7 +146,8 @@ THWACK_NOINLINE bool search_thick(Search<T, Visit>& search, const Vec3d& from, c
 
 /// The general case of `search_path`. The path comes in pieces, which travel in registers.
 template <Scalar T, SlotVisitor Visit>
-THWACK_NOINLINE void search_levels(const Grid<T>& grid, Vec3<T> start, Vec3<T> end, T thickness, const char* call, Visit visit) {
+THWACK_NOINLINE void search_levels(const Grid<T>& grid, Vec3<T> start, Vec3<T> end, T thickness, const char* call,
+                                   Visit visit) {
     const BasicSweptSphere<T> path{start, end, thickness};
     if (!admit(judge(path), call) || grid.slots.empty()) return;
     Search<T, Visit> search{grid, visit};
@@ -225,12 +187,14 @@ THWACK_INLINE void search_path(const Grid<T>& grid, const BasicSweptSphere<T>& p
     }
 
     const Vec3d fixed = sum * (grid.levels[0].cells_per_unit * (fixed_per_cell / 2));
-    const Cell finest{static_cast<std::int64_t>(fixed.x), static_cast<std::int64_t>(fixed.y), static_cast<std::int64_t>(fixed.z)};
+    const Cell finest{static_cast<std::int64_t>(fixed.x), static_cast<std::int64_t>(fixed.y),
+                      static_cast<std::int64_t>(fixed.z)};
     const auto search_level = [&](std::uint32_t level) THWACK_INLINE_LAMBDA {
         const std::uint32_t shift = level + 1 < level_count ? 2 * level : 63;
         const auto biased = [&](std::size_t axis) { return (finest[axis] >> shift) + (1 << (cell_fraction_bits - 1)); };
         const Cell middle{biased(0), biased(1), biased(2)};
-        const Cell cell{middle[0] >> cell_fraction_bits, middle[1] >> cell_fraction_bits, middle[2] >> cell_fraction_bits};
+        const Cell cell{middle[0] >> cell_fraction_bits, middle[1] >> cell_fraction_bits,
+                        middle[2] >> cell_fraction_bits};
         return search_cell(grid.table, home_of(grid.table, cell, level), PointSieve{middle},
                            [&](std::uint32_t slot) THWACK_INLINE_LAMBDA { return visit(slot) >= 0; });
     };

@@ -15,7 +15,10 @@ namespace thwack::detail::inline THWACK_ISA {
 /// Rounding the squares down can only keep more.
 [[nodiscard]] THWACK_INLINE unsigned within_radius(const CellLine& line, Shorts x, Shorts y, Shorts z) noexcept {
     const Shorts radius = Shorts::high_bytes(line.spheres[3]);
-    return (x.times_high(x)).plus_saturated(y.times_high(y)).plus_saturated(z.times_high(z)).below(radius.times_high(radius));
+    return (x.times_high(x))
+        .plus_saturated(y.times_high(y))
+        .plus_saturated(z.times_high(z))
+        .below(radius.times_high(radius));
 }
 
 /// Keeps the spheres that hold a point of the cell.
@@ -36,7 +39,9 @@ struct FixedDirection {
     Shorts x, y, z;
 
     explicit FixedDirection(const Vec3d& unit) noexcept : x(fixed(unit.x)), y(fixed(unit.y)), z(fixed(unit.z)) {}
-    [[nodiscard]] static Shorts fixed(double part) noexcept { return Shorts::all(static_cast<std::int64_t>(part * 32767)); }
+    [[nodiscard]] static Shorts fixed(double part) noexcept {
+        return Shorts::all(static_cast<std::int64_t>(part * 32767));
+    }
 };
 
 /// Keeps the spheres that touch the chord which a path cuts through the cell.

@@ -10,9 +10,6 @@
 #include <cstddef>
 #include <cstdint>
 
-#ifndef TUNE_A
-#define TUNE_A 0.82
-#endif
 namespace thwack::detail::inline THWACK_ISA {
 
 /// What a few of the boxes see around them.
@@ -59,7 +56,7 @@ template <Scalar T>
     std::sort(least_cells.begin(), least_cells.end());
     // Boxes at the edge of a field see wide gaps, so the spacing is taken from below the median.
     const double spacing = (spacings[2] + spacings[4] + spacings[6]) / 3;
-    return larger(TUNE_A * spacing, least_cells[probe_count / 2]);
+    return larger(0.85 * spacing, least_cells[probe_count / 2]);
 }
 
 /// The table's size depends on the number of boxes alone, which bounds the memory and ends allocation.
@@ -196,8 +193,8 @@ THWACK_NOINLINE void extend(Grid<T>& grid, std::size_t count) {
     grid.footprints.resize(count);
 }
 
-/// Queries follow an update, and by then the rest of the game's frame has pushed the table out of the cache. Fetching it
-/// in order is far quicker than missing at random, as long as it is small enough to stay.
+/// Queries follow an update, and by then the rest of the game's frame has pushed the table out of the cache. Fetching
+/// it in order is far quicker than missing at random, as long as it is small enough to stay.
 THWACK_INLINE void warm(const CellTable& table) noexcept {
     constexpr std::size_t most_bytes = 4 << 20;
     if (table.home_count > most_bytes / sizeof(CellLine)) return;
