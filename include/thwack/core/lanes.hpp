@@ -11,6 +11,15 @@
 #include <cstddef>
 #include <utility>
 
+// Before a short loop over lanes, which -O2 would leave rolled.
+#if defined(__clang__)
+#define THWACK_UNROLL _Pragma("unroll 4")
+#elif defined(__GNUC__)
+#define THWACK_UNROLL _Pragma("GCC unroll 4")
+#else
+#define THWACK_UNROLL
+#endif
+
 namespace thwack::detail::inline THWACK_ISA {
 
 /// A yes or a no for each lane.

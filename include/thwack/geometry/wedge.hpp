@@ -61,9 +61,10 @@ public:
     template <Entity E>
     [[nodiscard]] THWACK_NOINLINE Shortlist shortlist(const E* block) const noexcept {
         Shortlist list = 0;
-        for (std::size_t i = block_size; i > 0; i -= Lanes<T>::width) {
-            const auto [center, radius] = detail::circles_of<T>(block + (i - Lanes<T>::width));
-            list = (list << Lanes<T>::width) | (outside(center - pivot_) <= radius).bits();
+        THWACK_UNROLL
+        for (std::size_t i = 0; i < block_size; i += Lanes<T>::width) {
+            const auto [center, radius] = detail::circles_of<T>(block + i);
+            list = shifted_in(list, outside(center - pivot_) <= radius);
         }
         for (std::size_t i = 0; reports_invalid && i < block_size; ++i) {
             list |= Shortlist{!judge(detail::circle_of<T>(block[i])).valid} << i;

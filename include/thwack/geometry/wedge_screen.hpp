@@ -58,6 +58,12 @@ template <Scalar T, Entity E>
             Lanes<T>::each([enemies](std::size_t i) { return detail::radius_of<T>(enemies[i]); })};
 }
 
+/// Adds the next lanes at the top. By the end of a block, each has come down to its place.
+template <Scalar T>
+[[nodiscard]] THWACK_INLINE Shortlist shifted_in(Shortlist list, Mask<T> lanes) noexcept {
+    return (list >> Lanes<T>::width) | (Shortlist{lanes.bits()} << (block_size - Lanes<T>::width));
+}
+
 /// Calls `offer(index, element)` in order. Of each whole block of a plain array it offers only
 /// `screen.shortlist(block)`, which holds all that may be hit and all that the game is to be told are invalid.
 template <std::destructible P, Range R, std::destructible Screen, Offer<R> F>

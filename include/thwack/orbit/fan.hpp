@@ -80,10 +80,10 @@ public:
             const auto forward = PlaneLanes<T>::all(bisector);
             const auto backward = PlaneLanes<T>::all(bisector / -spread_); // A hit is at most size·spread behind.
             Shortlist list = 0;
-            for (std::size_t g = groups; g-- > 0;) {
+            THWACK_UNROLL
+            for (std::size_t g = 0; g < groups; ++g) {
                 const L aside = detail::magnitude(detail::cross(forward, offsets[g]));
-                list = (list << L::width) |
-                       (detail::larger(aside, detail::dot(backward, offsets[g])) <= leeways[g]).bits();
+                list = shifted_in(list, detail::larger(aside, detail::dot(backward, offsets[g])) <= leeways[g]);
             }
             on_blade(static_cast<int>(k), list);
         }
