@@ -13,6 +13,7 @@
 namespace {
 
 constexpr float view_distance = 3200;
+constexpr std::size_t most_rocks_drawn = 200;
 constexpr float ripple_life = 0.9F;
 
 /// A mesh's point in the world, and how brightly a ripple lights it.
@@ -84,6 +85,9 @@ void draw_rocks(const Belt& belt, const Camera& camera) {
     boxes.for_each_overlap(thwack::Sphere{camera.position(), view_distance}, [&](std::size_t i) {
         if (camera.sees(belt.rocks[i].position, glm::length(belt.rocks[i].asteroid.half_extents))) seen.push_back(i);
     });
+    std::ranges::sort(seen, {},
+                      [&](std::size_t i) { return glm::distance(belt.rocks[i].position, camera.position()); });
+    seen.resize(std::min(seen.size(), most_rocks_drawn));
     for (const std::size_t i : seen) draw_rock(belt, belt.rocks[i], camera);
 
     static const Mesh ball = ball_mesh();
