@@ -129,6 +129,7 @@ private:
                 cell_bits};
     }
 
+    // NOLINTBEGIN(modernize-use-nodiscard): a visitor that never stops has no use for the answer
     template <std::predicate<const Place&> Visit>
     THWACK_INLINE bool any_top_cell(const Extent& extent, Visit visit) const {
         for (std::int64_t z = extent.low[2] >> cell_bits; z <= extent.high[2] >> cell_bits; ++z) {
@@ -163,6 +164,7 @@ private:
         }
         return false;
     }
+    // NOLINTEND(modernize-use-nodiscard)
 
     template <std::predicate<const Claim&> Refuses>
     [[nodiscard]] bool any_below(const Place& place, const Claim& claim, const Extent& extent, Refuses& refuses) const {

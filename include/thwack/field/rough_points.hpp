@@ -23,7 +23,7 @@ public:
         const Fixed u = draw_fraction(random);
         height_[i] = static_cast<float>(2 * u - fixed_one);
         ring_[i] = static_cast<float>(4 * u * (fixed_one - u)); // 1 − height², which would cancel at the poles.
-        turn_[i] = static_cast<float>(draw_fraction(random) - fixed_one / 2);
+        turn_[i] = static_cast<float>(draw_fraction(random) - (fixed_one >> 1));
         depth_[i] = static_cast<float>(draw_fraction(random));
     }
 
@@ -54,7 +54,7 @@ public:
 private:
     using Floats = Lanes<float>;
     using Column = std::array<float, capacity>;
-    static constexpr float unit = 1.0F / fixed_one;
+    static constexpr float unit = 1 / static_cast<float>(fixed_one);
 
     /// sin(t · π/2), for t from −1 to 1.
     [[nodiscard]] THWACK_INLINE static Floats quarter_sine(Floats t) noexcept {

@@ -35,6 +35,7 @@ template <Scalar T>
 [[nodiscard]] Result<BasicField<T>> lay_out(const BasicFieldSpec<T>& spec, const std::vector<Sphere>& avoided) {
     constexpr std::uint32_t progress_interval = 128 * Layout::group;
     std::vector<Sphere> exclusions;
+    exclusions.reserve(spec.exclusions.size() + avoided.size());
     for (const BasicSphere<T>& sphere : spec.exclusions) exclusions.push_back(rounded(sphere));
     exclusions.insert(exclusions.end(), avoided.begin(), avoided.end());
 

@@ -68,7 +68,8 @@ template <Scalar T>
         for (const std::string& tag : field.spec.avoid_tags) {
             const auto found = draft.by_tag.find(tag);
             if (found == draft.by_tag.end()) continue;
-            if ((matches += found->second.size()) > most_matches) {
+            matches += found->second.size();
+            if (matches > most_matches) {
                 return Error{where + "avoidTags, summed over the scene, must match at most 1,000,000 entities"};
             }
             avoided.insert(avoided.end(), found->second.begin(), found->second.end());

@@ -23,16 +23,19 @@ namespace thwack::detail::inline THWACK_ISA {
 
 /// "line 3, column 14", counted in characters from 1. A line ends at LF, CRLF or CR.
 [[nodiscard]] inline std::string line_and_column(std::string_view text, std::size_t at) {
+    const std::string_view before = text.substr(0, at);
     std::size_t line = 1;
-    std::size_t column = 1;
-    for (std::size_t i = 0; i < smaller(at, text.size()); ++i) {
-        if (text[i] == '\n' || (text[i] == '\r' && byte_at(text, i + 1) != '\n')) {
+    std::size_t start = 0;
+    for (const char ending : {'\n', '\r'}) {
+        for (std::size_t i = 0; (i = before.find(ending, i)) != std::string_view::npos; ++i) {
+            if (ending == '\r' && byte_at(text, i + 1) == '\n') continue;
             ++line;
-            column = 1;
-        } else if (!is_continuation(byte_at(text, i))) {
-            ++column;
+            start = larger(start, i + 1);
         }
     }
+    std::size_t column = 1;
+    for (const char letter : before.substr(start))
+        column += is_continuation(static_cast<unsigned char>(letter)) ? 0U : 1U;
     return "line " + std::to_string(line) + ", column " + std::to_string(column);
 }
 
@@ -42,7 +45,7 @@ public:
     explicit Tidier(std::string_view text) noexcept : text_(text) {}
 
     [[nodiscard]] Result<std::string> run() && {
-        while (at_ < text_.size()) {
+        while (skip_plain()) {
             if (const char* const fault = step()) return Error{line_and_column(text_, at_) + ": " + fault};
         }
         if (last_ == 0) return Error{"line 1, column 1: the scene is empty; one with no entities is {}"};
@@ -51,20 +54,37 @@ public:
     }
 
 private:
+    [[nodiscard]] static bool is_space(char32_t letter) noexcept {
+        return letter == ' ' || letter == '\n' || letter == '\r' || letter == '\t';
+    }
+
+    /// Moves past white space, digits and the like, which are most of a large file. Returns whether any text is left.
+    bool skip_plain() noexcept {
+        const auto is_numeric = [](char32_t letter) { return letter >= '-' && letter <= ':' && letter != '/'; };
+        std::size_t at = at_;
+        char32_t last = last_;
+        for (;; ++at) {
+            const char32_t letter = byte_at(text_, at);
+            if (is_numeric(letter) || (letter >= 'a' && letter <= 'z') ||
+                (letter == ',' && is_numeric(byte_at(text_, at + 1)))) {
+                last = letter;
+            } else if (!is_space(letter)) {
+                break;
+            }
+        }
+        at_ = at;
+        last_ = last;
+        return at < text_.size();
+    }
+
     /// Moves past one token, or says what is wrong with it.
     const char* step() {
         const char letter = text_[at_];
-        if (letter == ' ' || letter == '\n' || letter == '\r' || letter == '\t') {
-            ++at_;
+        const std::size_t end = end_of_blank(at_);
+        if (end == std::string_view::npos) return "this /* comment is never closed";
+        if (end != at_) {
+            blank_up_to(end);
             return nullptr;
-        }
-        if (letter == '/' || letter == '\xC2') {
-            const std::size_t end = end_of_blank(at_);
-            if (end == std::string_view::npos) return "this /* comment is never closed";
-            if (end != at_) {
-                blank_up_to(end);
-                return nullptr;
-            }
         }
         // The parser would take a NUL for the end of the text, and say nothing of what follows.
         if (letter == '\0') return "a NUL byte; a scene is text, in UTF-8 or UTF-16";
@@ -73,7 +93,7 @@ private:
         if (letter == '}' || letter == ']') --level_;
 
         const bool follows_value = last_ != '{' && last_ != '[' && last_ != ',' && last_ != ':';
-        last_ = letter;
+        last_ = byte_at(text_, at_);
         if (letter == ',' && follows_value && is_trailing_comma()) {
             blank_up_to(at_ + 1);
         } else {
@@ -90,6 +110,7 @@ private:
 
     /// Past the comment or no-break space that starts at `at`, if one does.
     [[nodiscard]] std::size_t end_of_blank(std::size_t at) const noexcept {
+        if (text_[at] != '/' && text_[at] != '\xC2') return at;
         const std::string_view pair = text_.substr(at, 2);
         if (pair == "\xC2\xA0") return at + 2;
         if (pair == "//") return smaller(text_.find_first_of("\r\n", at), text_.size());
@@ -99,8 +120,8 @@ private:
     }
 
     [[nodiscard]] bool is_trailing_comma() const noexcept {
-        for (std::size_t at = at_ + 1; (at = text_.find_first_not_of(" \t\r\n", at)) != std::string_view::npos;) {
-            const std::size_t end = end_of_blank(at);
+        for (std::size_t at = at_ + 1; at < text_.size();) {
+            const std::size_t end = is_space(byte_at(text_, at)) ? at + 1 : end_of_blank(at);
             if (end == at) return text_[at] == '}' || text_[at] == ']';
             at = end;
         }
@@ -126,7 +147,7 @@ private:
     std::size_t at_ = 0;
     std::size_t copied_ = 0; ///< How much of the text `out_` stands for.
     int level_ = 0;
-    char last_ = 0; ///< How the latest token started.
+    char32_t last_ = 0; ///< How the latest token started.
 };
 
 [[nodiscard]] inline Result<std::string> strict_json(std::string_view bytes) {
