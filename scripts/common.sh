@@ -7,6 +7,7 @@ jobs=${THWACK_JOBS:-$(getconf _NPROCESSORS_ONLN)}
 say() { printf 'thwack: %s\n' "$*" >&2; }
 die() { say "$*"; exit 1; }
 have() { command -v "$1" >/dev/null; }
+has_avx2() { grep -qsw avx2 /proc/cpuinfo && grep -qsw fma /proc/cpuinfo; }
 
 # Installs those of the Debian packages that are missing. Fails where there is no apt, or no right to use it.
 apt_install() {
@@ -82,7 +83,12 @@ conda_prefix() {
     echo "$prefix"
 }
 
+catch2_prefix() { conda_prefix catch2=3; }
+conan_prefix() { conda_prefix conan=2; }
 entt_prefix() { conda_prefix entt=3.16; }
+gcc_prefix() { conda_prefix gxx_linux-64=16; }
+glm_prefix() { conda_prefix glm=1.0; }
+json_prefix() { conda_prefix nlohmann_json=3; }
 
 # shellcheck disable=SC2034 # for the scripts that source this one
 warnings=(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wold-style-cast -Wdouble-promotion -Werror)

@@ -50,7 +50,7 @@ check_tidy() {
     entt=$(entt_prefix)
     configure lint -DEnTT_DIR="$(dirname "$(find "$entt" -name EnTTConfig.cmake)")"
     python3 scripts/list_units.py build/lint | in_parallel clang-tidy-19 --quiet -p build/lint
-    find tests -name '*.cpp' | grep -E '^tests/(compile_errors|consumers|platform)/' | grep -v '_test[.]cpp$' |
+    find tests -name '*.cpp' | grep -E '^tests/(compile_errors|consumers|platform)/' | grep -v /same_bits |
         xargs -r -P "$jobs" -I {} clang-tidy-19 --quiet {} -- -std=c++20 -Iinclude -Itests -DCASE=0
 }
 

@@ -42,6 +42,13 @@ foreach(source IN LISTS sources)
     endif()
 endforeach()
 
+if(NOT THWACK_SOAK)
+    thwack_program(same_bits platform/same_bits.cpp)
+    target_include_directories(same_bits PRIVATE .)
+    target_link_libraries(same_bits PRIVATE thwack::deterministic)
+    thwack_test(same_bits same_bits)
+endif()
+
 if(TARGET field_tool AND UNIX)
     file(GLOB_RECURSE scripts CONFIGURE_DEPENDS *_cli.sh)
     foreach(script IN LISTS scripts)

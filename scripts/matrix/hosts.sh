@@ -1,0 +1,108 @@
+# shellcheck shell=bash disable=SC2154
+# The legs that build tests/platform/ for another compiler, processor or set of macros.
+
+legs+=(gcc gcc-avx2 gcc-newest clang-14 clang-libc++ mingw aarch64 wasm no-simd)
+legs+=(glm-settings macros ms-compatibility fast-math mixed-flags include-cost)
+slow_legs+=(suite-newest)
+
+# compile PROGRAM COMPILER FLAGS...: glm and json come from a folder of their own, which cross compilers can use too.
+compile() {
+    mkdir -p libraries
+    ln -sfn "${glm:-/usr}/include/glm" libraries/glm
+    ln -sfn /usr/include/nlohmann libraries/nlohmann
+    "$2" -std=c++20 "${warnings[@]}" -fno-exceptions -fno-rtti -ffp-contract=off -isystem libraries \
+        -I"$root/include" -I"$root/tests" "${@:3}" "$root/tests/platform/$1.cpp" -o "${output:-program.exe}"
+}
+
+# passes PROGRAM COMPILER FLAGS...: builds it and runs it, under `runner` if that is set.
+passes() {
+    compile "$@"
+    "${runner[@]}" ./program.exe
+}
+
+# A whole platform: the hashes with the optimiser on, and the scene reader.
+same_everywhere() {
+    passes same_bits "$@" -O2
+    passes same_scene "$@"
+}
+
+# Runs AVX2 programs under qemu on a processor that has none.
+allow_avx2() { has_avx2 || runner=(qemu-x86_64 -cpu max); }
+
+newest_gcc() { echo "$(gcc_prefix)/bin/x86_64-conda-linux-gnu-g++"; }
+
+leg_gcc() { same_everywhere g++-12; }
+leg_gcc-newest() { glm=$(glm_prefix) same_everywhere "$(newest_gcc)" -std=c++23; }
+leg_clang-14() { same_everywhere clang++-14; }
+leg_clang-libc++() { glm=$(glm_prefix) same_everywhere clang++-19 -stdlib=libc++ -std=c++23; }
+leg_no-simd() { passes same_bits g++-12 -DTHWACK_NO_SIMD; }
+
+leg_gcc-avx2() {
+    allow_avx2
+    passes same_bits g++-12 -std=c++23 -O3 -mavx2 -mfma
+}
+
+leg_mingw() {
+    export WINEPREFIX=$PWD/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
+    unset DISPLAY WAYLAND_DISPLAY
+    runner=(wine)
+    same_everywhere x86_64-w64-mingw32-g++-posix -static -Wa,-mbig-obj -include windows.h
+    wineserver --wait
+}
+
+leg_aarch64() {
+    runner=(qemu-aarch64)
+    same_everywhere aarch64-linux-gnu-g++ -static
+}
+
+leg_wasm() {
+    runner=(node --no-warnings --experimental-wasi-unstable-preview1 "$root/scripts/matrix/run_wasi.mjs")
+    same_everywhere clang++-19 --target=wasm32-wasi
+}
+
+leg_glm-settings() {
+    local version
+    for version in /usr "$(glm_prefix)"; do
+        glm=$version passes same_bits clang++-19 -DGLM_FORCE_{QUAT_DATA_WXYZ,XYZW_ONLY,EXPLICIT_CTOR}
+        glm=$version passes same_bits clang++-19 -DGLM_FORCE_{QUAT_DATA_XYZW,INTRINSICS,DEFAULT_ALIGNED_GENTYPES}
+    done
+}
+
+leg_macros() {
+    passes same_bits clang++-19 -include platform/host_macros.hpp
+    compile same_scene x86_64-w64-mingw32-g++-posix -include platform/host_macros.hpp -fsyntax-only
+    compile same_scene g++-12 -include platform/host_macros.hpp -fsyntax-only
+}
+
+# The nearest thing to MSVC here: its dialect, though not its library.
+leg_ms-compatibility() {
+    local program
+    for program in same_bits same_scene; do
+        compile $program clang++-19 -stdlib=libc++ -fms-compatibility -fms-compatibility-version=19.38 \
+            -fgnuc-version=4.2.1 -Wmicrosoft -fsyntax-only
+    done
+}
+
+leg_fast-math() {
+    allow_avx2
+    passes fast_math g++-12 -O2 -mavx2 -mfma -ffast-math -ffp-contract=fast
+    passes fast_math clang++-19 -O2 -mavx2 -mfma -ffast-math -ffp-contract=fast
+}
+
+# Unoptimised, so that every inline function is left for the linker to choose.
+leg_mixed-flags() {
+    output=narrow.o compile mixed_flags g++-12 -c
+    output=wide.o compile mixed_flags g++-12 -c -DWIDE -mavx2 -mfma
+    g++-12 wide.o narrow.o -o program.exe
+    allow_avx2
+    "${runner[@]}" ./program.exe
+}
+
+leg_include-cost() { python3 "$root/scripts/include_cost.py" g++-12 clang++-19; }
+
+leg_suite-newest() {
+    CXX=$(newest_gcc) cmake -S "$root" -B out -DCMAKE_CXX_STANDARD=23 -DCMAKE_CXX_FLAGS=-O1 -DTHWACK_WERROR=ON \
+        -DCMAKE_PREFIX_PATH="$(glm_prefix);$(catch2_prefix);$(entt_prefix);$(json_prefix)"
+    cmake --build out --parallel "$jobs"
+    ctest --test-dir out --output-on-failure --parallel "$jobs"
+}

@@ -1,0 +1,23 @@
+// Every platform, compiler and vector width must give these hashes.
+//
+// The other suites say whether the answers are right; this one says only that they are the same. A change that moves
+// a query's last bit must pin new hashes here, and breaks replays, so it needs a new minor version.
+
+#include "platform/lanes.hpp"
+#include "platform/scenarios.hpp"
+
+int main() {
+    using namespace platform;
+    bool same = fields_are_as_pinned();
+    same &= lanes<float>().is("lanes, float", 0xadeff09e2546156a);
+    same &= lanes<double>().is("lanes, double", 0x0f1e7cc2ba6c20c0);
+    same &= swings<float>().is("swings, float", 0xa051d052d0a9a6c1);
+    same &= swings<double>().is("swings, double", 0x0953dd03c325b7ba);
+    same &= casts<float>().is("casts, float", 0x5885003dff2e00b7);
+    same &= casts<double>().is("casts, double", 0x2d32affbbeba662f);
+    same &= searches<float>().is("searches, float", 0xfcad539f37d294d5);
+    same &= searches<double>().is("searches, double", 0xb4342937aa927d26);
+    same &= battle<float>().is("battle, float", 0x4c4d26bda62839cc);
+    same &= battle<double>().is("battle, double", 0x5af897397095269d);
+    return same ? 0 : 1;
+}

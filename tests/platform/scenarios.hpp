@@ -1,0 +1,190 @@
+// Scripted uses of every query, each giving a hash of its answers.
+#pragma once
+
+#include "platform/digest.hpp"
+#include "support/dice.hpp"
+
+namespace platform {
+
+/// Inputs in 64ths, which every platform holds exactly. Draws go in braces, where their order is fixed.
+template <class T>
+class Inputs {
+public:
+    T within(int low, int high) {
+        const auto steps = static_cast<std::size_t>(high - low) * 64;
+        return static_cast<T>(low * 64 + static_cast<int>(dice_.below(steps + 1))) / 64;
+    }
+    thwack::Vec2<T> in_square(int half) { return {within(-half, half), within(-half, half)}; }
+    thwack::Vec3<T> in_cube(int half) { return {within(-half, half), within(-half, half), within(-half, half)}; }
+
+    thwack::BasicBox<T> box(int spread) {
+        thwack::BasicBox<T> result{in_cube(spread), {within(1, 30), within(1, 30), within(1, 30)}};
+        result.orientation.x = within(-1, 1);
+        result.orientation.y = within(-1, 1);
+        result.orientation.z = within(-1, 1);
+        result.orientation.w = within(-1, 1);
+        return result;
+    }
+
+private:
+    test::Dice dice_{1};
+};
+
+template <class T>
+struct Enemy {
+    int id;
+    thwack::Vec2<T> position, velocity;
+    T radius;
+};
+
+template <class T>
+Digest swings() {
+    Inputs<T> inputs;
+    std::vector<Enemy<T>> enemies;
+    enemies.reserve(101);
+    for (int id = 0; id < 101; ++id)
+        enemies.push_back({id, inputs.in_square(260), inputs.in_square(40), inputs.within(0, 30)});
+
+    Digest digest;
+    for (int i = 0; i < 50; ++i) {
+        const thwack::BasicWedge<T> wedge{inputs.in_square(50), 213, inputs.within(-9, 9), inputs.within(-7, 7), 3};
+        thwack::for_each_in_wedge(wedge, enemies, [&](const Enemy<T>& enemy) { digest.add(enemy.id); });
+        const thwack::BasicSector<T> shield{wedge.pivot, 90, 150, wedge.start, wedge.sweep};
+        for (const auto& enemy : enemies) {
+            digest.add(thwack::overlaps(shield, thwack::BasicCircle<T>{enemy.position, enemy.radius}));
+        }
+    }
+
+    const T dt = T{1} / 30;
+    for (const auto timing : {thwack::Timing::per_tick, thwack::Timing::continuous}) {
+        for (auto weapon : {thwack::weapons::sweep, thwack::weapons::fire_ring}) {
+            weapon.timing = timing;
+            struct {
+                thwack::Vec2<T> position, velocity;
+            } ship{inputs.in_square(20), inputs.in_square(60)};
+
+            for (auto swing = thwack::fire<T>(weapon, 20, inputs.within(-3, 3)); !thwack::is_finished(swing);) {
+                ship.position += ship.velocity * dt;
+                for (auto& enemy : enemies) enemy.position += enemy.velocity * dt;
+                thwack::advance(swing, dt);
+                thwack::strike(swing, ship, enemies, [&](const auto& hit) {
+                    digest.add(hit.id, hit.blade, hit.time, hit.spark, hit.direction, hit.tangent);
+                });
+                digest.add(thwack::blade_angle(swing, 0), thwack::blade_tip(swing, ship.position, 0));
+            }
+        }
+    }
+    return digest;
+}
+
+template <class T>
+Digest casts() {
+    Inputs<T> inputs;
+    Digest digest;
+    for (int i = 0; i < 500; ++i) {
+        const auto box = inputs.box(20);
+        auto other = inputs.box(40);
+        const thwack::BasicSegment<T> segment{inputs.in_cube(60), inputs.in_cube(60)};
+        const thwack::BasicSweptSphere<T> ball{segment.from, segment.to, inputs.within(0, 12)};
+        const thwack::BasicSphere<T> sphere{inputs.in_cube(40), ball.radius};
+
+        digest.add(thwack::cast(segment, box), thwack::cast(ball, box), thwack::sweep_sample(segment, box));
+        digest.add(thwack::overlaps(sphere, box), thwack::in_grown_box(sphere, box), thwack::overlaps(box, other));
+        digest.add(thwack::closest_point(box, segment.from));
+
+        other.half_extents = box.half_extents;
+        const thwack::BasicSweptBox<T> moving{box, other};
+        digest.add(thwack::cast(segment, moving), thwack::cast(ball, moving));
+    }
+    return digest;
+}
+
+template <class T>
+std::vector<thwack::BasicBox<T>> boxes() {
+    Inputs<T> inputs;
+    std::vector<thwack::BasicBox<T>> result(301);
+    for (auto& box : result) box = inputs.box(300);
+    return result;
+}
+
+template <class T>
+Digest searches(const thwack::BasicBoxIndex<T>& index) {
+    Inputs<T> inputs;
+    Digest digest;
+    for (int i = 0; i < 200; ++i) {
+        const thwack::BasicSegment<T> segment{inputs.in_cube(350), inputs.in_cube(200)};
+        const thwack::BasicSweptSphere<T> ball{segment.from, segment.to, inputs.within(0, 20)};
+        digest.add(index.first_hit(segment), index.first_hit(ball), index.segment_clear(segment));
+        index.for_each_hit(segment, [&](const auto& hit) { digest.add(hit.index, hit.t); });
+        index.for_each_overlap(thwack::BasicSphere<T>{segment.to, 50}, [&](std::size_t found) { digest.add(found); });
+        if (const auto closest = index.nearest(segment.from, 100)) {
+            digest.add(closest->index, closest->distance, closest->point, closest->normal);
+        }
+    }
+    return digest;
+}
+
+template <class T>
+Digest searches() {
+    thwack::BasicBoxIndex<T> index;
+    index.update(boxes<T>());
+    return searches(index);
+}
+
+template <class T>
+struct Mover {
+    thwack::Vec3<T> position, velocity;
+    T radius = 8;
+    bool alive = true;
+};
+
+/// Bullets and ships in a belt. Each hit moves and shrinks a rock, so one wrong bit spreads to all that follows.
+template <class T>
+void fight(const thwack::BasicRockRules<T>& rules, Digest& digest) {
+    thwack::BasicFieldSpec<T> spec;
+    spec.count = 60;
+    const auto field = thwack::sample_field(spec);
+    if (!field) return;
+    auto rocks = field->rocks;
+
+    Inputs<T> inputs;
+    std::vector<Mover<T>> bullets;
+    std::vector<Mover<T>> ships(20);
+    for (auto& ship : ships) ship = {inputs.in_cube(100), inputs.in_cube(400)};
+
+    thwack::BasicRockIndex<T> index{rules};
+    const T dt = T{1} / 20;
+    for (std::size_t tick = 0; tick < 100; ++tick) {
+        for (std::size_t k = 0; k < 6; ++k) bullets.push_back({inputs.in_cube(30), rocks[k].position * T{2}});
+        for (auto& rock : rocks) rock.position += rock.velocity * dt;
+        for (auto& bullet : bullets) bullet.position += bullet.velocity * dt;
+        for (auto& ship : ships) ship.position += ship.velocity * dt;
+
+        index.update(rocks);
+        thwack::shoot(index, bullets, dt, [&](const auto& hit) {
+            digest.add(hit.bullet, hit.rock, hit.t, hit.point, hit.normal, hit.direction, hit.asteroid, hit.destroyed,
+                       hit.push, hit.spin, hit.ripple.point);
+            thwack::apply_hit(hit, rocks[hit.rock]);
+            bullets[hit.bullet].alive = false;
+        });
+        thwack::ram(index, ships, dt, [&](const auto& hit) {
+            digest.add(hit.ship, hit.rock, hit.point, hit.normal);
+            ships[hit.ship].alive = false;
+        });
+    }
+}
+
+template <class T>
+Digest battle() {
+    Digest digest;
+    thwack::BasicRockRules<T> rules;
+    fight(rules, digest);
+    rules.sample_steps = 8;
+    fight(rules, digest);
+    rules.sample_steps = 0;
+    rules.exact_ships = rules.follow_motion = true;
+    fight(rules, digest);
+    return digest;
+}
+
+} // namespace platform
