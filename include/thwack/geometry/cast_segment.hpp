@@ -62,8 +62,10 @@ template <Scalar T>
 template <Scalar T>
 [[nodiscard]] THWACK_INLINE bool touches(const BasicSegment<T>& segment, const BasicBox<T>& box) noexcept {
     if constexpr (std::same_as<T, float>) {
-        const Glance glance = glance_at(box, {segment.from, segment.to, 0});
-        if (glance.usable && surely_misses(glance)) return false;
+        if (const Glance glance = glance_at(box, {segment.from, segment.to, 0}); glance.usable) [[likely]] {
+            if (surely_misses(glance)) return false;
+            if (sure_face_hit(glance, box)) return true;
+        }
     }
     return carefully_touches(segment, box);
 }
