@@ -1,0 +1,46 @@
+// The snippets of docs/box-index.md and docs/structs.md.
+#include "support/test.hpp"
+#include "thwack/thwack.hpp"
+
+#include <memory>
+#include <vector>
+
+TEST_CASE("the index page's turret sees past its own crate", "[docs]") {
+    const std::vector<thwack::Box> crates{{{0, 0, 0}, {1, 1, 1}}, {{10, 0, 0}, {1, 1, 1}}};
+    const glm::vec3 turret{0, 0, 0}, player{5, 0, 0}, muzzle{2, 0, 0}, aim_point{16, 0, 0};
+    const std::size_t mount = 0;
+
+    thwack::BoxIndex index;
+    index.update(crates);
+    const auto hit = index.first_hit({muzzle, aim_point});
+    const bool seen = index.segment_clear({turret, player}, [&](std::size_t i) { return i != mount; });
+
+    CHECK(hit.value().index == 1);
+    CHECK(hit.value().t == about(0.5));
+    CHECK(seen);
+}
+
+TEST_CASE("the struct page's projection flattens an actor", "[docs]") {
+    struct Actor {
+        glm::vec3 where;
+        int hp;
+
+        [[nodiscard]] glm::vec3 location() const { return where; }
+    };
+    std::vector<std::unique_ptr<Actor>> actors;
+    actors.push_back(std::make_unique<Actor>(Actor{{100, 900, 0}, 0}));
+    actors.push_back(std::make_unique<Actor>(Actor{{100, 900, 0}, 30}));
+    const glm::vec3 ship{0, 0, 0};
+    thwack::Swing swing = thwack::fire(thwack::weapons::sweep);
+    thwack::advance(swing, 0.01);
+
+    const auto as_target = [](const Actor& actor) {
+        return thwack::Target{
+            .id = &actor, .position = thwack::xz(actor.location()), .radius = 12, .alive = actor.hp > 0};
+    };
+    const auto hurt = [&](const thwack::BladeHit& hit) { actors[hit.index]->hp -= 10; };
+    thwack::strike(swing, thwack::xz(ship), actors, hurt, as_target);
+
+    CHECK(actors[0]->hp == 0);
+    CHECK(actors[1]->hp == 20);
+}
