@@ -74,3 +74,10 @@ TEMPLATE_TEST_CASE("an invalid rock or wear changes nothing and says why", "[ast
     CHECK(worn(make_asteroid<T>(), {test::nan<T>, 0}) == make_asteroid<T>());
     CHECK_FALSE(is_spent(BasicAsteroid<T>{.radius = -test::infinity<T>}));
 }
+
+TEMPLATE_TEST_CASE("a valid rock stays valid when worn, however its radii compare", "[asteroid]", float, double) {
+    using T = TestType;
+    const BasicAsteroid<T> overgrown{1, {1, 1, 1}, std::numeric_limits<T>::denorm_min(), {0, 1, 1}};
+    CHECK_FALSE(why_invalid(worn(overgrown)));
+    CHECK(worn(overgrown).half_extents.x == 0);
+}

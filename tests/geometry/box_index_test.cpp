@@ -194,3 +194,28 @@ TEMPLATE_TEST_CASE("more hits than one batch holds still come once each, in orde
     CHECK(index.for_each_overlap({{0, 0, 0}, 5000}, [&](std::size_t i) { touched.push_back(i); }) == all.size());
     CHECK(touched == all);
 }
+
+TEMPLATE_TEST_CASE("paths through the corners of cells miss nothing", "[index][property]", float, double) {
+    using T = TestType;
+    for (std::uint64_t seed = 0; seed < test::trials(30, 20'000); ++seed) {
+        CAPTURE(seed);
+        test::Dice dice(seed);
+        const auto whole = [&](std::size_t limit) { return static_cast<T>(dice.below(limit)); };
+        // Boxes on a diagonal, and paths along diagonals, make the walk cross two or three faces at once.
+        const T first = whole(30);
+        const T gap = 1 + whole(30);
+        std::vector<test::Crate<T>> crates;
+        for (std::uint64_t i = 0; i < 8; ++i) {
+            crates.push_back(
+                {Vec3<T>(first + gap * static_cast<T>(i)), {whole(24), whole(24), whole(24)}, {}, i, true});
+        }
+        BasicBoxIndex<T> index;
+        index.update(crates);
+        for (int query = 0; query < 10; ++query) {
+            const Vec3<T> to(whole(100));
+            const Vec3<T> from = to + Vec3<T>{whole(3) - 1, whole(3) - 1, whole(3) - 1} * whole(1000);
+            compare_casts(index, crates, BasicSweptSphere<T>{from, to, whole(30)});
+            compare_casts(index, crates, BasicSegment<T>{to, from});
+        }
+    }
+}

@@ -46,10 +46,14 @@ TEST_CASE("an index allocates only when it has more boxes than ever before", "[i
             const bool hit = index.first_hit(path).has_value();
             const bool blocked = !index.segment_clear({path.from, path.to});
             const bool has_nearest = index.nearest(path.from).has_value();
+            std::size_t lines = 0;
+            thwack::outline(path, [&](const auto&, const auto&) { ++lines; });
+            thwack::outline(index.box(0), [&](const auto&, const auto&) { ++lines; });
             const std::size_t queried = allocations;
 
             CAPTURE(seed, frame);
             CHECK((hit == (found > 0) && (hit || !blocked) && (has_nearest || !hit)));
+            CHECK(lines > 12);
             CHECK(queried == updated);
             if (frame == 0) {
                 CHECK(updated > before);

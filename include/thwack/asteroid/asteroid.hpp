@@ -45,10 +45,14 @@ template <Scalar T>
     return extent<"per_hit">(wear.per_hit) & extent<"floor">(wear.floor);
 }
 
-/// v · numerator / denominator. In double, so that a float ratio neither overflows nor rounds twice.
+/// Half extents times numerator / denominator, and no more than `largest`. In double, so that floats round once.
 template <Scalar T>
-[[nodiscard]] Vec3<T> rescaled(const Vec3<T>& v, T numerator, T denominator) noexcept {
-    return Vec3<T>(Vec3<double>(v) * (static_cast<double>(numerator) / static_cast<double>(denominator)));
+[[nodiscard]] Vec3<T> rescaled(const Vec3<T>& half_extents, T numerator, T denominator) noexcept {
+    const double ratio = smaller(static_cast<double>(numerator) / static_cast<double>(denominator), 1e260);
+    const auto scale = [ratio](T half) {
+        return is_number(half) ? static_cast<T>(smaller(static_cast<double>(half) * ratio, largest<double>)) : half;
+    };
+    return {scale(half_extents.x), scale(half_extents.y), scale(half_extents.z)};
 }
 
 } // namespace thwack::detail::inline THWACK_ISA

@@ -40,9 +40,13 @@ inline constexpr auto sentence = [] {
     return joined;
 }();
 
+/// With its length, since GCC 12 wrongly warns of a `strlen` on these letters. They do end in a zero.
+template <Text Field, Text Cause>
+inline constexpr std::string_view wording{&sentence<Field, Cause>.letters[0], sizeof(sentence<Field, Cause>) - 1};
+
 struct Verdict {
     bool valid;
-    const char* reason; ///< Meaningful only when not valid.
+    const std::string_view* reason; ///< Meaningful only when not valid.
 };
 
 /// Valid when both are. It does not branch, and keeps the first fault.
@@ -111,7 +115,7 @@ concept Numeric = requires(const V& value) { is_number(value); };
 
 template <Text Field, Text Cause>
 [[nodiscard]] THWACK_INLINE constexpr Verdict rule(bool holds) noexcept {
-    return {holds, &sentence<Field, Cause>.letters[0]};
+    return {holds, &wording<Field, Cause>};
 }
 
 template <Text Field, Numeric V>
@@ -131,7 +135,7 @@ template <Text Field, Scalar T>
 
 [[nodiscard]] constexpr std::optional<std::string_view> explain(Verdict verdict) noexcept {
     if (verdict.valid) return std::nullopt;
-    return verdict.reason;
+    return *verdict.reason;
 }
 
 /// Whether a per-frame call may use a value. If not, and the game defines `THWACK_ON_INVALID(call, index, reason)`,
@@ -140,7 +144,7 @@ template <Text Field, Scalar T>
                                        [[maybe_unused]] std::size_t index = 0) noexcept {
 #ifdef THWACK_ON_INVALID
     if (!verdict.valid) {
-        THWACK_ON_INVALID(call, index, verdict.reason);
+        THWACK_ON_INVALID(call, index, verdict.reason->data());
     }
 #endif
     return verdict.valid;

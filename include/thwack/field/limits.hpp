@@ -58,11 +58,11 @@ template <Text Prop, Text Allowed, Number N>
     for (const Limit& each : limits) {
         if (!each.verdict.valid) return each;
     }
-    return {{true, ""}, {}};
+    return {{true, nullptr}, {}};
 }
 
 [[nodiscard]] inline Error error_of(const Limit& broken, const std::string& where = {}) {
-    return {where + broken.verdict.reason + ", but is " + broken.value.letters.data()};
+    return {where + broken.verdict.reason->data() + ", but is " + broken.value.letters.data()};
 }
 
 template <Scalar T>

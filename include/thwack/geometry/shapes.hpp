@@ -77,7 +77,7 @@ struct BasicSweptSphere {
     friend bool operator==(const BasicSweptSphere&, const BasicSweptSphere&) = default;
 };
 
-/// A box that slides in a line and turns the short way, both at an even rate.
+/// A box that slides in a line, turns the short way and changes size, all at an even rate.
 template <Scalar T>
 struct BasicSweptBox {
     BasicBox<T> from{}; ///< The box at t = 0.

@@ -129,16 +129,17 @@ THWACK_NOINLINE bool search_thick(Search<T, Visit>& search, const Vec3d& from, c
         return search.in_ball(from + travel * 0.5, radius + detail::length(travel) / 2, level);
     CellWalk walk(search.grid.levels[level], from, travel, radius);
     const double face = square(2 * radius + 1);
+    const double reach = radius + search_rounding; // On a diagonal, two faces cross at once and either may be first.
     const Vec3d start = from + travel * smaller(walk.time, 1);
-    Cell first = cell_of(start - radius);
-    Cell last = cell_of(start + radius);
+    Cell first = cell_of(start - reach);
+    Cell last = cell_of(start + reach);
     for (double spent = face * (2 * radius + 1); !walk.is_past(search.horizon); spent += face) {
         if (spent > static_cast<double>(search.budget())) return search.in_every_slot();
         if (!search.in_cells(first, last, level, {from, travel, radius})) return false;
         const std::size_t axis = walk.advance();
         const Vec3d center = from + travel * smaller(walk.time, 1);
-        first = cell_of(center - radius);
-        last = cell_of(center + radius);
+        first = cell_of(center - reach);
+        last = cell_of(center + reach);
         first[axis] = last[axis] = walk.cell[axis];
     }
     return true;
