@@ -43,15 +43,15 @@ Contender contender(std::string name, const Belt& belt, std::shared_ptr<Peer> pe
             }};
 }
 
-/// Rocks drift 80 units in the 240 frames at most, so the padded trees are rebuilt twice and once.
+/// Rocks drift 80 units in the 240 frames at most, so the padded trees are rebuilt twice and once. When rocks jump, no
+/// padding holds and a refitted tree decays within frames, so it is rebuilt each time.
 std::vector<Contender> embree_plans(const Belt& belt, bool rocks_jump) {
-    std::vector<bench::EmbreePlan> plans{{"Embree, refitted", RTC_BUILD_QUALITY_REFIT}};
-    if (rocks_jump) {
-        plans.push_back({"Embree, rebuilt quickly", RTC_BUILD_QUALITY_LOW});
-    } else {
-        plans.push_back({"Embree, padded by 39", RTC_BUILD_QUALITY_MEDIUM, 39});
-        plans.push_back({"Embree, padded by 78", RTC_BUILD_QUALITY_MEDIUM, 78});
-    }
+    using Plans = std::vector<bench::EmbreePlan>;
+    const Plans plans = rocks_jump ? Plans{{"Embree, rebuilt quickly", RTC_BUILD_QUALITY_LOW},
+                                           {"Embree, rebuilt well", RTC_BUILD_QUALITY_MEDIUM}}
+                                   : Plans{{"Embree, refitted", RTC_BUILD_QUALITY_REFIT},
+                                           {"Embree, padded by 39", RTC_BUILD_QUALITY_MEDIUM, 39},
+                                           {"Embree, padded by 78", RTC_BUILD_QUALITY_MEDIUM, 78}};
     std::vector<Contender> all;
     all.reserve(plans.size());
     for (const auto& plan : plans)
