@@ -62,7 +62,7 @@ private:
     }
 
     static std::uint64_t key(const glm::ivec3& cell) {
-        const auto part = [](int index) { return static_cast<std::uint64_t>(index + (1 << 20)); };
+        const auto part = [](std::int64_t index) { return static_cast<std::uint64_t>(index + (1 << 20)); };
         return part(cell.x) << 42U | part(cell.y) << 21U | part(cell.z);
     }
 

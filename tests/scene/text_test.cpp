@@ -66,6 +66,8 @@ TEST_CASE("an unknown prop, or a near miss of a component, is a warning with the
     CHECK(warnings_in(field_scene(R"("min_radius": 5)")) ==
           R"("Belt": AsteroidField: "min_radius" is unknown and is ignored; the nearest name is "minRadius")");
     CHECK(warnings_in(field_scene(R"("cuont": 5)")).ends_with(R"("count")"));
+    CHECK(warnings_in(field_scene('"' + std::string(31, 'x') + R"(\u20AC": 5)")).find("is unknown") !=
+          std::string::npos);
     CHECK(warnings_in(rock_scene(R"("raduis": 5)")).ends_with(R"("radius")"));
     CHECK(warnings_in(R"({"A": {"components": {"AstroidFeild": {}}}})").ends_with(R"("AsteroidField")"));
     CHECK(warnings_in(R"({"A": {"components": {"asteroid": {}}}})").ends_with(R"("Asteroid")"));

@@ -76,7 +76,8 @@ void to_json(J& json, const BasicAsteroid<T>& asteroid) {
 /// and collides with nothing. `read_asteroid` says what was wrong.
 template <detail::AnyJson J, Scalar T>
 void from_json(const J& json, BasicAsteroid<T>& asteroid) {
-    asteroid = thwack::read_asteroid<T>(json).value_or({0, {0, 0, 0}, 0, {0, 0, 0}});
+    const Result<BasicAsteroid<T>> read = thwack::read_asteroid<T>(json);
+    asteroid = read ? *read : BasicAsteroid<T>{0, {0, 0, 0}, 0, {0, 0, 0}};
 }
 
 } // namespace thwack::inline THWACK_ISA

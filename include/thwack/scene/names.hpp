@@ -62,8 +62,12 @@ namespace thwack::detail::inline THWACK_ISA {
     constexpr std::size_t longest = 32;
     constexpr std::string_view suffix = "Component";
     if (first.ends_with(suffix) && first != suffix) first.remove_suffix(suffix.size());
-    const std::string a = run_together(first.substr(0, longest));
-    const std::string b = run_together(second.substr(0, longest));
+    // Cut twice: a character that the first cut splits comes back as U+FFFD, which is longer.
+    const auto start_of = [](std::string_view name) {
+        return run_together(name.substr(0, longest)).substr(0, longest);
+    };
+    const std::string a = start_of(first);
+    const std::string b = start_of(second);
     std::array<std::array<std::size_t, longest + 1>, longest + 1> edits; // Between the first i of a and j of b.
     for (std::size_t i = 0; i <= a.size(); ++i) edits[i][0] = i;
     for (std::size_t j = 0; j <= b.size(); ++j) edits[0][j] = j;
