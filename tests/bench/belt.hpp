@@ -37,7 +37,7 @@ struct Outcome {
 
 struct BeltSpec {
     std::size_t rocks = 10'000, bullets = 20'000;
-    float bullet_length = 30;
+    float bullet_length = 30, top_speed = 20;
     std::size_t clusters = 1;                   ///< A million units apart.
     bool wide_sizes = false;                    ///< Radii from 0.36 to 360, and not a field's 40 to 360.
     std::size_t replaced = 0, teleported = 0;   ///< Rocks a frame.
@@ -98,7 +98,7 @@ private:
     BeltRock new_rock() {
         const auto u = dice_.between<float>(0, 1);
         const float radius = spec_.wide_sizes ? dice_.scale<float>(0.36, 360) : 40 + u * u * 320;
-        const auto speed = dice_.between<float>(0, 20);
+        const auto speed = dice_.between<float>(0, static_cast<double>(spec_.top_speed));
         const auto turn_rate = dice_.between<float>(0, 0.5);
         const glm::vec3 stretch = dice_.in_cube<float>(0.4) + 1.0F;
         return {{},

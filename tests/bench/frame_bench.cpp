@@ -116,7 +116,7 @@ void frame_row(benchmark::State& state, const std::string& job, const BeltSpec& 
     Belt belt(spec);
     thwack::BoxIndex index;
     run_in(index, belt);
-    std::vector<Contender> all = embree_plans(belt, spec.replaced + spec.teleported > 0);
+    std::vector<Contender> all = embree_plans(belt, spec.replaced + spec.teleported > 0 || spec.top_speed > 20);
     all.insert(all.begin(), {"thwack", [&](Outcomes& outcomes) { thwack_frame(index, belt, outcomes); }});
     if (headline) all.push_back(contender("Bullet", belt, std::make_shared<bench::BulletRocks>(belt.rocks)));
     if (!race(state, belt, all)) return;
@@ -147,6 +147,7 @@ FRAME_ROW(cliff, sizes, "sizes 1,000 to 1", {.wide_sizes = true});
 FRAME_ROW(cliff, clusters, "4 far-apart clusters", {.clusters = 4});
 FRAME_ROW(cliff, huge, "one rock 10⁹ wide", {.stray_radius = 5e8, .stray_distance = 1e9});
 FRAME_ROW(cliff, distant, "one rock at -10²⁴", {.stray_radius = 100, .stray_distance = 1e24F});
+FRAME_ROW(cliff, fast, "rocks at up to 1,000 units a second", {.top_speed = 1000});
 FRAME_ROW(cliff, long_bullets, "bullets 3,000 long", {.bullet_length = 3000});
 
 /// Embree only finds the hits. thwack also works out each one's wear, push, spin and ripple, and shrinks the rock.

@@ -78,9 +78,9 @@ THWACK_INLINE void set_lane(CellLine& line, std::size_t lane, PackedSphere spher
 }
 
 /// Empties the table, for cells that mostly lie in a block of the given dimensions. If the block fits, hashes run
-/// through it row by row: no cells collide, and neighbours are close in memory. It allocates only to grow.
+/// through it row by row: no cells collide, and neighbours are close in memory.
 inline void reset(CellTable& table, std::size_t line_count, const std::array<double, 3>& block) {
-    table.lines.assign(larger(line_count, table.lines.size()), CellLine{});
+    table.lines.assign(line_count, CellLine{});
     table.untouched = table.home_count = static_cast<std::uint32_t>(table.lines.size() / 5 * 4);
     table.freed = 0;
     table.spares_used = 0;

@@ -40,7 +40,7 @@ struct Footprint {
 
 struct Level {
     double cells_per_unit = 0;
-    Vec3<double> low{0, 0, 0}, high{0, 0, 0}; ///< Bounds, in cells, of all that it has held since it was empty.
+    Vec3d low{0, 0, 0}, high{0, 0, 0}; ///< Bounds, in cells, of all that it has held since it was empty.
     std::size_t population = 0;
 };
 
@@ -158,12 +158,22 @@ std::size_t unfile(Grid<T>& grid, std::uint32_t slot) noexcept {
     return searched;
 }
 
+/// How far a box may drift. More room means rarer filing but more candidates, so only fast boxes get much. How far a
+/// box overshot its last leash says how fast it is, unless it jumped.
+template <Scalar T>
+[[nodiscard]] double room_to_drift(const Leash<T>& last, const Vec3d& center, double scale) noexcept {
+    const double last_room = std::sqrt(static_cast<double>(last.drift_squared));
+    const double overshoot = detail::length(center - Vec3d(last.anchor)) - last_room;
+    const bool drifted = last_room > 0 && overshoot < scale / 4;
+    return clamped(drifted ? larger(16 * overshoot, 0.75 * last_room) : 0, scale / 32, scale / 4);
+}
+
 /// Gives a box a new leash, and returns the radius about its anchor that the box then stays within.
 template <Scalar T>
 [[nodiscard]] double tether(Leash<T>& leash, const BasicBox<T>& box, double cell) noexcept {
-    const Vec3<double> center(box.center);
-    const double size = detail::length(Vec3<double>(box.half_extents));
-    const double drift = larger(cell, size) / 32;
+    const Vec3d center(box.center);
+    const double size = detail::length(Vec3d(box.half_extents));
+    const double drift = room_to_drift(leash, center, larger(cell, size));
     if (greatest(magnitudes(center)) + size + drift > squarable) {
         leash = {.anchor = box.center};
         return size + drift;
@@ -177,7 +187,7 @@ template <Scalar T>
 }
 
 /// Counts a sphere, given in cells, into a level.
-inline void enlist(Level& level, const Vec3<double>& center, double radius) noexcept {
+inline void enlist(Level& level, const Vec3d& center, double radius) noexcept {
     for (int axis = 0; axis < 3; ++axis) {
         const bool first = level.population == 0;
         level.low[axis] = first ? center[axis] - radius : smaller(level.low[axis], center[axis] - radius);
@@ -197,7 +207,7 @@ template <Scalar T>
     // The same sphere in cells. One too far out to have a cell is beyond every query's range too.
     const double scale = grid.levels[level].cells_per_unit;
     const double reach = radius * scale + filing_margin;
-    Vec3<double> center = Vec3<double>(leash.anchor) * scale;
+    Vec3d center = Vec3d(leash.anchor) * scale;
     for (int axis = 0; axis < 3; ++axis) center[axis] = clamped(center[axis], -0x1p37, 0x1p37);
     enlist(grid.levels[level], center, reach);
     grid.used_levels |= 1U << level;

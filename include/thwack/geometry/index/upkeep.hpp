@@ -1,68 +1,20 @@
-// Keeps the grid in step with the game's boxes, and chooses its cell size.
+// Keeps the grid in step with the game's boxes.
 #pragma once
 
 #include "thwack/core/elements.hpp"
 #include "thwack/core/members.hpp"
+#include "thwack/geometry/index/cell_size.hpp"
 #include "thwack/geometry/index/grid.hpp"
 
-#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
 
 namespace thwack::detail::inline THWACK_ISA {
 
-/// What a few of the boxes see around them.
-struct Probe {
-    Vec3<double> center;
-    double size;
-    std::array<double, 9> nearest_squared; ///< Ascending. The first is the box itself.
-};
-
-/// A cell as wide as the typical gap between boxes, or as the typical box. Medians of a few samples give "typical", so
-/// that neither a stray box nor the void between clusters has a say.
-template <Scalar T>
-[[nodiscard]] double choose_cell(const Grid<T>& grid, const std::vector<std::uint32_t>& live) noexcept {
-    constexpr std::size_t probe_count = 16;
-    std::array<Probe, probe_count> probes{};
-    std::uint32_t place = 0;
-    for (Probe& probe : probes) {
-        place += 0x9e3779b9; // Golden-ratio steps do not fall in with any pattern in the game's order.
-        const BasicBox<T>& box =
-            grid.slots[live[static_cast<std::size_t>((place * std::uint64_t{live.size()}) >> 32U)]].box;
-        probe.center = Vec3<double>(box.center);
-        probe.size = detail::length(Vec3<double>(box.half_extents));
-        probe.nearest_squared.fill(1e300);
-    }
-    for (const std::uint32_t slot : live) {
-        const Vec3<double> center(grid.slots[slot].box.center);
-        for (Probe& probe : probes) {
-            double distance = length_squared(center - probe.center);
-            if (distance >= probe.nearest_squared.back()) continue;
-            for (double& known : probe.nearest_squared) {
-                if (distance < known) std::swap(distance, known);
-            }
-        }
-    }
-
-    std::array<double, probe_count> spacings{};
-    std::array<double, probe_count> least_cells{};
-    for (std::size_t i = 0; i < probe_count; ++i) {
-        const Probe& probe = probes[i];
-        spacings[i] = std::sqrt(probe.nearest_squared[smaller(probe.nearest_squared.size(), live.size()) - 1]);
-        least_cells[i] = larger(probe.size, greatest(magnitudes(probe.center)) * 0x1p-30 + 1e-12);
-    }
-    std::sort(spacings.begin(), spacings.end());
-    std::sort(least_cells.begin(), least_cells.end());
-    // Boxes at the edge of a field see wide gaps, so the spacing is taken from below the median.
-    const double spacing = (spacings[2] + spacings[4] + spacings[6]) / 3;
-    return larger(0.85 * spacing, least_cells[probe_count / 2]);
-}
-
 /// The table's size depends on the number of boxes alone, which bounds the memory and ends allocation.
-template <Scalar T>
-[[nodiscard]] std::size_t line_count(const Grid<T>& grid) noexcept {
-    return grid.slots.capacity() * 9 / 2 + 64;
+[[nodiscard]] constexpr std::size_t lines_for(std::size_t boxes) noexcept {
+    return boxes * 9 / 2 + 64;
 }
 
 /// The dimensions, in cells, of a block around the boxes' centres and a little more.
@@ -86,7 +38,8 @@ template <Scalar T>
 /// Files the given slots in an empty grid. False unless a fifth of the spare lines is left for them to move in.
 template <Scalar T>
 [[nodiscard]] bool fill(Grid<T>& grid, const std::vector<std::uint32_t>& live, double cell) {
-    reset(grid.table, line_count(grid), block_around(grid, live, cell));
+    // An index that was once much larger keeps its memory, but need not clear it all.
+    reset(grid.table, lines_for(smaller(grid.slots.capacity(), 2 * live.size())), block_around(grid, live, cell));
     grid.cell = cell;
     grid.range = smaller(cell * 0x1p34, squarable);
     grid.short_length = smaller(2 * cell * (filing_margin - search_rounding), squarable);
@@ -101,7 +54,7 @@ template <Scalar T>
     return grid.table.spares_used <= (grid.table.lines.size() - grid.table.home_count) / 5 * 4;
 }
 
-/// Starts again, with cells that suit the boxes as they are now. If the pool is too small, wider cells need less of it.
+/// Starts again, with cells that suit the boxes as they are now. If lines run out, wider cells need fewer.
 template <Scalar T>
 THWACK_NOINLINE void rebuild(Grid<T>& grid) {
     std::vector<std::uint32_t>& live = grid.strays;
@@ -110,6 +63,8 @@ THWACK_NOINLINE void rebuild(Grid<T>& grid) {
         grid.footprints[slot].span = {};
         if (grid.footprints[slot].live) live.push_back(slot);
     }
+    grid.table.lines.clear();
+    grid.table.lines.reserve(lines_for(grid.slots.capacity()));
     double cell = live.empty() ? 1 : choose_cell(grid, live);
     for (double widening = 1.25; !fill(grid, live, cell); widening *= 1.25) cell *= widening;
     grid.live_count = grid.count_when_built = live.size();
@@ -126,7 +81,7 @@ template <Scalar T>
     std::size_t searched = 0;
     for (const std::uint32_t slot : grid.strays) {
         searched += unfile(grid, slot);
-        if (searched > 32 * count + 256) return false; // Boxes are piled up, and their buckets are long.
+        if (searched > 32 * count + 256) return false; // Boxes are piled up, and their cells' chains are long.
         if (grid.footprints[slot].live && !file(grid, slot)) return false;
     }
     return grid.table.spares_used <= 2 * grid.spares_when_built + count / 4 + 4;
@@ -135,7 +90,8 @@ template <Scalar T>
 /// Brings the table up to date after `place` and `vacate`.
 template <Scalar T>
 THWACK_INLINE void settle(Grid<T>& grid) {
-    if (grid.table.lines.size() < line_count(grid) || (!grid.strays.empty() && !refile_strays(grid))) rebuild(grid);
+    const bool outgrown = grid.table.lines.capacity() < lines_for(grid.slots.capacity());
+    if (outgrown || (!grid.strays.empty() && !refile_strays(grid))) rebuild(grid);
     grid.strays.clear();
 }
 
@@ -196,7 +152,7 @@ THWACK_NOINLINE void extend(Grid<T>& grid, std::size_t count) {
 /// Queries follow an update, and by then the rest of the game's frame has pushed the table out of the cache. Fetching
 /// it in order is far quicker than missing at random, as long as it is small enough to stay.
 THWACK_INLINE void warm(const CellTable& table) noexcept {
-    constexpr std::size_t most_bytes = 4 << 20;
+    constexpr std::size_t most_bytes = std::size_t{4} << 20U;
     if (table.home_count > most_bytes / sizeof(CellLine)) return;
     for (std::size_t line = 0; line < table.untouched; ++line) prefetch(&table.lines[line]);
 }
