@@ -228,6 +228,12 @@ TEMPLATE_TEST_CASE("sampling takes 8 steps, and misses a box between two of them
     CHECK(thwack::cast({{-5, 0, 0}, {75, 0, 0}}, box));
 }
 
+TEST_CASE("the last sample is the segment's end, to the bit", "[cast]") {
+    const auto hit = thwack::sweep_sample({{-1e6, 0, 0}, {0.1, 0, 0}}, box_of_size<double>({1, 1, 1}));
+    REQUIRE(hit);
+    CHECK(hit->point.x == 0.1);
+}
+
 TEST_CASE("sampling takes from 1 to 1024 steps", "[cast][spec]") {
     const thwack::Segment shot{{-5, 0, 0}, {0, 0, 0}};
     for (const int steps : {1, 1024}) CHECK(thwack::sweep_sample(shot, box_of_size<float>({1, 1, 1}), steps));

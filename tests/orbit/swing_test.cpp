@@ -44,6 +44,7 @@ TEMPLATE_TEST_CASE("a spark is on the enemy's bearing, no further than the tip",
     CHECK(close_to(spark_point<TestType>({0, 0}, {0, 200}, 190), {0, 190}));
     CHECK(close_to(spark_point<TestType>({1, 2}, {31, 42}, 190), {31, 42}));
     CHECK(close_to(spark_point<TestType>({1, 2}, {31, 42}, 5), {4, 6}));
+    CHECK(close_to(spark_point<TestType>({0, 0}, {0, 0.5}, 0.25), {0, 0.25}));
     CHECK(close_to(spark_point<TestType>({1, 2}, {1, 2}, 0), {1, 2}));
 }
 
@@ -68,6 +69,16 @@ TEST_CASE("the level sets the number of blades and nothing else", "[orbit][spec]
         CHECK(fire(weapons::fire_ring, level, 0.5) == expected);
     }
     CHECK(blade_count(weapons::fire_ring, std::uint64_t{1} << 63U) == 8);
+}
+
+TEST_CASE("an invalid weapon has no blades", "[orbit]") {
+    CHECK(blade_count(OrbitWeapon{.orbit_speed = 0}, 1) == 0);
+}
+
+TEST_CASE("the slowest blade still turns anticlockwise, and stops at its lifetime", "[orbit][spec]") {
+    Swing swing = fire(OrbitWeapon{.orbit_speed = 0.01F});
+    swing.age = 1.5 * swing_lifetime(0.01);
+    CHECK(blade_angle(swing, 0) == about(1.061125 * 2 * half_turn));
 }
 
 TEMPLATE_TEST_CASE("blades start evenly spaced from the aim", "[orbit][spec]", float, double) {
