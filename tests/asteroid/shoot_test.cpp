@@ -163,3 +163,27 @@ TEMPLATE_TEST_CASE("shoot gives what bullet_hit gives on every rock in turn", "[
     }
     CHECK(total > 20);
 }
+
+TEMPLATE_TEST_CASE("a callback may update the index", "[asteroid]", float, double) {
+    using T = TestType;
+    const std::vector<BasicShot<T>> shots{{{70, 0, 0}, {130, 0, 0}}};
+    const auto after_leaving = [&](const std::vector<BasicRock<T>>& left) {
+        FiringRange<T> range({cube_at<T>({-100, 0, 0}), cube_at<T>({100, 0, 0})});
+        CHECK(shoot(range.index, shots, 1, [&](const auto&) { range.index.update(left); }) == 1);
+        return range.index.boxes();
+    };
+    CHECK(after_leaving({}).size() == 0);
+    CHECK_FALSE(after_leaving({{.alive = false}, {.alive = false}}).nearest({0, 0, 0}));
+    CHECK(close_to(after_leaving({{}, cube_at<T>({0, 50, 0}, 3)}).box(1).half_extents, {3, 3, 3}));
+}
+
+TEMPLATE_TEST_CASE("a ricochet shot from a callback adds to the wear", "[asteroid]", float, double) {
+    using T = TestType;
+    FiringRange<T> range({cube_at<T>({0, 0, 0})});
+    const std::vector<BasicShot<T>> shots{{{-20, 0, 0}, {20, 0, 0}}};
+    shoot(range.index, shots, 1, [&](const auto& hit) {
+        CHECK(hit.asteroid.radius == about(9.85));
+        CHECK(range.shoot(shots).at(0).asteroid.radius == about(9.7));
+    });
+    CHECK(range.shoot(shots).at(0).asteroid.radius == about(9.55));
+}

@@ -195,6 +195,34 @@ TEMPLATE_TEST_CASE("more hits than one batch holds still come once each, in orde
     CHECK(touched == all);
 }
 
+TEMPLATE_TEST_CASE("a box that a callback's update removes or moves away is not reported", "[index]", float, double) {
+    using T = TestType;
+    const std::vector before{unit_box_at<T>(2), unit_box_at<T>(4), unit_box_at<T>(6), unit_box_at<T>(8)};
+    const std::vector after{unit_box_at<T>(2), unit_box_at<T>(400), unit_box_at<T>(6)};
+    BasicBoxIndex<T> index;
+    Indices seen;
+    const auto thin_out = [&](std::size_t i) {
+        seen.push_back(i);
+        index.update(after);
+    };
+    index.update(before);
+    CHECK(index.for_each_hit({{0, 0, 0}, {20, 0, 0}}, [&](const auto& hit) { thin_out(hit.index); }) == 2);
+    index.update(before);
+    CHECK(index.for_each_overlap({{0, 0, 0}, 20}, thin_out) == 2);
+    CHECK(seen == Indices{0, 2, 0, 2});
+}
+
+TEST_CASE("a limit of exactly the nearest distance finds that box, however far off", "[index][property]") {
+    for (std::uint64_t seed = 0; seed < test::trials(200, 20'000); ++seed) {
+        CAPTURE(seed);
+        test::Dice dice(seed);
+        BoxIndex index;
+        index.update(std::vector<Box>{{{0, 0, 0}, dice.in_cube<float>(0.5) + 1.0F}});
+        const glm::vec3 point = dice.direction<float>() * dice.scale<float>(1e7, 1e9);
+        REQUIRE(index.nearest(point, index.nearest(point).value().distance));
+    }
+}
+
 TEMPLATE_TEST_CASE("paths through the corners of cells miss nothing", "[index][property]", float, double) {
     using T = TestType;
     for (std::uint64_t seed = 0; seed < test::trials(30, 20'000); ++seed) {

@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <vector>
 
 namespace thwack::detail {
@@ -18,6 +19,15 @@ struct RockSize {
     Vec3<T> original_half_extents{0, 0, 0};
 };
 
+/// What a hit leaves of a rock.
+template <Scalar T>
+struct Remains {
+    std::size_t slot = 0;
+    T radius = 0;
+    Vec3<T> half_extents{0, 0, 0};
+    bool destroyed = false;
+};
+
 /// What a rock index holds beside the boxes.
 template <Scalar T>
 struct RockData {
@@ -25,6 +35,7 @@ struct RockData {
     std::vector<RockSize<T>> sizes{};
     std::vector<RockMotion<T>> motions{}; ///< Empty unless the rules follow motion.
     double top_speed_squared = 0;
+    std::optional<Remains<T>> pending{}; ///< Of the hit whose callback is running, which may update or shoot again.
 };
 
 struct IndexAccess {
@@ -111,6 +122,7 @@ public:
     std::size_t update(R&& rocks, P projection = {}) {
         detail::Grid<T>& grid = detail::IndexAccess::grid(*this);
         rocks_.top_speed_squared = 0;
+        rocks_.pending.reset();
         const std::size_t invalid =
             detail::update_grid(grid, rocks, projection, [&](std::size_t slot, const auto& rock) {
                 return detail::place_rock(grid, rocks_, slot, rock);

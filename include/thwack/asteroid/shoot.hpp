@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <functional>
 #include <optional>
+#include <utility>
 
 namespace thwack::detail::inline THWACK_ISA {
 
@@ -34,15 +35,17 @@ template <Scalar T>
     return hit;
 }
 
-/// Leaves what a hit left of a rock for the rest of the frame.
+/// Puts the pending remains, if any, in their rock's place for the rest of the frame.
 template <Scalar T>
-void wear_down(Grid<T>& grid, RockData<T>& rocks, const BasicBulletHit<T>& hit) {
-    if (hit.destroyed) {
-        vacate(grid, hit.rock);
+void wear_down(Grid<T>& grid, RockData<T>& rocks) {
+    const std::optional<Remains<T>> left = std::exchange(rocks.pending, std::nullopt);
+    if (!left || !is_live(grid, left->slot)) return;
+    if (left->destroyed) {
+        vacate(grid, left->slot);
     } else {
-        BasicBox<T> box = grid.slots[hit.rock].box;
-        box.half_extents = hit.asteroid.half_extents;
-        if (place(grid, hit.rock, box, hit.target_id)) rocks.sizes[hit.rock].radius = hit.asteroid.radius;
+        BoxSlot<T> rock = grid.slots[left->slot];
+        rock.box.half_extents = left->half_extents;
+        if (place(grid, left->slot, rock.box, rock.id)) rocks.sizes[left->slot].radius = left->radius;
     }
     settle(grid);
 }
@@ -64,6 +67,7 @@ std::size_t shoot(BasicRockIndex<T>& index, R&& bullets, Seconds dt, OnHit&& on_
     const auto tick = static_cast<T>(dt);
     if (!detail::admit(detail::judge(rocks.rules) & detail::extent<"dt">(tick), "shoot")) return 0;
 
+    detail::wear_down(grid, rocks); // A call from a callback, such as a ricochet's, meets what that hit left.
     std::size_t hits = 0;
     detail::for_each_entity(bullets, projection, [&](std::size_t place, const auto& bullet) {
         if (!detail::is_alive(bullet)) return;
@@ -74,9 +78,12 @@ std::size_t shoot(BasicRockIndex<T>& index, R&& bullets, Seconds dt, OnHit&& on_
         hit->bullet = place;
         hit->bullet_id = detail::id_of(bullet);
         hit->shooter_id = detail::shooter_id_of(bullet);
-        if (!detail::offer_hit(on_hit, *hit)) return;
-        detail::wear_down(grid, rocks, *hit);
-        ++hits;
+        rocks.pending = {hit->rock, hit->asteroid.radius, hit->asteroid.half_extents, hit->destroyed};
+        if (detail::offer_hit(on_hit, *hit)) {
+            detail::wear_down(grid, rocks);
+            ++hits;
+        }
+        rocks.pending.reset();
     });
     return hits;
 }

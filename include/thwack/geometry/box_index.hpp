@@ -82,8 +82,9 @@ public:
     [[nodiscard]] std::size_t size() const noexcept { return grid_.slots.size(); }
 
     /// Whether queries see the element at `index`.
+    template <class = detail::Isa>
     [[nodiscard]] bool contains(std::size_t index) const noexcept {
-        return index < size() && grid_.footprints[index].live;
+        return detail::is_live(grid_, index);
     }
 
     /// The box at `index`; a point at the origin where `contains` is false.

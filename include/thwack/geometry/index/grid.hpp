@@ -82,6 +82,11 @@ struct Grid {
 
 namespace thwack::detail::inline THWACK_ISA {
 
+template <Scalar T>
+[[nodiscard]] bool is_live(const Grid<T>& grid, std::size_t slot) noexcept {
+    return slot < grid.footprints.size() && grid.footprints[slot].live;
+}
+
 /// Fixed point has 14 bits below the cell, so its low 16 span the same four cells as a packed sphere's byte.
 inline constexpr int cell_fraction_bits = 14;
 inline constexpr double fixed_per_cell = 1 << cell_fraction_bits;

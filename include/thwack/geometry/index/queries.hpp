@@ -110,13 +110,14 @@ struct Rank {
 };
 
 /// Calls `report(slot)` in order, for each slot to which `time_of` gives a time. A const query has nowhere to sort but
-/// the stack, so each search collects only the next batch. Returns the number reported.
-template <Scalar T, std::invocable<std::uint32_t> TimeOf, std::invocable<std::uint32_t> Report>
+/// the stack, so each search collects only the next batch. A report may change the grid, so `report` tests its slot
+/// again and says whether it counts. Returns the number that did.
+template <Scalar T, std::invocable<std::uint32_t> TimeOf, std::predicate<std::uint32_t> Report>
 std::size_t for_each_in_order(const Grid<T>& grid, const BasicSweptSphere<T>& path, const char* call, TimeOf time_of,
                               Report report) {
     std::array<Rank<T>, 512> batch; // NOLINT(*-member-init): written before it is read
     Rank<T> reported{-1, 0};
-    for (std::size_t total = 0;; total += batch.size()) {
+    for (std::size_t total = 0;;) {
         Rank<T>* const first = batch.data();
         std::size_t count = 0;
         search_path(grid, path, call, [&](std::uint32_t slot) {
@@ -131,8 +132,10 @@ std::size_t for_each_in_order(const Grid<T>& grid, const BasicSweptSphere<T>& pa
             }
             return count == batch.size() ? batch.back().t : 1;
         });
-        for (std::size_t i = 0; i < count; ++i) report(batch[i].slot);
-        if (count < batch.size()) return total + count;
+        for (std::size_t i = 0; i < count; ++i) {
+            if (is_live(grid, batch[i].slot) && report(batch[i].slot)) ++total;
+        }
+        if (count < batch.size()) return total;
         reported = batch.back();
     }
 }
@@ -144,20 +147,26 @@ std::size_t for_each_hit(const Grid<T>& grid, const Path path, OnHit& on_hit) {
         return hit ? std::optional(hit->t) : std::nullopt;
     };
     return for_each_in_order(grid, as_swept<T>(path), "for_each_hit", time_of, [&](std::uint32_t slot) {
-        if (const auto hit = first_contact(path, grid.slots[slot].box)) {
-            const BasicIndexedHit<T> indexed{*hit, slot, grid.slots[slot].id};
-            on_hit(indexed);
-        }
+        const auto hit = first_contact(path, grid.slots[slot].box);
+        if (!hit) return false;
+        const BasicIndexedHit<T> indexed{*hit, slot, grid.slots[slot].id};
+        on_hit(indexed);
+        return true;
     });
 }
 
 template <Scalar T, std::invocable<std::size_t> OnIndex>
 std::size_t for_each_overlap(const Grid<T>& grid, const BasicSphere<T> sphere, OnIndex& on_index) {
     if (!admit(judge(sphere), "for_each_overlap")) return 0;
-    return for_each_in_order(
-        grid, {sphere.center, sphere.center, sphere.radius}, "for_each_overlap",
-        [&](std::uint32_t slot) { return touches(sphere, grid.slots[slot].box) ? std::optional<T>(0) : std::nullopt; },
-        [&](std::uint32_t slot) { on_index(std::size_t{slot}); });
+    const auto time_of = [&](std::uint32_t slot) {
+        return touches(sphere, grid.slots[slot].box) ? std::optional<T>(0) : std::nullopt;
+    };
+    const BasicSweptSphere<T> ball{sphere.center, sphere.center, sphere.radius};
+    return for_each_in_order(grid, ball, "for_each_overlap", time_of, [&](std::uint32_t slot) {
+        if (!time_of(slot)) return false;
+        on_index(std::size_t{slot});
+        return true;
+    });
 }
 
 /// Searches ever larger balls, until one holds the best box found.
@@ -168,7 +177,9 @@ template <Scalar T, IndexFilter Accept>
     if (!admit(number<"point">(point) & extent<"max_distance">(limit), "nearest") || grid.live_count == 0) return best;
     for (double growth = 2, radius = grid.cell / 2;; radius *= growth, growth *= 2) {
         const auto reach = static_cast<T>(smaller(radius, static_cast<double>(limit)));
-        search_path(grid, {point, point, reach}, "nearest", [&](std::uint32_t slot) {
+        // A box a little further off may have its distance rounded down to `reach`.
+        const T searched = smaller(reach * (1 + 4 * epsilon<T>), largest<T>);
+        search_path(grid, {point, point, searched}, "nearest", [&](std::uint32_t slot) {
             if (!accept(std::size_t{slot})) return 1;
             const auto surface = nearest_surface(grid.slots[slot].box, point);
             if (surface.distance < limit || (surface.distance == limit && (!best || slot < best->index))) {
