@@ -25,6 +25,8 @@ TEMPLATE_TEST_CASE("a rock is whole, of radius 10 and a cube unless told otherwi
     CHECK(make_asteroid<T>(4) == BasicAsteroid<T>{4, {4, 4, 4}, 4, {4, 4, 4}});
     CHECK(make_asteroid<T>(58, {59, 36, 80}) == BasicAsteroid<T>{58, {59, 36, 80}, 58, {59, 36, 80}});
     CHECK(make_asteroid(58, Vec3<T>(59, 36, 80)) == make_asteroid(T{58}, {59, 36, 80}));
+    const BasicAsteroid<T> from_a_literal = make_asteroid(57.5);
+    CHECK(from_a_literal == make_asteroid<T>(57.5));
     STATIC_REQUIRE(sizeof(BasicAsteroid<T>) == 8 * sizeof(T));
 }
 

@@ -63,8 +63,7 @@ TEST_CASE("apply_hit writes the members that a rock has", "[asteroid][spec]") {
         float vx = 1, vy = 0, vz = 0, wx = 0, wy = 0, wz = 1;
     } loose;
     BulletHit hit = bullet_hit({{-20, 10, 0}, {20, 10, 0}}, loose).value();
-    Loose* pointer = &loose;
-    apply_hit(hit, pointer);
+    apply_hit(hit, &loose);
     CHECK(loose.radius == about(48.5));
     CHECK(close_to(glm::dvec3(loose.hx, loose.hy, loose.hz), {9.7, 19.4, 29.1}));
     CHECK(loose.vx == about(1.08));
@@ -81,6 +80,24 @@ TEST_CASE("apply_hit writes the members that a rock has", "[asteroid][spec]") {
     apply_hit(hit, rock);
     CHECK_FALSE(rock.alive);
 }
+
+#ifdef __GNUC__
+TEST_CASE("a packed rock is read and written", "[asteroid]") {
+    struct Triple {
+        float x, y, z;
+    };
+    struct [[gnu::packed]] Wire {
+        char kind = 0;
+        Triple position{5, 0, 0}, half_extents{1, 1, 1}, velocity{};
+        float qx = 0, qy = 0, qz = 0, qw = 1, radius = 2, original_radius = 2;
+    } rock;
+    const BulletHit hit = bullet_hit({{0, 0, 0}, {8, 0, 0}}, rock).value();
+    CHECK(hit.t == about(0.5));
+    apply_hit(hit, rock);
+    CHECK(+rock.radius == about(1.97));
+    CHECK(+rock.velocity.x == about(2));
+}
+#endif
 
 TEST_CASE("a rock keeps its latest eight ripples", "[asteroid][spec]") {
     Ripples ripples;

@@ -55,6 +55,18 @@ struct Boulder {
     glm::quat orientation;
     thwack::Asteroid asteroid;
     [[nodiscard]] bool alive() const;
+#elif CASE == 10
+    // error: only a bool member `alive` is read
+    glm::vec3 position;
+    glm::quat orientation;
+    thwack::Asteroid asteroid;
+    bool m_isDestroyed;
+#elif CASE == 11
+    // error: would lose wear, push or spin in an integer member
+    glm::vec3 position;
+    glm::quat orientation;
+    thwack::Asteroid asteroid;
+    glm::ivec3 velocity;
 #else
     glm::vec3 position;
     glm::quat orientation;
@@ -62,6 +74,9 @@ struct Boulder {
 #endif
 };
 
-void track(thwack::RockIndex& index, const std::vector<Boulder>& rocks) {
+void track(thwack::RockIndex& index, std::vector<Boulder>& rocks) {
     index.update(rocks);
+#if CASE == 0 || CASE == 11
+    thwack::apply_hit(thwack::BulletHit{}, rocks[0]);
+#endif
 }

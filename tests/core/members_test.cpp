@@ -76,6 +76,21 @@ TEST_CASE("a struct without optional members is live, still and has id 0", "[cor
     CHECK(detail::shooter_id_of(bare) == 0);
 }
 
+TEST_CASE("a near miss of a name is noticed in any house style", "[core]"){
+#define NOTICES(Hint, name)                                                                                            \
+    {                                                                                                                  \
+        struct Styled {                                                                                                \
+            int name;                                                                                                  \
+        };                                                                                                             \
+        STATIC_REQUIRE(detail::Hint<Styled>);                                                                          \
+        STATIC_REQUIRE(!detail::Hint<UpperVector>);                                                                    \
+    }
+    NOTICES(HintsAtAlive, m_isAlive) NOTICES(HintsAtAlive, mAlive) NOTICES(HintsAtAlive, _alive)
+        NOTICES(HintsAtAlive, bIsDead) NOTICES(HintsAtAlive, is_destroyed) NOTICES(HintsAtDying, m_Dying)
+            NOTICES(HintsAtVelocity, velocity_) NOTICES(HintsAtVelocity, m_vel) NOTICES(HintsAtSpin, ang_vel)
+#undef NOTICES
+}
+
 TEST_CASE("an id is an integer, an enum or a pointer", "[core]") {
     enum class Handle : std::uint16_t { boss = 7 };
     const int object = 0;

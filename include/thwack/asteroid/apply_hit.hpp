@@ -1,38 +1,80 @@
-// Writes a hit to a game's own rock.
+// Writes a hit to a game's own rock. Members go in and out by value, since a packed struct's cannot be referred to.
 #pragma once
 
 #include "thwack/asteroid/bullet_hit.hpp"
 #include "thwack/core/elements.hpp"
 
+#include <concepts>
+#include <type_traits>
+
 namespace thwack::detail::inline THWACK_ISA {
+
+/// `value`, in the type of a member.
+template <Number Member, Scalar T>
+[[nodiscard]] Member replaced(Member /*member*/, T value) noexcept {
+    static_assert(std::floating_point<Member>, "thwack: apply_hit would lose wear, push or spin in an integer member; "
+                                               "make it a float, or copy from the hit yourself");
+    return static_cast<Member>(value);
+}
+
+template <Vector3Like Member, Scalar T>
+[[nodiscard]] Member replaced(Member member, const Vec3<T>& value) noexcept {
+    const auto like = component<0>(member);
+    detail::assign(member, Vec3d(replaced(like, value.x), replaced(like, value.y), replaced(like, value.z)));
+    return member;
+}
+
+template <Number Member, Scalar T>
+[[nodiscard]] Member increased(Member member, T change) noexcept {
+    return static_cast<Member>(member + replaced(member, change));
+}
+
+template <Vector3Like Member, Scalar T>
+[[nodiscard]] Member increased(Member member, const Vec3<T>& change) noexcept {
+    return detail::replaced(member,
+                            Vec3d(increased(component<0>(member), change.x), increased(component<1>(member), change.y),
+                                  increased(component<2>(member), change.z)));
+}
 
 /// Sets each member of the size that the struct has, so that one with both `asteroid` and `half_extents` stays in step.
 template <Scalar T, Entity E>
 void write_size(E& rock, const BasicAsteroid<T>& size) noexcept {
-    if constexpr (HasAsteroid<E>) write_size(rock.asteroid, size);
-    if constexpr (HasRadius<E>) detail::assign(rock.radius, size.radius);
-    if constexpr (HasHalfExtents<E>) detail::assign(rock.half_extents, size.half_extents);
+    if constexpr (HasAsteroid<E>) {
+        auto asteroid = rock.asteroid;
+        detail::write_size(asteroid, size);
+        rock.asteroid = asteroid;
+    }
+    if constexpr (HasRadius<E>) rock.radius = replaced(rock.radius, size.radius);
+    if constexpr (HasHalfExtents<E>) rock.half_extents = detail::replaced(rock.half_extents, size.half_extents);
     if constexpr (HasHxyz<E>) {
-        detail::assign(rock.hx, size.half_extents.x);
-        detail::assign(rock.hy, size.half_extents.y);
-        detail::assign(rock.hz, size.half_extents.z);
+        rock.hx = replaced(rock.hx, size.half_extents.x);
+        rock.hy = replaced(rock.hy, size.half_extents.y);
+        rock.hz = replaced(rock.hz, size.half_extents.z);
     }
 }
 
-template <Scalar T, Number X, Number Y, Number Z>
-void add_to(X& x, Y& y, Z& z, const Vec3<T>& change) noexcept {
-    x += static_cast<X>(change.x);
-    y += static_cast<Y>(change.y);
-    z += static_cast<Z>(change.z);
+template <Scalar T, Entity E>
+void add_motion(E& rock, const Vec3<T>& push, const Vec3<T>& spin) noexcept {
+    if constexpr (HasVelocityVector<E, 3>) {
+        rock.velocity = detail::increased(rock.velocity, push);
+    } else if constexpr (HasVxyz<E>) {
+        rock.vx = increased(rock.vx, push.x);
+        rock.vy = increased(rock.vy, push.y);
+        rock.vz = increased(rock.vz, push.z);
+    }
+    if constexpr (HasSpinVector<E>) {
+        rock.spin = detail::increased(rock.spin, spin);
+    } else if constexpr (HasWxyz<E>) {
+        rock.wx = increased(rock.wx, spin.x);
+        rock.wy = increased(rock.wy, spin.y);
+        rock.wz = increased(rock.wz, spin.z);
+    }
 }
 
-template <Scalar T, Vector3Like V>
-void add_to(V& v, const Vec3<T>& change) noexcept {
-    add_to(component<0>(v), component<1>(v), component<2>(v), change);
-}
-
+/// A pointer of any kind, or a rock that is no temporary.
 template <class E>
-concept RockHandle = Entity<E> || Indirect<E>;
+concept RockHandle =
+    Indirect<E> || ReferenceWrapper<E> || (std::is_lvalue_reference_v<E> && Entity<std::remove_reference_t<E>>);
 
 } // namespace thwack::detail::inline THWACK_ISA
 
@@ -40,8 +82,9 @@ namespace thwack::inline THWACK_ISA {
 
 /// Gives a rock, or a pointer to one, its new size. Where it has the members, this also adds the push to `velocity`
 /// and the spin to `spin`, and clears `alive` if the hit destroyed it.
-template <Scalar T, detail::RockHandle E>
-void apply_hit(const BasicBulletHit<T>& hit, E& rock) noexcept {
+template <Scalar T, detail::RockHandle Handle>
+void apply_hit(const BasicBulletHit<T>& hit, Handle&& rock) noexcept {
+    using E = std::remove_reference_t<Handle>;
     if constexpr (detail::Indirect<E> || detail::ReferenceWrapper<E>) {
         if (!detail::is_null(rock)) apply_hit(hit, detail::referent(rock));
     } else {
@@ -52,16 +95,7 @@ void apply_hit(const BasicBulletHit<T>& hit, E& rock) noexcept {
         static_cast<void>(detail::motion_of<T>(rock));
 
         detail::write_size(rock, hit.asteroid);
-        if constexpr (detail::HasVelocityVector<E, 3>) {
-            detail::add_to(rock.velocity, hit.push);
-        } else if constexpr (detail::HasVxyz<E>) {
-            detail::add_to(rock.vx, rock.vy, rock.vz, hit.push);
-        }
-        if constexpr (detail::HasSpinVector<E>) {
-            detail::add_to(rock.spin, hit.spin);
-        } else if constexpr (detail::HasWxyz<E>) {
-            detail::add_to(rock.wx, rock.wy, rock.wz, hit.spin);
-        }
+        detail::add_motion(rock, hit.push, hit.spin);
         if constexpr (detail::HasAlive<E>) {
             if (hit.destroyed) rock.alive = false;
         }

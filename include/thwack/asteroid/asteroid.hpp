@@ -14,6 +14,13 @@ struct BasicAsteroid {
     T original_radius = 10;                    ///< The mean radius when whole.
     Vec3<T> original_half_extents{10, 10, 10}; ///< The hitbox when whole.
 
+    /// A size is no place, so it converts freely: `Asteroid rock = make_asteroid(57.5)`.
+    template <Scalar U>
+    constexpr operator BasicAsteroid<U>() const noexcept {
+        return {static_cast<U>(radius), Vec3<U>(half_extents), static_cast<U>(original_radius),
+                Vec3<U>(original_half_extents)};
+    }
+
     friend bool operator==(const BasicAsteroid&, const BasicAsteroid&) = default;
 };
 

@@ -44,10 +44,9 @@ namespace thwack::detail::inline THWACK_ISA {
 template <VectorLike V>
 inline constexpr int dimension = QuaternionLike<V> ? 4 : (Vector3Like<V> ? 3 : 2);
 
-/// A reference to x, y, z or w.
-template <int Axis, class V>
-    requires VectorLike<std::remove_const_t<V>>
-[[nodiscard]] constexpr auto& component(V& v) noexcept {
+/// x, y, z or w. By value, since a packed struct's members cannot be referred to.
+template <int Axis, VectorLike V>
+[[nodiscard]] constexpr auto component(const V& v) noexcept {
     if constexpr (LowerXy<V>) {
         if constexpr (Axis == 0) return v.x;
         if constexpr (Axis == 1) return v.y;
@@ -62,20 +61,23 @@ template <int Axis, class V>
 }
 
 template <VectorLike V>
-using ComponentOf = std::remove_cvref_t<decltype(component<0>(std::declval<const V&>()))>;
-
-template <Number To, Number From>
-constexpr void assign(To& to, From from) noexcept {
-    to = static_cast<To>(from);
-}
+using ComponentOf = decltype(component<0>(std::declval<const V&>()));
 
 /// Copies as many components as `to` has.
 template <VectorLike To, VectorLike From>
 constexpr void assign(To& to, const From& from) noexcept {
-    detail::assign(component<0>(to), component<0>(from));
-    detail::assign(component<1>(to), component<1>(from));
-    if constexpr (dimension<To> > 2) detail::assign(component<2>(to), component<2>(from));
-    if constexpr (dimension<To> > 3) detail::assign(component<3>(to), component<3>(from));
+    using N = ComponentOf<To>;
+    if constexpr (LowerXy<To>) {
+        to.x = static_cast<N>(component<0>(from));
+        to.y = static_cast<N>(component<1>(from));
+        if constexpr (dimension<To> > 2) to.z = static_cast<N>(component<2>(from));
+        if constexpr (dimension<To> > 3) to.w = static_cast<N>(component<3>(from));
+    } else {
+        to.X = static_cast<N>(component<0>(from));
+        to.Y = static_cast<N>(component<1>(from));
+        if constexpr (dimension<To> > 2) to.Z = static_cast<N>(component<2>(from));
+        if constexpr (dimension<To> > 3) to.W = static_cast<N>(component<3>(from));
+    }
 }
 
 /// Two or three numbers of any types, as a glm vector.

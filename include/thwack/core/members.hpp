@@ -9,6 +9,13 @@
 /// Whether `E` has a data member or a getter of this name.
 #define THWACK_HAS(name) (requires(E& e) { e.name; } || requires(E& e) { e.name(); })
 
+/// The same, with any of the marks that house styles put on a member's name.
+#define THWACK_HAS_MARKED(name) (THWACK_HAS(name) || THWACK_HAS(m_##name) || THWACK_HAS(_##name) || THWACK_HAS(name##_))
+#define THWACK_HAS_WORD(lower, Upper)                                                                                  \
+    (THWACK_HAS_MARKED(lower) || THWACK_HAS(Upper) || THWACK_HAS(m_##Upper) || THWACK_HAS(m##Upper) ||                 \
+     THWACK_HAS(b##Upper))
+#define THWACK_HAS_WORDS(snake, camel, Pascal) (THWACK_HAS_MARKED(snake) || THWACK_HAS_WORD(camel, Pascal))
+
 namespace thwack::detail {
 
 // clang-format off
@@ -22,24 +29,22 @@ template <class V, int N> concept VectorOf =
 template <class E> concept Entity = std::is_class_v<E> || std::is_union_v<E>;
 
 // An optional member that is there under its own name but unreadable, or under a name close to it, is an error.
-template <class E> concept HintsAtAlive = THWACK_HAS(alive) || THWACK_HAS(Alive) || THWACK_HAS(is_alive) ||
-    THWACK_HAS(isAlive) || THWACK_HAS(IsAlive) || THWACK_HAS(bAlive) || THWACK_HAS(bIsAlive) || THWACK_HAS(m_alive) ||
-    THWACK_HAS(alive_) || THWACK_HAS(dead) || THWACK_HAS(Dead) || THWACK_HAS(is_dead) || THWACK_HAS(isDead) ||
-    THWACK_HAS(IsDead) || THWACK_HAS(bDead) || THWACK_HAS(bIsDead);
-template <class E> concept HintsAtDying = THWACK_HAS(dying) || THWACK_HAS(Dying) || THWACK_HAS(is_dying) ||
-    THWACK_HAS(isDying) || THWACK_HAS(IsDying) || THWACK_HAS(bDying) || THWACK_HAS(bIsDying);
-template <class E> concept HintsAtLagFrozen = THWACK_HAS(lag_frozen) || THWACK_HAS(lagFrozen) ||
-    THWACK_HAS(LagFrozen) || THWACK_HAS(is_lag_frozen) || THWACK_HAS(isLagFrozen) || THWACK_HAS(bLagFrozen);
-template <class E> concept HintsAtSpawnAge = THWACK_HAS(spawn_age) || THWACK_HAS(spawnAge) || THWACK_HAS(SpawnAge) ||
-    THWACK_HAS(spawn_t) || THWACK_HAS(spawnT);
-template <class E> concept HintsAtId = THWACK_HAS(id) || THWACK_HAS(Id) || THWACK_HAS(ID) || THWACK_HAS(m_id) ||
-    THWACK_HAS(id_) || THWACK_HAS(entity_id) || THWACK_HAS(entityId);
-template <class E> concept HintsAtShooterId = THWACK_HAS(shooter_id) || THWACK_HAS(shooterId) ||
-    THWACK_HAS(shooterID) || THWACK_HAS(ShooterId) || THWACK_HAS(shooter);
-template <class E> concept HintsAtVelocity = THWACK_HAS(velocity) || THWACK_HAS(Velocity) || THWACK_HAS(vel) ||
-    THWACK_HAS(m_velocity) || THWACK_HAS(linear_velocity) || THWACK_HAS(linearVelocity) || THWACK_HAS(vx);
-template <class E> concept HintsAtSpin = THWACK_HAS(spin) || THWACK_HAS(Spin) || THWACK_HAS(angular_velocity) ||
-    THWACK_HAS(angularVelocity) || THWACK_HAS(AngularVelocity) || THWACK_HAS(wx);
+template <class E> concept HintsAtAlive = THWACK_HAS_WORD(alive, Alive) || THWACK_HAS_WORDS(is_alive, isAlive, IsAlive) ||
+    THWACK_HAS_WORD(dead, Dead) || THWACK_HAS_WORDS(is_dead, isDead, IsDead) ||
+    THWACK_HAS_WORD(destroyed, Destroyed) || THWACK_HAS_WORDS(is_destroyed, isDestroyed, IsDestroyed);
+template <class E> concept HintsAtDying = THWACK_HAS_WORD(dying, Dying) || THWACK_HAS_WORDS(is_dying, isDying, IsDying);
+template <class E> concept HintsAtLagFrozen = THWACK_HAS_WORDS(lag_frozen, lagFrozen, LagFrozen) ||
+    THWACK_HAS_WORDS(is_lag_frozen, isLagFrozen, IsLagFrozen);
+template <class E> concept HintsAtSpawnAge = THWACK_HAS_WORDS(spawn_age, spawnAge, SpawnAge) ||
+    THWACK_HAS_WORDS(spawn_t, spawnT, SpawnT);
+template <class E> concept HintsAtId = THWACK_HAS_WORD(id, Id) || THWACK_HAS(ID) ||
+    THWACK_HAS_WORDS(entity_id, entityId, EntityId);
+template <class E> concept HintsAtShooterId = THWACK_HAS_WORDS(shooter_id, shooterId, ShooterId) ||
+    THWACK_HAS(shooterID) || THWACK_HAS_WORD(shooter, Shooter);
+template <class E> concept HintsAtVelocity = THWACK_HAS_WORD(velocity, Velocity) || THWACK_HAS_WORD(vel, Vel) ||
+    THWACK_HAS_WORDS(linear_velocity, linearVelocity, LinearVelocity) || THWACK_HAS(vx);
+template <class E> concept HintsAtSpin = THWACK_HAS_WORD(spin, Spin) || THWACK_HAS_WORDS(ang_vel, angVel, AngVel) ||
+    THWACK_HAS_WORDS(angular_velocity, angularVelocity, AngularVelocity) || THWACK_HAS(wx);
 
 template <class E> concept NamesPosition = THWACK_HAS(position);
 
@@ -63,12 +68,15 @@ template <class E, int N> concept HasVelocity = HasVelocityVector<E, N> || (N ==
 
 namespace thwack::detail::inline THWACK_ISA {
 
-/// The member that holds the position, or the struct itself where it has x and y of its own.
+/// A copy of the member that holds the position, since a packed struct's cannot be referred to; or the struct itself,
+/// where it may have x and y of its own.
 template <Entity E>
-[[nodiscard]] constexpr const auto& position_member(const E& entity) noexcept {
-    if constexpr (requires { entity.position; }) {
+[[nodiscard]] constexpr decltype(auto) position_member(const E& entity) noexcept {
+    if constexpr (requires { requires VectorLike<decltype(entity.position)>; }) {
         return entity.position;
-    } else if constexpr (!NamesPosition<E> && requires { entity.center; }) {
+    } else if constexpr (requires { entity.position; }) {
+        return nullptr; // For `point_from` to refuse.
+    } else if constexpr (!NamesPosition<E> && requires { requires VectorLike<decltype(entity.center)>; }) {
         return entity.center;
     } else {
         return entity;
@@ -254,3 +262,6 @@ template <Scalar T, Entity E>
 } // namespace thwack::detail::inline THWACK_ISA
 
 #undef THWACK_HAS
+#undef THWACK_HAS_MARKED
+#undef THWACK_HAS_WORD
+#undef THWACK_HAS_WORDS
