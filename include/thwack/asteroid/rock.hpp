@@ -9,13 +9,13 @@ namespace thwack {
 /// A rock, for a projection to return.
 template <Scalar T>
 struct BasicRock {
-    Vec3<T> position{0, 0, 0};                      ///< Its centre at the end of the tick.
-    Quat<T> orientation = detail::no_rotation<T>(); ///< At the end of the tick.
-    BasicAsteroid<T> asteroid{};                    ///< Its size.
-    Vec3<T> velocity{0, 0, 0};                      ///< Units a second.
-    Vec3<T> spin{0, 0, 0};                          ///< Radians a second, about the world's axes.
-    Id id{};                                        ///< Comes back in hits.
-    bool alive = true;                              ///< A dead rock stops nothing.
+    Vec3<T> position{0, 0, 0};          ///< Its centre at the end of the tick.
+    Quat<T> orientation{1, Vec3<T>(0)}; ///< At the end of the tick.
+    BasicAsteroid<T> asteroid{};        ///< Its size.
+    Vec3<T> velocity{0, 0, 0};          ///< Units a second.
+    Vec3<T> spin{0, 0, 0};              ///< Radians a second, about the world's axes.
+    Id id{};                            ///< Comes back in hits.
+    bool alive = true;                  ///< A dead rock stops nothing.
 
     friend bool operator==(const BasicRock&, const BasicRock&) = default;
 };

@@ -27,7 +27,8 @@ using Quat = glm::qua<T, glm::defaultp>;
 
 namespace thwack::detail::inline THWACK_ISA {
 
-/// Sets the members by name, because glm's settings reorder the constructor's arguments.
+/// Sets the members by name, because glm's settings reorder the constructor's arguments. A member's default is
+/// `{1, Vec3<T>(0)}` instead, which has one order too: a function call there can crash GCC 12.
 template <Scalar T>
 [[nodiscard]] constexpr Quat<T> make_quat(T x, T y, T z, T w) noexcept {
     Quat<T> q{};
@@ -36,11 +37,6 @@ template <Scalar T>
     q.z = z;
     q.w = w;
     return q;
-}
-
-template <Scalar T>
-[[nodiscard]] constexpr Quat<T> no_rotation() noexcept {
-    return make_quat<T>(0, 0, 0, 1);
 }
 
 template <Scalar T>

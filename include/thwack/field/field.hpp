@@ -13,14 +13,14 @@ namespace thwack {
 /// A rock of a field. An index takes a range of these as it is.
 template <Scalar T>
 struct BasicFieldRock {
-    Vec3<T> position{0, 0, 0};                      ///< Its centre.
-    Quat<T> orientation = detail::no_rotation<T>(); ///< A field gives a uniformly random unit quaternion.
-    Vec3<T> velocity{0, 0, 0};                      ///< Its drift, in units a second.
-    Vec3<T> spin{0, 0, 0};                          ///< In radians a second about the world's axes.
-    BasicAsteroid<T> asteroid{};                    ///< Its size.
-    std::uint32_t mesh_seed = 0;                    ///< What its stretch came from. Build its mesh from this too.
-    std::uint32_t slot = 0;                         ///< Its number among the field's slots, dropped ones included.
-    bool alive = true;                              ///< For the game to clear.
+    Vec3<T> position{0, 0, 0};          ///< Its centre.
+    Quat<T> orientation{1, Vec3<T>(0)}; ///< A field gives a uniformly random unit quaternion.
+    Vec3<T> velocity{0, 0, 0};          ///< Its drift, in units a second.
+    Vec3<T> spin{0, 0, 0};              ///< In radians a second about the world's axes.
+    BasicAsteroid<T> asteroid{};        ///< Its size.
+    std::uint32_t mesh_seed = 0;        ///< What its stretch came from. Build its mesh from this too.
+    std::uint32_t slot = 0;             ///< Its number among the field's slots, dropped ones included.
+    bool alive = true;                  ///< For the game to clear.
 
     friend bool operator==(const BasicFieldRock&, const BasicFieldRock&) = default;
 };

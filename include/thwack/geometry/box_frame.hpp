@@ -100,7 +100,7 @@ namespace thwack::detail::inline THWACK_ISA {
 /// The same rotation with a largest component of 1. Zero gives no rotation.
 [[nodiscard]] THWACK_INLINE Quat<double> rescaled(const Quat<double>& q) noexcept {
     const double peak = larger(greatest(magnitudes({q.x, q.y, q.z})), std::abs(q.w));
-    if (peak == 0) return no_rotation<double>();
+    if (peak == 0) return make_quat<double>(0, 0, 0, 1);
     return make_quat(q.x / peak, q.y / peak, q.z / peak, q.w / peak);
 }
 

@@ -60,9 +60,9 @@ struct BasicSegment {
 /// A solid oriented box.
 template <Scalar T>
 struct BasicBox {
-    Vec3<T> center{0, 0, 0};       ///< Its middle.
-    Vec3<T> half_extents{0, 0, 0}; ///< From the middle to each face, along the box's own axes. Zero is flat.
-    Quat<T> orientation = detail::no_rotation<T>(); ///< Of any length. All zeros is no rotation.
+    Vec3<T> center{0, 0, 0};            ///< Its middle.
+    Vec3<T> half_extents{0, 0, 0};      ///< From the middle to each face, along the box's own axes. Zero is flat.
+    Quat<T> orientation{1, Vec3<T>(0)}; ///< Of any length. All zeros is no rotation.
 
     friend bool operator==(const BasicBox&, const BasicBox&) = default;
 };

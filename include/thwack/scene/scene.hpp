@@ -23,13 +23,13 @@ struct BasicSceneRock : BasicFieldRock<T> {
 /// A ball of oil, placed by hand or laid out by a field.
 template <Scalar T>
 struct BasicOilBlob {
-    Vec3<T> position{0, 0, 0};                      ///< Its centre.
-    Quat<T> orientation = detail::no_rotation<T>(); ///< How its mesh is turned.
-    Vec3<T> velocity{0, 0, 0};                      ///< In units a second.
-    Vec3<T> spin{0, 0, 0};                          ///< In radians a second about the world's axes.
-    T radius = 10;                                  ///< From its centre to its surface.
-    std::uint32_t mesh_seed = 0;                    ///< For the renderer.
-    std::string name{};                             ///< Its entity's, or the one that it has in the baked scene.
+    Vec3<T> position{0, 0, 0};          ///< Its centre.
+    Quat<T> orientation{1, Vec3<T>(0)}; ///< How its mesh is turned.
+    Vec3<T> velocity{0, 0, 0};          ///< In units a second.
+    Vec3<T> spin{0, 0, 0};              ///< In radians a second about the world's axes.
+    T radius = 10;                      ///< From its centre to its surface.
+    std::uint32_t mesh_seed = 0;        ///< For the renderer.
+    std::string name{};                 ///< Its entity's, or the one that it has in the baked scene.
 
     friend bool operator==(const BasicOilBlob&, const BasicOilBlob&) = default;
 };
@@ -37,10 +37,10 @@ struct BasicOilBlob {
 /// Any other entity that has a `Transform6DOF`, such as the player's start.
 template <Scalar T>
 struct BasicSceneEntity {
-    Vec3<T> position{0, 0, 0};                      ///< Where it stands.
-    Quat<T> orientation = detail::no_rotation<T>(); ///< As the file gives it, which need not be unit.
-    std::vector<std::string> tags{};                ///< Trimmed, and in lower case.
-    std::string name{};                             ///< Its key in the file.
+    Vec3<T> position{0, 0, 0};          ///< Where it stands.
+    Quat<T> orientation{1, Vec3<T>(0)}; ///< As the file gives it, which need not be unit.
+    std::vector<std::string> tags{};    ///< Trimmed, and in lower case.
+    std::string name{};                 ///< Its key in the file.
 
     friend bool operator==(const BasicSceneEntity&, const BasicSceneEntity&) = default;
 };
