@@ -6,7 +6,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
-#include <cstring>
 #include <new>
 
 namespace test {
@@ -16,19 +15,16 @@ inline std::size_t allocations = 0;
 /// Keeps malloc's own pointer just before the aligned one.
 THWACK_NOINLINE inline void* allocate(std::size_t size, std::size_t alignment = alignof(std::max_align_t)) {
     ++allocations;
-    char* const block = static_cast<char*>(std::malloc(size + alignment + sizeof(char*)));
+    void* const block = std::malloc(size + alignment + sizeof(void*));
     if (block == nullptr) std::abort();
-    char* const first = block + sizeof(char*);
-    char* const aligned = first + (0 - reinterpret_cast<std::uintptr_t>(first)) % alignment;
-    std::memcpy(aligned - sizeof(char*), static_cast<const void*>(&block), sizeof(char*));
+    char* const first = static_cast<char*>(block) + sizeof(void*);
+    void* const aligned = first + (0 - reinterpret_cast<std::uintptr_t>(first)) % alignment;
+    static_cast<void**>(aligned)[-1] = block;
     return aligned;
 }
 
 THWACK_NOINLINE inline void release(void* memory) {
-    void* block = nullptr;
-    if (memory != nullptr)
-        std::memcpy(static_cast<void*>(&block), static_cast<char*>(memory) - sizeof(char*), sizeof(char*));
-    std::free(block);
+    if (memory != nullptr) std::free(static_cast<void**>(memory)[-1]);
 }
 
 } // namespace test
