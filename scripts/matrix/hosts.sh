@@ -40,6 +40,8 @@ leg_no-simd() { passes same_bits g++-12 -DTHWACK_NO_SIMD; }
 leg_gcc-avx2() {
     allow_avx2
     passes same_bits g++-12 -std=c++23 -O3 -mavx2 -mfma
+    objdump -d program.exe >listing
+    if grep -E 'vfn?m(add|sub)' listing; then die "the compiler fused these"; fi
 }
 
 leg_mingw() {

@@ -114,12 +114,21 @@ template <Scalar T>
     return q;
 }
 
+/// GCC 12 fuses products into a sum and a difference that stand side by side, even under `-ffp-contract=off`.
+[[nodiscard]] THWACK_INLINE double unfused(double product) noexcept {
+#if defined(__FMA__) && defined(__GNUC__) && __GNUC__ == 12
+    __asm__("" : "+x"(product));
+#endif
+    return product;
+}
+
 template <Scalar T>
 [[nodiscard]] THWACK_INLINE BoxFrame frame_of(const BasicBox<T>& box) noexcept {
     const Quat<double> q = tamed(box.orientation);
-    const double xx = q.x * q.x, yy = q.y * q.y, zz = q.z * q.z, ww = q.w * q.w;
     const double x2 = q.x + q.x, y2 = q.y + q.y, w2 = q.w + q.w;
-    const double xy = x2 * q.y, xz = x2 * q.z, yz = y2 * q.z, wx = w2 * q.x, wy = w2 * q.y, wz = w2 * q.z;
+    const double xx = unfused(q.x * q.x), yy = unfused(q.y * q.y), zz = unfused(q.z * q.z), ww = unfused(q.w * q.w);
+    const double xy = unfused(x2 * q.y), xz = unfused(x2 * q.z), yz = unfused(y2 * q.z);
+    const double wx = unfused(w2 * q.x), wy = unfused(w2 * q.y), wz = unfused(w2 * q.z);
     const double scale = detail::norm(q);
     return {.center = Vec3d(box.center),
             .x = {(ww - zz) + (xx - yy), xy + wz, xz - wy},
