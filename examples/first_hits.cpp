@@ -27,6 +27,6 @@ int main() {
     index.update(rocks);
     thwack::shoot(index, bullets, dt, [&](const thwack::BulletHit& hit) {
         thwack::apply_hit(hit, rocks[hit.rock]);
-        std::printf("rock %zu wears down to radius %.2f\n", hit.rock, double{hit.asteroid.radius});
+        std::printf("rock %zu wears down to radius %.2f\n", hit.rock, static_cast<double>(hit.asteroid.radius));
     });
 }

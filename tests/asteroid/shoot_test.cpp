@@ -138,6 +138,7 @@ TEMPLATE_TEST_CASE("shoot gives what bullet_hit gives on every rock in turn", "[
         const BasicRockRules<T> rules{
             .wear = {0.25, 0.5}, .sample_steps = seed % 4 < 2 ? 0 : 8, .follow_motion = seed % 2 == 1};
         std::vector<BasicRock<T>> rocks;
+        rocks.reserve(60);
         for (int i = 0; i < 60; ++i) {
             rocks.push_back({dice.in_cube<T>(100), dice.orientation<T>(), make_asteroid(8, dice.in_cube<T>(7) + T{8}),
                              dice.in_cube<T>(200), dice.in_cube<T>(10), i});

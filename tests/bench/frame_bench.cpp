@@ -36,7 +36,7 @@ struct Contender {
 };
 
 template <class Peer>
-Contender contender(std::string name, const Belt& belt, std::shared_ptr<Peer> peer) {
+Contender contender(std::string name, const Belt& belt, const std::shared_ptr<Peer>& peer) {
     return {std::move(name), [&belt, peer](Outcomes& outcomes) {
                 peer->update();
                 for (std::size_t i = 0; i < outcomes.size(); ++i) outcomes[i] = peer->first_hit(belt.bullets[i]);

@@ -80,7 +80,7 @@ TEST_CASE("a near miss of a name is noticed in any house style", "[core]"){
 #define NOTICES(Hint, name)                                                                                            \
     {                                                                                                                  \
         struct Styled {                                                                                                \
-            int name;                                                                                                  \
+            int name; /* NOLINT(bugprone-macro-parentheses) */                                                         \
         };                                                                                                             \
         STATIC_REQUIRE(detail::Hint<Styled>);                                                                          \
         STATIC_REQUIRE(!detail::Hint<UpperVector>);                                                                    \

@@ -180,8 +180,8 @@ TEMPLATE_TEST_CASE("one far-off or huge box leaves the others' answers right", "
 
 TEMPLATE_TEST_CASE("more hits than one batch holds still come once each, in order", "[index]", float, double) {
     using T = TestType;
-    std::vector<BasicBox<T>> boxes;
-    for (int i = 0; i < 1100; ++i) boxes.push_back(unit_box_at<T>(i < 600 ? 5 : 4 * i));
+    std::vector<BasicBox<T>> boxes(600, unit_box_at<T>(5));
+    for (int i = 600; i < 1100; ++i) boxes.push_back(unit_box_at<T>(4 * i));
     BasicBoxIndex<T> index;
     index.update(boxes);
     Indices all(boxes.size());
@@ -201,7 +201,7 @@ TEMPLATE_TEST_CASE("a box that a callback's update removes or moves away is not 
     const std::vector after{unit_box_at<T>(2), unit_box_at<T>(400), unit_box_at<T>(6)};
     BasicBoxIndex<T> index;
     Indices seen;
-    const auto thin_out = [&](std::size_t i) {
+    auto thin_out = [&](std::size_t i) {
         seen.push_back(i);
         index.update(after);
     };
@@ -232,10 +232,9 @@ TEMPLATE_TEST_CASE("paths through the corners of cells miss nothing", "[index][p
         // Boxes on a diagonal, and paths along diagonals, make the walk cross two or three faces at once.
         const T first = whole(30);
         const T gap = 1 + whole(30);
-        std::vector<test::Crate<T>> crates;
-        for (std::uint64_t i = 0; i < 8; ++i) {
-            crates.push_back(
-                {Vec3<T>(first + gap * static_cast<T>(i)), {whole(24), whole(24), whole(24)}, {}, i, true});
+        std::vector<test::Crate<T>> crates(8);
+        for (std::size_t i = 0; i < crates.size(); ++i) {
+            crates[i] = {Vec3<T>(first + gap * static_cast<T>(i)), {whole(24), whole(24), whole(24)}, {}, i, true};
         }
         BasicBoxIndex<T> index;
         index.update(crates);

@@ -42,7 +42,7 @@ public:
     const T* operator->() const noexcept { return &value_; }
 
     /// The value, or `fallback` after a failure.
-    [[nodiscard]] T value_or(T fallback) const { return failed_ ? std::move(fallback) : value_; }
+    [[nodiscard]] T value_or(const T& fallback) const { return failed_ ? fallback : value_; }
 
     /// The failure. Its message is empty after a success.
     [[nodiscard]] const Error& error() const noexcept { return error_; }

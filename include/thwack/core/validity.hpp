@@ -144,7 +144,7 @@ template <Text Field, Scalar T>
                                        [[maybe_unused]] std::size_t index = 0) noexcept {
 #ifdef THWACK_ON_INVALID
     if (!verdict.valid) {
-        THWACK_ON_INVALID(call, index, verdict.reason->data());
+        THWACK_ON_INVALID(call, index, verdict.reason->data()); // NOLINT(*-stringview-data-usage): see `wording`
     }
 #endif
     return verdict.valid;
