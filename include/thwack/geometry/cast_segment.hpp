@@ -64,7 +64,7 @@ template <Scalar T>
     if constexpr (std::same_as<T, float>) {
         if (const Glance glance = glance_at(box, {segment.from, segment.to, 0}); glance.usable) [[likely]] {
             if (surely_misses(glance)) return false;
-            if (sure_face_hit(glance, box)) return true;
+            if (surely_touches(glance)) return true;
         }
     }
     return carefully_touches(segment, box);

@@ -64,15 +64,25 @@ struct Glance {
     return glance_at(box, from, Trio::of(path.to) - from, path.radius);
 }
 
-/// Whether the path is clear of the box grown by the radius and the margin. The axes that could separate them are
-/// the box's three, and each of those crossed with the path. With no division, the answer comes early.
-[[nodiscard]] THWACK_INLINE bool surely_misses(const Glance& glance) noexcept {
-    const Trio grown = glance.half + glance.radius + glance.margin;
+/// Negative somewhere if the path is clear of a box of these half extents. The axes that could separate them are the
+/// box's three, and each of those crossed with the path. With no division, the answer comes early.
+[[nodiscard]] THWACK_INLINE Trio overlap_with(const Glance& glance, Trio half) noexcept {
     const Trio speed = magnitude(glance.run);
-    const Trio by_faces = (grown + grown) + speed - magnitude((glance.from + glance.from) + glance.run);
-    const Trio by_edges = grown * speed.yzx() + grown.yzx() * speed -
+    const Trio by_faces = (half + half) + speed - magnitude((glance.from + glance.from) + glance.run);
+    const Trio by_edges = half * speed.yzx() + half.yzx() * speed -
                           magnitude(glance.from * glance.run.yzx() - glance.from.yzx() * glance.run);
-    return smaller(by_faces, by_edges).any_sign_bit();
+    return smaller(by_faces, by_edges);
+}
+
+/// Whether the path is clear of the box grown by the radius and the margin.
+[[nodiscard]] THWACK_INLINE bool surely_misses(const Glance& glance) noexcept {
+    return overlap_with(glance, glance.half + glance.radius + glance.margin).any_sign_bit();
+}
+
+/// Whether the path meets the box shrunk by the margin.
+[[nodiscard]] THWACK_INLINE bool surely_touches(const Glance& glance) noexcept {
+    const Trio core = glance.half - glance.margin;
+    return !smaller(overlap_with(glance, core), core).any_sign_bit();
 }
 
 /// The hit, if the sphere passes from a margin above a face to a margin below it, a margin inside its edges throughout.
@@ -105,7 +115,7 @@ template <Scalar T, std::invocable Careful>
         if (const Glance glance = glance_at(box, path); glance.usable) [[likely]] {
             if (surely_misses(glance)) return std::nullopt;
             if (const auto hit = sure_face_hit(glance, box)) [[likely]]
-                return *hit;
+                return *hit; // NOLINT(*-optional-value-conversion): copying the whole optional stalls on its flag
         }
     }
     return careful();

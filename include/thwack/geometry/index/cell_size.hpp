@@ -56,7 +56,7 @@ template <Scalar T>
     std::sort(least_cells.begin(), least_cells.end());
     // Boxes at the edge of a field see wide gaps, so the spacing is taken from below the median.
     const double spacing = (spacings[2] + spacings[4] + spacings[6]) / 3;
-    return larger(0.85 * spacing, least_cells[probe_count / 2]); // About four spheres to a cell.
+    return larger(0.85 * spacing, least_cells[probe_count / 2]); // About five spheres to a cell.
 }
 
 } // namespace thwack::detail::inline THWACK_ISA

@@ -52,12 +52,21 @@ struct CellTable {
 
 namespace thwack::detail::inline THWACK_ISA {
 
+/// It is linear, so a walk can add a stride for each step.
+[[nodiscard]] THWACK_INLINE std::uint32_t hash_of(const CellTable& table, const Cell& cell,
+                                                  std::uint32_t level) noexcept {
+    return static_cast<std::uint32_t>(cell[0]) * table.strides[0] +
+           static_cast<std::uint32_t>(cell[1]) * table.strides[1] +
+           static_cast<std::uint32_t>(cell[2]) * table.strides[2] + level * 0x9e3779b9;
+}
+
+[[nodiscard]] THWACK_INLINE std::uint32_t home_of(const CellTable& table, std::uint32_t hash) noexcept {
+    return static_cast<std::uint32_t>((std::uint64_t{hash} * table.home_count) >> 32U);
+}
+
 [[nodiscard]] THWACK_INLINE std::uint32_t home_of(const CellTable& table, const Cell& cell,
                                                   std::uint32_t level) noexcept {
-    const std::uint32_t hash = static_cast<std::uint32_t>(cell[0]) * table.strides[0] +
-                               static_cast<std::uint32_t>(cell[1]) * table.strides[1] +
-                               static_cast<std::uint32_t>(cell[2]) * table.strides[2] + level * 0x9e3779b9;
-    return static_cast<std::uint32_t>((std::uint64_t{hash} * table.home_count) >> 32U);
+    return home_of(table, hash_of(table, cell, level));
 }
 
 [[nodiscard]] THWACK_INLINE std::uint32_t slot_in(const CellLine& line, std::size_t lane) noexcept {

@@ -13,8 +13,8 @@ namespace thwack::detail::inline THWACK_ISA {
 /// Covers the part of a path, given in cells, that comes within a level's bounds. A path with a radius is walked as a
 /// cube, by its leading corner. Times are fractions of the whole path.
 struct CellWalk {
-    double time = 0, end = 1; ///< When the corner entered `cell`, and when the path leaves the bounds.
-    Cell cell{}, step{};
+    double time = 0, end = 1; ///< When the corner entered its cell, and when the path leaves the bounds.
+    Cell cell{}, step{};      ///< Where the corner starts, and which way it goes along each axis.
     std::array<double, 3> crossing{}, per_cell{}; ///< When the corner next changes cell, and how often it does.
 
     THWACK_INLINE CellWalk(const Level& level, const Vec3d& from, const Vec3d& travel, double radius) noexcept {
@@ -41,7 +41,7 @@ struct CellWalk {
         begin(2, from.z + travel.z * time, inverse.z);
     }
 
-    /// Moves to the next cell, and returns the axis of the move. No branch could predict which, so there is none.
+    /// Goes on to the next crossing, and returns its axis. No branch could predict which, so there is none.
     THWACK_INLINE std::size_t advance() noexcept {
         const double sooner = smaller(crossing[0], crossing[1]);
         const auto y = static_cast<std::size_t>(crossing[1] < crossing[0]);
@@ -49,7 +49,6 @@ struct CellWalk {
         const std::size_t axis = (y & ~z) | z << 1U;
         time = smaller(sooner, crossing[2]);
         crossing[axis] = time + per_cell[axis];
-        cell[axis] += step[axis];
         return axis;
     }
 

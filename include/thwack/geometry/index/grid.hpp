@@ -72,9 +72,10 @@ struct Grid {
     std::array<Level, level_count> levels{};
     std::uint32_t used_levels = 0; ///< A bit for each level that holds something.
     std::size_t live_count = 0;
-    double cell = 0;         ///< The width of the finest cells.
-    double short_length = 0; ///< A path no longer than this, with its width, can be searched as its middle point.
-    double range = 0;        ///< A query with a larger coordinate cannot use the cells, and tests every box.
+    double cell = 0;    ///< The width of the finest cells.
+    double range = 0;   ///< A query with a larger coordinate cannot use the cells, and tests every box.
+    T short_length = 0; ///< A path no longer than this, with its width, can be searched as its middle point.
+    T sum_to_fixed = 0; ///< Turns the sum of a path's ends into its middle, in fixed point.
     std::size_t count_when_built = 0, spares_when_built = 0;
 };
 
@@ -94,11 +95,14 @@ inline constexpr double fixed_per_cell = 1 << cell_fraction_bits;
 /// Added to a coordinate so that truncation rounds it down. The half puts the origin, where games gather, mid-cell.
 inline constexpr double cell_bias = 0x1p38 + 0.5;
 
+template <Scalar T>
+[[nodiscard]] THWACK_INLINE Cell truncated(const Vec3<T>& v) noexcept {
+    return {static_cast<std::int64_t>(v.x), static_cast<std::int64_t>(v.y), static_cast<std::int64_t>(v.z)};
+}
+
 /// A point that is already multiplied by `fixed_per_cell`, and within 2³⁸ cells of the origin, in fixed point.
 [[nodiscard]] THWACK_INLINE Cell fixed_position(const Vec3d& point) noexcept {
-    const Vec3d biased = point + cell_bias * fixed_per_cell;
-    return {static_cast<std::int64_t>(biased.x), static_cast<std::int64_t>(biased.y),
-            static_cast<std::int64_t>(biased.z)};
+    return truncated(point + cell_bias * fixed_per_cell);
 }
 
 /// The cell of a coordinate that is in cells.
@@ -134,14 +138,16 @@ inline constexpr double cell_bias = 0x1p38 + 0.5;
 /// Whether a box is valid and still fits its sphere well. This is all that most boxes cost in an update.
 ///
 /// The bits of a square grow with its logarithm, and NaN's and infinity's are above all others. So one comparison of
-/// bits bounds the drift, another the size from both sides, and both refuse what is not a number.
+/// bits bounds the drift, another the size from both sides, and they refuse what is not a number.
 template <Scalar T>
 [[nodiscard]] THWACK_INLINE bool holds(const Leash<T>& leash, const BasicBox<T>& box) noexcept {
     constexpr Bits<T> quartered = std::bit_cast<Bits<T>>(T{4}) - std::bit_cast<Bits<T>>(T{1});
     const Vec3<T>& h = box.half_extents;
     const Quat<T>& q = box.orientation;
     return bits_of(length_squared(box.center - leash.anchor)) < bits_of(leash.drift_squared) &&
-           bits_of(leash.size_squared) - bits_of(length_squared(h)) < quartered && !is_negative(h) && is_number(q);
+           bits_of(leash.size_squared) - bits_of(length_squared(h)) < quartered &&
+           bits_of((q.x * q.x + q.y * q.y) + (q.z * q.z + q.w * q.w)) < std::bit_cast<Bits<T>>(largest<T>) &&
+           smaller(smaller(h.x, h.y), h.z) >= 0;
 }
 
 /// Takes a slot's sphere out of the table. Returns the number of lines searched.

@@ -65,19 +65,46 @@ template <Scalar T, PathOf<T> Path>
     }
 }
 
-/// The earliest of the contacts along a path. A tie goes to the lower index.
+/// Keeps the earlier of two contacts. A tie goes to the lower index.
+template <Scalar T>
+THWACK_INLINE void keep_earlier(std::optional<BasicIndexedHit<T>>& best, const std::optional<BasicHit<T>>& hit,
+                                std::uint32_t slot, const Grid<T>& grid) noexcept {
+    if (hit && (!best || hit->t < best->t || (hit->t == best->t && slot < best->index))) {
+        best = {*hit, slot, grid.slots[slot].id};
+    }
+}
+
 template <Scalar T, ContactTest<T> Test>
-[[nodiscard]] THWACK_INLINE std::optional<BasicIndexedHit<T>>
-earliest_contact(const Grid<T>& grid, const BasicSweptSphere<T>& path, const char* call, Test contact_with) {
+[[nodiscard]] THWACK_NOINLINE std::optional<BasicIndexedHit<T>> earliest_in_line(const Grid<T>& grid, Glimpse glimpse,
+                                                                                 const Test& contact_with) {
     std::optional<BasicIndexedHit<T>> best;
-    search_path(grid, path, call, [&grid, &best, contact_with](std::uint32_t slot) THWACK_INLINE_LAMBDA {
-        const std::optional<BasicHit<T>> hit = contact_with(slot);
-        if (hit && (!best || hit->t < best->t || (hit->t == best->t && slot < best->index))) {
-            best = {*hit, slot, grid.slots[slot].id};
-        }
+    for (unsigned kept = glimpse.kept; kept != 0; kept &= kept - 1) {
+        const std::uint32_t slot = slot_in(*glimpse.line, static_cast<std::size_t>(std::countr_zero(kept)));
+        keep_earlier(best, contact_with(slot), slot, grid);
+    }
+    return best;
+}
+
+template <Scalar T, ContactTest<T> Test>
+[[nodiscard]] THWACK_NOINLINE std::optional<BasicIndexedHit<T>>
+earliest_by_search(const Grid<T>& grid, const BasicSweptSphere<T>& path, const char* call, const Test& contact_with) {
+    std::optional<BasicIndexedHit<T>> best;
+    search_path(grid, path, call, [&](std::uint32_t slot) THWACK_INLINE_LAMBDA {
+        keep_earlier(best, contact_with(slot), slot, grid);
         return best ? best->t : 1;
     });
     return best;
+}
+
+/// The earliest of the contacts along a path.
+template <Scalar T, ContactTest<T> Test>
+[[nodiscard]] THWACK_INLINE std::optional<BasicIndexedHit<T>>
+earliest_contact(const Grid<T>& grid, const BasicSweptSphere<T>& path, const char* call, const Test& contact_with) {
+    const Glimpse glimpse = glimpse_at(grid, path);
+    if (glimpse.kept == 0) return std::nullopt;
+    // The calls take copies, so that the originals need no place in memory.
+    if (glimpse.line != nullptr) return earliest_in_line(grid, glimpse, Test(contact_with));
+    return earliest_by_search(grid, BasicSweptSphere<T>(path), call, Test(contact_with));
 }
 
 template <Scalar T, PathOf<T> Path, IndexFilter Accept>
@@ -90,13 +117,12 @@ template <Scalar T, PathOf<T> Path, IndexFilter Accept>
 }
 
 template <Scalar T, IndexFilter Accept>
-[[nodiscard]] THWACK_INLINE bool segment_clear(const Grid<T>& grid, const BasicSegment<T>& segment, Accept& accept) {
+[[nodiscard]] bool segment_clear(const Grid<T>& grid, const BasicSegment<T>& segment, Accept& accept) {
     bool clear = true;
-    search_path(grid, as_swept<T>(segment), "segment_clear",
-                [&grid, &accept, &clear, segment](std::uint32_t slot) THWACK_INLINE_LAMBDA {
-                    clear = !(accept(std::size_t{slot}) && touches(segment, grid.slots[slot].box));
-                    return clear ? 1 : enough;
-                });
+    search_path(grid, as_swept<T>(segment), "segment_clear", [&](std::uint32_t slot) THWACK_INLINE_LAMBDA {
+        clear = !(accept(std::size_t{slot}) && touches(segment, grid.slots[slot].box));
+        return clear ? 1 : enough;
+    });
     return clear;
 }
 

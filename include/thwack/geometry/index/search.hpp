@@ -5,12 +5,14 @@
 #pragma once
 
 #include "thwack/geometry/index/cell_walk.hpp"
+#include "thwack/geometry/index/glimpse.hpp"
 #include "thwack/geometry/index/sieve.hpp"
 
 #include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <utility>
 
 namespace thwack::detail::inline THWACK_ISA {
@@ -101,18 +103,23 @@ THWACK_INLINE bool search_thin(Search<T, Visit>& search, const Vec3d& from, cons
     CellWalk walk(search.grid.levels[level], from, travel, 0);
     if (walk.is_past(search.horizon)) return true;
     const FixedDirection direction(travel * (1 / larger(length, negligible)));
-    const Vec3d fixed_from = from * fixed_per_cell;
+    const Vec3d fixed_from = (from + cell_bias) * fixed_per_cell;
     const Vec3d fixed_half = travel * (fixed_per_cell / 2);
     const double fixed_quarter = length * (fixed_per_cell / 4);
+    const auto stride = [&](std::size_t axis) {
+        return static_cast<std::uint32_t>(walk.step[axis]) * table.strides[axis];
+    };
+    const Strides strides{stride(0), stride(1), stride(2)};
 
-    std::uint32_t home = home_of(table, walk.cell, level);
+    std::uint32_t hash = hash_of(table, walk.cell, level);
+    std::uint32_t home = home_of(table, hash);
     for (std::size_t left = search.budget(); left > 0; --left) {
         const double enter = walk.time;
-        walk.advance();
+        hash += strides[walk.advance()];
         const double leave = clamped(walk.time, enter, walk.end);
-        const std::uint32_t here = std::exchange(home, home_of(table, walk.cell, level));
+        const std::uint32_t here = std::exchange(home, home_of(table, hash));
         prefetch(&table.lines[home]);
-        const ChordSieve sieve{{fixed_position(fixed_from + fixed_half * (enter + leave))},
+        const ChordSieve sieve{{truncated(fixed_from + fixed_half * (enter + leave))},
                                direction,
                                static_cast<std::int64_t>(fixed_quarter * (leave - enter))};
         if (!search.in_cell(here, sieve)) return false;
@@ -137,6 +144,7 @@ THWACK_NOINLINE bool search_thick(Search<T, Visit>& search, const Vec3d& from, c
         if (spent > static_cast<double>(search.budget())) return search.in_every_slot();
         if (!search.in_cells(first, last, level, {from, travel, radius})) return false;
         const std::size_t axis = walk.advance();
+        walk.cell[axis] += walk.step[axis];
         const Vec3d center = from + travel * smaller(walk.time, 1);
         first = cell_of(center - reach);
         last = cell_of(center + reach);
@@ -145,19 +153,27 @@ THWACK_NOINLINE bool search_thick(Search<T, Visit>& search, const Vec3d& from, c
     return true;
 }
 
-/// The general case of `search_path`. The path comes in pieces, which travel in registers.
+/// Offers every slot whose box a path may touch, roughly nearest first. A ball is a path of no length. An invalid path
+/// is reported as `call`'s, and offers nothing.
 template <Scalar T, SlotVisitor Visit>
-THWACK_NOINLINE void search_levels(const Grid<T>& grid, Vec3<T> start, Vec3<T> end, T thickness, const char* call,
-                                   Visit visit) {
-    const BasicSweptSphere<T> path{start, end, thickness};
-    if (!admit(judge(path), call) || grid.slots.empty()) return;
+THWACK_INLINE void search_path(const Grid<T>& grid, const BasicSweptSphere<T>& path, const char* call, Visit visit) {
+    if (const std::optional<Cell> middle = short_middle(grid, path)) {
+        const auto offer = [&](std::uint32_t slot) THWACK_INLINE_LAMBDA { return visit(slot) >= 0; };
+        for (std::uint32_t levels = grid.used_levels; levels != 0; levels &= levels - 1) {
+            const Spot spot = spot_at(grid.table, *middle, static_cast<std::uint32_t>(std::countr_zero(levels)));
+            if (!search_cell(grid.table, spot.home, spot.sieve, offer)) return;
+        }
+        return;
+    }
     Search<T, Visit> search{grid, visit};
     const Vec3d from(path.from);
     const Vec3d travel = Vec3d(path.to) - from;
     const double length = detail::length(travel);
     const auto radius = static_cast<double>(path.radius);
-    if (greatest(magnitudes(from)) + length + radius > grid.range) {
-        search.in_every_slot();
+    const double extent = std::abs(from.x) + std::abs(from.y) + std::abs(from.z) + length + radius;
+    // By bits, so that NaN is out of range too.
+    if (bits_of(extent) >= bits_of(grid.range) || is_negative(radius) || grid.slots.empty()) {
+        if (admit(judge(path), call)) search.in_every_slot();
         return;
     }
     for (std::uint32_t levels = grid.used_levels; levels != 0; levels &= levels - 1) {
@@ -167,40 +183,6 @@ THWACK_NOINLINE void search_levels(const Grid<T>& grid, Vec3<T> start, Vec3<T> e
                               ? search_thin(search, from * scale, travel * scale, length * scale, level)
                               : search_thick(search, from * scale, travel * scale, radius * scale, level);
         if (!more) return;
-    }
-}
-
-/// Offers every slot whose box a path may touch, roughly nearest first. A ball is a path of no length. An invalid path
-/// is reported as `call`'s, and offers nothing.
-///
-/// Most bullets' paths are so short that the filing margin covers them whole, and only their middle is looked up.
-/// The comparisons that find these are of bits, and so pass nothing invalid.
-template <Scalar T, SlotVisitor Visit>
-THWACK_INLINE void search_path(const Grid<T>& grid, const BasicSweptSphere<T>& path, const char* call, Visit visit) {
-    const Vec3d sum = Vec3d(path.to) + Vec3d(path.from);
-    const Vec3d travel = Vec3d(path.to) - Vec3d(path.from);
-    const double width = 2 * static_cast<double>(path.radius);
-    const bool is_short = bits_of(width) < bits_of(grid.short_length) &&
-                          bits_of(length_squared(travel)) < bits_of(square(grid.short_length - width)) &&
-                          bits_of(length_squared(sum)) < bits_of(square(grid.range)) && !grid.slots.empty();
-    if (!is_short) [[unlikely]] {
-        return search_levels(grid, path.from, path.to, path.radius, call, visit);
-    }
-
-    const Vec3d fixed = sum * (grid.levels[0].cells_per_unit * (fixed_per_cell / 2));
-    const Cell finest{static_cast<std::int64_t>(fixed.x), static_cast<std::int64_t>(fixed.y),
-                      static_cast<std::int64_t>(fixed.z)};
-    const auto search_level = [&](std::uint32_t level) THWACK_INLINE_LAMBDA {
-        const std::uint32_t shift = level + 1 < level_count ? 2 * level : 63;
-        const auto biased = [&](std::size_t axis) { return (finest[axis] >> shift) + (1 << (cell_fraction_bits - 1)); };
-        const Cell middle{biased(0), biased(1), biased(2)};
-        const Cell cell{middle[0] >> cell_fraction_bits, middle[1] >> cell_fraction_bits,
-                        middle[2] >> cell_fraction_bits};
-        return search_cell(grid.table, home_of(grid.table, cell, level), PointSieve{middle},
-                           [&](std::uint32_t slot) THWACK_INLINE_LAMBDA { return visit(slot) >= 0; });
-    };
-    for (std::uint32_t level = 0, rest = grid.used_levels & ~1U; search_level(level) && rest != 0; rest &= rest - 1) {
-        level = static_cast<std::uint32_t>(std::countr_zero(rest));
     }
 }
 

@@ -42,7 +42,8 @@ template <Scalar T>
     reset(grid.table, lines_for(smaller(grid.slots.capacity(), 2 * live.size())), block_around(grid, live, cell));
     grid.cell = cell;
     grid.range = smaller(cell * 0x1p34, squarable);
-    grid.short_length = smaller(2 * cell * (filing_margin - search_rounding), squarable);
+    grid.short_length = static_cast<T>(smaller(2 * cell * (filing_margin - search_rounding), squarable * 0x1p-22));
+    grid.sum_to_fixed = static_cast<T>(fixed_per_cell / 2 / cell);
     grid.used_levels = 0;
     grid.levels = {};
     for (std::uint32_t level = 0; level + 1 < level_count; ++level) {
@@ -128,10 +129,13 @@ template <Scalar T>
 /// Puts a box in a slot. False, and the slot is left vacant, if the box is invalid.
 template <Scalar T>
 [[nodiscard]] THWACK_INLINE bool place(Grid<T>& grid, std::size_t slot, const BasicBox<T>& box, std::uint64_t id) {
-    const bool held = holds(grid.leashes[slot], box);
-    grid.slots[slot].box = box;
-    grid.slots[slot].id = id;
-    return held || place_stray(grid, slot);
+    const Leash<T>& leash = grid.leashes[slot];
+    BoxSlot<T>& held = grid.slots[slot];
+    held.box = box;
+    held.id = id;
+    if (holds(leash, held.box)) [[likely]]
+        return true;
+    return place_stray(grid, slot);
 }
 
 /// Makes the number of slots at least `count`. Capacity grows by an eighth, as doubling would waste too much.
@@ -147,14 +151,6 @@ THWACK_NOINLINE void extend(Grid<T>& grid, std::size_t count) {
     grid.slots.resize(count);
     grid.leashes.resize(count);
     grid.footprints.resize(count);
-}
-
-/// Queries follow an update, and by then the rest of the game's frame has pushed the table out of the cache. Fetching
-/// it in order is far quicker than missing at random, as long as it is small enough to stay.
-THWACK_INLINE void warm(const CellTable& table) noexcept {
-    constexpr std::size_t most_bytes = std::size_t{4} << 20U;
-    if (table.home_count > most_bytes / sizeof(CellLine)) return;
-    for (std::size_t line = 0; line < table.untouched; ++line) prefetch(&table.lines[line]);
 }
 
 /// One update: `place_entity(slot, entity)` is called for each living entity, places or vacates its slot, and says
@@ -187,7 +183,6 @@ std::size_t update_grid(Grid<T>& grid, R& range, P& projection, PlaceEntity plac
     count = smaller(count, most_boxes);
     if (count > room) extend(grid, count);
     settle(grid);
-    warm(grid.table);
     grid.slots.resize(count);
     grid.leashes.resize(count);
     grid.footprints.resize(count);
