@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks that the manual's C++ is taken from compiled files, and that its links lead somewhere."""
+"""Checks that the manual's C++ is taken from compiled files, its links lead somewhere, and its images are shown."""
 
 import re
 import sys
@@ -8,6 +8,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 FENCE = re.compile(r"^ *```(\S*)\n(.*?)^ *```$", re.MULTILINE | re.DOTALL)
 LINK = re.compile(r'\]\(([^)\s]+)[^)]*\)|(?:src|href)="([^"]+)"')
+IMAGE = re.compile(r'!\[[^\]]*\]\(([^)\s]+)|src="([^"]+)"')
 
 
 def read(path):
@@ -21,6 +22,10 @@ def unindented(text):
 def prose(text):
     """The text with its code blocks blanked and its line numbers kept."""
     return FENCE.sub(lambda block: "\n" * block[0].count("\n"), text)
+
+
+def without_code(text):
+    return re.sub(r"`[^`\n]*`", "", prose(text))
 
 
 def anchors(page):
@@ -39,7 +44,7 @@ def faults(page, sources):
         if block[1] in ("cpp", "c++") and not any(unindented(block[2]) in source for source in sources):
             yield line_of(block), "this block is not a run of lines from a file in examples/ or tests/"
 
-    for link in LINK.finditer(re.sub(r"`[^`\n]*`", "", prose(text))):
+    for link in LINK.finditer(without_code(text)):
         address = link[1] or link[2]
         if re.match(r"\w+:", address):
             continue
@@ -51,10 +56,20 @@ def faults(page, sources):
             yield line_of(link), f"{address} names no heading"
 
 
+def unshown_images(pages):
+    shown = {
+        (page.parent / (image[1] or image[2])).resolve()
+        for page in pages
+        for image in IMAGE.finditer(without_code(read(page)))
+    }
+    return sorted(path for path in ROOT.glob("docs/images/[!.]*") if path.resolve() not in shown)
+
+
 def main():
     sources = [unindented(read(path)) for folder in ("examples", "tests") for path in (ROOT / folder).rglob("*.[ch]pp")]
     pages = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
     found = [f"{page.relative_to(ROOT)}:{line}: {fault}" for page in pages for line, fault in faults(page, sources)]
+    found += [f"{image.relative_to(ROOT)}: no page shows this image" for image in unshown_images(pages)]
     return "\n".join(found) or 0
 
 
