@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
 #include <cstdio>
 #include <string>
 
@@ -29,11 +30,16 @@ inline std::string item_line(const std::string& name, float radius, const glm::v
 inline std::string dropped_lines(const thwack::SceneField& field, bool list_all) {
     constexpr std::size_t few = 5;
     const auto& dropped = field.dropped;
-    const auto excluded = static_cast<std::size_t>(
-        std::count_if(dropped.begin(), dropped.end(), [](const auto& slot) { return slot.refused_by_exclusions > 0; }));
-    std::string lines = "  dropped " + std::to_string(dropped.size()) + ": " +
-                        std::to_string(dropped.size() - excluded) + " found no room among the rocks, " +
-                        std::to_string(excluded) + " found room only in an exclusion\n";
+    std::uint64_t tries = 0;
+    std::uint64_t excluded = 0;
+    for (const auto& slot : dropped) {
+        tries += slot.refused_by_rocks + slot.refused_by_exclusions;
+        excluded += slot.refused_by_exclusions;
+    }
+    const std::uint64_t percent = (100 * excluded + tries / 2) / std::max<std::uint64_t>(tries, 1);
+    std::string lines = "  dropped " + std::to_string(dropped.size()) + ": rocks refused " +
+                        std::to_string(100 - percent) + " % of their tries, and exclusions " + std::to_string(percent) +
+                        " %\n";
     for (std::size_t i = 0; i < dropped.size() && (list_all || i < few); ++i) {
         lines += "    slot " + std::to_string(dropped[i].slot) + ", radius " + figure(dropped[i].radius) + ": " +
                  std::to_string(dropped[i].refused_by_rocks) + " tries refused by rocks, " +
@@ -42,8 +48,8 @@ inline std::string dropped_lines(const thwack::SceneField& field, bool list_all)
     if (!list_all && dropped.size() > few) {
         lines += "    and " + std::to_string(dropped.size() - few) + " more (--all lists them)\n";
     }
-    return lines + (2 * excluded > dropped.size() ? "  to keep more, shrink or move the exclusions\n"
-                                                  : "  to keep more, raise shellRange, or lower maxRadius or gap\n");
+    return lines + (percent > 50 ? "  to keep more, shrink or move the exclusions\n"
+                                 : "  to keep more, raise shellRange, or lower maxRadius or gap\n");
 }
 
 inline std::string field_lines(const thwack::Scene& scene, const thwack::SceneField& field, bool list_all) {

@@ -47,7 +47,13 @@ exits 0 - <belt.json
 same "$(cat out)" "$(cat report)"
 field Belt '"cuont": 3, "exclusions": [{"r": 5000}]' | exits 0 -
 has err '^warning: .*"cuont".*"count"'
-has out 'dropped 36: 0 found no room among the rocks, 36 found room only in an exclusion'
+has out 'dropped 36: rocks refused 0 % of their tries, and exclusions 100 %'
+has out 'shrink or move the exclusions'
+
+# An exclusion that refuses a few tries of most dropped slots is not what dropped them.
+field Belt '"count": 110, "exclusions": [{"r": 500}]' | exits 0 -
+has out 'dropped 51: rocks refused 88 % of their tries, and exclusions 12 %'
+has out 'raise shellRange'
 
 # The baked scene holds the same rocks, and the picture shows each of them twice.
 exits 0 --all belt.json --bake baked.json --svg=belt.svg
