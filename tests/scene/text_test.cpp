@@ -90,6 +90,25 @@ TEST_CASE("a key given twice is an error at any level", "[scene]") {
     CHECK(error_in(R"({"A": {"x": [{"y": null, "y": 2}]}})") == R"("A" > "x" > "y" is given twice)");
 }
 
+TEST_CASE("the parser stores only what is read", "[scene]") {
+    const auto stored = [](const std::string& entity) {
+        std::string kept;
+        thwack::detail::NameSet names;
+        const auto keep = [&](const std::string&, const nlohmann::json& value) {
+            kept = value.dump();
+            return true;
+        };
+        CHECK(!thwack::detail::EntityParser(R"({"A": )" + entity + "}", names, keep).run());
+        return kept;
+    };
+    CHECK(stored("[1, 2]") == "[]");
+    CHECK(stored(R"({"tags": ["a", 1, "b", [2]], "x": {"tags": ["a"]}})") == R"({"tags":["a",1],"x":{"tags":[]}})");
+    CHECK(stored(R"({"components": {"Asteroid": [1], "Heights": [0, [1], {"a": 2}], "Mesh": {"a": {"b": 1}}}})") ==
+          R"({"components":{"Asteroid":[],"Heights":[],"Mesh":{}}})");
+    CHECK(stored(R"({"components": {"AsteroidField": {"exclusions": [{"r": 1, "x": [1]}, 2, 3], "gap": [1]}}})") ==
+          R"({"components":{"AsteroidField":{"exclusions":[{"r":1,"x":[]},2],"gap":[]}}})");
+}
+
 TEST_CASE("broken text is an error with its line and column", "[scene]") {
     using namespace std::string_literals;
     const std::pair<std::string, const char*> cases[] = {

@@ -1,8 +1,9 @@
-// Parses a scene one entity at a time, so that a large one is never in memory as a whole tree.
+// Parses a scene one entity at a time, and stores only the parts of it that are read.
 #pragma once
 
 #include "thwack/core/result.hpp"
 #include "thwack/scene/names.hpp"
+#include "thwack/scene/parts.hpp"
 #include "thwack/scene/text.hpp"
 
 #include <nlohmann/json.hpp>
@@ -21,7 +22,7 @@ namespace thwack::detail {
 using Json = nlohmann::json;
 using NameSet = std::set<std::string, std::less<>>;
 
-/// Is given an entity's name and value, and returns whether to go on.
+/// Is given an entity's name and value, and returns whether to go on. An unread object or array in it is empty.
 using EntityVisitor = std::function<bool(const std::string& name, const Json& entity)>;
 
 } // namespace thwack::detail
@@ -51,12 +52,12 @@ public:
         return std::move(error_);
     }
 
-    bool null() override { return add(nullptr); }
-    bool boolean(bool value) override { return add(value); }
-    bool number_integer(number_integer_t value) override { return add(value); }
-    bool number_unsigned(number_unsigned_t value) override { return add(value); }
-    bool number_float(number_float_t value, const string_t& /*digits*/) override { return add(value); }
-    bool string(string_t& value) override { return add(std::move(value)); }
+    bool null() override { return skips_items() || add(nullptr); }
+    bool boolean(bool value) override { return skips_items() || add(value); }
+    bool number_integer(number_integer_t value) override { return skips_items() || add(value); }
+    bool number_unsigned(number_unsigned_t value) override { return skips_items() || add(value); }
+    bool number_float(number_float_t value, const string_t& /*digits*/) override { return skips_items() || add(value); }
+    bool string(string_t& value) override { return skips_items() || add(std::move(value)); }
     bool binary(binary_t& /*value*/) override { return false; }
     bool start_object(std::size_t /*size*/) override { return enter(Json::object()); }
     bool start_array(std::size_t /*size*/) override { return open_.empty() ? not_a_scene() : enter(Json::array()); }
@@ -81,6 +82,7 @@ public:
 private:
     struct Open {
         Json value;
+        Part part;
         std::optional<std::string> key; ///< Of the member that is being read.
     };
 
@@ -99,15 +101,28 @@ private:
         return keys;
     }
 
+    /// Whether this is an array whose items are not stored.
+    [[nodiscard]] bool skips_items() const noexcept {
+        return !open_.empty() && open_.back().part == Part::unread && !open_.back().key;
+    }
+
     bool enter(Json container) {
-        open_.push_back({std::move(container), std::nullopt});
+        Part part = Part::scene;
+        if (!open_.empty()) {
+            const Open& parent = open_.back();
+            const std::string_view key = parent.key ? *parent.key : std::string_view();
+            part = container.is_array() ? part_of_array(parent.part, key) : part_of_object(parent.part, key);
+        }
+        open_.push_back({std::move(container), part, std::nullopt});
         return true;
     }
 
     bool leave() {
         Json value = std::move(open_.back().value);
+        // An unread object holds its keys only to find one that is given twice.
+        if (open_.back().part == Part::unread && value.is_object()) value.clear();
         open_.pop_back();
-        return open_.empty() || add(std::move(value));
+        return open_.empty() || skips_items() || add(std::move(value));
     }
 
     bool add(Json value) {
@@ -116,8 +131,10 @@ private:
         std::optional<std::string> name = std::exchange(parent.key, std::nullopt);
         if (open_.size() == 1) return visit_(*name, value);
         if (name) {
-            parent.value.emplace(std::move(*name), std::move(value));
+            parent.value.emplace(std::move(*name), parent.part == Part::unread ? Json() : std::move(value));
         } else {
+            // A list is read no further than its first item of the wrong type.
+            if (parent.part == Part::tags ? !value.is_string() : !value.is_object()) parent.part = Part::unread;
             parent.value.push_back(std::move(value));
         }
         return true;
