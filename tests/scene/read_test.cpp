@@ -51,7 +51,7 @@ TEMPLATE_TEST_CASE("an Asteroid converts to and from JSON as its eight numbers",
 TEMPLATE_TEST_CASE("a scene's field is the one that sample_field gives for its props", "[scene][spec]", float, double) {
     const auto scene = loaded<TestType>(field_scene(R"("count": 40, "seed": 5, "kind": "asteroid", "shellInner": 100,
         "shellRange": 400, "densityCount": 20, "minRadius": 10, "maxRadius": 90, "gap": 70, "verticalSquash": 0.25,
-        "driftSpeed": 3, "spinSpeed": 0.5, "exclusions": [{"x": 1, "y": 2, "z": 300, "r": 200}], "avoidTags": ["a"],
+        "driftSpeed": 3, "spinSpeed": 0.5, "exclusions": [{"x": 1, "y": 2, "z": 300, "r": 200}], "avoidTags": [],
         "avoidRadius": 7, "maxAttempts": 3, "spacing": "radius", "growth": "volume", "up": "z")"));
     const auto field = thwack::sample_field<TestType>({40,
                                                        5,
@@ -66,7 +66,7 @@ TEMPLATE_TEST_CASE("a scene's field is the one that sample_field gives for its p
                                                        3,
                                                        0.5,
                                                        {{{1, 2, 300}, 200}},
-                                                       {"a"},
+                                                       {},
                                                        7,
                                                        3,
                                                        thwack::Spacing::radius,
@@ -133,6 +133,18 @@ TEST_CASE("the reader warns of whatever else would silently do nothing", "[scene
         {R"({"A": {"tags": ["asteroid"]}})", "but no Asteroid"},
         {R"({"A": {"components": {"Transform6DOF": {}, "OilBlob": {}}}})", R"(lacks the "oil-blob" tag)"},
         {R"({"A": {"AsteroidField": {}}})", R"(not inside "components")"},
+        {R"({"A": {"Velocity6DOF": {}}})", R"("Velocity6DOF" is ignored, because it is not inside "components")"},
+        {R"({"A": {"asteroidField": {}}})", R"(not inside "components"; the nearest name is "AsteroidField")"},
+        {R"({"A": {"AsteroidFeild": {}}})", R"(not inside "components"; the nearest name is "AsteroidField")"},
+        {R"({"AsteroidField": {"count": 110}})", "a component belongs in an entity"},
+        {R"({"components": {"AsteroidField": {}}})", "the entity's name is missing"},
+        {R"({"tags": ["world"]})", "the entity's name is missing"},
+        {R"({"A": {"components": {"tags": ["player"]}}})", R"(tags belong beside "components")"},
+        {R"({"A": {"components": {"AsteroidField": {"avoidTags": ["station"]}}}})",
+         R"(tag "station", but no entity has it)"},
+        {R"({"A": {"tags": "asteroid", "components": {"Transform6DOF": {}, "Asteroid": {},
+             "Renderable": {"meshseed": 5}}}})",
+         R"(Renderable: "meshseed" is unknown and is ignored; the nearest name is "meshSeed")"},
         {R"({"A": {"Components": {}}})", R"(the nearest name is "components")"},
         {R"({"entities": {"A": {"components": {}}}})", "entities belong at the top"},
         {R"({"A": {"tags": "player.", "components": {"AsteroidField": {}}}})",
@@ -149,6 +161,12 @@ TEST_CASE("the reader warns of whatever else would silently do nothing", "[scene
         CAPTURE(warnings);
         CHECK(warnings.find(expected) != std::string::npos);
     }
+}
+
+TEST_CASE("what only resembles a mistake gets no warning", "[scene]") {
+    CHECK(warnings_in(R"({"AsteroidField": {"components": {"AsteroidField": {"count": 1}}}})").empty());
+    CHECK(warnings_in(R"({"Asteroid1": {"tags": ["marker"]}, "components": {"components": {}}})").empty());
+    CHECK(warnings_in(R"({"A": {"asteroids": 5, "components": {"TagComponent": {}}}})").empty());
 }
 
 TEST_CASE("a wrong prop is an error that names the entity, the prop, its value and what is allowed", "[scene]") {

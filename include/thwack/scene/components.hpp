@@ -38,6 +38,9 @@ void read_velocity(Props props, BasicFieldRock<T>& body) {
     std::int64_t seed = 0;
     props.read("meshSeed", seed, 0, 0xFFFF'FFFF);
     if (findings.error) entity.warn(findings.error->message + "; the mesh seed is taken as 0");
+    props.for_each_unknown([&](const std::string& key, const Json&, std::string_view nearest) {
+        if (is_near_miss(key, nearest)) entity.inner(renderable, "Renderable").warn_of_unknown(key, nearest);
+    });
     return static_cast<std::uint32_t>(seed);
 }
 

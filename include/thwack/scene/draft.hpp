@@ -5,6 +5,7 @@
 #include "thwack/scene/asteroid_json.hpp"
 #include "thwack/scene/components.hpp"
 #include "thwack/scene/parse.hpp"
+#include "thwack/scene/parts.hpp"
 #include "thwack/scene/scene.hpp"
 
 #include <algorithm>
@@ -32,6 +33,7 @@ struct Draft {
     NameSet names;
     std::vector<TaggedEntity<T>> tagged;
     std::map<std::string, std::vector<std::size_t>> by_tag; ///< Indices into `tagged`.
+    std::vector<bool> gives_avoid_tags;                     ///< For each field, whether they are not just the default.
     std::int64_t slot_count = 0;                            ///< Over all fields.
     std::int64_t tries = 0;
     Findings findings;
@@ -46,26 +48,53 @@ struct Components {
 
 namespace thwack::detail::inline THWACK_ISA {
 
+/// The component that a name is, or is a near miss of. Empty if there is none.
+[[nodiscard]] inline std::string_view component_like(std::string_view name) {
+    const std::string_view nearest = nearest_name(name, component_names);
+    return is_near_miss(name, nearest) ? nearest : std::string_view();
+}
+
 [[nodiscard]] inline Components components_of(Props& entity) {
-    Components found{};
-    if (const Json* const object = entity.find("components")) {
-        Props props = entity.inner(*object, "components");
-        found = {props.find("Transform6DOF"), props.find("Velocity6DOF"), props.find("Renderable"),
-                 props.find("Asteroid"),      props.find("OilBlob"),      props.find("AsteroidField")};
-        props.for_each_unknown([&](const std::string& key, const Json&, std::string_view nearest) {
-            if (is_near_miss(key, nearest)) props.warn_of_unknown(key, nearest);
-        });
-    }
-    entity.for_each_unknown([&](const std::string& key, const Json& value, std::string_view nearest) {
+    const Json* const object = entity.find("components");
+    if (object == nullptr) return {};
+    Props props = entity.inner(*object, "components");
+    const Components found{props.find("Transform6DOF"), props.find("Velocity6DOF"), props.find("Renderable"),
+                           props.find("Asteroid"),      props.find("OilBlob"),      props.find("AsteroidField")};
+    props.for_each_unknown([&](const std::string& key, const Json&, std::string_view nearest) {
         if (is_near_miss(key, nearest)) {
-            entity.warn_of_unknown(key, nearest);
-        } else if (key == "Asteroid" || key == "AsteroidField" || key == "OilBlob" || key == "Transform6DOF") {
-            entity.warn(key + " is ignored, because it is not inside \"components\"");
-        } else if (value.contains("components")) {
-            entity.warn(display_name(key) + " is ignored, because entities belong at the top of a scene");
+            props.warn_of_unknown(key, nearest);
+        } else if (run_together(key) == "tags") {
+            entity.warn(display_name(key) + " is ignored, because tags belong beside \"components\", not inside it");
         }
     });
     return found;
+}
+
+/// Warns of what an entity holds beside its tags and components, where that was probably meant to be read.
+inline void warn_of_misplaced(const Props& entity) {
+    entity.for_each_unknown([&](const std::string& key, const Json& value, std::string_view nearest) {
+        if (is_near_miss(key, nearest)) return entity.warn_of_unknown(key, nearest);
+        if (value.contains("components")) {
+            return entity.warn(display_name(key) + " is ignored, because entities belong at the top of a scene");
+        }
+        const std::string_view component = component_like(key);
+        if (component.empty() || (component != key && !value.is_object())) return;
+        entity.warn(display_name(key) + " is ignored, because it is not inside \"components\"" +
+                    (component == key ? "" : "; the nearest name is " + display_name(component)));
+    });
+}
+
+/// Why a key at the top of a scene is a piece of an entity and not a whole one. Empty if it may be a whole one.
+[[nodiscard]] inline std::string missing_level(const std::string& name, const Json& value) {
+    if (value.contains("components")) return {};
+    if (value.is_array() ? name == "tags" : is_near_miss(name, "components")) {
+        return R"(the entity's name is missing; write {"Name": {"tags": [...], "components": {...}}})";
+    }
+    if (value.is_array()) return {};
+    const std::string_view component = value.contains("tags") ? std::string_view() : component_like(name);
+    if (component.empty()) return {};
+    return R"(a component belongs in an entity; write {"Name": {"components": {)" + display_name(component) +
+           ": {...}}}}";
 }
 
 /// Whether an entity is a hazard of one kind, which takes the component, the tag and a position.
@@ -93,7 +122,7 @@ template <Scalar T>
 }
 
 template <Scalar T>
-void add_field(Draft<T>& draft, const std::string& name, const Props& props) {
+void add_field(Draft<T>& draft, const std::string& name, Props props) {
     BasicSceneField<T> field{.name = name, .spec = field_spec_from<T>(props)};
     field.first = field.spec.kind == Kind::asteroid ? draft.scene.rocks.size() : draft.scene.oil_blobs.size();
     draft.slot_count += field.spec.count;
@@ -104,6 +133,7 @@ void add_field(Draft<T>& draft, const std::string& name, const Props& props) {
         props.fail("count times maxAttempts, summed over the scene, must be at most 1,000,000,000, but is " +
                    text_of(draft.tries));
     }
+    draft.gives_avoid_tags.push_back(props.find("avoidTags") != nullptr);
     draft.scene.fields.push_back(std::move(field));
 }
 
@@ -112,6 +142,7 @@ void add_entity(Draft<T>& draft, const std::string& name, Props entity) {
     std::vector<std::string> tags;
     entity.read_tags("tags", tags);
     const Components found = components_of(entity);
+    warn_of_misplaced(entity);
 
     BasicFieldRock<T> body;
     T oil_radius = BasicOilBlob<T>{}.radius;
@@ -151,10 +182,12 @@ template <Scalar T>
 [[nodiscard]] Result<Draft<T>> draft_of(std::string_view json) {
     Draft<T> draft;
     const auto visit = [&](const std::string& name, const Json& value) {
-        if (value.is_structured()) {
-            add_entity(draft, name, {value, display_name(name), draft.findings});
-        } else { // Such as "version": 2.
+        if (!value.is_structured()) { // Such as "version": 2.
             add_warning(draft.findings, display_name(name) + ": it is not an object, so it is ignored");
+        } else if (const std::string fault = missing_level(name, value); fault.empty()) {
+            add_entity(draft, name, {value, display_name(name), draft.findings});
+        } else {
+            add_warning(draft.findings, display_name(name) + ": it is ignored, because " + fault);
         }
         return !draft.findings.error;
     };

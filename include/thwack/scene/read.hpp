@@ -38,20 +38,27 @@ template <Scalar T>
     return (name.size() <= longest ? name : unused_name("Field" + text_of(field), draft.names)) + ".";
 }
 
-/// Warns of a tag in the scene that was probably meant to be one that a field avoids and no entity has.
+/// Warns of an avoided tag that no entity has, if the file asks for it or has a near miss of it.
 template <Scalar T>
-void warn_of_misspelt_tags(Draft<T>& draft) {
+void warn_of_unmatched_tags(Draft<T>& draft) {
     std::size_t comparisons = 0;
-    for (const BasicSceneField<T>& field : draft.scene.fields) {
+    const auto near_miss_of = [&](const std::string& wanted) -> std::string {
+        for (const auto& [tag, entities] : draft.by_tag) {
+            if (++comparisons > 100'000) break; // This is a courtesy, and must not make a large scene slow.
+            if (is_near_miss(tag, wanted))
+                return display_name(draft.tagged[entities[0]].name) + " has " + display_name(tag);
+        }
+        return {};
+    };
+    for (std::size_t i = 0; i < draft.scene.fields.size(); ++i) {
+        const BasicSceneField<T>& field = draft.scene.fields[i];
         for (const std::string& wanted : field.spec.avoid_tags) {
+            if (draft.findings.warnings.size() > Findings::most_warnings) return;
             if (draft.by_tag.contains(wanted)) continue;
-            for (const auto& [tag, entities] : draft.by_tag) {
-                if (++comparisons > 100'000) return; // This is a courtesy, and must not make a large scene slow.
-                if (!is_near_miss(tag, wanted)) continue;
-                add_warning(draft.findings, where_is(field) + "it avoids the tag " + display_name(wanted) + ", but " +
-                                                display_name(draft.tagged[entities[0]].name) + " has " +
-                                                display_name(tag));
-            }
+            const std::string instead = near_miss_of(wanted);
+            if (instead.empty() && !draft.gives_avoid_tags[i]) continue;
+            add_warning(draft.findings, where_is(field) + "it avoids the tag " + display_name(wanted) + ", but " +
+                                            (instead.empty() ? "no entity has it" : instead));
         }
     }
 }
@@ -114,7 +121,7 @@ template <Scalar T>
 [[nodiscard]] Result<BasicScene<T>> laid_out(Draft<T> draft, const BasicSceneOptions<T>& options) {
     const auto avoided = avoided_spheres(draft);
     if (!avoided) return avoided.error();
-    warn_of_misspelt_tags(draft);
+    warn_of_unmatched_tags(draft);
 
     BasicScene<T>& scene = draft.scene;
     PlacedItems rocks(scene.rocks);
