@@ -67,6 +67,14 @@ TEST_CASE("baking keeps all else: order, digits, unknown components and the fiel
 )");
 }
 
+TEST_CASE("a null AsteroidField is no field, and baking takes it out", "[scene]") {
+    const std::string text = R"({"A": {"components": {"AsteroidField": null}}, "B": {"components": {"Fog": null}}})";
+    CHECK(loaded(text).fields.empty());
+    CHECK(*thwack::bake_scene(text) ==
+          *thwack::bake_scene(R"({"A": {"components": {}}, "B": {"components": {"Fog": null}}})"));
+    CHECK(thwack::bake_scene(text)->find(R"("Fog": null)") != std::string::npos);
+}
+
 TEST_CASE("a baked rock's name is never one that the scene has already", "[scene]") {
     const std::string field = R"({"components": {"AsteroidField": {"count": 1}}})";
     const std::string text = R"({"A.0_": {}, "A": )" + field + R"(, "A.0": )" + field + R"(, "Field3": )" + field +

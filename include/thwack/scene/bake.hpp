@@ -101,7 +101,7 @@ public:
         if (skipped_levels_ > 0) return true;
         if (out_.level() == 1) has_field_ = next_field_ < scene_->fields.size() && field().name == name;
         if (out_.level() == 2) in_components_ = name == "components";
-        skipping_ = has_field_ && in_components_ && out_.level() == 3 && name == "AsteroidField";
+        skipping_ = in_components_ && out_.level() == 3 && name == "AsteroidField";
         if (!skipping_) out_.key(name);
         return true;
     }
@@ -112,6 +112,7 @@ private:
 
     bool copy(std::string_view token) {
         if (!skipping_) out_.value(token);
+        skipping_ = skipped_levels_ > 0;
         return has_room();
     }
 
