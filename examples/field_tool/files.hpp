@@ -73,14 +73,24 @@ public:
         for (const auto& [draft, target] : drafts_) fs::remove(draft, ignored);
     }
 
-    std::optional<thwack::Error> write(const std::string& path, const std::string& text) {
-        std::FILE* file = stdout;
-        File opened;
+    /// Writes a file's draft. Standard output, a pipe or a device is only opened, and waits for `print`.
+    std::optional<thwack::Error> stage(const std::string& path, std::string text) {
+        std::error_code error;
+        // A pipe or a device must not be replaced, and has no old contents to keep.
+        const bool is_stream = path == "-" || (fs::exists(path, error) && !fs::is_regular_file(path, error));
+        File file;
         if (path != "-") {
-            opened = open_for(path);
-            file = opened.get();
+            file = is_stream ? File(std::fopen(path.c_str(), "wb")) : open_draft(path);
+            if (!file || (!is_stream && !write_all(file.get(), text))) return system_fault("cannot write " + path);
         }
-        if (file == nullptr || !write_all(file, text)) return system_fault("cannot write " + path);
+        if (is_stream) streams_.push_back({path, std::move(file), std::move(text)});
+        return std::nullopt;
+    }
+
+    [[nodiscard]] std::optional<thwack::Error> print() const {
+        for (const auto& [path, file, text] : streams_) {
+            if (!write_all(file ? file.get() : stdout, text)) return system_fault("cannot write " + path);
+        }
         return std::nullopt;
     }
 
@@ -98,11 +108,14 @@ public:
     }
 
 private:
-    File open_for(const std::string& path) {
-        std::error_code error;
-        // A pipe or a device must not be replaced, and has no old contents to keep.
-        if (fs::exists(path, error) && !fs::is_regular_file(path, error)) return File(std::fopen(path.c_str(), "wb"));
+    struct Stream {
+        std::string path;
+        File file; ///< Null for standard output.
+        std::string text;
+    };
 
+    File open_draft(const std::string& path) {
+        std::error_code error;
         const fs::path resolved = fs::canonical(path, error); // Through a link, to what it names.
         const fs::path target = error ? fs::path(path) : resolved;
         for (int attempt = 0;; ++attempt) {
@@ -114,6 +127,7 @@ private:
     }
 
     std::vector<std::pair<fs::path, fs::path>> drafts_;
+    std::vector<Stream> streams_;
 };
 
 } // namespace field_tool

@@ -5,9 +5,11 @@
 
 #include "thwack/scene.hpp"
 
+#include <csignal>
 #include <cstdio>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace {
@@ -57,6 +59,7 @@ thwack::Result<Arguments> parse(const std::vector<std::string>& words) {
             given.all = true;
         } else if (option == "--bake" || option == "--svg") {
             std::string& file = option == "--bake" ? given.bake : given.svg;
+            if (!file.empty()) return thwack::Error{option + " is given twice"};
             if (option != word) {
                 file = word.substr(option.size() + 1);
             } else if (++i < words.size()) {
@@ -90,19 +93,24 @@ std::optional<thwack::Error> run(const Arguments& given) {
     const auto text = field_tool::read_input(given.scene);
     if (!text) return in_scene(text.error());
 
-    field_tool::Outputs outputs;
+    std::vector<std::pair<std::string, std::string>> files; // Each path, and its text.
     if (!given.bake.empty()) {
-        const auto baked = thwack::bake_scene(*text, with_progress("baking"));
+        auto baked = thwack::bake_scene(*text, with_progress("baking"));
         if (!baked) return in_scene(baked.error());
-        if (auto error = outputs.write(given.bake, *baked)) return error;
+        files.emplace_back(given.bake, std::move(*baked));
     }
     const auto scene = thwack::read_scene(*text, with_progress("laying out"));
     if (!scene) return in_scene(scene.error());
-    if (!given.svg.empty()) {
-        if (auto error = outputs.write(given.svg, field_tool::svg_of(*scene))) return error;
+    if (!given.svg.empty()) files.emplace_back(given.svg, field_tool::svg_of(*scene));
+    const std::string report = field_tool::report_of(*scene, given.all);
+
+    // No draft exists until the slow work is done, and nothing is printed until every draft is written.
+    field_tool::Outputs outputs;
+    for (auto& [path, contents] : files) {
+        if (auto error = outputs.stage(path, std::move(contents))) return error;
     }
-    std::FILE* const stream = given.bake == "-" || given.svg == "-" ? stderr : stdout;
-    if (!field_tool::write_all(stream, field_tool::report_of(*scene, given.all))) {
+    if (auto error = outputs.print()) return error;
+    if (!field_tool::write_all(given.bake == "-" || given.svg == "-" ? stderr : stdout, report)) {
         return field_tool::system_fault("cannot write the report");
     }
     for (const std::string& warning : scene->warnings) std::fprintf(stderr, "warning: %s\n", warning.c_str());
@@ -112,6 +120,9 @@ std::optional<thwack::Error> run(const Arguments& given) {
 } // namespace
 
 int main(int argc, char** argv) {
+#ifdef SIGPIPE
+    std::signal(SIGPIPE, SIG_IGN); // A closed pipe is then a failed write, after which the drafts are removed.
+#endif
     const thwack::Result<Arguments> given = parse({argv + 1, argv + argc});
     if (!given) {
         std::fprintf(stderr, "field_tool: %s (--help says more)\n", given.error().message.c_str());

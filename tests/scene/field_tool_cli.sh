@@ -33,6 +33,9 @@ exits 2 --bogus belt.json
 has err 'unknown option "--bogus"'
 exits 2 belt.json --svg
 exits 2 belt.json --svg a --bake ./a
+exits 2 belt.json --svg a --svg b
+has err '--svg is given twice'
+exits 2 belt.json --bake=a --bake a
 exits 2 belt.json --bake ./belt.json
 has err 'overwrite the scene itself'
 
@@ -86,6 +89,11 @@ exits 1 . --svg kept
 exits 1 belt.json --bake kept --svg missing/belt.svg
 has err 'cannot write missing/belt.svg'
 exits 1 belt.json --bake kept --svg .
+exits 1 belt.json --bake - --svg missing/belt.svg
+same "$(cat out)" ""
+# This report is longer than a pipe holds.
+field Belt '"count": 5000, "gap": 1e9, "maxAttempts": 1' | "$tool" - --all --bake kept 2>err | head -1 >out || true
+has err 'cannot write the report'
 same "$(cat kept)" old
 same "$(ls)" "$before"
 
