@@ -61,6 +61,14 @@ inline bool same_file(const std::string& a, const std::string& b) {
     return resolved(a) == resolved(b) && !error;
 }
 
+/// Whether a path is that of a file with just these bytes.
+inline bool holds(const std::string& path, const std::string& bytes) {
+    std::error_code error;
+    if (path == "-" || fs::file_size(path, error) != bytes.size() || error) return false;
+    const thwack::Result<std::string> contents = read_input(path);
+    return contents && *contents == bytes;
+}
+
 /// Each file is written beside its target first, and takes its place only once all of them have been written.
 class Outputs {
 public:

@@ -107,6 +107,10 @@ std::optional<thwack::Error> run(const Arguments& given) {
     // No draft exists until the slow work is done, and nothing is printed until every draft is written.
     field_tool::Outputs outputs;
     for (auto& [path, contents] : files) {
+        // Standard input has no path to compare, so its file is known by what it holds.
+        if (given.scene == "-" && contents != *text && field_tool::holds(path, *text)) {
+            return thwack::Error{path + " holds the scene itself, which would be overwritten; name another file"};
+        }
         if (auto error = outputs.stage(path, std::move(contents))) return error;
     }
     if (auto error = outputs.print()) return error;

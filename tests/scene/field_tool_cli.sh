@@ -91,6 +91,10 @@ has err 'cannot write missing/belt.svg'
 exits 1 belt.json --bake kept --svg .
 exits 1 belt.json --bake - --svg missing/belt.svg
 same "$(cat out)" ""
+# shellcheck disable=SC2094 # That is the mistake to be caught.
+exits 1 - --bake belt.json <belt.json
+has err 'belt.json holds the scene itself'
+same "$(cat belt.json)" "$(cat "$scenes/belt.json")"
 # This report is longer than a pipe holds.
 field Belt '"count": 5000, "gap": 1e9, "maxAttempts": 1' | "$tool" - --all --bake kept 2>err | head -1 >out || true
 has err 'cannot write the report'
