@@ -5,7 +5,9 @@
 
 #include "thwack/scene.hpp"
 
+#include <chrono>
 #include <csignal>
+#include <cstdint>
 #include <cstdio>
 #include <optional>
 #include <string>
@@ -17,7 +19,7 @@ namespace {
 constexpr const char* usage = R"(usage: field_tool [--bake FILE] [--svg FILE] [--all] SCENE
 
 Lays out each AsteroidField in a scene, and prints what was placed, and what was dropped and why.
-Warnings, and the progress of a large scene, go to standard error.
+Warnings, and the progress of a slow scene, go to standard error.
 
   SCENE         the scene's JSON, or - for standard input
   --bake FILE   write the scene with each field replaced by its rocks
@@ -77,12 +79,16 @@ thwack::Result<Arguments> parse(const std::vector<std::string>& words) {
     return checked(given);
 }
 
-/// Prints a line for each tenth of a large scene.
-thwack::SceneOptions with_progress(const char* doing) {
-    return {.on_progress = [doing, shown = std::int64_t{0}](std::int64_t done, std::int64_t slots) mutable {
-        if (slots < 50'000 || 10 * done / slots == shown) return;
-        shown = 10 * done / slots;
-        std::fprintf(stderr, "%s: %d %%\n", doing, static_cast<int>(10 * shown));
+using Clock = std::chrono::steady_clock;
+
+/// Prints a line whenever the tool has been silent for a second, and then one at the end.
+thwack::SceneOptions with_progress(const char* doing, Clock::time_point& silent_since) {
+    return {.on_progress = [doing, &silent_since, shown = false](std::int64_t done, std::int64_t slots) mutable {
+        const Clock::time_point now = Clock::now();
+        if (done == slots ? !shown : now - silent_since < std::chrono::seconds(1)) return;
+        shown = true;
+        silent_since = now;
+        std::fprintf(stderr, "%s: %d %%\n", doing, static_cast<int>(100 * done / slots));
     }};
 }
 
@@ -90,16 +96,17 @@ std::optional<thwack::Error> run(const Arguments& given) {
     const auto in_scene = [&](const thwack::Error& error) {
         return thwack::Error{(given.scene == "-" ? "standard input" : given.scene) + ": " + error.message};
     };
+    Clock::time_point silent_since = Clock::now();
     const auto text = field_tool::read_input(given.scene);
     if (!text) return in_scene(text.error());
 
     std::vector<std::pair<std::string, std::string>> files; // Each path, and its text.
     if (!given.bake.empty()) {
-        auto baked = thwack::bake_scene(*text, with_progress("baking"));
+        auto baked = thwack::bake_scene(*text, with_progress("baking", silent_since));
         if (!baked) return in_scene(baked.error());
         files.emplace_back(given.bake, std::move(*baked));
     }
-    const auto scene = thwack::read_scene(*text, with_progress("laying out"));
+    const auto scene = thwack::read_scene(*text, with_progress("laying out", silent_since));
     if (!scene) return in_scene(scene.error());
     if (!given.svg.empty()) files.emplace_back(given.svg, field_tool::svg_of(*scene));
     const std::string report = field_tool::report_of(*scene, given.all);

@@ -14,10 +14,11 @@ fail() {
     exit 1
 }
 
-# exits STATUS ARGUMENTS...: runs the tool, keeping what it prints in the files `out` and `err`.
+# exits STATUS ARGUMENTS...: runs the tool, keeping what it prints in the files `out`, `err` and `progress`.
 exits() {
     local status=0
-    "$tool" "${@:2}" >out 2>err || status=$?
+    "$tool" "${@:2}" >out 2>progress || status=$?
+    sed '/^[a-z ]*: [0-9]* %$/d' progress >err
     [[ $status == "$1" ]] || fail "exit status $status, not $1"
 }
 has() { grep -qE -- "$2" "$1" || fail "$1 lacks $2"; }
@@ -106,6 +107,12 @@ ln -s kept link
 exits 0 belt.json --bake link
 same "$(cat kept)" "$(cat baked.json)"
 
-field Belt '"count": 50000, "gap": 1e9, "maxAttempts": 1' | exits 0 -
-has err '^laying out: 30 %$'
-has err '^laying out: 100 %$'
+# Progress goes by time: this scene arrives over a second after the tool asks for it.
+mkfifo slow
+{
+    sleep 1.1
+    field Belt '"count": 10000, "gap": 1e9, "maxAttempts": 1'
+} >slow &
+exits 0 slow
+has progress '^laying out: [0-9]{1,2} %$'
+has progress '^laying out: 100 %$'
