@@ -114,17 +114,37 @@ private:
     double scale_; ///< Pixels in a unit.
 };
 
-/// How far from the origin, along any axis, there is something to see.
+inline float farthest_axis(const glm::vec3& at) {
+    return std::max({std::abs(at.x), std::abs(at.y), std::abs(at.z)});
+}
+
+/// How far the views go from the origin: to the shells and the hazards, and to entities up to twice as far out.
 inline double reach_of(const thwack::Scene& scene) {
     float reach = 0;
     const auto include = [&](const glm::vec3& at, float radius) {
-        reach = std::max({reach, std::abs(at.x) + radius, std::abs(at.y) + radius, std::abs(at.z) + radius});
+        reach = std::max(reach, farthest_axis(at) + radius);
     };
     for (const auto& field : scene.fields) include({0, 0, 0}, field.spec.shell_inner + shell_thickness(field.spec));
     for (const auto& rock : scene.rocks) include(rock.position, glm::length(rock.asteroid.half_extents));
     for (const auto& blob : scene.oil_blobs) include(blob.position, blob.radius);
-    for (const auto& entity : scene.entities) include(entity.position, 0);
+    const float limit = 2 * reach;
+    for (const auto& entity : scene.entities) {
+        if (limit == 0 || farthest_axis(entity.position) <= limit) include(entity.position, 0);
+    }
     return reach > 0 ? 1.02 * static_cast<double>(reach) : 1;
+}
+
+/// A line that names the entities beyond the views, or nothing.
+inline std::string outside_note(const thwack::Scene& scene, double reach) {
+    constexpr std::size_t few = 2;
+    std::string names;
+    std::size_t count = 0;
+    for (const auto& entity : scene.entities) {
+        if (static_cast<double>(farthest_axis(entity.position)) <= reach) continue;
+        if (++count <= few) names += (count == 1 ? "" : ", ") + xml_name(entity.name);
+    }
+    if (count > few) names += " and " + std::to_string(count - few) + " more";
+    return count == 0 ? "" : R"(<text x="10" y="588">Outside the view: )" + names + ".</text>\n";
 }
 
 inline std::string svg_of(const thwack::Scene& scene) {
@@ -138,7 +158,7 @@ inline std::string svg_of(const thwack::Scene& scene) {
     const bool z_up = !scene.fields.empty() && scene.fields[0].spec.up == thwack::Up::z;
     const bool is_cut = std::max(scene.rocks.size(), scene.oil_blobs.size()) > View::most_drawn;
 
-    std::string svg = R"(<svg xmlns="http://www.w3.org/2000/svg" width="1070" height="580" viewBox="0 0 1070 580">
+    std::string svg = R"(<svg xmlns="http://www.w3.org/2000/svg" width="1070" height="598" viewBox="0 0 1070 598">
 <style>
 text { font: 13px sans-serif; fill: #1c2128 }
 .shell { fill: none; stroke: #9aa3ad; stroke-dasharray: 2 3 }
@@ -146,7 +166,7 @@ text { font: 13px sans-serif; fill: #1c2128 }
 .rock { fill: #7d6a58; fill-opacity: 0.22; stroke: #57483a; stroke-width: 0.7; stroke-linejoin: round }
 .oil { fill: #6639ba; fill-opacity: 0.55 }
 </style>
-<rect width="1070" height="580" fill="white"/>
+<rect width="1070" height="598" fill="white"/>
 )";
     svg += z_up ? panel("10", "From above: x right, y up", {0, -1, 0}) +
                       panel("540", "From the side: x right, z up", {0, 0, -1})
@@ -156,7 +176,8 @@ text { font: 13px sans-serif; fill: #1c2128 }
            counted(scene.oil_blobs.size(), "oil blob") +
            " (violet), exclusions (red) and shells (dotted). Each view is " + figure(static_cast<float>(2 * reach)) +
            " units wide.";
-    return svg + (is_cut ? " Only the first 20,000 of a kind are drawn." : "") + "</text>\n</svg>\n";
+    return svg + (is_cut ? " Only the first 20,000 of a kind are drawn." : "") + "</text>\n" +
+           outside_note(scene, reach) + "</svg>\n";
 }
 
 } // namespace field_tool

@@ -71,6 +71,12 @@ exits 0 belt.json --bake -
 same "$(cat out)" "$(cat baked.json)"
 same "$(cat err)" "$(cat report)"
 
+# A distant entity is named below the picture, and does not shrink it.
+lacks belt.svg 'Outside the view'
+sed '1s/{/{"Sun": {"components": {"Transform6DOF": {"x": 150000}}},/' belt.json | exits 0 - --svg sun.svg
+same "$(grep 'class=' sun.svg)" "$(grep 'class=' belt.svg)"
+has sun.svg '>Outside the view: Sun\.<'
+
 # Names stay text.
 field '</title><script>&\u001b' '"count": 1' | exits 0 - --svg names.svg
 lacks names.svg "<script|$(printf '\033')"
