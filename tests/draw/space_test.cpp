@@ -14,6 +14,16 @@ TEMPLATE_TEST_CASE("a segment is one line", "[draw]", float, double) {
     CHECK(close_to(sketch.lines[0].to, {4, 5, 6}, 0));
 }
 
+TEST_CASE("braces are drawn as a segment", "[draw]") {
+    const glm::vec3 from(1, 2, 3);
+    const glm::vec3 to(1, 2, 8);
+    test::Sketch<3> sketch;
+    outline({from, to}, sketch);
+    outline({{0, 0, 0}, {3, 4, 0}}, [&](glm::vec3 a, glm::vec3 b) { sketch(a, b); });
+    CHECK(sketch.lines.size() == 2);
+    CHECK(sketch.length() == about(10));
+}
+
 TEMPLATE_TEST_CASE("a sphere is three great circles", "[draw]", float, double) {
     const glm::dvec3 center(1, 2, 3);
     const auto sketch = sketch_of<3>(BasicSphere<TestType>{center, 5});

@@ -68,8 +68,8 @@ void draw_edges(const Pen<3, T, F>& pen, const Corners& corners) {
 
 namespace thwack::inline THWACK_ISA {
 
-/// Calls `sink(from, to)` for a segment's one line.
-template <Scalar T, LineSink<Vec3<T>> F>
+/// Calls `sink(from, to)` for a segment's one line. Braces, `{from, to}`, stand for a float one.
+template <Scalar T = float, LineSink<Vec3<T>> F>
 void outline(const BasicSegment<T>& segment, F&& sink) {
     if (!detail::admit(detail::judge(segment), "outline")) return;
     detail::Pen<3, T, F>(sink).line(Vec3<double>(segment.from), Vec3<double>(segment.to));
