@@ -50,7 +50,8 @@ TEMPLATE_TEST_CASE("every length is refused when negative, not a number or beyon
 TEMPLATE_TEST_CASE("props that are wrong together, or in a list, are refused too", "[field]", float, double) {
     const auto refusal = refusal_of<TestType>;
     CHECK(refusal({.min_radius = 0}) == "min_radius must be above 0, but is 0");
-    CHECK(refusal({.min_radius = 361}) == "min_radius must be at most max_radius, but is 361");
+    CHECK(refusal({.min_radius = 361}) == "min_radius must be at most max_radius (360), but is 361");
+    CHECK(refusal({.max_radius = 20}) == "min_radius must be at most max_radius (20), but is 40");
     CHECK(refusal({.count = 288, .shell_range = 6e8}).starts_with("the shell's outer radius ("));
     CHECK(refusal({.vertical_squash = 2e6}).starts_with("the shell's outer radius times vertical_squash"));
     CHECK(refusal({.exclusions = {{}, {{0, 0, 0}, -2.5}}}) ==

@@ -182,7 +182,10 @@ TEST_CASE("a wrong prop is an error that names the entity, the prop, its value a
         {R"("gap": "")", R"(gap must be a number from 0 to 1e9, but is "")"},
         {R"("gap": [1])", "gap must be a number from 0 to 1e9, but is an array"},
         {R"("minRadius": 0)", "minRadius must be a number above 0 and up to 1e9, but is 0"},
-        {R"("minRadius": 400)", "minRadius must be at most maxRadius, but is 400"},
+        {R"("minRadius": 400)", "minRadius must be at most maxRadius (360), but is 400"},
+        {R"("minRadius": 400, "maxradius": 500, "sede": 1)",
+         "minRadius must be at most maxRadius (360), but is 400; "
+         R"("maxradius" is unknown and is ignored; the nearest name is "maxRadius")"},
         {R"("maxAttempts": 10001)", "maxAttempts must be a whole number from 1 to 10,000, but is 10001"},
         {R"("kind": "ice")", R"(kind must be "asteroid" or "oil-blob", but is "ice")"},
         {R"("avoidTags": [1])", "avoidTags must be an array of strings, but is 1"},

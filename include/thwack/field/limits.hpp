@@ -31,6 +31,7 @@ struct Digits {
 struct Limit {
     Verdict verdict;
     Digits value;
+    Digits bound{}; ///< The value of the other prop that the rule ends with, if it does.
 };
 
 } // namespace thwack::detail
@@ -62,7 +63,9 @@ template <Text Prop, Text Allowed, Number N>
 }
 
 [[nodiscard]] inline Error error_of(const Limit& broken, const std::string& where = {}) {
-    return {where + broken.verdict.reason->data() + ", but is " + broken.value.letters.data()};
+    const std::string bound = broken.bound.letters.data();
+    return {where + broken.verdict.reason->data() + (bound.empty() ? "" : " (" + bound + ")") + ", but is " +
+            broken.value.letters.data()};
 }
 
 template <Scalar T>
@@ -118,9 +121,11 @@ template <Scalar T>
 
     const std::int64_t tries = spec.count * spec.max_attempts;
     const float outer = to_float(soft_prop(spec.shell_inner) + soft(thickness_of(spec)));
+    Limit radii = limit<"min_radius", " must be at most max_radius">(
+        spec.min_radius, !(soft_prop(spec.max_radius) < soft_prop(spec.min_radius)));
+    if (!radii.verdict.valid) radii.bound = digits_of(spec.max_radius);
     return first_broken({
-        limit<"min_radius", " must be at most max_radius">(spec.min_radius,
-                                                           !(soft_prop(spec.max_radius) < soft_prop(spec.min_radius))),
+        radii,
         limit<"count times max_attempts", " must be at most 1,000,000,000">(tries, tries <= most_tries),
         length_limit<"the shell's outer radius (shell_inner, and shell_range grown with count)">(outer),
         length_limit<"the shell's outer radius times vertical_squash">(

@@ -69,6 +69,16 @@ void read_exclusions(Props& field, std::vector<BasicSphere<T>>& exclusions) {
     return out;
 }
 
+/// A message, and any misspelling of a prop that it names, since an error comes with no warnings.
+[[nodiscard]] inline std::string with_near_miss(const std::string& message, const Props& props) {
+    std::string hint;
+    props.for_each_unknown([&](const std::string& key, const Json&, std::string_view nearest) {
+        if (message.find(nearest) != std::string::npos && is_near_miss(key, nearest))
+            hint = "; " + unknown_name(key, nearest);
+    });
+    return message + hint;
+}
+
 template <Scalar T>
 [[nodiscard]] BasicFieldSpec<T> field_spec_from(Props props) {
     BasicFieldSpec<T> spec;
@@ -91,7 +101,7 @@ template <Scalar T>
     props.read("spacing", spec.spacing, "hitbox", "radius");
     props.read("growth", spec.growth, "thickness", "volume");
     props.read("up", spec.up, "y", "z");
-    if (const auto error = spec_error(spec)) props.fail(camel_cased(error->message));
+    if (const auto error = spec_error(spec)) props.fail(with_near_miss(camel_cased(error->message), props));
     props.warn_of_unknown();
     return spec;
 }

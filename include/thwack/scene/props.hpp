@@ -47,6 +47,10 @@ inline void add_warning(Findings& findings, std::string warning) {
     }
 }
 
+[[nodiscard]] inline std::string unknown_name(std::string_view key, std::string_view nearest) {
+    return display_name(key) + " is unknown and is ignored; the nearest name is " + display_name(nearest);
+}
+
 /// A value as a message shows it.
 [[nodiscard]] inline std::string described(const Json& value) {
     if (value.is_string()) return display_name(value.get_ref<const std::string&>());
@@ -186,9 +190,7 @@ public:
         }
     }
 
-    void warn_of_unknown(const std::string& key, std::string_view nearest) const {
-        warn(display_name(key) + " is unknown and is ignored; the nearest name is " + display_name(nearest));
-    }
+    void warn_of_unknown(const std::string& key, std::string_view nearest) const { warn(unknown_name(key, nearest)); }
 
     void warn_of_unknown() const {
         for_each_unknown(
