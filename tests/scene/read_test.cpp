@@ -173,10 +173,15 @@ TEST_CASE("a wrong prop is an error that names the entity, the prop, its value a
     const std::pair<const char*, const char*> cases[] = {
         {R"("count": 110.5)", "count must be a whole number from 0 to 10,000,000, but is 110.5"},
         {R"("count": "n/a")", R"(count must be a whole number from 0 to 10,000,000, but is "n/a")"},
-        {R"("count": "1,000")", R"(count must be a whole number from 0 to 10,000,000, but is "1,000")"},
+        {R"("count": "1,000")", R"(count must be a whole number from 0 to 10,000,000, but is "1,000", )"
+                                "which is not written as a JSON number, such as 0.5 or 1000"},
         {R"("count": 1e30)", "count must be a whole number from 0 to 10,000,000, but is 1e+30"},
         {R"("count": true)", "count must be a whole number from 0 to 10,000,000, but is true"},
-        {R"("seed": 1e19)", "seed must be a whole number that fits 64 bits, but is 1e+19"},
+        {R"("seed": 1e19)",
+         "seed must be written with no point or exponent when it is 2^53 or more in size, but is 1e+19"},
+        {R"("seed": 2e19)", "seed must be a whole number that fits 64 bits, but is 2e+19"},
+        {R"("gap": ".5")", R"(gap must be a number from 0 to 1e9, but is ".5", )"
+                           "which is not written as a JSON number, such as 0.5 or 1000"},
         {R"("gap": -1)", "gap must be a number from 0 to 1e9, but is -1"},
         {R"("gap": "NaN")", R"(gap must be a number from 0 to 1e9, but is "NaN")"},
         {R"("gap": "")", R"(gap must be a number from 0 to 1e9, but is "")"},

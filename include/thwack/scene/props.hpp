@@ -78,6 +78,13 @@ inline void add_warning(Findings& findings, std::string warning) {
     return real < 0 ? Json(static_cast<std::int64_t>(real)) : Json(static_cast<std::uint64_t>(real));
 }
 
+/// What is wrong with how a number is written, where that is why it cannot be read.
+[[nodiscard]] inline std::string spelling_hint(const Json& value) {
+    if (!value.is_string() || as_number(value).is_number()) return {};
+    if (value.get_ref<const std::string&>().find_first_of("0123456789") == std::string::npos) return {};
+    return ", which is not written as a JSON number, such as 0.5 or 1000";
+}
+
 /// Each `read` leaves its target alone where the prop is missing, null or wrong, and notes an error if it is wrong.
 class Props {
 public:
@@ -106,8 +113,9 @@ public:
         return {object, where_ + ": " + std::string(name), *findings_};
     }
 
-    void refuse(std::string_view name, const std::string& allowed, const Json& value) const {
-        fail(std::string(name) + " must be " + allowed + ", but is " + described(value));
+    void refuse(std::string_view name, const std::string& allowed, const Json& value,
+                const std::string& hint = {}) const {
+        fail(std::string(name) + " must be " + allowed + ", but is " + described(value) + hint);
     }
 
     template <Scalar T>
@@ -123,7 +131,7 @@ public:
         const std::string low = from == From::negative ? "-" + high : "0";
         refuse(name,
                from == From::above_zero ? "a number above 0 and up to " + high : "a number from " + low + " to " + high,
-               *value);
+               *value, spelling_hint(*value));
     }
 
     template <Scalar T>
@@ -139,7 +147,8 @@ public:
         if (whole.is_number() && least <= whole.get<std::int64_t>() && whole.get<std::int64_t>() <= most) {
             target = whole.get<std::int64_t>();
         } else {
-            refuse(name, "a whole number from " + with_commas(least) + " to " + with_commas(most), *value);
+            refuse(name, "a whole number from " + with_commas(least) + " to " + with_commas(most), *value,
+                   spelling_hint(*value));
         }
     }
 
@@ -149,8 +158,10 @@ public:
         if (value == nullptr) return;
         if (const Json whole = as_whole(*value); whole.is_number()) {
             target = whole.get<std::uint64_t>();
+        } else if (is_inexact_seed(as_number(*value))) {
+            refuse(name, "written with no point or exponent when it is 2^53 or more in size", *value);
         } else {
-            refuse(name, "a whole number that fits 64 bits", *value);
+            refuse(name, "a whole number that fits 64 bits", *value, spelling_hint(*value));
         }
     }
 
@@ -202,6 +213,12 @@ private:
         if (!is_within(value, most)) return false;
         return from == From::negative ||
                (!is_negative(value) && (from == From::zero || SoftFloat{} < soft_prop(value)));
+    }
+
+    /// Whether a number would fit a seed, had it not lost digits as a double.
+    [[nodiscard]] static bool is_inexact_seed(const Json& number) {
+        const double real = number.is_number() ? number.get<double>() : 0;
+        return std::abs(real) >= 0x1p53 && -0x1p63 < real && real < 0x1p64;
     }
 
     [[nodiscard]] static std::string with_commas(std::int64_t whole) {
