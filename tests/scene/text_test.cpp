@@ -139,10 +139,21 @@ TEST_CASE("text goes up to 64 levels and 256 MiB", "[scene]") {
           "a scene may be at most 256 MiB, but this one is 268435457 bytes");
 }
 
+TEST_CASE("a long name is shortened in the middle, between characters", "[scene]") {
+    for (const std::string letter : {"x", "\xE2\x82\xAC", "\xF0\x9F\xAA\xA8"}) {
+        const auto times = [&](int count) {
+            std::string text;
+            while (count-- > 0) text += letter;
+            return text;
+        };
+        CHECK(thwack::display_name(times(60)) == '"' + times(60) + '"');
+        CHECK(thwack::display_name(times(58) + ".17") == '"' + times(40) + "..." + times(17) + ".17\"");
+    }
+}
+
 TEST_CASE("a name from the file stays plain text in a message", "[scene]") {
     CHECK(error_in(R"({"\u001b[2J\n\"\u009b\u202e%s": []})") ==
           R"("\u001b[2J\u000a\"\u009b\u202e%s": must be an object, but is an array)");
     CHECK(error_in("{\"A\": \x1B[2J}").find('\x1B') == std::string::npos);
-    CHECK(thwack::display_name(std::string(1000, 'x')) == '"' + std::string(60, 'x') + "...\"");
     CHECK(thwack::display_name("\xC3\xA9 \xFF \xC0\x9B") == "\"\xC3\xA9 \xEF\xBF\xBD \\u001b\"");
 }

@@ -35,6 +35,20 @@ namespace thwack::detail::inline THWACK_ISA {
     return out + (text.empty() ? "\"" : "...\"");
 }
 
+/// UTF-8 without its first `count` characters.
+[[nodiscard]] inline std::string_view after_first(std::string_view text, std::size_t count) {
+    for (; !text.empty() && count > 0; --count) static_cast<void>(take_character(text));
+    return text;
+}
+
+/// The last `count` characters of UTF-8.
+[[nodiscard]] inline std::string_view last_of(std::string_view text, std::size_t count) {
+    const std::size_t earliest = text.size() - smaller(text.size(), 4 * count);
+    std::size_t start = text.size();
+    while (start > earliest && count > 0) count -= is_continuation(byte_at(text, --start)) ? 0U : 1U;
+    return text.substr(start);
+}
+
 /// Trimmed, with A to Z in lower case. No-break spaces and the full-width letters of CJK keyboards become ASCII.
 [[nodiscard]] inline std::string lowered(std::string_view text) {
     std::string out;
@@ -103,10 +117,13 @@ namespace thwack::detail::inline THWACK_ISA {
 
 namespace thwack::inline THWACK_ISA {
 
-/// A name from a file as messages show it: quoted, at most 60 characters long, and safe to print to a terminal or a
-/// log.
+/// A name from a file as messages show it: quoted, and safe to print to a terminal or a log. One of over 60 characters
+/// keeps its first 40 and its last 20.
 [[nodiscard]] inline std::string display_name(std::string_view name) {
-    return detail::json_string(name, 60);
+    const std::string_view rest = detail::after_first(name, 40);
+    const std::string_view end = detail::last_of(rest, 20);
+    if (end.size() == rest.size()) return detail::json_string(name);
+    return detail::json_string(std::string(name.substr(0, name.size() - rest.size())).append("...").append(end));
 }
 
 } // namespace thwack::inline THWACK_ISA
