@@ -28,6 +28,7 @@ public:
         friend bool operator==(const Entry&, const Entry&) = default;
     };
 
+    /// The most ripples that it holds.
     static constexpr std::size_t capacity = 8;
 
     /// Adds a ripple, and drops the oldest if there were eight.
@@ -40,9 +41,13 @@ public:
         entries_[size_++] = entry;
     }
 
+    /// How many ripples it holds.
     [[nodiscard]] constexpr std::size_t size() const noexcept { return size_; }
+    /// Whether it holds none.
     [[nodiscard]] constexpr bool empty() const noexcept { return size_ == 0; }
+    /// The oldest entry.
     [[nodiscard]] constexpr const Entry* begin() const noexcept { return entries_.data(); }
+    /// Just past the newest entry.
     [[nodiscard]] constexpr const Entry* end() const noexcept { return entries_.data() + size_; }
 
     friend bool operator==(const BasicRipples&, const BasicRipples&) = default;

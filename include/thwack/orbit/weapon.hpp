@@ -49,8 +49,11 @@ public:
     /// Whether it was given more than it holds.
     [[nodiscard]] constexpr bool overflowed() const noexcept { return given_ > capacity; }
 
+    /// How many steps it holds, up to `capacity`.
     [[nodiscard]] constexpr std::size_t size() const noexcept { return overflowed() ? capacity : given_; }
+    /// The first step that was given.
     [[nodiscard]] constexpr const BladeStep* begin() const noexcept { return steps_.data(); }
+    /// Just past the last step that it holds.
     [[nodiscard]] constexpr const BladeStep* end() const noexcept { return steps_.data() + size(); }
 
     friend bool operator==(const BladeSteps&, const BladeSteps&) = default;
