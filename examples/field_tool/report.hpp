@@ -30,13 +30,13 @@ inline std::string item_line(const std::string& name, float radius, const glm::v
 inline std::string dropped_lines(const thwack::SceneField& field, bool list_all) {
     constexpr std::size_t few = 5;
     const auto& dropped = field.dropped;
-    std::uint64_t tries = 0;
-    std::uint64_t excluded = 0;
+    std::int64_t tries = 0;
+    std::int64_t excluded = 0;
     for (const auto& slot : dropped) {
         tries += slot.refused_by_rocks + slot.refused_by_exclusions;
         excluded += slot.refused_by_exclusions;
     }
-    const std::uint64_t percent = (100 * excluded + tries / 2) / std::max<std::uint64_t>(tries, 1);
+    const std::int64_t percent = (100 * excluded + tries / 2) / std::max<std::int64_t>(tries, 1);
     std::string lines = "  dropped " + std::to_string(dropped.size()) + ": rocks refused " +
                         std::to_string(100 - percent) + " % of their tries, and exclusions " + std::to_string(percent) +
                         " %\n";
