@@ -133,6 +133,7 @@ TEST_CASE("the reader warns of whatever else would silently do nothing", "[scene
         {R"({"A": {"tags": ["asteroid"]}})", "but no Asteroid"},
         {R"({"A": {"components": {"Transform6DOF": {}, "OilBlob": {}}}})", R"(lacks the "oil-blob" tag)"},
         {R"({"A": {"AsteroidField": {}}})", R"(not inside "components")"},
+        {R"({"Asteroid1": {"Asteroid": {}}})", R"("Asteroid1": "Asteroid" is ignored, because it is not inside)"},
         {R"({"A": {"Velocity6DOF": {}}})", R"("Velocity6DOF" is ignored, because it is not inside "components")"},
         {R"({"A": {"asteroidField": {}}})", R"(not inside "components"; the nearest name is "AsteroidField")"},
         {R"({"A": {"AsteroidFeild": {}}})", R"(not inside "components"; the nearest name is "AsteroidField")"},

@@ -100,7 +100,7 @@ public:
     bool key(string_t& name) override {
         if (skipped_levels_ > 0) return true;
         if (out_.level() == 1) has_field_ = next_field_ < scene_->fields.size() && field().name == name;
-        if (out_.level() == 2) in_components_ = name == "components";
+        if (out_.level() <= 2) in_components_ = out_.level() == 2 && name == "components";
         skipping_ = in_components_ && out_.level() == 3 && name == "AsteroidField";
         if (!skipping_) out_.key(name);
         return true;

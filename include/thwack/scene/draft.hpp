@@ -90,8 +90,9 @@ inline void warn_of_misplaced(const Props& entity) {
     if (value.is_array() ? name == "tags" : is_near_miss(name, "components")) {
         return R"(the entity's name is missing; write {"Name": {"tags": [...], "components": {...}}})";
     }
-    if (value.is_array()) return {};
-    const std::string_view component = value.contains("tags") ? std::string_view() : component_like(name);
+    const auto is_object = [](const Json& member) { return member.is_object(); }; // No prop is one.
+    if (value.is_array() || value.contains("tags") || std::any_of(value.begin(), value.end(), is_object)) return {};
+    const std::string_view component = component_like(name);
     if (component.empty()) return {};
     return R"(a component belongs in an entity; write {"Name": {"components": {)" + display_name(component) +
            ": {...}}}}";
