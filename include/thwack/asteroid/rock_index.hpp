@@ -113,7 +113,10 @@ namespace thwack {
 template <Scalar T>
 class BasicRockIndex {
 public:
+    /// An empty index with the default rules.
     BasicRockIndex() = default;
+
+    /// An empty index. Its rules never change.
     explicit BasicRockIndex(const BasicRockRules<T>& rules) noexcept : rocks_{rules} {}
 
     /// Takes whatever rocks exist now, and returns how many were skipped as invalid. Null and dead ones are skipped

@@ -18,8 +18,8 @@ struct Error {
 template <std::default_initializable T>
 class [[nodiscard]] Result {
 public:
-    using value_type = T;
-    using error_type = Error;
+    using value_type = T;     ///< What a success holds.
+    using error_type = Error; ///< What a failure holds.
 
     // NOLINTBEGIN(google-explicit-constructor): a function returns either as it is
     Result(T value) : value_(std::move(value)) {}
