@@ -1,6 +1,10 @@
 #include "asteroid/range.hpp"
 #include "support/test.hpp"
 
+#include <glm/vec4.hpp>
+
+#include <memory>
+
 using namespace thwack;
 
 TEMPLATE_TEST_CASE("a hit carries its ids, point, direction, wear, push, spin and ripple", "[asteroid][spec]", float,
@@ -79,6 +83,29 @@ TEST_CASE("apply_hit writes the members that a rock has", "[asteroid][spec]") {
     hit.destroyed = true;
     apply_hit(hit, rock);
     CHECK_FALSE(rock.alive);
+}
+
+TEST_CASE("a rock's parts may be padded, constant or impossible to copy", "[asteroid]") {
+    struct Node {
+        float x = 5, y = 0, z = 0;
+        std::unique_ptr<int> parent;
+    };
+    struct Size {
+        float radius = 2;
+        const float original_radius = 2;
+        glm::vec4 half_extents{1, 1, 1, 7};
+        std::unique_ptr<int> mesh;
+    };
+    struct Body {
+        Node position;
+        glm::quat orientation{};
+        Size asteroid;
+        glm::vec4 velocity{0, 0, 0, 9};
+    } rock;
+    apply_hit(bullet_hit({{0, 0, 0}, {8, 0, 0}}, rock).value(), rock);
+    CHECK(rock.asteroid.half_extents.z == about(0.985));
+    CHECK(rock.asteroid.half_extents.w == 7);
+    CHECK(rock.velocity == glm::vec4(2, 0, 0, 9));
 }
 
 #ifdef __GNUC__

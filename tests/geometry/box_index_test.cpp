@@ -167,6 +167,24 @@ TEMPLATE_TEST_CASE("an empty index and an invalid query hit nothing", "[index]",
     CHECK(index.segment_clear({{-5, 0, 0}, {5, 0, 0}}));
 }
 
+TEMPLATE_TEST_CASE("a box of any size that turns invalid in any field is skipped", "[index]", float, double) {
+    using T = TestType;
+    for (const T size : {T{0}, static_cast<T>(1e-20), T{1}}) {
+        for (const T poison : {test::nan<T>, -test::nan<T>, test::infinity<T>, -test::infinity<T>}) {
+            for (int field = 0; field < 10; ++field) {
+                CAPTURE(size, poison, field);
+                std::vector<BasicBox<T>> boxes{{{0, 0, 0}, Vec3<T>(size)}};
+                BasicBoxIndex<T> index;
+                REQUIRE(index.update(boxes) == 0);
+                auto& [center, half, turn] = boxes[0];
+                (field < 3 ? center[field] : field < 6 ? half[field - 3] : turn[field - 6]) = poison;
+                CHECK(index.update(boxes) == 1);
+                CHECK_FALSE(index.first_hit({{-5, 0, 0}, {5, 0, 0}}));
+            }
+        }
+    }
+}
+
 TEMPLATE_TEST_CASE("one far-off or huge box leaves the others' answers right", "[index]", float, double) {
     using T = TestType;
     std::vector<BasicBox<T>> boxes{unit_box_at<T>(-1e24), {{0, -1e9, 0}, {5e8, 5e8, 5e8}}};

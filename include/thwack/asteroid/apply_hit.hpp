@@ -9,18 +9,21 @@
 
 namespace thwack::detail::inline THWACK_ISA {
 
+template <Number Member>
+struct Fractional : std::type_identity<Member> {
+    static_assert(std::floating_point<Member>, "thwack: apply_hit would lose wear, push or spin in an integer member; "
+                                               "make it a float, or copy from the hit yourself");
+};
+
 /// `value`, in the type of a member.
 template <Number Member, Scalar T>
 [[nodiscard]] Member replaced(Member /*member*/, T value) noexcept {
-    static_assert(std::floating_point<Member>, "thwack: apply_hit would lose wear, push or spin in an integer member; "
-                                               "make it a float, or copy from the hit yourself");
-    return static_cast<Member>(value);
+    return static_cast<typename Fractional<Member>::type>(value);
 }
 
 template <Vector3Like Member, Scalar T>
 [[nodiscard]] Member replaced(Member member, const Vec3<T>& value) noexcept {
-    const auto like = component<0>(member);
-    detail::assign(member, Vec3d(replaced(like, value.x), replaced(like, value.y), replaced(like, value.z)));
+    detail::assign(member, Vec3<typename Fractional<ComponentOf<Member>>::type>(value));
     return member;
 }
 
@@ -31,18 +34,22 @@ template <Number Member, Scalar T>
 
 template <Vector3Like Member, Scalar T>
 [[nodiscard]] Member increased(Member member, const Vec3<T>& change) noexcept {
-    return detail::replaced(member,
-                            Vec3d(increased(component<0>(member), change.x), increased(component<1>(member), change.y),
-                                  increased(component<2>(member), change.z)));
+    return detail::replaced(member, Vec3d(increased(detail::component<0>(member), change.x),
+                                          increased(detail::component<1>(member), change.y),
+                                          increased(detail::component<2>(member), change.z)));
 }
 
 /// Sets each member of the size that the struct has, so that one with both `asteroid` and `half_extents` stays in step.
 template <Scalar T, Entity E>
 void write_size(E& rock, const BasicAsteroid<T>& size) noexcept {
     if constexpr (HasAsteroid<E>) {
-        auto asteroid = rock.asteroid;
-        detail::write_size(asteroid, size);
-        rock.asteroid = asteroid;
+        if constexpr (Packable<decltype(rock.asteroid)>) {
+            auto asteroid = rock.asteroid;
+            detail::write_size(asteroid, size);
+            rock.asteroid = asteroid;
+        } else {
+            detail::write_size(rock.asteroid, size);
+        }
     }
     if constexpr (HasRadius<E>) rock.radius = replaced(rock.radius, size.radius);
     if constexpr (HasHalfExtents<E>) rock.half_extents = detail::replaced(rock.half_extents, size.half_extents);
@@ -86,9 +93,9 @@ template <Scalar T, detail::RockHandle Handle>
 void apply_hit(const BasicBulletHit<T>& hit, Handle&& rock) noexcept {
     using E = std::remove_reference_t<Handle>;
     if constexpr (detail::Indirect<E> || detail::ReferenceWrapper<E>) {
-        if (!detail::is_null(rock)) apply_hit(hit, detail::referent(rock));
+        if (!detail::is_null(rock)) thwack::apply_hit(hit, detail::referent(rock));
     } else {
-        static_assert(detail::HasAsteroid<E> || detail::HasExtents<E>,
+        static_assert(detail::BoxLike<E>,
                       "thwack: apply_hit needs a rock with `asteroid` or half extents; or copy hit.asteroid yourself");
         // The readers refuse a near miss of a name, which would otherwise go unwritten in silence.
         static_cast<void>(detail::is_alive(rock));

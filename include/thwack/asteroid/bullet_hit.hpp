@@ -69,20 +69,13 @@ template <Scalar T>
             .ripple = {to_local(pose, contact.point), 1}};
 }
 
-template <class S>
-concept ShotLike = Entity<S> && HasEnds<S>;
-
-/// Double if the shot's or the rock's position is.
-template <ShotLike S, Entity E>
-using PairPrecision = Real<PrecisionOf<decltype(S::from)>, PositionPrecision<E>>;
-
 } // namespace thwack::detail::inline THWACK_ISA
 
 namespace thwack::inline THWACK_ISA {
 
 /// One shot, which has `from` and `to`, against one rock. Nothing is changed, and the hit's indices are 0.
 /// `dt`, in seconds, matters only under `follow_motion`. Anything dead or invalid gives no hit.
-template <detail::ShotLike S = Shot, detail::Entity E = Rock, Scalar T = detail::PairPrecision<S, E>,
+template <detail::PathLike S = Shot, detail::Entity E = Rock, Scalar T = detail::PairPrecision<S, E>,
           Number Seconds = T>
 [[nodiscard]] std::optional<BasicBulletHit<T>>
 bullet_hit(const S& shot, const E& rock, const BasicRockRules<T>& rules = {}, Seconds dt = 0) noexcept {

@@ -62,7 +62,6 @@ template <class E> concept HasOriginalHxyz =
 template <class E> concept HintsAtOriginalExtents = requires(const E& e) { e.original_half_extents; } ||
     requires(const E& e) { e.originalHalfExtents; } || requires(const E& e) { e.original_hx; } ||
     requires(const E& e) { e.originalHx; };
-template <class E> concept HasEnds = requires(const E& e) { e.from; e.to; };
 // clang-format on
 
 /// How a rock moves, where the rules follow that.
@@ -78,13 +77,13 @@ namespace thwack::detail::inline THWACK_ISA {
 template <Scalar T, Entity E>
 [[nodiscard]] THWACK_INLINE BasicAsteroid<T> asteroid_of(const E& rock) noexcept {
     if constexpr (HasRockSize<E>) {
-        return asteroid_of<T>(rock.asteroid);
+        return detail::asteroid_of<T>(rock.asteroid);
     } else if constexpr (HasOwnSize<E>) {
-        const T radius = radius_of<T>(rock);
+        const T radius = detail::radius_of<T>(rock);
         const auto original = static_cast<T>(rock.original_radius);
-        const Vec3<T> half = half_extents_of<T>(rock);
+        const Vec3<T> half = detail::half_extents_of<T>(rock);
         if constexpr (HasOriginalExtents<E>) {
-            return {radius, half, original, vector_from<3, T>(rock.original_half_extents)};
+            return {radius, half, original, detail::vector_from<3, T>(rock.original_half_extents)};
         } else if constexpr (HasOriginalHxyz<E>) {
             return {radius, half, original, make_vec<T>(rock.original_hx, rock.original_hy, rock.original_hz)};
         } else {
@@ -103,10 +102,10 @@ template <Scalar T, Entity E>
 template <Scalar T, Entity E>
 [[nodiscard]] THWACK_INLINE BasicSegment<T> shot_of(const E& bullet, [[maybe_unused]] T dt) noexcept {
     if constexpr (HasEnds<E>) {
-        return {point_from<3, T>(bullet.from), point_from<3, T>(bullet.to)};
+        return detail::segment_of<T>(bullet);
     } else if constexpr (HasVelocity<E, 3>) {
-        const Vec3<T> position = position_of<3, T>(bullet);
-        return {position - velocity_of<3, T>(bullet) * dt, position};
+        const Vec3<T> position = detail::position_of<3, T>(bullet);
+        return {position - detail::velocity_of<3, T>(bullet) * dt, position};
     } else {
         static_assert(never<E>, "thwack: a bullet needs `from` and `to`, or a position and a `velocity`; "
                                 "or pass a projection");
@@ -116,7 +115,7 @@ template <Scalar T, Entity E>
 
 template <Scalar T, Entity E>
 [[nodiscard]] THWACK_INLINE RockMotion<T> motion_of(const E& rock) noexcept {
-    return {velocity_of<3, T>(rock), spin_of<T>(rock)};
+    return {detail::velocity_of<3, T>(rock), detail::spin_of<T>(rock)};
 }
 
 template <Scalar T>

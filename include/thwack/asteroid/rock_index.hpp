@@ -67,18 +67,19 @@ THWACK_NOINLINE void match_capacity(RockData<T>& rocks, const Grid<T>& grid) {
 template <Scalar T, Entity E>
 [[nodiscard]] THWACK_INLINE bool place_rock(Grid<T>& grid, RockData<T>& rocks, std::size_t slot, const E& rock) {
     if (slot >= rocks.sizes.size()) match_capacity(rocks, grid);
-    const BasicAsteroid<T> asteroid = asteroid_of<T>(rock);
+    const BasicAsteroid<T> asteroid = detail::asteroid_of<T>(rock);
     if (!admit(judge(asteroid), "update", slot) ||
-        (rocks.rules.follow_motion && !admit(judge(motion_of<T>(rock)), "update", slot))) {
+        (rocks.rules.follow_motion && !admit(judge(detail::motion_of<T>(rock)), "update", slot))) {
         vacate(grid, slot);
         return false;
     }
-    if (!place(grid, slot, {position_of<3, T>(rock), asteroid.half_extents, orientation_of<T>(rock)}, id_of(rock))) {
+    if (!place(grid, slot, {detail::position_of<3, T>(rock), asteroid.half_extents, detail::orientation_of<T>(rock)},
+               detail::id_of(rock))) {
         return false;
     }
     rocks.sizes[slot] = {asteroid.radius, asteroid.original_radius, asteroid.original_half_extents};
     if (rocks.rules.follow_motion) {
-        rocks.motions[slot] = motion_of<T>(rock);
+        rocks.motions[slot] = detail::motion_of<T>(rock);
         rocks.top_speed_squared = larger(rocks.top_speed_squared, length_squared(Vec3d(rocks.motions[slot].velocity)));
     }
     return true;

@@ -61,22 +61,22 @@ template <int Axis, VectorLike V>
 }
 
 template <VectorLike V>
-using ComponentOf = decltype(component<0>(std::declval<const V&>()));
+using ComponentOf = decltype(detail::component<0>(std::declval<const V&>()));
 
-/// Copies as many components as `to` has.
+/// Copies as many components as `from` has.
 template <VectorLike To, VectorLike From>
 constexpr void assign(To& to, const From& from) noexcept {
     using N = ComponentOf<To>;
     if constexpr (LowerXy<To>) {
-        to.x = static_cast<N>(component<0>(from));
-        to.y = static_cast<N>(component<1>(from));
-        if constexpr (dimension<To> > 2) to.z = static_cast<N>(component<2>(from));
-        if constexpr (dimension<To> > 3) to.w = static_cast<N>(component<3>(from));
+        to.x = static_cast<N>(detail::component<0>(from));
+        to.y = static_cast<N>(detail::component<1>(from));
+        if constexpr (dimension<From> > 2) to.z = static_cast<N>(detail::component<2>(from));
+        if constexpr (dimension<From> > 3) to.w = static_cast<N>(detail::component<3>(from));
     } else {
-        to.X = static_cast<N>(component<0>(from));
-        to.Y = static_cast<N>(component<1>(from));
-        if constexpr (dimension<To> > 2) to.Z = static_cast<N>(component<2>(from));
-        if constexpr (dimension<To> > 3) to.W = static_cast<N>(component<3>(from));
+        to.X = static_cast<N>(detail::component<0>(from));
+        to.Y = static_cast<N>(detail::component<1>(from));
+        if constexpr (dimension<From> > 2) to.Z = static_cast<N>(detail::component<2>(from));
+        if constexpr (dimension<From> > 3) to.W = static_cast<N>(detail::component<3>(from));
     }
 }
 

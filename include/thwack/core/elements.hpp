@@ -61,10 +61,10 @@ template <class E>
 }
 
 template <class R>
-using ElementOf = std::remove_reference_t<decltype(*first_of(std::declval<R&>()))>;
+using ElementOf = std::remove_reference_t<decltype(*detail::first_of(std::declval<R&>()))>;
 
 template <class F, class E>
-concept TakesElement = std::invocable<F&, E&> || std::invocable<F&, decltype(referent(std::declval<E&>()))>;
+concept TakesElement = std::invocable<F&, E&> || std::invocable<F&, decltype(detail::referent(std::declval<E&>()))>;
 
 /// Calls with the element as the range holds it, or else with what it points to.
 template <class E, TakesElement<E> F>
@@ -72,16 +72,16 @@ constexpr decltype(auto) call_with(F& function, E& element) {
     if constexpr (std::invocable<F&, E&>) {
         return std::invoke(function, element);
     } else {
-        return std::invoke(function, referent(element));
+        return std::invoke(function, detail::referent(element));
     }
 }
 
 /// Hands `visit` the struct that an element projects to, unless either is null.
 template <class E, TakesElement<E> P, class Visit>
 THWACK_INLINE constexpr void visit_entity(E& element, P& projection, Visit&& visit) {
-    if (is_null(element)) return;
-    auto&& projected = call_with(projection, element);
-    if (!is_null(projected)) std::forward<Visit>(visit)(referent(projected));
+    if (detail::is_null(element)) return;
+    auto&& projected = detail::call_with(projection, element);
+    if (!detail::is_null(projected)) std::forward<Visit>(visit)(detail::referent(projected));
 }
 
 } // namespace thwack::detail::inline THWACK_ISA
@@ -105,7 +105,7 @@ template <Range R, ElementFunction<R> P, class Visit>
 THWACK_INLINE constexpr std::size_t for_each_entity(R& range, P& projection, Visit visit) {
     std::size_t index = 0;
     for (auto&& element : range) {
-        visit_entity(element, projection, [&](const auto& entity) { visit(index, entity); });
+        detail::visit_entity(element, projection, [&](const auto& entity) { visit(index, entity); });
         ++index;
     }
     return index;

@@ -61,6 +61,10 @@ template <class E> concept HasQuaternion = requires(const E& e) { { e.orientatio
 template <class E> concept HasQxyzw =
     requires(const E& e) { { e.qx } -> Number; { e.qy } -> Number; { e.qz } -> Number; { e.qw } -> Number; };
 
+/// Only such a member can be packed, and then it cannot be referred to. So it is copied, and any other is not.
+template <class M> concept Packable =
+    std::is_trivially_copy_constructible_v<M> && std::is_trivially_copy_assignable_v<M> && !std::is_reference_v<M>;
+
 template <class E, int N> concept HasVelocity = HasVelocityVector<E, N> || (N == 3 ? HasVxyz<E> : HasVxy<E> && !HasVxyz<E>);
 // clang-format on
 
@@ -68,16 +72,16 @@ template <class E, int N> concept HasVelocity = HasVelocityVector<E, N> || (N ==
 
 namespace thwack::detail::inline THWACK_ISA {
 
-/// A copy of the member that holds the position, since a packed struct's cannot be referred to; or the struct itself,
-/// where it may have x and y of its own.
+template <class M>
+using CopyOrReference = std::conditional_t<Packable<M>, M, const M&>;
+
+/// The member that holds the position, or the struct itself where it has x and y of its own.
 template <Entity E>
 [[nodiscard]] constexpr decltype(auto) position_member(const E& entity) noexcept {
-    if constexpr (requires { requires VectorLike<decltype(entity.position)>; }) {
-        return entity.position;
-    } else if constexpr (requires { entity.position; }) {
-        return nullptr; // For `point_from` to refuse.
-    } else if constexpr (!NamesPosition<E> && requires { requires VectorLike<decltype(entity.center)>; }) {
-        return entity.center;
+    if constexpr (requires { entity.position; }) {
+        return static_cast<CopyOrReference<std::remove_cv_t<decltype(entity.position)>>>(entity.position);
+    } else if constexpr (!NamesPosition<E> && requires { entity.center; }) {
+        return static_cast<CopyOrReference<std::remove_cv_t<decltype(entity.center)>>>(entity.center);
     } else {
         return entity;
     }
@@ -95,15 +99,15 @@ using PrecisionOf = typename PrecisionOfVector<std::remove_cvref_t<V>>::type;
 
 /// The precision of a struct's position.
 template <Entity E>
-using PositionPrecision = PrecisionOf<decltype(position_member(std::declval<const E&>()))>;
+using PositionPrecision = PrecisionOf<decltype(detail::position_member(std::declval<const E&>()))>;
 
 /// The first `N` components of a vector.
 template <int N, Scalar T, VectorOf<N> V>
 [[nodiscard]] constexpr glm::vec<N, T, glm::defaultp> vector_from(const V& v) noexcept {
     if constexpr (N == 2) {
-        return make_vec<T>(component<0>(v), component<1>(v));
+        return make_vec<T>(detail::component<0>(v), detail::component<1>(v));
     } else {
-        return make_vec<T>(component<0>(v), component<1>(v), component<2>(v));
+        return make_vec<T>(detail::component<0>(v), detail::component<1>(v), detail::component<2>(v));
     }
 }
 
@@ -119,14 +123,14 @@ template <int N, Scalar T, std::destructible V>
         static_assert(never<V>, "thwack: double positions need a double call: BasicBoxIndex<double>, "
                                 "BasicRockIndex<double>, BasicWedge<double> or fire<double>");
     } else {
-        return vector_from<N, T>(v);
+        return detail::vector_from<N, T>(v);
     }
     return {};
 }
 
 template <int N, Scalar T, Entity E>
 [[nodiscard]] constexpr glm::vec<N, T, glm::defaultp> position_of(const E& entity) noexcept {
-    return point_from<N, T>(position_member(entity));
+    return detail::point_from<N, T>(detail::position_member(entity));
 }
 
 template <Scalar T, Entity E>
@@ -157,7 +161,7 @@ template <Scalar T, Entity E>
 template <int N, Scalar T, Entity E>
 [[nodiscard]] constexpr glm::vec<N, T, glm::defaultp> velocity_of(const E& entity) noexcept {
     if constexpr (HasVelocityVector<E, N>) {
-        return vector_from<N, T>(entity.velocity);
+        return detail::vector_from<N, T>(entity.velocity);
     } else if constexpr (HasVelocity<E, N> && N == 3) {
         return make_vec<T>(entity.vx, entity.vy, entity.vz);
     } else if constexpr (HasVelocity<E, N>) {
@@ -173,7 +177,7 @@ template <int N, Scalar T, Entity E>
 template <Scalar T, Entity E>
 [[nodiscard]] constexpr Vec3<T> spin_of(const E& entity) noexcept {
     if constexpr (HasSpinVector<E>) {
-        return vector_from<3, T>(entity.spin);
+        return detail::vector_from<3, T>(entity.spin);
     } else if constexpr (HasWxyz<E>) {
         return make_vec<T>(entity.wx, entity.wy, entity.wz);
     } else {
@@ -199,7 +203,7 @@ template <Entity E>
 [[nodiscard]] constexpr std::uint64_t required_id_of(const E& entity) noexcept {
     static_assert(HasId<E> || HintsAtId<E>, "thwack: cooldowns need a member `id` that is unique to each enemy; "
                                             "or pass a projection");
-    return id_of(entity);
+    return detail::id_of(entity);
 }
 
 /// 0 where there is none.

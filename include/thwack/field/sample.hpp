@@ -75,7 +75,7 @@ template <Scalar T>
 
 template <class E>
 concept HasTags = requires(const E& entity) {
-    { *first_of(entity.tags) } -> std::convertible_to<std::string_view>;
+    { *detail::first_of(entity.tags) } -> std::convertible_to<std::string_view>;
 };
 
 template <Entity E>

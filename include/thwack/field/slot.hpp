@@ -103,8 +103,8 @@ template <Scalar T>
     const Triple heading{fixed_cosine(slot.drift[0]), 0, fixed_sine(slot.drift[0])};
     return {.position = position,
             .orientation = make_quat(part(0), part(1), part(2), part(3)),
-            .velocity = motion_of(upright(heading, spec.up), slot.drift[1], spec.drift_speed),
-            .spin = motion_of(shell_direction(slot.spin[0], slot.spin[1]), slot.spin[2], spec.spin_speed),
+            .velocity = detail::motion_of(upright(heading, spec.up), slot.drift[1], spec.drift_speed),
+            .spin = detail::motion_of(shell_direction(slot.spin[0], slot.spin[1]), slot.spin[2], spec.spin_speed),
             .asteroid = thwack::make_asteroid(static_cast<T>(slot.radius), Vec3<T>(half[0], half[1], half[2])),
             .mesh_seed = slot.mesh_seed,
             .slot = number};

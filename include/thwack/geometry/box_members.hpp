@@ -1,4 +1,4 @@
-// Reads a box from a game's struct.
+// Reads a box or a path from a game's struct.
 #pragma once
 
 #include "thwack/core/members.hpp"
@@ -11,6 +11,9 @@ template <class E> concept HasHalfExtents = requires(const E& e) { { e.half_exte
 template <class E> concept HasHxyz = requires(const E& e) { { e.hx } -> Number; { e.hy } -> Number; { e.hz } -> Number; };
 template <class E> concept HasExtents = HasHalfExtents<E> || HasHxyz<E>;
 template <class E> concept HasAsteroid = requires(const E& e) { requires HasExtents<decltype(e.asteroid)>; };
+template <class E> concept BoxLike = HasExtents<E> || HasAsteroid<E>;
+template <class E> concept HasEnds = requires(const E& e) { e.from; e.to; };
+template <class E> concept PathLike = Entity<E> && HasEnds<E>;
 // clang-format on
 
 } // namespace thwack::detail
@@ -20,20 +23,29 @@ namespace thwack::detail::inline THWACK_ISA {
 template <Scalar T, Entity E>
 [[nodiscard]] constexpr Vec3<T> half_extents_of(const E& entity) noexcept {
     if constexpr (HasHalfExtents<E>) {
-        return vector_from<3, T>(entity.half_extents);
+        return detail::vector_from<3, T>(entity.half_extents);
     } else if constexpr (HasHxyz<E>) {
         return make_vec<T>(entity.hx, entity.hy, entity.hz);
     } else if constexpr (HasAsteroid<E>) {
-        return half_extents_of<T>(entity.asteroid);
+        return detail::half_extents_of<T>(entity.asteroid);
     } else {
         static_assert(never<E>, "thwack: a box needs `half_extents`, `hx, hy, hz` or `asteroid`; or pass a projection");
         return {};
     }
 }
 
+template <Scalar T, PathLike P>
+[[nodiscard]] THWACK_INLINE constexpr BasicSegment<T> segment_of(const P& path) noexcept {
+    return {detail::point_from<3, T>(path.from), detail::point_from<3, T>(path.to)};
+}
+
+/// Double if the path's or the box's position is.
+template <PathLike P, Entity B>
+using PairPrecision = Real<PrecisionOf<decltype(P::from)>, PositionPrecision<B>>;
+
 template <Scalar T, Entity E>
 [[nodiscard]] constexpr BasicBox<T> box_of(const E& entity) noexcept {
-    return {position_of<3, T>(entity), half_extents_of<T>(entity), orientation_of<T>(entity)};
+    return {detail::position_of<3, T>(entity), detail::half_extents_of<T>(entity), detail::orientation_of<T>(entity)};
 }
 
 } // namespace thwack::detail::inline THWACK_ISA

@@ -1,6 +1,7 @@
 // The exact overlap of a piece of a ring and a disc.
 #pragma once
 
+#include "thwack/geometry/box_members.hpp"
 #include "thwack/geometry/wedge.hpp"
 
 #include <cmath>
@@ -10,7 +11,7 @@ namespace thwack::inline THWACK_ISA {
 /// Whether a sector and an enemy share a point. The enemy is a `Circle`, or any struct with a 2D position and a
 /// `radius`. Unlike a wedge, a sector has a hole, and its corners reach no further than they are drawn.
 template <Scalar T = float, detail::Entity E = BasicCircle<T>>
-    requires(!std::same_as<E, BasicBox<float>> && !std::same_as<E, BasicBox<double>>) // A braced sphere fits a sector.
+    requires(!detail::BoxLike<E>) // A braced sphere fits a sector.
 [[nodiscard]] bool overlaps(const BasicSector<T>& sector, const E& enemy) noexcept {
     const BasicCircle<T> circle = detail::circle_of<T>(enemy);
     if (!detail::admit(detail::judge(sector) & detail::judge(circle), "overlaps")) return false;

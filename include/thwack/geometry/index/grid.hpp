@@ -145,7 +145,7 @@ template <Scalar T>
     const Vec3<T>& h = box.half_extents;
     const Quat<T>& q = box.orientation;
     return bits_of(length_squared(box.center - leash.anchor)) < bits_of(leash.drift_squared) &&
-           bits_of(leash.size_squared) - bits_of(length_squared(h)) < quartered &&
+           bits_of(leash.size_squared) - (bits_of(length_squared(h)) & ~sign_bit<T>) < quartered &&
            bits_of((q.x * q.x + q.y * q.y) + (q.z * q.z + q.w * q.w)) < std::bit_cast<Bits<T>>(largest<T>) &&
            smaller(smaller(h.x, h.y), h.z) >= 0;
 }

@@ -166,8 +166,8 @@ std::size_t update_grid(Grid<T>& grid, R& range, P& projection, PlaceEntity plac
     std::size_t invalid = 0;
     std::size_t done = 0;
     std::size_t room = grid.slots.size();
-    std::size_t count = for_each_entity(range, projection, [&](std::size_t slot, const auto& entity) {
-        if (!is_alive(entity)) return;
+    std::size_t count = detail::for_each_entity(range, projection, [&](std::size_t slot, const auto& entity) {
+        if (!detail::is_alive(entity)) return;
         if (slot >= room) [[unlikely]] {
             if (!admit(rule<"index", " is past the limit of 16,777,216">(slot < most_boxes), "update", slot)) {
                 ++invalid;
