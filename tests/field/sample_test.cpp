@@ -11,6 +11,13 @@ TEMPLATE_TEST_CASE("a count of 0 is an empty field", "[field][spec]", float, dou
     CHECK(field->dropped.empty());
 }
 
+TEST_CASE("the smallest valid radius is kept, and not rounded down to nothing", "[field]") {
+    constexpr float least = 0x1p-126F;
+    const auto field = thwack::sample_field({.count = 20, .min_radius = least, .max_radius = least});
+    REQUIRE(field->rocks.size() == 20);
+    for (const auto& rock : field->rocks) CHECK(rock.asteroid.radius == least);
+}
+
 TEST_CASE("of 110 slots about 61 keep their boxes apart, and about 76 their radii", "[field][spec]") {
     const auto mean_kept = [](thwack::Spacing spacing) {
         double kept = 0;

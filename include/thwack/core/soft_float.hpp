@@ -65,12 +65,12 @@ namespace thwack::detail::inline THWACK_ISA {
 
 /// The nearest float, ties to even: infinite if too large, and 0 in place of a subnormal.
 [[nodiscard]] constexpr float to_float(SoftFloat value, bool negative = false) noexcept {
-    const int biased = value.exponent + 127 + 31;
-    if (biased <= 0) return 0;
+    const std::int64_t biased = value.exponent + 127 + 31;
     const std::uint64_t rounded = (value.mantissa + 0x7FU + (value.mantissa >> 8U & 1U)) >> 8U;
     // The mantissa's leading one adds 1 to the exponent, or 2 where rounding carried.
-    const std::uint64_t bits = (static_cast<std::uint64_t>(biased - 1) << 23U) + rounded;
-    const std::uint32_t magnitude = bits < 0x7F80'0000U ? static_cast<std::uint32_t>(bits) : 0x7F80'0000U;
+    const std::int64_t bits = (biased - 1) * 0x80'0000 + static_cast<std::int64_t>(rounded);
+    if (bits < 0x80'0000) return 0;
+    const std::uint32_t magnitude = bits < 0x7F80'0000 ? static_cast<std::uint32_t>(bits) : 0x7F80'0000U;
     return std::bit_cast<float>(magnitude | (negative ? 0x8000'0000U : 0U));
 }
 
