@@ -69,6 +69,7 @@ HARMLESS = {
     ("orbit/weapon.hpp", "step.level >= best.level", ">= -> >"): "no rule chooses between two steps of one level",
     ("orbit/swing.hpp", "orbit_speed < 0", "< -> <="): "a speed of zero is invalid",
     ("asteroid/asteroid.hpp", "wear.floor - tolerance", "< -> <="): "it moves the tolerance by one bit",
+    ("asteroid/asteroid.hpp", "1e260", "1e260 -> 1.000000e+263"): "it moves a guard against overflow",
     ("asteroid/bullet_hit.hpp", "distance > negligible", "> -> >="): "it moves a guard against underflow",
     ("asteroid/bullet_hit.hpp", "1e-100", "1e-100 -> 1.000000e-97"): "it moves a guard against overflow",
     ("asteroid/ram.hpp", "exact_ships ? 1", "1 -> 2"): "a wider search finds the same rocks",

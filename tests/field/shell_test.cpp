@@ -72,3 +72,7 @@ TEMPLATE_TEST_CASE("volume growth holds the shell's volume for each slot", "[fie
     spec.shell_range = 36;
     CHECK(shell_thickness(spec) == about(110, 1e-3));
 }
+
+TEST_CASE("a thickness too large for a float stops at the largest one", "[field]") {
+    CHECK(shell_thickness(thwack::FieldSpec{.count = 36'000, .shell_range = 3e38F}) == 0x1.fffffep127F);
+}
