@@ -25,16 +25,16 @@ TEMPLATE_TEST_CASE("the grown box adds the radius to each half extent", "[overla
 }
 
 TEMPLATE_TEST_CASE("shapes that only touch overlap, whatever their size", "[overlaps]", float, double) {
-    using Box = thwack::BasicBox<TestType>;
-    const Box box{{0, 0, 0}, {2, 3, 4}}, plate{{0, 0, 0}, {2, 0, 4}}, dot{{2, 3, 4}, {0, 0, 0}};
+    using Solid = thwack::BasicBox<TestType>;
+    const Solid box{{0, 0, 0}, {2, 3, 4}}, plate{{0, 0, 0}, {2, 0, 4}}, dot{{2, 3, 4}, {0, 0, 0}};
     CHECK(thwack::overlaps({{5, 7, 0}, 5}, box));
     CHECK_FALSE(thwack::overlaps({{5, 7, 0}, 4.875}, box));
     CHECK(thwack::overlaps({{2, 0, 4}, 0}, plate));
     CHECK(thwack::overlaps(box, dot));
     CHECK(thwack::overlaps(dot, dot));
     CHECK_FALSE(thwack::overlaps(plate, dot));
-    CHECK(thwack::overlaps(plate, Box{{4, 0, 8}, {2, 0, 4}}));
-    CHECK_FALSE(thwack::overlaps(plate, Box{{4.125, 0, 0}, {2, 0, 4}}));
+    CHECK(thwack::overlaps(plate, Solid{{4, 0, 8}, {2, 0, 4}}));
+    CHECK_FALSE(thwack::overlaps(plate, Solid{{4.125, 0, 0}, {2, 0, 4}}));
 }
 
 TEMPLATE_TEST_CASE("overlaps keep a small box's size far from the origin", "[overlaps]", float, double) {
