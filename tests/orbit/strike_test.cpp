@@ -304,3 +304,22 @@ TEMPLATE_TEST_CASE("no point slips between one tick's wedge and the next", "[orb
 }
 
 } // namespace strike_test
+
+TEST_CASE("a crowd too near the pivot for float to square is hit as each of it would be alone", "[orbit]") {
+    using namespace thwack;
+    for (const float x : {3e-39F, 1e-30F, 1e-24F}) {
+        for (const float reach : {0.0F, 7.0F}) {
+            CAPTURE(x, reach);
+            std::vector<Target> crowd;
+            crowd.reserve(64);
+            for (int id = 0; id < 64; ++id) crowd.push_back({.id = id, .position = {x, x}});
+            Swing swing =
+                fire(OrbitWeapon{.orbit_radius = reach, .orbit_speed = 4, .blade_size = 0, .tip_extension = 0});
+            advance(swing, 0.6); // About a quarter turn, and the crowd is an eighth round.
+            const Wedge wedge = blade_wedge(swing, glm::vec2{0, 0}, 0);
+            CHECK(in_wedge(wedge, crowd[0]));
+            CHECK(for_each_in_wedge(wedge, crowd, [](const Target&) {}) == 64);
+            CHECK(strike(swing, glm::vec2{0, 0}, crowd, [](const BladeHit&) {}) == 64);
+        }
+    }
+}

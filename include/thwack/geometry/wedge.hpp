@@ -45,7 +45,7 @@ class WedgeScreen {
 public:
     WedgeScreen(const BasicWedge<T>& wedge, const Fold<T>& fold) noexcept : pivot_(PlaneLanes<T>::all(wedge.pivot)) {
         const auto reach = static_cast<double>(wedge.reach);
-        const double pad = static_cast<double>(wedge.blade_size) + reach * screen_margin;
+        const double pad = static_cast<double>(wedge.blade_size) + reach * screen_margin + screen_floor;
         const Vec2<double> forward = fold.bisector(wedge.start) * (1 - screen_margin);
         const bool narrow = fold.edge().x > fold.edge().y;
         const Vec2<double> edge = narrow ? fold.edge() : Vec2<double>{1, 0};

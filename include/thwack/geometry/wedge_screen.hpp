@@ -37,6 +37,9 @@ inline constexpr std::size_t block_size = 64;
 /// The share by which a screen errs on the safe side: well above its own rounding and the exact test's.
 inline constexpr double screen_margin = 1e-5;
 
+/// A screen adds this to every size too, since the squares of smaller lengths underflow.
+inline constexpr double screen_floor = 1e-18;
+
 /// Takes an element of `R` and its index.
 template <class F, class R>
 concept Offer = std::invocable<const F&, std::size_t, ElementOf<R>&>;

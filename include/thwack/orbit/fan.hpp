@@ -67,13 +67,14 @@ public:
         constexpr std::size_t groups = block_size / L::width;
         std::array<PlaneLanes<T>, groups> offsets;
         std::array<L, groups> leeways;
+        const L reach = L::all(reach_ + static_cast<T>(screen_floor));
+        const L blade_size = L::all(blade_size_ + static_cast<T>(screen_floor));
         for (std::size_t g = 0; g < groups; ++g) {
             const auto [center, radius] = detail::circles_of<T>(block + g * L::width);
             offsets[g] = center - PlaneLanes<T>::all(pivot);
             const L distance = detail::root(detail::dot(offsets[g], offsets[g]));
-            const Mask<T> in_reach = distance * L::all(static_cast<T>(1 - screen_margin)) <= radius + L::all(reach_);
-            leeways[g] =
-                detail::select(in_reach, radius + L::all(blade_size_) + distance * L::all(spread_), L::all(-1));
+            const Mask<T> in_reach = distance * L::all(static_cast<T>(1 - screen_margin)) <= radius + reach;
+            leeways[g] = detail::select(in_reach, radius + blade_size + distance * L::all(spread_), L::all(-1));
         }
         for (std::size_t k = 0; k < count_; ++k) {
             const Vec2<T> bisector{bisector_x_[k], bisector_y_[k]};
