@@ -264,3 +264,21 @@ TEMPLATE_TEST_CASE("paths through the corners of cells miss nothing", "[index][p
         }
     }
 }
+
+TEMPLATE_TEST_CASE("a path that runs along a face of a cell misses nothing", "[index]", float, double) {
+    using T = TestType;
+    // A lone box's cell is as wide as its half diagonal, here 13, with the origin in the middle of one.
+    const std::vector<test::Crate<T>> crates{{{-6, 0, 0}, {3, 4, 12}, {}, 1, true}};
+    BasicBoxIndex<T> index;
+    index.update(crates);
+    for (const double past : {-1e-4, -1e-5, 0.0, 1e-5, 1e-4}) {
+        for (const double lean : {-1e-5, -1e-6, 1e-6, 1e-5}) {
+            for (const double start : {1.0, 6.0, 6.4, 30.0}) {
+                CAPTURE(past, lean, start);
+                const Vec3<T> from(-6.5 - past, start, 13.5), to(-6.5 - past + lean, 3, 11), radius(2, 0, 0);
+                CHECK(compare_casts(index, crates, BasicSegment<T>{from, to}) == 1);
+                CHECK(compare_casts(index, crates, BasicSweptSphere<T>{from + radius, to + radius, radius.x}) == 1);
+            }
+        }
+    }
+}

@@ -33,7 +33,8 @@ struct CellWalk {
             const auto forward = static_cast<std::int64_t>(!std::signbit(per_unit));
             cell[axis] = cell_of(corner);
             step[axis] = 2 * forward - 1;
-            crossing[axis] = time + (face_of(cell[axis] + forward) - corner) * per_unit;
+            // Rounding can put the corner just past its face, which along a path parallel to that would be long ago.
+            crossing[axis] = time + larger((face_of(cell[axis] + forward) - corner) * per_unit, 0);
             per_cell[axis] = std::abs(per_unit);
         };
         begin(0, from.x + travel.x * time, inverse.x);
