@@ -113,15 +113,25 @@ TEST_CASE("a packed rock is read and written", "[asteroid]") {
     struct Triple {
         float x, y, z;
     };
+    struct Turn {
+        float x, y, z, w;
+    };
+    struct Size {
+        float radius, original_radius;
+        Triple half_extents, original_half_extents;
+    };
     struct [[gnu::packed]] Wire {
         char kind = 0;
-        Triple position{5, 0, 0}, half_extents{1, 1, 1}, velocity{};
-        float qx = 0, qy = 0, qz = 0, qw = 1, radius = 2, original_radius = 2;
+        Triple position{5, 0, 0}, velocity{}, spin{}, from{0, 0, 0}, to{8, 0, 0};
+        Turn orientation{0, 0, 0, 1};
+        Size asteroid{2, 2, {1, 1, 1}, {1, 1, 1}};
+        std::uint64_t id = 7;
     } rock;
-    const BulletHit hit = bullet_hit({{0, 0, 0}, {8, 0, 0}}, rock).value();
+    const BulletHit hit = bullet_hit(rock, rock).value();
     CHECK(hit.t == about(0.5));
+    CHECK(hit.target_id == 7);
     apply_hit(hit, rock);
-    CHECK(+rock.radius == about(1.97));
+    CHECK(+rock.asteroid.radius == about(1.97));
     CHECK(+rock.velocity.x == about(2));
 }
 #endif

@@ -73,15 +73,18 @@ template <class E, int N> concept HasVelocity = HasVelocityVector<E, N> || (N ==
 namespace thwack::detail::inline THWACK_ISA {
 
 template <class M>
-using CopyOrReference = std::conditional_t<Packable<M>, M, const M&>;
+using CopyOrReference = std::conditional_t<Packable<std::remove_cv_t<M>>, std::remove_cv_t<M>, const M&>;
+
+/// A member of class type, as an argument. No function could do this, since it would itself take a reference.
+#define THWACK_READ(member) static_cast<CopyOrReference<decltype(member)>>(member)
 
 /// The member that holds the position, or the struct itself where it has x and y of its own.
 template <Entity E>
 [[nodiscard]] constexpr decltype(auto) position_member(const E& entity) noexcept {
     if constexpr (requires { entity.position; }) {
-        return static_cast<CopyOrReference<std::remove_cv_t<decltype(entity.position)>>>(entity.position);
+        return THWACK_READ(entity.position);
     } else if constexpr (!NamesPosition<E> && requires { entity.center; }) {
-        return static_cast<CopyOrReference<std::remove_cv_t<decltype(entity.center)>>>(entity.center);
+        return THWACK_READ(entity.center);
     } else {
         return entity;
     }
@@ -136,7 +139,7 @@ template <int N, Scalar T, Entity E>
 template <Scalar T, Entity E>
 [[nodiscard]] constexpr Quat<T> orientation_of(const E& entity) noexcept {
     if constexpr (HasQuaternion<E>) {
-        return thwack::as<Quat<T>>(entity.orientation);
+        return thwack::as<Quat<T>>(THWACK_READ(entity.orientation));
     } else if constexpr (HasQxyzw<E>) {
         return make_quat(static_cast<T>(entity.qx), static_cast<T>(entity.qy), static_cast<T>(entity.qz),
                          static_cast<T>(entity.qw));
@@ -161,7 +164,7 @@ template <Scalar T, Entity E>
 template <int N, Scalar T, Entity E>
 [[nodiscard]] constexpr glm::vec<N, T, glm::defaultp> velocity_of(const E& entity) noexcept {
     if constexpr (HasVelocityVector<E, N>) {
-        return detail::vector_from<N, T>(entity.velocity);
+        return detail::vector_from<N, T>(THWACK_READ(entity.velocity));
     } else if constexpr (HasVelocity<E, N> && N == 3) {
         return make_vec<T>(entity.vx, entity.vy, entity.vz);
     } else if constexpr (HasVelocity<E, N>) {
@@ -177,7 +180,7 @@ template <int N, Scalar T, Entity E>
 template <Scalar T, Entity E>
 [[nodiscard]] constexpr Vec3<T> spin_of(const E& entity) noexcept {
     if constexpr (HasSpinVector<E>) {
-        return detail::vector_from<3, T>(entity.spin);
+        return detail::vector_from<3, T>(THWACK_READ(entity.spin));
     } else if constexpr (HasWxyz<E>) {
         return make_vec<T>(entity.wx, entity.wy, entity.wz);
     } else {
