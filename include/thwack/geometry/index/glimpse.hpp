@@ -1,6 +1,7 @@
 // Looks up a short path. Most bullets' are so short that the filing margin covers them whole, and one point will do.
 #pragma once
 
+#include "thwack/core/trio.hpp"
 #include "thwack/geometry/index/sieve.hpp"
 
 #include <cstddef>
