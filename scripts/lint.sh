@@ -49,9 +49,12 @@ check_tidy() {
     local entt
     entt=$(entt_prefix)
     configure lint -DEnTT_DIR="$(dirname "$(find "$entt" -name EnTTConfig.cmake)")"
-    python3 scripts/list_units.py build/lint | in_parallel clang-tidy-19 --quiet -p build/lint
+    # A third of the time would go on the libraries' unused templates. thwack's own are read where the tests use them.
+    local tidy=(clang-tidy-19 --quiet --extra-arg=-fdelayed-template-parsing
+        --extra-arg=-Wno-delayed-template-parsing-in-cxx20)
+    python3 scripts/list_units.py build/lint | in_parallel "${tidy[@]}" -p build/lint
     find tests -name '*.cpp' | grep -E '^tests/(compile_errors|consumers|platform)/' | grep -v /same_bits |
-        xargs -r -P "$jobs" -I {} clang-tidy-19 --quiet {} -- -std=c++20 -Iinclude -Itests -DCASE=0
+        xargs -r -P "$jobs" -I {} "${tidy[@]}" {} -- -std=c++20 -Iinclude -Itests -DCASE=0
 }
 
 (($#)) || set -- format docs scripts headers tidy
