@@ -5,6 +5,7 @@ import resource
 import subprocess
 import sys
 from pathlib import Path
+from statistics import median
 
 INCLUDE = Path(__file__).resolve().parent.parent / "include"
 BASELINE = ["glm/glm.hpp", "glm/gtc/quaternion.hpp", "vector", "string", "functional"]
@@ -22,15 +23,12 @@ def seconds(compiler, headers):
 
 
 def is_cheap(compiler):
-    # Noise only ever adds time, so the best run of each is kept, and a busy machine gets more runs.
-    baseline = thwack = float("inf")
-    for run in range(1, 21):
-        baseline = min(baseline, seconds(compiler, BASELINE))
-        thwack = min(thwack, seconds(compiler, ["thwack/thwack.hpp"]))
-        if run >= 3 and thwack <= LIMIT * baseline:
-            break
-    print(f"{compiler}: thwack.hpp {thwack:.2f} s, baseline {baseline:.2f} s, ratio {thwack / baseline:.2f}")
-    return thwack <= LIMIT * baseline
+    # A shared machine's speed drifts, so the two take turns and each pair gives a ratio. A busy one gets more pairs.
+    ratios = []
+    while len(ratios) < 5 or (median(ratios) > LIMIT and len(ratios) < 21):
+        ratios.append(seconds(compiler, ["thwack/thwack.hpp"]) / seconds(compiler, BASELINE))
+    print(f"{compiler}: a median ratio of {median(ratios):.2f} over {len(ratios)} pairs")
+    return median(ratios) <= LIMIT
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <iterator>
+#include <span> // For std::contiguous_iterator: <iterator> would bring in the streams.
 
 namespace thwack::detail {
 
