@@ -52,6 +52,17 @@
 /// so without it a file built for SSE2 could end up calling AVX2 code. Data types stay outside and are shared.
 #define THWACK_ISA THWACK_JOIN(THWACK_SIMD, THWACK_LEVEL, THWACK_MATHS)
 
+#define THWACK_QUOTE(text) #text
+#define THWACK_STRING(text) THWACK_QUOTE(text)
+
+/// Marks a public function, or a member of a shared type. It puts `THWACK_ISA` in the function's symbol, as the inline
+/// namespace does for the machinery. MSVC has no such tag, and inlines the function instead.
+#if defined(_MSC_VER)
+#define THWACK_API __forceinline
+#else
+#define THWACK_API [[gnu::abi_tag(THWACK_STRING(THWACK_ISA))]] inline
+#endif
+
 // For the few hot functions that must be inlined at -O2, and the cold ones that must not be. Define
 // THWACK_NO_FORCED_INLINE to leave that to the compiler, which makes a debug build quicker to compile.
 #if !defined(THWACK_NO_FORCED_INLINE) && (defined(__GNUC__) || defined(__clang__))
