@@ -1,19 +1,13 @@
 // What `shoot` reports of a hit on a shape, and what its callback may answer.
 #pragma once
 
+#include "thwack/core/reaction.hpp"
 #include "thwack/core/vector.hpp"
 
 #include <cstddef>
 #include <cstdint>
 
 namespace thwack {
-
-/// What a bullet does after a hit. A callback that returns nothing means `stop`.
-enum class Reaction : std::uint8_t {
-    stop,   ///< The hit counts, and the bullet is done.
-    pierce, ///< The hit counts, and the bullet flies on.
-    ignore, ///< The hit does not count or wear anything, and the bullet flies on.
-};
 
 /// A bullet's hit on one of a shape index's shapes.
 template <Scalar T, int N = 3>

@@ -1,5 +1,5 @@
-// A game's entity ids, as 64-bit numbers.
 #pragma once
+// A game's entity ids, as 64-bit numbers.
 
 #include "thwack/core/scalar.hpp"
 
@@ -7,19 +7,24 @@
 
 namespace thwack {
 
+/// The id of what has none: a struct with no `id`, an id of -1, or a null pointer. 0 is an id like any other.
+inline constexpr std::uint64_t no_id = ~std::uint64_t{0};
+
 /// An integer, an enum or a pointer.
 template <class V>
-concept IdLike = (std::integral<V> && !std::same_as<V, bool>) || std::is_enum_v<V> || std::is_pointer_v<V>;
+concept IdLike = (std::integral<V> && !std::same_as<V, bool>) || std::is_enum_v<V> || std::is_pointer_v<V> ||
+                 std::is_null_pointer_v<V>;
 
 /// An id that must be given. It converts from any `IdLike` and to `std::uint64_t`.
 class RequiredId {
 public:
     /// A pointer gives its address, and a negative integer wraps.
     template <IdLike V>
-    constexpr RequiredId(V id) noexcept { // NOLINT(google-explicit-constructor): `.id = 7` is the point
+    constexpr RequiredId(
+        [[maybe_unused]] V id) noexcept { // NOLINT(google-explicit-constructor): `.id = 7` is the point
         if constexpr (std::is_pointer_v<V>) {
-            value_ = reinterpret_cast<std::uintptr_t>(id);
-        } else {
+            if (id != nullptr) value_ = reinterpret_cast<std::uintptr_t>(id);
+        } else if constexpr (!std::is_null_pointer_v<V>) {
             value_ = static_cast<std::uint64_t>(id);
         }
     }
@@ -28,14 +33,22 @@ public:
     constexpr operator std::uint64_t() const noexcept { return value_; } // NOLINT(google-explicit-constructor)
 
 private:
-    std::uint64_t value_ = 0;
+    std::uint64_t value_ = no_id;
 };
 
-/// An id that is 0 when left out.
+/// An id that is `no_id` when left out.
 class Id : public RequiredId {
 public:
     using RequiredId::RequiredId;
-    constexpr Id() noexcept : RequiredId(0) {}
+    constexpr Id() noexcept : RequiredId(no_id) {}
 };
 
+namespace detail {
+
+/// Whether two ids name one entity. `no_id` names none.
+[[nodiscard]] constexpr bool same_entity(std::uint64_t a, std::uint64_t b) noexcept {
+    return a == b && a != no_id;
+}
+
+} // namespace detail
 } // namespace thwack

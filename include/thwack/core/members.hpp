@@ -10,16 +10,27 @@
 /// Whether `E` has a data member or a getter of this name.
 #define THWACK_HAS(name) (requires(E& e) { e.name; } || requires(E& e) { e.name(); })
 
-/// The same, with any of the prefixes and suffixes that coding styles put on a member's name.
+/// `THWACK_HAS`, with any of the prefixes and suffixes that coding styles put on a member's name.
 #define THWACK_HAS_MARKED(name) (THWACK_HAS(name) || THWACK_HAS(m_##name) || THWACK_HAS(_##name) || THWACK_HAS(name##_))
 #define THWACK_HAS_WORD(lower, Upper)                                                                                  \
     (THWACK_HAS_MARKED(lower) || THWACK_HAS(Upper) || THWACK_HAS(m_##Upper) || THWACK_HAS(m##Upper) ||                 \
      THWACK_HAS(b##Upper))
 #define THWACK_HAS_WORDS(snake, camel, Pascal) (THWACK_HAS_MARKED(snake) || THWACK_HAS_WORD(camel, Pascal))
 
+namespace thwack {
+
+/// An integer or an enum of up to 32 bits, with a bit for each collision layer.
+template <class V>
+concept LayerBits = ((std::integral<V> && !std::same_as<V, bool>) || std::is_enum_v<V>) && sizeof(V) <= 4;
+
+} // namespace thwack
+
 namespace thwack::detail {
 
+inline constexpr std::uint32_t all_layers = ~0U;
+
 // clang-format off
+template <class V> concept BitsMember = LayerBits<std::remove_cvref_t<V>>;
 template <class V> concept Flag = std::integral<std::remove_cvref_t<V>>;
 template <class V> concept IdMember = IdLike<std::remove_cvref_t<V>> || std::derived_from<std::remove_cvref_t<V>, RequiredId>;
 template <class V> concept QuaternionMember = QuaternionLike<std::remove_cvref_t<V>>;
@@ -39,6 +50,12 @@ template <class E> concept HintsAtId = THWACK_HAS_WORD(id, Id) || THWACK_HAS(ID)
     THWACK_HAS_WORDS(entity_id, entityId, EntityId);
 template <class E> concept HintsAtShooterId = THWACK_HAS_WORDS(shooter_id, shooterId, ShooterId) ||
     THWACK_HAS(shooterID) || THWACK_HAS_WORD(shooter, Shooter);
+template <class E> concept HintsAtOwner = THWACK_HAS_WORD(owner, Owner) || THWACK_HAS_WORDS(owner_id, ownerId, OwnerId) ||
+    THWACK_HAS_WORD(instigator, Instigator);
+template <class E> concept HintsAtPreviousPosition = THWACK_HAS_WORDS(previous_position, previousPosition, PreviousPosition) ||
+    THWACK_HAS_WORDS(prev_position, prevPosition, PrevPosition) || THWACK_HAS_WORDS(prev_pos, prevPos, PrevPos) ||
+    THWACK_HAS_WORDS(last_position, lastPosition, LastPosition) || THWACK_HAS_WORDS(old_position, oldPosition, OldPosition);
+template <class E> concept HintsAtHeight = THWACK_HAS_WORD(height, Height) || THWACK_HAS_WORDS(half_height, halfHeight, HalfHeight);
 template <class E> concept HintsAtVelocity = THWACK_HAS_WORD(velocity, Velocity) || THWACK_HAS_WORD(vel, Vel) ||
     THWACK_HAS_WORDS(linear_velocity, linearVelocity, LinearVelocity) || THWACK_HAS(vx);
 template <class E> concept HintsAtSpin = THWACK_HAS_WORD(spin, Spin) || THWACK_HAS_WORDS(ang_vel, angVel, AngVel) ||
@@ -73,10 +90,10 @@ template <class E> concept HasRotation = !NamesOrientation<E> && requires(const 
 template <class E> concept HasQxyzw =
     requires(const E& e) { { e.qx } -> Number; { e.qy } -> Number; { e.qz } -> Number; { e.qw } -> Number; };
 
-/// A member of a packed struct cannot be bound to a reference. So any member that could be packed is read by copy.
-template <class M> concept Packable =
-    std::is_trivially_copy_constructible_v<M> && std::is_trivially_copy_assignable_v<M> && !std::is_reference_v<M>;
-
+template <class E> concept HasPreviousPosition = requires(const E& e) { e.previous_position; };
+template <class E> concept HasShooterId = requires(const E& e) { { e.shooter_id } -> IdMember; };
+template <class E> concept HasLayers = requires(const E& e) { { e.layers } -> BitsMember; };
+template <class E> concept HasMask = requires(const E& e) { { e.mask } -> BitsMember; };
 template <class E, int N> concept HasVelocity = HasVelocityVector<E, N> || (N == 3 ? HasVxyz<E> : HasVxy<E> && !HasVxyz<E>);
 // clang-format on
 
@@ -84,19 +101,13 @@ template <class E, int N> concept HasVelocity = HasVelocityVector<E, N> || (N ==
 
 namespace thwack::detail::inline THWACK_ISA {
 
-template <class M>
-using CopyOrReference = std::conditional_t<Packable<std::remove_cv_t<M>>, std::remove_cv_t<M>, const M&>;
-
-/// Passes a member of class type as an argument. It is a macro because a function would itself take a reference.
-#define THWACK_READ(member) static_cast<CopyOrReference<decltype(member)>>(member)
-
 /// The member that holds the position, or the struct itself where it has x and y of its own.
 template <GameStruct E>
 [[nodiscard]] constexpr decltype(auto) position_member(const E& entity) noexcept {
     if constexpr (requires { entity.position; }) {
-        return THWACK_READ(entity.position);
+        return (entity.position);
     } else if constexpr (!NamesPosition<E> && requires { entity.center; }) {
-        return THWACK_READ(entity.center);
+        return (entity.center);
     } else {
         return entity;
     }
@@ -149,12 +160,12 @@ template <int N, Scalar T, GameStruct E>
 template <Scalar T, GameStruct E>
 [[nodiscard]] constexpr Quat<T> orientation_of(const E& entity) noexcept {
     if constexpr (HasQuaternion<E>) {
-        return thwack::as<Quat<T>>(THWACK_READ(entity.orientation));
+        return thwack::as<Quat<T>>(entity.orientation);
     } else if constexpr (HasQxyzw<E>) {
         return make_quat(static_cast<T>(entity.qx), static_cast<T>(entity.qy), static_cast<T>(entity.qz),
                          static_cast<T>(entity.qw));
     } else if constexpr (HasRotation<E>) {
-        return thwack::as<Quat<T>>(THWACK_READ(entity.rotation));
+        return thwack::as<Quat<T>>(entity.rotation);
     } else {
         static_assert(never<E>, "thwack: the struct needs a quaternion `orientation` or `rotation`, or "
                                 "`qx, qy, qz, qw`; or pass a projection");
@@ -176,7 +187,7 @@ template <Scalar T, GameStruct E>
 template <int N, Scalar T, GameStruct E>
 [[nodiscard]] constexpr glm::vec<N, T, glm::defaultp> velocity_of(const E& entity) noexcept {
     if constexpr (HasVelocityVector<E, N>) {
-        return detail::vector_from<N, T>(THWACK_READ(entity.velocity));
+        return detail::vector_from<N, T>(entity.velocity);
     } else if constexpr (HasVelocity<E, N> && N == 3) {
         return make_vec<T>(entity.vx, entity.vy, entity.vz);
     } else if constexpr (HasVelocity<E, N>) {
@@ -188,11 +199,24 @@ template <int N, Scalar T, GameStruct E>
     }
 }
 
+/// How far it moved in the last `dt` seconds: from its `previous_position` if it has one, and else along its velocity.
+template <int N, Scalar T, GameStruct E>
+[[nodiscard]] constexpr glm::vec<N, T, glm::defaultp> travel_of(const E& entity, [[maybe_unused]] T dt) noexcept {
+    if constexpr (HasPreviousPosition<E>) {
+        return detail::position_of<N, T>(entity) - detail::point_from<N, T>(entity.previous_position);
+    } else {
+        static_assert(HintsAtVelocity<E> || !HintsAtPreviousPosition<E>,
+                      "thwack: only `previous_position` is read, and this struct has something like it; rename it, or "
+                      "pass a projection");
+        return detail::velocity_of<N, T>(entity) * dt;
+    }
+}
+
 /// Zero where there is none.
 template <Scalar T, GameStruct E>
 [[nodiscard]] constexpr Vec3<T> spin_of(const E& entity) noexcept {
     if constexpr (HasSpinVector<E>) {
-        return detail::vector_from<3, T>(THWACK_READ(entity.spin));
+        return detail::vector_from<3, T>(entity.spin);
     } else if constexpr (HasWxyz<E>) {
         return make_vec<T>(entity.wx, entity.wy, entity.wz);
     } else {
@@ -202,7 +226,7 @@ template <Scalar T, GameStruct E>
     }
 }
 
-/// 0 where there is none.
+/// `no_id` where there is none.
 template <GameStruct E>
 [[nodiscard]] constexpr std::uint64_t id_of(const E& entity) noexcept {
     if constexpr (HasId<E>) {
@@ -210,7 +234,7 @@ template <GameStruct E>
     } else {
         static_assert(!HintsAtId<E>, "thwack: an id must be a member `id`: an integer, an enum or a pointer; "
                                      "or pass a projection");
-        return 0;
+        return no_id;
     }
 }
 
@@ -221,18 +245,42 @@ template <GameStruct E>
     return detail::id_of(entity);
 }
 
-/// 0 where there is none.
+/// `no_id` where there is none.
 template <GameStruct E>
 [[nodiscard]] constexpr std::uint64_t shooter_id_of(const E& entity) noexcept {
-    if constexpr (requires { requires IdMember<decltype(entity.shooter_id)>; }) {
+    if constexpr (HasShooterId<E>) {
         return RequiredId(entity.shooter_id);
     } else if constexpr (!NamesShooterId<E> && requires { requires IdMember<decltype(entity.shooterId)>; }) {
         return RequiredId(entity.shooterId);
     } else {
-        static_assert(!HintsAtShooterId<E>,
+        static_assert(!HintsAtShooterId<E> && !HintsAtOwner<E>,
                       "thwack: a shooter must be a member `shooter_id` or `shooterId`: an integer, "
                       "an enum or a pointer; or pass a projection");
-        return 0;
+        return no_id;
+    }
+}
+
+/// Every layer, where it does not say.
+template <GameStruct E>
+[[nodiscard]] constexpr std::uint32_t layers_of([[maybe_unused]] const E& entity) noexcept {
+    if constexpr (HasLayers<E>) {
+        return static_cast<std::uint32_t>(entity.layers);
+    } else {
+        static_assert(!HintsAtLayers<E>, "thwack: only a member `layers`, of up to 32 bits, is read, and this struct "
+                                         "has something like it; rename it, or pass a projection");
+        return all_layers;
+    }
+}
+
+/// The layers that a bullet or a query sees: all of them, where it does not say.
+template <GameStruct E>
+[[nodiscard]] constexpr std::uint32_t layer_mask_of([[maybe_unused]] const E& entity) noexcept {
+    if constexpr (HasMask<E>) {
+        return static_cast<std::uint32_t>(entity.mask);
+    } else {
+        static_assert(!HintsAtMask<E>, "thwack: only a member `mask`, of up to 32 bits, is read, and this struct has "
+                                       "something like it; rename it, or pass a projection");
+        return all_layers;
     }
 }
 

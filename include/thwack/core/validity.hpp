@@ -1,7 +1,7 @@
 // Tells valid numbers from NaN, infinity and negative sizes, and says which field is at fault.
 //
-// Each value type has one `validate` overload that lists its fields. Per-frame calls pass the result to `check_input`,
-// and the optimiser then drops the unused messages. `why_invalid` passes it to `explain`.
+// Each value type has a member `validity()` that lists its fields. Per-frame calls pass the result to `check_input`,
+// and the optimiser then drops the unused messages. `why_invalid` returns the message.
 #pragma once
 
 #include "thwack/core/vector.hpp"
@@ -11,6 +11,16 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+
+#if !defined(THWACK_ON_INVALID) && !defined(NDEBUG)
+#include <cstdio>
+
+/// Called with each invalid value that a per-frame call skips. A game may define its own. Without `NDEBUG`, this one
+/// writes a line to standard error.
+#define THWACK_ON_INVALID(call, index, reason)                                                                         \
+    static_cast<void>(std::fprintf(stderr, "thwack: %s skipped an invalid value (index %lu): %s\n", call,              \
+                                   static_cast<unsigned long>(index), reason))
+#endif
 
 namespace thwack::detail {
 
@@ -133,13 +143,19 @@ template <Text Field, Scalar T>
     return non_negative<Field>(value) & rule<Field, " is zero">(value > 0);
 }
 
+template <class V>
+    requires requires(const V& value) { value.validity(); }
+[[nodiscard]] THWACK_INLINE Validity validate(const V& value) noexcept {
+    return value.validity();
+}
+
 [[nodiscard]] constexpr std::optional<std::string_view> explain(Validity validity) noexcept {
     if (validity.valid) return std::nullopt;
     return *validity.reason;
 }
 
-/// Whether a per-frame call may use a value. If it may not, this calls the game's `THWACK_ON_INVALID(call, index,
-/// reason)`, where that is defined. `index` is the element's place in its range, or 0.
+/// Whether a per-frame call may use a value. If it may not, this calls `THWACK_ON_INVALID`, where that is defined.
+/// `index` is the element's index in its range, or 0.
 [[nodiscard]] THWACK_INLINE bool check_input(Validity validity, [[maybe_unused]] const char* call,
                                              [[maybe_unused]] std::size_t index = 0) noexcept {
 #ifdef THWACK_ON_INVALID
@@ -151,3 +167,19 @@ template <Text Field, Scalar T>
 }
 
 } // namespace thwack::detail::inline THWACK_ISA
+
+namespace thwack {
+
+/// One of thwack's shapes, entities or settings.
+template <class V>
+concept Checkable = requires(const V& value) {
+    { value.validity() } -> std::same_as<detail::Validity>;
+};
+
+/// The field that makes calls skip a value, and the cause, as in "radius is negative". Empty for a valid value.
+template <Checkable V>
+[[nodiscard]] THWACK_API std::optional<std::string_view> why_invalid(const V& value) noexcept {
+    return detail::explain(value.validity());
+}
+
+} // namespace thwack

@@ -1,7 +1,7 @@
 // What an index's queries take and give.
 #pragma once
 
-#include "thwack/core/id.hpp"
+#include "thwack/core/members.hpp"
 #include "thwack/geometry/plane_shapes.hpp"
 
 #include <concepts>
@@ -69,10 +69,6 @@ using NearestIn = std::conditional_t<N == 2, BasicNearest2D<T>, BasicNearest<T>>
 /// Any solid of `N` dimensions.
 template <int N, Scalar T>
 using ShapeIn = std::conditional_t<N == 2, BasicShape2D<T>, BasicShape<T>>;
-
-/// An integer or an enum of up to 32 bits, with a bit for each collision layer.
-template <class V>
-concept LayerBits = IdLike<V> && !std::is_pointer_v<V> && sizeof(V) <= 4;
 
 /// Makes a shape index's query see only the shapes whose `layers` share a bit with `mask`: `Layers{walls | enemies}`.
 struct Layers {

@@ -26,7 +26,7 @@ template <PathLike P, HitLike H>
         if (hit.t == 0) return std::nullopt;
     }
     const BasicSweptSphere<double> flown = detail::lifted_path<n, double>(path);
-    const Vec3d outward = detail::lifted_point<n, double>(THWACK_READ(hit.normal));
+    const Vec3d outward = detail::lifted_point<n, double>(hit.normal);
     const auto t = static_cast<double>(hit.t);
     const Validity of_hit = non_negative<"t">(t) & rule<"t", " is above 1">(t <= 1) & number<"normal">(outward) &
                             rule<"normal", " is zero">(max_component(detail::abs(outward)) > 0x1p-500);

@@ -43,15 +43,7 @@ template <Vector3Like Member, Scalar T>
 /// Sets each member of the size that the struct has, so that one with both `asteroid` and `half_extents` stays in step.
 template <Scalar T, GameStruct E>
 void write_size(E& rock, const BasicAsteroid<T>& size) noexcept {
-    if constexpr (HasAsteroid<E>) {
-        if constexpr (Packable<decltype(rock.asteroid)>) {
-            auto asteroid = rock.asteroid;
-            detail::write_size(asteroid, size);
-            rock.asteroid = asteroid;
-        } else {
-            detail::write_size(rock.asteroid, size);
-        }
-    }
+    if constexpr (HasAsteroid<E>) detail::write_size(rock.asteroid, size);
     if constexpr (HasRadius<E>) rock.radius = replaced(rock.radius, size.radius);
     if constexpr (HasHalfExtents<E>) rock.half_extents = detail::replaced(rock.half_extents, size.half_extents);
     if constexpr (HasHxyz<E>) {

@@ -25,8 +25,7 @@ namespace thwack::detail::inline THWACK_ISA {
 template <int N, Scalar T, GameStruct E>
 [[nodiscard]] THWACK_INLINE BasicSegment<T> shot_of(const E& bullet, [[maybe_unused]] T dt) noexcept {
     if constexpr (PathLike<E>) {
-        return {detail::lifted_point<N, T>(THWACK_READ(bullet.from)),
-                detail::lifted_point<N, T>(THWACK_READ(bullet.to))};
+        return {detail::lifted_point<N, T>(bullet.from), detail::lifted_point<N, T>(bullet.to)};
     } else if constexpr (HasVelocity<E, N>) {
         const Vec3<T> position = detail::lifted_point<N, T>(detail::position_member(bullet));
         return {position - detail::lifted_point<N, T>(detail::velocity_of<N, T>(bullet)) * dt, position};

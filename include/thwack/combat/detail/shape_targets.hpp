@@ -22,7 +22,7 @@ public:
     [[nodiscard]] THWACK_INLINE Earliest<T> nearest() {
         const auto test = [&shapes = index_, layers = mask_, shot = bullet_](std::uint32_t slot,
                                                                              BasicHit<T>& hit) THWACK_INLINE_LAMBDA {
-            const bool is_shooter = shot.shooter_id != 0 && shapes.records[slot].id == shot.shooter_id;
+            const bool is_shooter = same_entity(shapes.records[slot].id, shot.shooter_id);
             if (is_shooter || !passes(shapes, slot, layers)) return false;
             if (!shapes.follows_motion) {
                 // Most targets are spheres, so here it is their test that is inlined.

@@ -55,18 +55,6 @@ struct NoMask {};
 
 namespace thwack::detail::inline THWACK_ISA {
 
-/// Every layer, where it does not say.
-template <GameStruct E>
-[[nodiscard]] THWACK_INLINE constexpr std::uint32_t layers_of(const E& entity) noexcept {
-    if constexpr (requires { requires LayerBits<std::remove_cvref_t<decltype(entity.layers)>>; }) {
-        return static_cast<std::uint32_t>(entity.layers);
-    } else {
-        static_assert(!HintsAtLayers<E>, "thwack: only a member `layers`, of up to 32 bits, is read, and this struct "
-                                         "has something like it; rename it, or pass a projection");
-        return ~0U;
-    }
-}
-
 /// `Layers` or `NoMask`. An index without layers reads no mask.
 template <bool HasLayers, GameStruct E>
 [[nodiscard]] THWACK_INLINE constexpr auto mask_of([[maybe_unused]] const E& entity) noexcept {

@@ -43,11 +43,11 @@ namespace thwack::detail::inline THWACK_ISA {
 template <Scalar T, GameStruct E>
 [[nodiscard]] constexpr Vec3<T> half_extents_of(const E& entity) noexcept {
     if constexpr (HasHalfExtents<E>) {
-        return detail::vector_from<3, T>(THWACK_READ(entity.half_extents));
+        return detail::vector_from<3, T>(entity.half_extents);
     } else if constexpr (HasHxyz<E>) {
         return make_vec<T>(entity.hx, entity.hy, entity.hz);
     } else if constexpr (HasAsteroid<E>) {
-        return detail::half_extents_of<T>(THWACK_READ(entity.asteroid));
+        return detail::half_extents_of<T>(entity.asteroid);
     } else {
         static_assert(never<E>, "thwack: a box needs `half_extents`, `hx, hy, hz` or `asteroid`; or pass a projection");
         return {};
@@ -56,7 +56,7 @@ template <Scalar T, GameStruct E>
 
 template <Scalar T, PathLike P>
 [[nodiscard]] THWACK_INLINE constexpr BasicSegment<T> segment_of(const P& path) noexcept {
-    return {detail::point_from<3, T>(THWACK_READ(path.from)), detail::point_from<3, T>(THWACK_READ(path.to))};
+    return {detail::point_from<3, T>(path.from), detail::point_from<3, T>(path.to)};
 }
 
 /// A path with no `radius` has a radius of 0.

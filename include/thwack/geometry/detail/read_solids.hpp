@@ -56,7 +56,7 @@ template <Scalar T, GameStruct E>
 /// `path_of`, in `N` dimensions.
 template <int N, Scalar T, PathLike P>
 [[nodiscard]] THWACK_INLINE constexpr BasicSweptSphere<T> lifted_path(const P& path) noexcept {
-    return {detail::lifted_point<N, T>(THWACK_READ(path.from)), detail::lifted_point<N, T>(THWACK_READ(path.to)),
+    return {detail::lifted_point<N, T>(path.from), detail::lifted_point<N, T>(path.to),
             detail::radius_or_zero<T>(path)};
 }
 
@@ -64,7 +64,7 @@ template <Scalar T, GameStruct E>
 [[nodiscard]] THWACK_INLINE constexpr BasicRect<T> rect_of(const E& entity) noexcept {
     BasicRect<T> rect{detail::position_of<2, T>(entity)};
     if constexpr (HasHalfExtents2D<E>) {
-        rect.half_extents = detail::vector_from<2, T>(THWACK_READ(entity.half_extents));
+        rect.half_extents = detail::vector_from<2, T>(entity.half_extents);
     } else {
         rect.half_extents = make_vec<T>(entity.hx, entity.hy);
     }
@@ -105,7 +105,7 @@ template <int N, Scalar T, GameStruct E>
     } else if constexpr (OneOf<E, BasicShape, BasicShape2D>) {
         return detail::widened<T>(solid_in(entity));
     } else if constexpr (HasShape<E>) {
-        return detail::read_shape<N, T>(THWACK_READ(entity.shape));
+        return detail::read_shape<N, T>(entity.shape);
     } else if constexpr (OneOf<E, BasicRoundedBox>) {
         return BasicRoundedBox<T>{detail::position_of<3, T>(entity), detail::half_extents_of<T>(entity),
                                   detail::orientation_of<T>(entity), static_cast<T>(entity.rounding)};
@@ -141,9 +141,9 @@ template <GameStruct E>
     if constexpr (OneOf<E, BasicShape, BasicShape2D>) {
         return entity.core().center;
     } else if constexpr (HasShape<E>) {
-        return detail::sample_point(THWACK_READ(entity.shape));
+        return detail::sample_point(entity.shape);
     } else if constexpr (PathLike<E> && !HasPosition<E>) {
-        return detail::sample_point(THWACK_READ(entity.from));
+        return detail::sample_point(entity.from);
     } else {
         using Point = std::remove_cvref_t<decltype(detail::position_member(entity))>;
         return glm::vec<Vector2Like<Point> ? 2 : 3, PrecisionOf<Point>, glm::defaultp>{};
