@@ -64,7 +64,7 @@ GROUPS = {
     "field": (
         ["spec/field_test.cpp"] + [f"field/{name}_test.cpp" for name in ("shell", "sample", "layout")],
         {
-            "field/spec.hpp": "shell_inner|avoid_radius",
+            "field/field.hpp": "shell_inner|avoid_radius",
             "field/detail/lattice.hpp": r"float radius_at|float thickness_of|Int3 shell_direction|Int3 from_y_up",
         },
     ),

@@ -1,7 +1,6 @@
 // The account of a scene that the tool prints.
 #pragma once
 
-#include "thwack/field/sample.hpp"
 #include "thwack/scene/names.hpp"
 #include "thwack/scene/scene.hpp"
 
@@ -10,7 +9,6 @@
 #include <cstdint>
 #include <cstdio>
 #include <string>
-#include <vector>
 
 namespace field_tool {
 
@@ -45,13 +43,12 @@ inline std::string dropped_lines(const thwack::SceneField& field, bool list_all)
     constexpr std::size_t few = 5;
     const auto& dropped = field.dropped;
     const bool has_obstacles = !field.spec.obstacles.empty();
-    const std::vector<int> by_obstacles = thwack::refused_by_obstacles(field.spec, dropped).value();
 
     Refusals all;
     std::string list;
     for (std::size_t i = 0; i < dropped.size(); ++i) {
-        const Refusals own{dropped[i].refused_by_rocks - by_obstacles[i], by_obstacles[i],
-                           dropped[i].refused_by_exclusions};
+        const Refusals own{dropped[i].refused_by_rocks - dropped[i].refused_by_obstacles,
+                           dropped[i].refused_by_obstacles, dropped[i].refused_by_exclusions};
         all = {all.rocks + own.rocks, all.obstacles + own.obstacles, all.exclusions + own.exclusions};
         if (!list_all && i >= few) continue;
         list += "    slot " + std::to_string(dropped[i].slot) + ", radius " + figure(dropped[i].radius) + ": " +

@@ -3,7 +3,7 @@
 
 #include "report.hpp"
 
-#include "thwack/field/shell.hpp"
+#include "thwack/field/sample.hpp"
 #include "thwack/scene/names.hpp"
 #include "thwack/scene/scene.hpp"
 

@@ -2,7 +2,4 @@
 #pragma once
 
 #include "thwack/field/field.hpp"
-#include "thwack/field/limits.hpp"
 #include "thwack/field/sample.hpp"
-#include "thwack/field/shell.hpp"
-#include "thwack/field/spec.hpp"

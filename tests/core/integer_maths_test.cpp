@@ -1,8 +1,6 @@
 #include "support/test.hpp"
 
-#include "thwack/core/fixed_point.hpp"
-#include "thwack/core/random.hpp"
-#include "thwack/core/soft_float.hpp"
+#include "thwack/core/integer_maths.hpp"
 
 TEST_CASE("the generator is SplitMix64", "[core][random]") {
     thwack::detail::Random random{1234567};

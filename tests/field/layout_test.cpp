@@ -212,9 +212,8 @@ TEST_CASE("obstacles count as rocks in a dropped slot, and refused_by_obstacles 
     const thwack::FieldSpec spec{.count = 3, .exclusions = {{{0, 0, 0}, 1e4}}, .obstacles = {{{}, {1e4, 1e4, 1e4}}}};
     const auto dropped = sample_field(spec)->dropped;
     CHECK((dropped.at(2).refused_by_rocks == 50 && dropped.at(2).refused_by_exclusions == 0));
-    CHECK(*refused_by_obstacles(spec, dropped) == std::vector{50, 50, 50});
-    CHECK(*thwack::refused_by_obstacles({.count = 3}, dropped) == std::vector{0, 0, 0});
-    CHECK(!thwack::refused_by_obstacles({.gap = -1}, dropped));
+    CHECK(dropped.at(2).refused_by_obstacles == 50);
+    CHECK(thwack::sample_field({.count = 2, .gap = 1e4})->dropped.at(0).refused_by_obstacles == 0);
 }
 
 TEMPLATE_TEST_CASE("a moved shell is the same layout, with each position rounded to float", "[field]", float, double) {

@@ -1,6 +1,6 @@
 #include "support/test.hpp"
 
-#include "thwack/field/shell.hpp"
+#include "thwack/field/sample.hpp"
 
 TEMPLATE_TEST_CASE("a draw outside 0 to 1 is held within them", "[field]", float, double) {
     const thwack::BasicFieldSpec<TestType> spec;

@@ -16,7 +16,7 @@ nlohmann::json layout_of(const BasicField<T>& field) {
                         spin.x,        spin.y,        spin.z,        asteroid.radius, half.x,     half.y,
                         half.z,        alive});
     }
-    for (const auto& [slot, radius, by_rocks, by_exclusions] : field.dropped) {
+    for (const auto& [slot, radius, by_rocks, by_exclusions, by_obstacles] : field.dropped) {
         rows.push_back({slot, radius, by_rocks, by_exclusions});
     }
     return rows;

@@ -120,7 +120,6 @@ public:
     /// The first fault, or an empty string.
     std::string fault() {
         if (field_.rocks.size() + field_.dropped.size() != static_cast<std::size_t>(spec_.count)) return "slots lost";
-        by_obstacles_ = thwack::refused_by_obstacles(spec_, field_.dropped).value();
         Dice seeds(spec_.seed);
         for (std::uint32_t slot = 0; slot < spec_.count; ++slot) {
             const std::string why = replay(slot, Dice(seeds.bits()));
@@ -234,7 +233,7 @@ private:
         if (std::abs(dropped.radius - rock.radius) > 1e-7 * rock.radius) return "dropped with the wrong radius";
         if (dropped.refused_by_rocks + dropped.refused_by_exclusions != spec_.max_attempts) return "tries lost";
         const int blamed = dropped.refused_by_rocks;
-        const int obstructed = by_obstacles_.at(slot - placed_.size());
+        const int obstructed = dropped.refused_by_obstacles;
         if (obstructed < surely_obstructed || obstructed > std::min(perhaps_obstructed, blamed)) {
             return "the wrong count for obstacles";
         }
@@ -247,7 +246,6 @@ private:
     double step_ = 0;     ///< At least a step of the lattice.
     double rounding_ = 0; ///< How far rounding to float may move a position of a moved shell.
     std::vector<PlainRock> placed_, obstacles_;
-    std::vector<int> by_obstacles_;
 };
 
 } // namespace test

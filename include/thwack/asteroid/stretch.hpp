@@ -1,8 +1,7 @@
 // The proportions that a rock's mesh and its hitbox share.
 #pragma once
 
-#include "thwack/core/random.hpp"
-#include "thwack/core/soft_float.hpp"
+#include "thwack/core/integer_maths.hpp"
 #include "thwack/core/vector.hpp"
 
 #include <cstdint>

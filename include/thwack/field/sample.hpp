@@ -1,17 +1,53 @@
 // Lays out a field of rocks by rejection sampling, also known as dart throwing.
+//
+// The spec's formulas come first. They are evaluated in integers, so every platform gets the same bits.
 #pragma once
 
 #include "thwack/core/elements.hpp"
+#include "thwack/core/members.hpp"
 #include "thwack/field/detail/lay_out.hpp"
-#include "thwack/field/limits.hpp"
-#include "thwack/field/shell.hpp"
+#include "thwack/field/field.hpp"
 
 #include <functional>
 #include <optional>
+#include <string_view>
 #include <utility>
 #include <vector>
 
-namespace thwack::inline THWACK_ISA {
+namespace thwack {
+
+/// A rock's mean radius. Squaring the draw, from 0 to 1, makes most rocks small and a few enormous.
+///
+///     radius = min_radius + u^2 * (max_radius - min_radius)
+template <Scalar T = float>
+[[nodiscard]] THWACK_API T rock_radius(const BasicFieldSpec<T>& spec, Exactly<T> u) noexcept {
+    return static_cast<T>(detail::radius_at(spec, detail::fraction_of(u)));
+}
+
+/// The distance from the shell's inner radius to its outer one. It grows with the count, so a large field spreads out.
+///
+///     thickness = shell_range * cbrt(count / density_count)
+///
+/// Under `Growth::volume` it is instead the thickness that keeps the shell's volume per slot constant.
+template <Scalar T = float>
+[[nodiscard]] THWACK_API T shell_thickness(const BasicFieldSpec<T>& spec) noexcept {
+    return static_cast<T>(detail::thickness_of(spec));
+}
+
+/// The position that one attempt proposes, from three draws from 0 to 1. Under `Up::z`, y and z are swapped.
+///
+///     polar    = acos(2u - 1)       (a uniform angle would bunch the rocks at the poles)
+///     azimuth  = 2 pi v
+///     distance = shell_inner + w * thickness
+///     point    = distance * (sin(polar) cos(azimuth), cos(polar) * vertical_squash, sin(polar) sin(azimuth))
+///     position = shell_center + point
+template <Scalar T = float>
+[[nodiscard]] THWACK_API Vec3<T> shell_point(const BasicFieldSpec<T>& spec, Exactly<T> u, Exactly<T> v,
+                                             Exactly<T> w) noexcept {
+    const detail::Shell shell = detail::shell_of(spec);
+    const auto point = detail::point_at(shell, detail::fraction_of(u), detail::fraction_of(v), detail::fraction_of(w));
+    return Vec3<T>(detail::ShellFrame(detail::rounded(spec.shell_center), shell).to_world(point));
+}
 
 /// Lays out a field by the spec's method. The loop itself is in detail/lay_out.hpp.
 ///
@@ -26,15 +62,16 @@ namespace thwack::inline THWACK_ISA {
 /// Each u, v and w is a new uniform draw from `seed`. A spec gives the same bits on every platform, under any compiler
 /// flags and in every release. An invalid spec gives an error that names the prop.
 template <Scalar T = float>
-[[nodiscard]] Result<BasicField<T>> sample_field(const BasicFieldSpec<T>& spec) {
+[[nodiscard]] THWACK_API Result<BasicField<T>> sample_field(const BasicFieldSpec<T>& spec) {
     if (auto error = detail::spec_error(spec)) return std::move(*error);
     return detail::lay_out(spec, {});
 }
 
-/// The same, with an exclusion of `avoid_radius` around each entity that has one of `avoid_tags` among its `tags`.
+/// Lays out a field with an exclusion of `avoid_radius` around each entity that has one of `avoid_tags` among its
+/// `tags`.
 template <Scalar T = float, Range Entities, ElementFunction<Entities> Projection = std::identity>
-[[nodiscard]] Result<BasicField<T>> sample_field(const BasicFieldSpec<T>& spec, Entities&& entities,
-                                                 Projection projection = {}) {
+[[nodiscard]] THWACK_API Result<BasicField<T>> sample_field(const BasicFieldSpec<T>& spec, Entities&& entities,
+                                                            Projection projection = {}) {
     std::optional<Error> error = detail::spec_error(spec);
     std::vector<Sphere> avoided;
     detail::for_each_entity(entities, projection, [&](std::size_t index, const auto& entity) {
@@ -49,13 +86,15 @@ template <Scalar T = float, Range Entities, ElementFunction<Entities> Projection
     return detail::lay_out(spec, avoided);
 }
 
-/// For each of a field's dropped slots, how many of its `refused_by_rocks` were less than `gap` from an obstacle.
-/// It replays those slots' attempts, so it can take longer than `sample_field` did. Pass the spec that was laid out.
-template <Scalar T = float>
-[[nodiscard]] Result<std::vector<int>> refused_by_obstacles(const BasicFieldSpec<T>& spec,
-                                                            const std::vector<BasicDroppedSlot<T>>& dropped) {
-    if (auto error = detail::spec_error(spec)) return std::move(*error);
-    return detail::count_obstacle_refusals(spec, dropped);
+/// Why `sample_field` would refuse this spec, as in "gap must be from 0 to 1e9". Empty for a valid spec.
+template <Scalar T>
+[[nodiscard]] THWACK_API std::optional<std::string_view> why_invalid(const BasicFieldSpec<T>& spec) noexcept {
+    detail::Validity validity{true, nullptr};
+    const auto combine = [&](detail::Validity rule, Number auto...) { validity = validity & rule; };
+    detail::visit_prop_rules(spec, combine);
+    for (const BasicSphere<T>& sphere : spec.exclusions) detail::visit_exclusion_rules(sphere, combine);
+    for (const BasicBox<T>& box : spec.obstacles) detail::visit_obstacle_rules(box, combine);
+    return detail::explain(validity);
 }
 
-} // namespace thwack::inline THWACK_ISA
+} // namespace thwack

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "thwack/field/field.hpp"
-#include "thwack/field/spec.hpp"
 
 #include <cstddef>
 #include <cstdint>

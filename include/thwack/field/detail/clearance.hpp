@@ -1,6 +1,6 @@
-// The narrow phase, in integers: a rock against another rock's box, or an exclusion. Layouts depend on every rounding.
+// The narrow phase, in integers: a rock against another rock, an exclusion or an obstacle.
 //
-// Lengths are in lattice steps. Rounding is conservative: it may reject a clear position, but never accepts a bad one.
+// Layouts depend on every rounding, which is conservative: it may reject a clear position, but never accepts a bad one.
 // Coordinates are within 2^24 steps and radii within 2^29, so every sum of products below fits in 64 bits.
 #pragma once
 
@@ -9,7 +9,7 @@
 #include <array>
 #include <cstdlib>
 
-namespace thwack::detail {
+namespace thwack::detail::inline THWACK_ISA {
 
 /// A rock on the lattice: a sphere of its mean radius and, under `Spacing::hitbox`, an oriented box (OBB).
 struct LatticeRock {
@@ -27,10 +27,6 @@ struct Exclusion {
     int shift;           ///< A coarse step is 2^shift steps. The cap of 32 already shifts out all of a rock's bits.
 };
 
-} // namespace thwack::detail
-
-namespace thwack::detail::inline THWACK_ISA {
-
 [[nodiscard]] inline Int3 abs(const Int3& v) noexcept {
     return {std::abs(v[0]), std::abs(v[1]), std::abs(v[2])};
 }
@@ -43,12 +39,30 @@ namespace thwack::detail::inline THWACK_ISA {
     return {to[0] - from[0], to[1] - from[1], to[2] - from[2]};
 }
 
+/// The x, y, z and w of a unit quaternion.
+using FixedQuat = std::array<Fixed, 4>;
+
+/// The columns of a quaternion's rotation matrix.
+[[nodiscard]] constexpr std::array<Int3, 3> axes_of(const FixedQuat& q) noexcept {
+    const auto [x, y, z, w] = q;
+    const auto twice = [](std::int64_t products) { return products >> (fixed_bits - 1); };
+    return {{{fixed_one - twice(y * y + z * z), twice(x * y + w * z), twice(x * z - w * y)},
+             {twice(x * y - w * z), fixed_one - twice(x * x + z * z), twice(y * z + w * x)},
+             {twice(x * z + w * y), twice(y * z - w * x), fixed_one - twice(x * x + y * y)}}};
+}
+
 /// Rotates a vector from the world's axes to the rock's.
 [[nodiscard]] constexpr Int3 to_local(const LatticeRock& rock, const Int3& v) noexcept {
     return {dot(rock.axes[0], v) >> fixed_bits, dot(rock.axes[1], v) >> fixed_bits, dot(rock.axes[2], v) >> fixed_bits};
 }
 
-/// A margin for integer rounding, and for how far a box's corners move when its quaternion is rounded to float.
+/// A rock's centre in coarse steps, rounded down.
+[[nodiscard]] constexpr Int3 coarse_center(const LatticeRock& rock, int shift) noexcept {
+    return {rock.center[0] >> shift, rock.center[1] >> shift, rock.center[2] >> shift};
+}
+
+/// A margin in steps for integer rounding, and for how far a box's corners move when its quaternion is rounded to
+/// float.
 [[nodiscard]] constexpr std::int64_t rounding_margin(std::int64_t bounding_radius) noexcept {
     return 4 + (bounding_radius >> 20);
 }
@@ -124,10 +138,8 @@ namespace thwack::detail::inline THWACK_ISA {
 
 /// Whether a rock's sphere or box overlaps an exclusion. The box's test is by its closest point (Ericson, 5.2.5).
 [[nodiscard]] THWACK_INLINE bool intrudes(const LatticeRock& rock, const Exclusion& exclusion) noexcept {
-    const int shift = exclusion.shift;
-    const auto coarse = [shift](std::int64_t length) { return (length >> shift) + 1; };
-    const Int3 center{rock.center[0] >> shift, rock.center[1] >> shift, rock.center[2] >> shift};
-    Int3 offset = offset_between(center, exclusion.center);
+    const auto coarse = [shift = exclusion.shift](std::int64_t length) { return (length >> shift) + 1; };
+    Int3 offset = offset_between(coarse_center(rock, exclusion.shift), exclusion.center);
     const std::int64_t distance_squared = dot(offset, offset);
     if (distance_squared >= square(exclusion.radius + coarse(rock.bounding_radius))) return false;
     if (distance_squared < square(exclusion.radius + coarse(rock.radius))) return true;
@@ -140,6 +152,101 @@ namespace thwack::detail::inline THWACK_ISA {
         for (std::size_t k = 0; k < 3; ++k) offset[k] -= fixed_mul(along, rock.axes[i][k]);
     }
     return dot(offset, offset) < square(exclusion.radius + 4 + rounding_margin(coarse(rock.bounding_radius)));
+}
+
+/// An oriented box (OBB) that rocks keep a gap from. Its lengths are in the coarse steps of the sphere that encloses
+/// the box and its gap, so each fits in 32 bits, and the whole in a cache line.
+struct Obstacle {
+    std::array<std::int32_t, 3> center, half_extents;
+    std::array<std::int32_t, 4> orientation; ///< A `FixedQuat`.
+    std::int32_t gap;
+    std::int32_t bounding_radius;
+    int shift; ///< A coarse step is 2^shift steps.
+};
+
+/// Normalises a quaternion of any length. All zeros is no rotation.
+template <Scalar T>
+[[nodiscard]] FixedQuat unit_quat(const Quat<T>& q) noexcept {
+    const std::array parts{nearest_float(q.x), nearest_float(q.y), nearest_float(q.z), nearest_float(q.w)};
+    int exponent = binary_exponent(SoftFloat{});
+    for (const float part : parts) exponent = larger(exponent, binary_exponent(soft(part)));
+    FixedQuat unit{};
+    std::int64_t length_squared = 0;
+    for (std::size_t k = 0; k < 4; ++k) {
+        unit[k] = signed_steps(parts[k], exponent - fixed_bits);
+        length_squared += square(unit[k]);
+    }
+    if (length_squared == 0) return {0, 0, 0, fixed_one};
+    const std::int64_t length = isqrt(length_squared);
+    for (Fixed& part : unit) part = part * fixed_one / length;
+    return unit;
+}
+
+/// A sphere around the box and its gap, relative to the shell's centre.
+template <Scalar T>
+[[nodiscard]] Sphere bounding_sphere(const BasicBox<T>& box, T gap, const ShellFrame& frame) noexcept {
+    const Vec3<float> half = detail::rounded(box.half_extents);
+    const int exponent = binary_exponent(soft_max(half)) - 29;
+    const Int3 steps = signed_steps(half, exponent);
+    const SoftFloat diagonal = soft_scaled(static_cast<std::uint64_t>(isqrt(dot(steps, steps)) + 1), exponent);
+    const ShellFrame::Local center = frame.to_local(detail::rounded(box.center));
+    return {center.point, float_above(diagonal + soft_prop(gap) + center.error)};
+}
+
+/// Measures a box on the lattice. `bounds` is its `bounding_sphere`.
+template <Scalar T>
+[[nodiscard]] Obstacle obstacle_of(const BasicBox<T>& box, T gap, const Sphere& bounds, const ShellFrame& frame,
+                                   int step_exponent) noexcept {
+    const int exponent = coarse_exponent(bounds, step_exponent);
+    const Exclusion sphere = exclusion_of(bounds, step_exponent);
+    const Int3 half = signed_steps(detail::rounded(box.half_extents), exponent);
+    const FixedQuat q = unit_quat(box.orientation);
+    const auto narrow = [](std::int64_t value) { return static_cast<std::int32_t>(value); };
+    return {.center = {narrow(sphere.center[0]), narrow(sphere.center[1]), narrow(sphere.center[2])},
+            .half_extents = {narrow(half[0]), narrow(half[1]), narrow(half[2])},
+            .orientation = {narrow(q[0]), narrow(q[1]), narrow(q[2]), narrow(q[3])},
+            .gap = narrow(ceil_steps(soft_prop(gap) + frame.to_local(detail::rounded(box.center)).error, exponent)),
+            .bounding_radius = narrow(sphere.radius),
+            .shift = sphere.shift};
+}
+
+[[nodiscard]] constexpr Exclusion sphere_around(const Obstacle& obstacle) noexcept {
+    return {{obstacle.center[0], obstacle.center[1], obstacle.center[2]}, obstacle.bounding_radius, obstacle.shift};
+}
+
+/// Whether a rock's sphere or box is less than the gap from the obstacle, given that it `intrudes` on its sphere.
+[[nodiscard]] inline bool breaks_gap(const LatticeRock& rock, const Obstacle& obstacle) noexcept {
+    const auto coarse = [shift = obstacle.shift](std::int64_t length) { return (length >> shift) + 1; };
+    const Int3 offset = offset_between(sphere_around(obstacle).center, coarse_center(rock, obstacle.shift));
+    const auto [x, y, z, w] = obstacle.orientation;
+    const std::array<Int3, 3> axes = axes_of({x, y, z, w});
+    // The margin covers the rounding of both centres, and the error in the axes, which a long offset magnifies.
+    const std::int64_t gap = obstacle.gap + 12 + (dot(abs(offset), {1, 1, 1}) >> 24);
+
+    // The sphere, by the obstacle's closest point (Ericson, Real-Time Collision Detection, 5.1.4).
+    Int3 local{};
+    Int3 outside{};
+    for (std::size_t i = 0; i < 3; ++i) {
+        local[i] = dot(axes[i], offset) >> fixed_bits;
+        outside[i] = larger(std::abs(local[i]) - obstacle.half_extents[i], 0);
+    }
+    const std::int64_t reach = coarse(rock.bounding_radius) + gap + rounding_margin(coarse(rock.bounding_radius));
+    if (dot(outside, outside) >= square(reach)) return false;
+    if (dot(outside, outside) < square(coarse(rock.radius) + gap)) return true;
+
+    // The box, against the part of the obstacle that is within reach. A huge obstacle would need a huge margin.
+    LatticeRock part{.bounding_radius = 2 * reach, .axes = axes};
+    for (std::size_t i = 0; i < 3; ++i) {
+        const std::int64_t low = larger(-obstacle.half_extents[i] - local[i], -reach);
+        const std::int64_t high = smaller(obstacle.half_extents[i] - local[i], reach);
+        part.half_extents[i] = (high - low) / 2 + 1;
+        for (std::size_t k = 0; k < 3; ++k) part.center[k] += fixed_mul((low + high) / 2, axes[i][k]);
+    }
+    const Int3& half = rock.half_extents;
+    const LatticeRock own{.bounding_radius = coarse(rock.bounding_radius),
+                          .half_extents = {coarse(half[0]), coarse(half[1]), coarse(half[2])},
+                          .axes = rock.axes};
+    return !boxes_apart(part, own, gap);
 }
 
 } // namespace thwack::detail::inline THWACK_ISA

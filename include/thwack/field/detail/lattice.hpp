@@ -1,15 +1,15 @@
-// The formulas of field/shell.hpp, in integers. Positions lie on a lattice, and lengths are counted in its steps.
+// The spec's formulas, in integers. Positions lie on a lattice about `shell_center`, and lengths are counted in its
+// steps. Layouts depend on every rounding here.
 #pragma once
 
-#include "thwack/core/fixed_point.hpp"
-#include "thwack/core/soft_float.hpp"
+#include "thwack/core/integer_maths.hpp"
 #include "thwack/core/validity.hpp"
-#include "thwack/field/spec.hpp"
+#include "thwack/field/field.hpp"
 
 #include <bit>
 #include <cstdint>
 
-namespace thwack::detail {
+namespace thwack::detail::inline THWACK_ISA {
 
 /// The shell and `max_radius` each fit in 2^24 steps, so a float holds every lattice coordinate exactly.
 inline constexpr int lattice_bits = 24;
@@ -26,10 +26,6 @@ struct Shell {
     ShellSpan vertical;   ///< Scaled by `vertical_squash`.
     Up up;
 };
-
-} // namespace thwack::detail
-
-namespace thwack::detail::inline THWACK_ISA {
 
 /// The absolute value of a prop. It is rounded to float first, so that float and double specs agree.
 template <Scalar T>
@@ -112,5 +108,72 @@ template <Scalar T>
 [[nodiscard]] Vec3<T> to_vector(const Int3& v, SoftFloat unit) noexcept {
     return Vec3<T>(Vec3<float>(to_float(v[0], unit), to_float(v[1], unit), to_float(v[2], unit)));
 }
+
+/// The float nearest a + b, in any rounding mode. The double is either exact, or far from a tie between two floats.
+[[nodiscard]] constexpr float float_sum(float a, float b) noexcept {
+    return nearest_float(static_cast<double>(a) + static_cast<double>(b));
+}
+
+template <Scalar T>
+[[nodiscard]] Vec3<float> rounded(const Vec3<T>& v) noexcept {
+    return {nearest_float(v.x), nearest_float(v.y), nearest_float(v.z)};
+}
+
+template <Scalar T>
+[[nodiscard]] Sphere rounded(const BasicSphere<T>& sphere) noexcept {
+    return {detail::rounded(sphere.center), nearest_float(sphere.radius)};
+}
+
+/// The largest magnitude among a vector's components.
+[[nodiscard]] inline SoftFloat soft_max(const Vec3<float>& v) noexcept {
+    const auto higher = [](SoftFloat a, SoftFloat b) { return a < b ? b : a; };
+    return higher(higher(soft(v.x), soft(v.y)), soft(v.z));
+}
+
+/// A float that is at least `value`.
+[[nodiscard]] constexpr float float_above(SoftFloat value) noexcept {
+    return to_float(value + value * soft_scaled(1, -23) + soft_scaled(1, -126));
+}
+
+/// Converts between world space and the lattice's, whose origin is `shell_center`.
+class ShellFrame {
+public:
+    /// A world point, as seen from the shell's centre.
+    struct Local {
+        Vec3<float> point;
+        SoftFloat error; ///< How much nearer a rock can be to it in world space, once both have been rounded to float.
+    };
+
+    ShellFrame(const Vec3<float>& center, const Shell& shell) noexcept
+        : center_(center), step_(soft_scaled(1, shell.step_exponent)),
+          extent_(soft_max(center) + soft_scaled(1, shell.step_exponent + lattice_bits)) {}
+
+    [[nodiscard]] bool is_moved() const noexcept { return SoftFloat{} < soft_max(center_); }
+
+    [[nodiscard]] Vec3<float> to_world(const Int3& point) const noexcept {
+        const Vec3<float> local = to_vector<float>(point, step_);
+        return {float_sum(local.x, center_.x), float_sum(local.y, center_.y), float_sum(local.z, center_.z)};
+    }
+
+    [[nodiscard]] Local to_local(const Vec3<float>& world) const noexcept {
+        if (!is_moved()) return {world, {}};
+        const Vec3<float> point{float_sum(world.x, -center_.x), float_sum(world.y, -center_.y),
+                                float_sum(world.z, -center_.z)};
+        // Rounding moves a coordinate by 2^-24 of its size, or flushes it to 0. A point moves sqrt(3) times as far.
+        return {point, (soft_max(point) + extent_) * soft_scaled(1, -23) + soft_scaled(1, -124)};
+    }
+
+    /// A world sphere as seen from the shell's centre, padded by the error.
+    [[nodiscard]] Sphere to_local(const Sphere& world) const noexcept {
+        if (!is_moved()) return world;
+        const Local center = to_local(world.center);
+        return {center.point, float_above(soft(world.radius) + center.error)};
+    }
+
+private:
+    Vec3<float> center_;
+    SoftFloat step_;
+    SoftFloat extent_; ///< A bound on every world coordinate of a rock.
+};
 
 } // namespace thwack::detail::inline THWACK_ISA

@@ -2,27 +2,22 @@
 #pragma once
 
 #include "thwack/asteroid/stretch.hpp"
-#include "thwack/core/random.hpp"
 #include "thwack/field/detail/clearance.hpp"
-#include "thwack/field/detail/shell_frame.hpp"
 #include "thwack/field/detail/spec_rules.hpp"
-#include "thwack/field/field.hpp"
+#include "thwack/simd/simd.hpp"
 
 #include <array>
+#include <optional>
 
-namespace thwack::detail {
-
-/// The x, y, z and w of a unit quaternion.
-using FixedQuat = std::array<Fixed, 4>;
+namespace thwack::detail::inline THWACK_ISA {
 
 /// One of a field's `count` chances to place a rock.
 struct Slot {
     Random random; ///< Each slot has its own generator, so its draws do not depend on the attempts of any other.
-    int refused_by_rocks = 0;
-    int refused_by_exclusions = 0;
+    int refused_by_rocks = 0, refused_by_exclusions = 0, refused_by_obstacles = 0;
     bool prefiltered = false; ///< Whether the next attempt is known to be clear of obstacles and earlier batches.
     LatticeRock rock;         ///< Its centre is that of the latest attempt.
-    LatticeRock boxed;        ///< The same with its box under either spacing, for obstacles.
+    LatticeRock boxed;        ///< The rock with its box under either spacing, as obstacles see it.
 
     float radius;
     std::uint32_t mesh_seed;
@@ -30,13 +25,8 @@ struct Slot {
     std::array<Fixed, 2> drift; ///< The heading in turns, and the fraction of `drift_speed`.
     std::array<Fixed, 3> spin;  ///< The axis, as the u and v of `shell_direction`, and the fraction of `spin_speed`.
     std::array<float, 3> half_extents;
-    bool is_bad = false;   ///< Whether the game's stretch function gave a factor out of range.
-    double bad_factor = 0; ///< That factor.
+    std::optional<double> bad_factor; ///< A factor from the game's stretch function that is out of range.
 };
-
-} // namespace thwack::detail
-
-namespace thwack::detail::inline THWACK_ISA {
 
 /// A uniformly distributed rotation (Shoemake, "Uniform Random Rotations", Graphics Gems III).
 [[nodiscard]] inline FixedQuat draw_orientation(Random& random) noexcept {
@@ -47,15 +37,6 @@ namespace thwack::detail::inline THWACK_ISA {
     const Fixed zw = fixed_sqrt(s);
     return {fixed_mul(xy, fixed_sin(a)), fixed_mul(xy, fixed_cos(a)), fixed_mul(zw, fixed_sin(b)),
             fixed_mul(zw, fixed_cos(b))};
-}
-
-/// The columns of a quaternion's rotation matrix.
-[[nodiscard]] constexpr std::array<Int3, 3> axes_of(const FixedQuat& q) noexcept {
-    const auto [x, y, z, w] = q;
-    const auto twice = [](std::int64_t products) { return products >> (fixed_bits - 1); };
-    return {{{fixed_one - twice(y * y + z * z), twice(x * y + w * z), twice(x * z - w * y)},
-             {twice(x * y - w * z), fixed_one - twice(x * x + z * z), twice(y * z + w * x)},
-             {twice(x * z + w * y), twice(y * z - w * x), fixed_one - twice(x * x + y * y)}}};
 }
 
 /// Draws everything about the next slot's rock except its position.
@@ -71,11 +52,8 @@ template <Scalar T>
 
     const Vec3<T> stretch = spec.stretch ? spec.stretch(slot.mesh_seed) : asteroid_stretch<T>(slot.mesh_seed);
     const auto stretched = [&](T factor) {
-        if (!is_within(factor, most_stretch) || is_negative(factor)) {
-            slot.is_bad = true;
-            slot.bad_factor = static_cast<double>(factor);
-        }
-        return slot.is_bad ? 0.0F : to_float(soft(slot.radius) * soft_prop(factor));
+        if (!is_within(factor, most_stretch) || is_negative(factor)) slot.bad_factor = static_cast<double>(factor);
+        return slot.bad_factor ? 0.0F : to_float(soft(slot.radius) * soft_prop(factor));
     };
     slot.half_extents = {stretched(stretch.x), stretched(stretch.y), stretched(stretch.z)};
 
@@ -90,12 +68,6 @@ template <Scalar T>
     }
     if (spec.spacing == Spacing::hitbox) slot.rock = rock;
     return slot;
-}
-
-template <Scalar T>
-[[nodiscard]] Error stretch_error(const Slot& slot) {
-    return {"each factor from stretch must be from 0 to 16, but one for mesh seed " + text_of(slot.mesh_seed) + " is " +
-            text_of(static_cast<T>(slot.bad_factor))};
 }
 
 /// Draws the position for a slot's next attempt.
@@ -126,5 +98,65 @@ template <Scalar T>
             .mesh_seed = slot.mesh_seed,
             .slot = number};
 }
+
+/// Approximates `draw_point` in float for a batch of attempts, which is accurate enough to reject most of them.
+class RoughPoints {
+public:
+    static constexpr std::size_t capacity = 64;
+    /// A bound on the distance from the exact point, in steps. The dozen roundings add up to about 16 at most.
+    static constexpr std::int64_t error = 64;
+
+    /// Makes the same three draws as `draw_point`, for point `i`.
+    THWACK_INLINE void draw(std::size_t i, Random& random) noexcept {
+        const Fixed u = draw_fraction(random);
+        cos_polar_[i] = static_cast<float>(2 * u - fixed_one);
+        sin_polar_squared_[i] = static_cast<float>(4 * u * (fixed_one - u)); // 1 - cos^2 would cancel at the poles.
+        centered_v_[i] = static_cast<float>(draw_fraction(random) - (fixed_one >> 1));
+        w_[i] = static_cast<float>(draw_fraction(random));
+    }
+
+    /// Computes the first `count` points.
+    void solve(const Shell& shell, std::size_t count) noexcept {
+        const auto all = [](float value) { return Floats::splat(value); };
+        for (std::size_t i = 0; i < count; i += Floats::width) {
+            // distance = inner + thickness * w
+            const Floats w = Floats::load(&w_[i]) * all(unit);
+            const auto distance = [&](const ShellSpan& span) {
+                constexpr float scale = unit / (1 << ShellSpan::extra_bits);
+                return all(static_cast<float>(span.inner) * scale) +
+                       all(static_cast<float>(span.thickness) * scale) * w;
+            };
+            // With q = 4v - 2, cos(2 pi v) = sin((|q| - 1) pi/2) and sin(2 pi v) = sin((1 - ||q - 1| - 2|) pi/2).
+            const Floats q = Floats::load(&centered_v_[i]) * all(4 * unit);
+            const Floats cos_azimuth = quarter_sin(detail::abs(q) - all(1));
+            const Floats sin_azimuth = quarter_sin(all(1) - detail::abs(detail::abs(q - all(1)) - all(2)));
+            // point = distance * (sin(polar) cos(azimuth), cos(polar), sin(polar) sin(azimuth))
+            const Floats ring = distance(shell.horizontal) * detail::sqrt(Floats::load(&sin_polar_squared_[i]));
+            (ring * cos_azimuth).store(&points_[0][i]);
+            (distance(shell.vertical) * Floats::load(&cos_polar_[i])).store(&points_[shell.up == Up::y ? 1 : 2][i]);
+            (ring * sin_azimuth).store(&points_[shell.up == Up::y ? 2 : 1][i]);
+        }
+    }
+
+    /// Point `i`, in steps.
+    [[nodiscard]] std::array<float, 3> operator[](std::size_t i) const noexcept {
+        return {points_[0][i], points_[1][i], points_[2][i]};
+    }
+
+private:
+    using Floats = Simd<float>;
+    using Column = std::array<float, capacity>;
+    static constexpr float unit = 1 / static_cast<float>(fixed_one);
+
+    /// sin(t * pi/2) for t in [-1, 1], by the polynomial that `fixed_sin` uses.
+    [[nodiscard]] THWACK_INLINE static Floats quarter_sin(Floats t) noexcept {
+        const auto term = [](std::size_t k) { return Floats::splat(static_cast<float>(fixed_sin_terms[k]) * unit); };
+        const Floats s = t * t;
+        return t * (term(0) + s * (term(1) + s * (term(2) + s * (term(3) + s * term(4)))));
+    }
+
+    Column cos_polar_{}, sin_polar_squared_{}, centered_v_{}, w_{}; ///< Still scaled as fixed point; `unit` undoes it.
+    std::array<Column, 3> points_{};
+};
 
 } // namespace thwack::detail::inline THWACK_ISA

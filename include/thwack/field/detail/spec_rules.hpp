@@ -3,13 +3,14 @@
 
 #include "thwack/core/result.hpp"
 #include "thwack/core/validity.hpp"
-#include "thwack/field/detail/number_text.hpp"
-#include "thwack/field/detail/shell_frame.hpp"
+#include "thwack/field/detail/lattice.hpp"
 
+#include <array>
+#include <charconv>
 #include <optional>
 #include <string>
 
-namespace thwack::detail {
+namespace thwack::detail::inline THWACK_ISA {
 
 inline constexpr std::int64_t most_field_slots = 10'000'000;
 inline constexpr std::int64_t most_attempts = 10'000;     ///< For one slot.
@@ -21,9 +22,12 @@ inline constexpr float most_stretch = 16;
 template <class F>
 concept RuleVisitor = std::invocable<F&, Validity, float> && std::invocable<F&, Validity, float, float>;
 
-} // namespace thwack::detail
-
-namespace thwack::detail::inline THWACK_ISA {
+/// A number's fewest digits that read back, in any locale.
+template <Number N>
+[[nodiscard]] std::string text_of(N value) {
+    std::array<char, 32> digits{};
+    return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr};
+}
 
 /// Whether |value| <= bound, once `value` is rounded to float. False for a NaN.
 template <Scalar T>

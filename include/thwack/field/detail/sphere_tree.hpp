@@ -1,7 +1,7 @@
 // The broad phase for exclusions and large obstacles: a sphere tree, built top down (Ericson, Real-Time Collision
-// Detection, 6.2.1).
+// Detection, 6.2.1). Its bounds are padded far beyond their rounding error, so they never change an answer.
 //
-// Its bounds are computed in double and padded far beyond their rounding error, so they never change an answer.
+// A tree of axis-aligned boxes would not do: the box around each huge sphere that borders a field covers all of it.
 #pragma once
 
 #include "thwack/field/detail/clearance.hpp"
@@ -13,13 +13,13 @@
 
 namespace thwack::detail::inline THWACK_ISA {
 
-/// `T` is unused, as it is in `RockBoundsList`.
+/// `T` is unused. As a template, the class costs less to compile in a file that lays out no field.
 template <Scalar T>
 class SphereTree {
 public:
     struct Leaf {
         Sphere sphere;
-        std::size_t id;
+        std::size_t index;
     };
 
     SphereTree() = default;
@@ -29,7 +29,7 @@ public:
         if (!leaves.empty()) build(leaves);
     }
 
-    /// Whether the rock `intrudes` on any sphere whose id passes `test`.
+    /// Whether the rock `intrudes` on any sphere whose index passes `test`.
     template <std::predicate<std::size_t> Test>
     [[nodiscard]] bool any_overlaps(const LatticeRock& rock, Test test) const noexcept {
         if (nodes_.empty()) return false;
@@ -38,13 +38,17 @@ public:
             const Node& node = nodes_[i];
             const bool is_leaf = node.end == i + 1;
             const bool hit = intrudes(rock, node.sphere) && (is_leaf || may_cross(rock, farthest, node.planes));
-            if (hit && is_leaf && test(node.id)) return true;
+            if (hit && is_leaf && test(node.index)) return true;
             i = hit ? i + 1 : node.end;
         }
         return false;
     }
 
 private:
+    static constexpr double padding = 2048; ///< In steps. It exceeds the largest margin that `intrudes` adds.
+    static constexpr double relative_padding = 0x1p-22; ///< Of a length: four roundings to float, or 128 coarse steps.
+    static constexpr double farthest_plane = 0x1p40;    ///< In steps. It is far past every rock, and fits an integer.
+
     /// A second bound, for huge exclusions, whose bounding sphere is loose. Each exclusion lies in a half-space
     /// dot(x, n) >= distance, where n is the unit vector toward its centre and |n - normal| <= spread.
     struct PlaneBound {
@@ -56,8 +60,8 @@ private:
     struct Node {
         Exclusion sphere; ///< A leaf's sphere, or a bound on all those below.
         PlaneBound planes;
-        std::size_t end; ///< The index just past this node's subtree.
-        std::size_t id;  ///< A leaf's.
+        std::size_t end;   ///< The index just past this node's subtree.
+        std::size_t index; ///< A leaf's.
     };
 
     /// For each point x of the rock, dot(x, n) <= dot(x, normal) + |x| * spread, and |x| <= farthest.
@@ -81,9 +85,9 @@ private:
 
     /// Appends the subtree for `spheres`, which it splits at the median of their widest coordinate.
     void build(std::span<Leaf> spheres) {
-        const std::size_t index = nodes_.size();
+        const std::size_t root = nodes_.size();
         if (spheres.size() == 1) {
-            nodes_.push_back({exclusion_of(spheres[0].sphere, step_exponent_), {}, index + 1, spheres[0].id});
+            nodes_.push_back({exclusion_of(spheres[0].sphere, step_exponent_), {}, root + 1, spheres[0].index});
             return;
         }
 
@@ -108,7 +112,7 @@ private:
         std::nth_element(spheres.data(), &spheres[half], spheres.data() + spheres.size(), less);
         build(spheres.first(half));
         build(spheres.subspan(half));
-        nodes_[index].end = nodes_.size();
+        nodes_[root].end = nodes_.size();
     }
 
     [[nodiscard]] Node enclose(std::span<const Leaf> spheres, const Vec3<float>& center) const noexcept {
@@ -116,21 +120,20 @@ private:
         const Vec3d normal = toward(Vec3d(center));
         double radius = 0;
         double spread = 0;
-        double nearest = 0x1p40 * step;
-        for (const auto& [sphere, id] : spheres) {
+        double nearest = farthest_plane * step;
+        for (const auto& [sphere, index] : spheres) {
             const Vec3d position(sphere.center);
             const double distance = detail::length(position);
             const auto own = static_cast<double>(sphere.radius);
-            // The padding exceeds all that `intrudes` can add: its largest rounding margin, and a few coarse steps.
-            const double padded = own + 2048 * step + 0x1p-22 * (distance + own);
+            const double padded = own + padding * step + relative_padding * (distance + own);
             radius = larger(radius, detail::length(position - Vec3d(center)) + padded);
             nearest = smaller(nearest, distance - padded);
             spread = larger(spread, detail::length(toward(position) - normal));
         }
         const auto fixed = [](double value) { return static_cast<Fixed>(value * fixed_one); };
-        const auto steps = static_cast<std::int64_t>(larger(nearest / step, -0x1p40));
+        const auto steps = static_cast<std::int64_t>(larger(nearest / step, -farthest_plane));
         const PlaneBound planes{{fixed(normal.x), fixed(normal.y), fixed(normal.z)}, fixed(spread), steps};
-        return {exclusion_of({center, nearest_float(radius * (1 + 0x1p-22))}, step_exponent_), planes, 0, 0};
+        return {exclusion_of({center, nearest_float(radius * (1 + relative_padding))}, step_exponent_), planes, 0, 0};
     }
 
     int step_exponent_ = 0;

@@ -1,15 +1,83 @@
-// Software floating point. It is built from integer operations, so no compiler flag or CPU mode can change a result.
+// Fixed point, random numbers and software floating point, for results that games store as a seed. All three are built
+// from integer operations, so no platform, compiler flag or CPU mode can change a bit.
 #pragma once
 
 #include "thwack/core/config.hpp"
-#include "thwack/core/fixed_point.hpp"
 
+#include <array>
 #include <bit>
+#include <cmath>
+#include <cstddef>
 #include <cstdint>
 
-namespace thwack::detail {
+namespace thwack::detail::inline THWACK_ISA {
 
-/// The non-negative number mantissa * 2^exponent. The mantissa is either 0 or normalised to exactly 32 bits.
+/// A fixed-point number with 30 fraction bits. Values stay near [-1, 1], so the product of two fits in 64 bits.
+using Fixed = std::int64_t;
+
+inline constexpr int fixed_bits = 30;
+inline constexpr Fixed fixed_one = Fixed{1} << fixed_bits;
+
+/// The coefficients of t, t^3, ..., t^9 in a fit of sin(t * pi/2) on [-1, 1]. They add up to exactly 1.
+inline constexpr std::array<Fixed, 5> fixed_sin_terms{1'686'629'669, -693'597'806, 85'564'564, -5'016'330, 161'727};
+
+/// value * factor, rounded down. The result has the units of `value`.
+[[nodiscard]] constexpr std::int64_t fixed_mul(std::int64_t value, Fixed factor) noexcept {
+    return (value * factor) >> fixed_bits;
+}
+
+/// floor(sqrt(n)), for 0 <= n <= 2^62.
+[[nodiscard]] inline std::int64_t isqrt(std::int64_t n) noexcept {
+    // std::sqrt gives only the first guess. The loops correct it, so its rounding cannot affect the result.
+    auto root = static_cast<std::int64_t>(std::sqrt(static_cast<double>(n)));
+    while (root * root > n) --root;
+    while ((root + 1) * (root + 1) <= n) ++root;
+    return root;
+}
+
+/// The square root of a number from 0 to 4, rounded down.
+[[nodiscard]] inline Fixed fixed_sqrt(Fixed value) noexcept {
+    return isqrt(value << fixed_bits);
+}
+
+/// sin(2 pi * turns). The error is below 1e-8, and is zero at every quarter turn.
+[[nodiscard]] constexpr Fixed fixed_sin(Fixed turns) noexcept {
+    // Reduce the angle to the t in [-1, 1] for which sin(t * pi/2) is the same, then apply Horner's rule in t^2.
+    const Fixed from_peak = ((turns + fixed_one / 4) & (fixed_one - 1)) - fixed_one / 2;
+    const Fixed t = fixed_one - 4 * (from_peak < 0 ? -from_peak : from_peak);
+    const Fixed square = fixed_mul(t, t);
+    Fixed sum = fixed_sin_terms[4];
+    for (std::size_t k = 4; k > 0; --k) sum = fixed_mul(sum, square) + fixed_sin_terms[k - 1];
+    return fixed_mul(sum, t);
+}
+
+/// cos(2 pi * turns).
+[[nodiscard]] constexpr Fixed fixed_cos(Fixed turns) noexcept {
+    return fixed_sin(turns + fixed_one / 4);
+}
+
+/// The state of SplitMix64 (Steele, Lea and Flood, "Fast Splittable Pseudorandom Number Generators", 2014).
+/// Any value is a good seed. Games save seeds in place of layouts, so the output must never change.
+struct Random {
+    static constexpr std::uint64_t increment = 0x9E37'79B9'7F4A'7C15U;
+    std::uint64_t state;
+};
+
+/// The next 64 bits.
+[[nodiscard]] constexpr std::uint64_t draw_bits(Random& random) noexcept {
+    random.state += Random::increment;
+    std::uint64_t bits = random.state;
+    bits = (bits ^ bits >> 30U) * 0xBF58'476D'1CE4'E5B9U;
+    bits = (bits ^ bits >> 27U) * 0x94D0'49BB'1331'11EBU;
+    return bits ^ bits >> 31U;
+}
+
+/// A uniform number in [0, 1): the top 30 of the next 64 bits.
+[[nodiscard]] constexpr Fixed draw_fraction(Random& random) noexcept {
+    return static_cast<Fixed>(draw_bits(random) >> (64 - fixed_bits));
+}
+
+/// Software floating point: the non-negative number mantissa * 2^exponent. The mantissa is 0, or has exactly 32 bits.
 ///
 /// Each operation rounds to odd, so rounding its result again, to float, gives the float nearest the exact value
 /// (Boldo and Melquiond, "Emulation of FMA and Correctly Rounded Sums", 2008).
@@ -17,10 +85,6 @@ struct SoftFloat {
     std::uint64_t mantissa = 0;
     int exponent = -100'000; ///< Zero has the lowest exponent, so `<` and `+` need no special case for it.
 };
-
-} // namespace thwack::detail
-
-namespace thwack::detail::inline THWACK_ISA {
 
 /// bits >> shift, rounded to odd: the lowest (sticky) bit is set if any 1 was shifted out.
 [[nodiscard]] constexpr std::uint64_t shift_right_sticky(std::uint64_t bits, int shift) noexcept {
