@@ -1,6 +1,6 @@
 #include "support/test.hpp"
 
-#include "thwack/simd/float4.hpp"
+#include "thwack/simd/vectors.hpp"
 
 TEST_CASE("a Float4 does to each component what plain floats would", "[core]") {
     using thwack::detail::Float4;

@@ -1,8 +1,7 @@
 // Each form of the lanes must give, lane by lane, the bits that plain arithmetic gives.
 #include "support/test.hpp"
-#include "thwack/simd/compress.hpp"
-#include "thwack/simd/vec2.hpp"
-#include "thwack/simd/vec3.hpp"
+#include "thwack/simd/simd.hpp"
+#include "thwack/simd/vectors.hpp"
 
 #include <algorithm>
 #include <array>

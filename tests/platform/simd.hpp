@@ -2,9 +2,8 @@
 #pragma once
 
 #include "platform/digest.hpp"
-#include "thwack/simd/compress.hpp"
-#include "thwack/simd/float4.hpp"
-#include "thwack/simd/vec3.hpp"
+#include "thwack/simd/simd.hpp"
+#include "thwack/simd/vectors.hpp"
 
 #include <array>
 #include <cmath>

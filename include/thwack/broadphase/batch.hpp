@@ -6,8 +6,7 @@
 #pragma once
 
 #include "thwack/broadphase/broad_phase.hpp"
-#include "thwack/simd/float4.hpp"
-#include "thwack/simd/vec3.hpp"
+#include "thwack/simd/vectors.hpp"
 
 #include <array>
 #include <bit>

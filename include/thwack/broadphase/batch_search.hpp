@@ -2,8 +2,7 @@
 #pragma once
 
 #include "thwack/broadphase/batch.hpp"
-#include "thwack/broadphase/batch_long_paths.hpp"
-#include "thwack/broadphase/batch_short_paths.hpp"
+#include "thwack/broadphase/batch_grid.hpp"
 #include "thwack/broadphase/bvh_traverse.hpp"
 
 #include <algorithm>

@@ -5,16 +5,68 @@
 // can therefore spin and drift for many frames before the proxy has to be moved (as in Box2D's dynamic tree).
 #pragma once
 
-#include "thwack/broadphase/arena.hpp"
+#include "thwack/broadphase/regions.hpp"
 #include "thwack/core/validity.hpp"
 
+#include <array>
 #include <bit>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <new>
+#include <utility>
 #include <vector>
 
 namespace thwack::detail {
+
+struct alignas(64) CacheLine {
+    std::array<std::byte, 64> bytes;
+};
+
+struct SearchStructures {
+    HashGrid grid;
+    RegionMap regions;
+    Bvh tree;
+};
+
+/// The structures point into `lines`, so a copy moves their pointers to its own lines.
+struct Arena : SearchStructures {
+    std::vector<CacheLine> lines;
+
+    // These tell a batch that its candidates are out of date. They only ever grow, so they are not copied.
+    std::size_t generation = 0;   ///< Counts the changes after which a query may have more candidates.
+    std::size_t shrink_count = 0; ///< Counts the other changes.
+
+    Arena() = default;
+    THWACK_INLINE Arena(const Arena& other) : SearchStructures(other) { *this = other; }
+    THWACK_INLINE Arena(Arena&& other) noexcept { *this = std::move(other); }
+    ~Arena() = default;
+
+    THWACK_INLINE Arena& operator=(const Arena& other) {
+        if (this == &other) return *this;
+        lines = other.lines;
+        ++generation;
+        SearchStructures::operator=(other);
+        const auto rebase = [&]<class E>(E*& pointer) {
+            if (pointer == nullptr) return;
+            pointer = reinterpret_cast<E*>(lines.data() + (reinterpret_cast<CacheLine*>(pointer) - other.lines.data()));
+        };
+        rebase(grid.table.buckets);
+        rebase(regions.set);
+        rebase(regions.tree.nodes);
+        rebase(tree.nodes);
+        return *this;
+    }
+
+    THWACK_INLINE Arena& operator=(Arena&& other) noexcept {
+        if (this == &other) return *this;
+        SearchStructures::operator=(std::exchange<SearchStructures>(other, {}));
+        lines = std::exchange(other.lines, {});
+        ++generation;
+        ++other.generation;
+        return *this;
+    }
+};
 
 /// A bucket has 24 bits for a proxy's number.
 inline constexpr std::size_t max_proxies = std::size_t{1} << 24U;
@@ -68,6 +120,19 @@ struct BroadPhase : Arena {
 } // namespace thwack::detail
 
 namespace thwack::detail::inline THWACK_ISA {
+
+template <std::destructible E>
+[[nodiscard]] constexpr std::size_t lines_holding(std::size_t count) noexcept {
+    return (count * sizeof(E) + sizeof(CacheLine) - 1) / sizeof(CacheLine);
+}
+
+/// Makes `count` cleared objects at `next`, and moves `next` past them.
+template <std::default_initializable E>
+[[nodiscard]] E* carve(CacheLine*& next, std::size_t count) noexcept {
+    auto* const objects = reinterpret_cast<E*>(std::exchange(next, next + lines_holding<E>(count)));
+    for (std::size_t i = 0; i < count; ++i) ::new (static_cast<void*>(objects + i)) E{};
+    return objects;
+}
 
 template <Scalar T>
 [[nodiscard]] bool is_live(const BroadPhase<T>& phase, std::size_t proxy) noexcept {

@@ -4,8 +4,8 @@
 #pragma once
 
 #include "thwack/broadphase/bvh.hpp"
-#include "thwack/simd/compress.hpp"
-#include "thwack/simd/float4.hpp"
+#include "thwack/simd/simd.hpp"
+#include "thwack/simd/vectors.hpp"
 
 #include <array>
 #include <bit>

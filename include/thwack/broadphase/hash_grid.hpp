@@ -1,16 +1,44 @@
 // A uniform grid of bounding spheres, stored in a hash table (Ericson, Real-Time Collision Detection, 7.1).
 //
 // Each sphere is in every cell that it reaches, so a point query reads one cell. Lengths here are measured in cells.
+//
+// A query spends most of its time on cache misses, so a bucket is one cache line, found without reading any other.
+// Buckets store no keys: cells whose hashes collide share a bucket, which only adds candidates.
 #pragma once
 
-#include "thwack/broadphase/buckets.hpp"
+#include "thwack/core/vector.hpp"
+#include "thwack/simd/simd.hpp"
 
 #include <array>
+#include <bit>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
 
 namespace thwack::detail {
+
+/// x, y, z and radius, in steps of 1/64 of a cell. The coordinates wrap around every four cells, which loses nothing
+/// because a sphere's centre is within two cells of any query that touches it.
+using PackedSphere = std::array<std::uint8_t, 4>;
+
+/// Up to eight spheres, each with the 24-bit number of its proxy.
+struct alignas(64) Bucket {
+    std::array<std::array<std::uint8_t, 8>, 4> spheres; ///< One row for each byte of `PackedSphere`.
+    std::array<std::uint16_t, 8> proxies_low;
+    std::array<std::uint8_t, 8> proxies_high;
+    std::uint32_t used;     ///< A bit for each lane that holds a sphere. Lanes fill from the lowest.
+    std::uint32_t overflow; ///< A full bucket with more spheres of the same cells, or 0.
+};
+
+struct BucketTable {
+    Bucket* buckets = nullptr;    ///< The primary buckets, which cells hash to, and then the overflow buckets.
+    std::uint32_t primaries = 0;  ///< How many are primary.
+    std::uint32_t capacity = 0;   ///< How many there are in all.
+    std::uint32_t never_used = 0; ///< The first overflow bucket that has never been handed out.
+    std::uint32_t free_list = 0;  ///< The first overflow bucket that was handed back, or 0.
+    std::uint32_t overflows = 0;  ///< How many overflow buckets are in use.
+    std::array<std::uint32_t, 3> strides{}; ///< What one step along each axis adds to a cell's hash.
+};
 
 /// The largest radius that the grid takes.
 inline constexpr double max_grid_radius = 1.4;
@@ -44,6 +72,96 @@ struct HashGrid {
 } // namespace thwack::detail
 
 namespace thwack::detail::inline THWACK_ISA {
+
+/// The hash is linear, so a walk from cell to cell can update it by adding a stride.
+[[nodiscard]] THWACK_INLINE std::uint32_t hash_of(const BucketTable& table, const Int3& cell) noexcept {
+    return static_cast<std::uint32_t>(cell[0]) * table.strides[0] +
+           static_cast<std::uint32_t>(cell[1]) * table.strides[1] +
+           static_cast<std::uint32_t>(cell[2]) * table.strides[2];
+}
+
+/// Maps a hash onto the primary buckets by multiplying, which is quicker than a remainder (Lemire, 2016).
+[[nodiscard]] THWACK_INLINE std::uint32_t bucket_of(const BucketTable& table, std::uint32_t hash) noexcept {
+    return static_cast<std::uint32_t>((std::uint64_t{hash} * table.primaries) >> 32U);
+}
+
+[[nodiscard]] THWACK_INLINE std::uint32_t proxy_in(const Bucket& bucket, std::size_t lane) noexcept {
+    return bucket.proxies_low[lane] | std::uint32_t{bucket.proxies_high[lane]} << 16U;
+}
+
+[[nodiscard]] THWACK_INLINE PackedSphere sphere_in(const Bucket& bucket, std::size_t lane) noexcept {
+    return {bucket.spheres[0][lane], bucket.spheres[1][lane], bucket.spheres[2][lane], bucket.spheres[3][lane]};
+}
+
+THWACK_INLINE void set_lane(Bucket& bucket, std::size_t lane, PackedSphere sphere, std::uint32_t proxy) noexcept {
+    bucket.spheres[0][lane] = sphere[0];
+    bucket.spheres[1][lane] = sphere[1];
+    bucket.spheres[2][lane] = sphere[2];
+    bucket.spheres[3][lane] = sphere[3];
+    bucket.proxies_low[lane] = static_cast<std::uint16_t>(proxy);
+    bucket.proxies_high[lane] = static_cast<std::uint8_t>(proxy >> 16U);
+}
+
+/// A table over zeroed buckets, for cells that mostly lie in a block with these dimensions.
+[[nodiscard]] inline BucketTable make_table(Bucket* buckets, std::uint32_t capacity, const Vec3d& block) noexcept {
+    const std::uint32_t primaries = capacity / 5 * 4;
+    BucketTable table{.buckets = buckets, .primaries = primaries, .capacity = capacity, .never_used = primaries};
+    if (block.x * block.y * block.z <= 2.0 * primaries) {
+        // The block is not much larger than the table, so number its cells row by row. Few collide, and neighbours are
+        // close in memory.
+        const std::uint32_t next_bucket = ~0U / primaries + 1;
+        const std::uint32_t next_row = next_bucket * static_cast<std::uint32_t>(block.x);
+        table.strides = {next_bucket, next_row, next_row * static_cast<std::uint32_t>(block.y)};
+    } else {
+        // 2^32 over g, g^2 and g^3, where g^4 = g + 1. This is Roberts's R3 sequence, which scatters any cells evenly.
+        table.strides = {0xd1b54a33, 0xabc98389, 0x8cb92ba7};
+    }
+    return table;
+}
+
+/// A full bucket is copied to an overflow bucket, so insertion is O(1). Returns false if there is none left.
+[[nodiscard]] THWACK_INLINE bool add_sphere(BucketTable& table, std::uint32_t hash, PackedSphere sphere,
+                                            std::uint32_t proxy) noexcept {
+    Bucket& bucket = table.buckets[bucket_of(table, hash)];
+    if (bucket.used == 0xff) [[unlikely]] {
+        if (table.free_list == 0 && table.never_used == table.capacity) return false;
+        const std::uint32_t overflow = table.free_list != 0 ? table.free_list : table.never_used++;
+        table.free_list = table.buckets[overflow].overflow;
+        table.buckets[overflow] = bucket;
+        bucket.used = 0;
+        bucket.overflow = overflow;
+        ++table.overflows;
+    }
+    set_lane(bucket, static_cast<std::size_t>(std::countr_one(bucket.used)), sphere, proxy);
+    bucket.used = 2 * bucket.used + 1;
+    return true;
+}
+
+/// Takes a proxy's sphere out of a cell, if it is there, and moves the newest sphere into the gap.
+/// Returns the number of buckets searched.
+inline std::size_t remove_sphere(BucketTable& table, std::uint32_t hash, std::uint32_t proxy) noexcept {
+    Bucket& front = table.buckets[bucket_of(table, hash)];
+    std::size_t searched = 1;
+    for (Bucket* bucket = &front;; bucket = &table.buckets[bucket->overflow], ++searched) {
+        const Int16x8 low_bits = Int16x8::load(std::bit_cast<std::array<std::int16_t, 8>>(bucket->proxies_low).data());
+        const unsigned alike = (low_bits == Int16x8::splat(static_cast<std::int16_t>(proxy))).bits();
+        for (unsigned lanes = alike & bucket->used; lanes != 0; lanes &= lanes - 1) {
+            const auto lane = static_cast<std::size_t>(std::countr_zero(lanes));
+            if (proxy_in(*bucket, lane) != proxy) continue;
+            front.used /= 2;
+            const auto newest = static_cast<std::size_t>(std::countr_one(front.used));
+            set_lane(*bucket, lane, sphere_in(front, newest), proxy_in(front, newest));
+            if (const std::uint32_t overflow = front.overflow; newest == 0 && overflow != 0) {
+                front = table.buckets[overflow];
+                table.buckets[overflow].overflow = table.free_list;
+                table.free_list = overflow;
+                --table.overflows;
+            }
+            return searched;
+        }
+        if (bucket->overflow == 0) return searched;
+    }
+}
 
 /// Cell n is centred on the coordinate n. That puts the origin, where games gather things, well inside one cell.
 [[nodiscard]] THWACK_INLINE std::int64_t cell_of(double coordinate) noexcept {

@@ -4,9 +4,9 @@
 // removed: when the set is full, the broad phase is rebuilt.
 #pragma once
 
-#include "thwack/broadphase/bvh_build.hpp"
+#include "thwack/broadphase/bvh.hpp"
 #include "thwack/broadphase/hash_grid.hpp"
-#include "thwack/simd/float4.hpp"
+#include "thwack/simd/vectors.hpp"
 
 #include <array>
 #include <cstddef>

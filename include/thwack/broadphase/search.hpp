@@ -6,9 +6,8 @@
 
 #include "thwack/broadphase/broad_phase.hpp"
 #include "thwack/broadphase/bvh_traverse.hpp"
-#include "thwack/broadphase/cell_walk.hpp"
-#include "thwack/broadphase/sphere_filter.hpp"
-#include "thwack/simd/float4.hpp"
+#include "thwack/broadphase/grid_traverse.hpp"
+#include "thwack/simd/vectors.hpp"
 
 #include <array>
 #include <bit>

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "thwack/geometry/shapes.hpp"
-#include "thwack/simd/float4.hpp"
+#include "thwack/simd/vectors.hpp"
 
 #include <bit>
 #include <concepts>

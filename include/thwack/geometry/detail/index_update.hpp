@@ -4,7 +4,7 @@
 #include "thwack/core/elements.hpp"
 #include "thwack/core/members.hpp"
 #include "thwack/geometry/detail/index_data.hpp"
-#include "thwack/simd/float4.hpp"
+#include "thwack/simd/vectors.hpp"
 
 #include <concepts>
 #include <cstddef>

@@ -3,7 +3,7 @@
 
 #include "thwack/broadphase/batch.hpp"
 #include "thwack/geometry/detail/index_data.hpp"
-#include "thwack/simd/vec3.hpp"
+#include "thwack/simd/vectors.hpp"
 
 #include <cstddef>
 

@@ -3,7 +3,7 @@
 
 #include "thwack/broadphase/batch_search.hpp"
 #include "thwack/geometry/detail/pair_filter.hpp"
-#include "thwack/simd/compress.hpp"
+#include "thwack/simd/simd.hpp"
 
 #include <array>
 #include <cstddef>

@@ -8,7 +8,7 @@
 #include "thwack/core/members.hpp"
 #include "thwack/core/trig.hpp"
 #include "thwack/geometry/shapes.hpp"
-#include "thwack/simd/vec2.hpp"
+#include "thwack/simd/vectors.hpp"
 
 #include <cmath>
 
