@@ -106,6 +106,7 @@ endif()
 # Each file in released/ is a whole program. They check the interface, so optimising them would only cost time.
 if(NOT THWACK_SOAK)
     thwack_glob(sources released/*.cpp)
+    list(FILTER sources EXCLUDE REGEX "_test[.]cpp$")
     foreach(source IN LISTS sources)
         cmake_path(GET source STEM name)
         thwack_program(released_${name} "${source}")

@@ -1,7 +1,7 @@
 // The account of a scene that the tool prints.
 #pragma once
 
-#include "thwack/scene/names.hpp"
+#include "thwack/scene/json.hpp"
 #include "thwack/scene/scene.hpp"
 
 #include <algorithm>

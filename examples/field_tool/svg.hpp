@@ -4,7 +4,7 @@
 #include "report.hpp"
 
 #include "thwack/field/sample.hpp"
-#include "thwack/scene/names.hpp"
+#include "thwack/scene/json.hpp"
 #include "thwack/scene/scene.hpp"
 
 #include <glm/common.hpp>

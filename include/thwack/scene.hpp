@@ -2,10 +2,7 @@
 #pragma once
 
 #include "thwack/field.hpp"
-#include "thwack/scene/asteroid_json.hpp"
-#include "thwack/scene/bake.hpp"
 #include "thwack/scene/hit_cooldowns_json.hpp"
-#include "thwack/scene/names.hpp"
 #include "thwack/scene/read.hpp"
 #include "thwack/scene/scene.hpp"
 #include "thwack/scene/swing_json.hpp"

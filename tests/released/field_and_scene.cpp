@@ -182,7 +182,7 @@ void stored_forms() {
     EXPECT(has_same_contents(baked, level) && baked.fields.empty());
     const auto baked_now = nlohmann::json::parse(bake_scene(stored_text("level.json")).value());
     EXPECT(baked_now.at("Pilot") == stored_json("baked.json").at("Pilot"));
-    EXPECT(!read_scene("{") && !bake_scene<double>("") && display_name("a\n\"b") == R"("a\u000a\"b")");
+    EXPECT(!read_scene("{") && !bake_scene<double>("") && display_name("a\n\"b") == R"("a\n\"b")");
 }
 
 template <class T>

@@ -1,9 +1,10 @@
-// Fields that move, avoid each other, or cut each other.
+// Fields that move, and keep clear of each other.
 
 #include "scene/scene_text.hpp"
 #include "support/field_oracle.hpp"
 
 #include <cfenv>
+#include <set>
 
 namespace {
 
@@ -40,16 +41,110 @@ std::ptrdiff_t blobs_near_rock(const thwack::Scene& scene, double gap) {
     });
 }
 
+std::string sorted_names(const thwack::Scene& scene) {
+    std::set<std::string> lines;
+    const auto add = [&](const auto& item) {
+        lines.insert(item.name + nlohmann::json{item.position.x, item.position.y, item.position.z}.dump());
+    };
+    std::ranges::for_each(scene.rocks, add);
+    std::ranges::for_each(scene.oil_blobs, add);
+    return nlohmann::json(lines).dump();
+}
+
+/// The least distance between two things in a scene, other than two that are placed by hand.
+double least_clearance(const thwack::Scene& scene) {
+    const auto laid_out = [](const auto& a, const auto& b) { return (a.name + b.name).find('.') != std::string::npos; };
+    double least = test::infinity<double>;
+    for (const auto& rock : scene.rocks) {
+        for (const auto& other : scene.rocks) {
+            if (&other == &rock || !laid_out(rock, other)) continue;
+            least = std::min(least, test::obstacle_clearance(plain_rock(rock), plain_rock(other)));
+        }
+    }
+    for (const auto& blob : scene.oil_blobs) {
+        const auto radius = static_cast<double>(blob.radius);
+        for (const auto& rock : scene.rocks) {
+            if (laid_out(blob, rock))
+                least = std::min(least, test::distance_to(plain_rock(rock), blob.position) - radius);
+        }
+        for (const auto& other : scene.oil_blobs) {
+            if (&other == &blob || !laid_out(blob, other)) continue;
+            const double distance = glm::distance(glm::dvec3(blob.position), glm::dvec3(other.position));
+            least = std::min(least, distance - radius - static_cast<double>(other.radius));
+        }
+    }
+    return least;
+}
+
 } // namespace
 
-TEST_CASE("the spec's two fields cut each other, and the reader warns in either order", "[scene][spec]") {
+TEST_CASE("in the spec's own scene no oil touches rock, whichever field comes first", "[scene][spec]") {
     for (const std::string& entities : {world_entity() + oil_entity(""), oil_entity("") + world_entity()}) {
-        const std::string text = "{" + entities + "}";
-        const std::string warning = R"("Oil": AsteroidField: 5 of its 10 oil blobs touch the field "World"; )"
-                                    R"(to keep clear of it, add "World" to avoidFields)";
-        CHECK(blobs_near_rock(loaded(text), 0) == 5);
-        CHECK(warnings_in(text) == warning);
+        const auto scene = loaded("{" + entities + "}");
+        CHECK(scene.rocks.size() == 60);
+        CHECK(scene.oil_blobs.size() == 10);
+        CHECK(blobs_near_rock(scene, 35) == 0);
+        CHECK(scene.warnings.empty());
+        CHECK(scene.rocks == loaded("{" + world_entity() + "}").rocks);
     }
+}
+
+TEST_CASE("a belt keeps clear of a rock and a blob that are placed by hand", "[scene][spec]") {
+    const auto scene = loaded("{" + world_entity() +
+                              hazard_entity("Crag", "asteroid", R"("x": 500)", R"("Asteroid": {"radius": 150})") +
+                              hazard_entity("Pool", "oil-blob", R"("x": -500)", R"("OilBlob": {"radius": 150})") + "}");
+    CHECK(scene.rocks.size() > 50);
+    CHECK(least_clearance(scene) >= 35);
+}
+
+TEST_CASE("an empty avoidFields avoids nothing", "[scene][spec]") {
+    CHECK(blobs_near_rock(loaded("{" + world_entity() + oil_entity(R"("avoidFields": [])") + "}"), 0) == 5);
+}
+
+TEST_CASE("fields go by larger maxRadius, then by name, but after those that they name", "[scene][spec]") {
+    const auto undisturbed = [](const std::string& a, const std::string& b) {
+        const auto scene = loaded("{" + field_entity("B", b) + field_entity("A", a) + "}");
+        CHECK(scene.fields[0].spec.obstacles.empty() != scene.fields[1].spec.obstacles.empty());
+        return scene.fields[scene.fields[0].spec.obstacles.empty() ? 0 : 1].name;
+    };
+    CHECK(undisturbed("", "") == "A");
+    CHECK(undisturbed("", R"("maxRadius": 361)") == "B");
+    CHECK(undisturbed(R"("avoidFields": "B")", R"("maxRadius": 50)") == "B");
+    CHECK(undisturbed(R"("avoidFields": null)", R"("maxRadius": 50)") == "A");
+}
+
+TEST_CASE("nothing in a scene touches, and the order of its keys changes nothing", "[scene][property]") {
+    for (std::size_t seed = 0; seed < test::trials(12, 2000); ++seed) {
+        CAPTURE(seed);
+        test::Dice dice(seed);
+        const auto whole = [&](double low, double high) {
+            return std::to_string(100 * std::lround(dice.between(low, high)));
+        };
+        std::string forward, backward;
+        for (const std::string name : {"A", "B", "C", "D", "E", "F"}) {
+            const std::string at = R"("x": )" + whole(-20, 20), size = whole(1, 3);
+            const std::string kind = dice.one_in(3) ? "oil-blob" : "asteroid";
+            const std::string entity =
+                name < "E"
+                    ? field_entity(name, R"("count": 12, "kind": ")" + kind + R"(", "maxRadius": )" + size +
+                                             R"(, "shellCenter": {)" + at + "}")
+                    : hazard_entity(name, kind, at,
+                                    (kind == "asteroid" ? R"("Asteroid": {"radius": )" : R"("OilBlob": {"radius": )") +
+                                        size + "}");
+            forward += entity;
+            backward.insert(0, entity);
+        }
+        const auto scene = loaded("{" + forward + "}");
+        CHECK(least_clearance(scene) >= 34.99);
+        CHECK(sorted_names(scene) == sorted_names(loaded("{" + backward + "}")));
+    }
+}
+
+TEST_CASE("a field takes no obstacles from one that it cannot reach", "[scene]") {
+    const std::string text = "{" + world_entity() + field_entity("Yonder", R"("shellCenter": {"x": 10000})") + "}";
+    CHECK(loaded(text).fields.at(1).spec.obstacles.empty());
+    const auto stretched = thwack::read_scene(text, {.stretch = [](std::uint32_t) { return glm::vec3(16, 1, 1); }});
+    CHECK(stretched->fields.at(1).spec.obstacles.size() == stretched->fields.at(0).placed);
 }
 
 TEST_CASE("with avoidFields the oil keeps its gap from the rocks, which stay where they were", "[scene][spec]") {
@@ -85,46 +180,6 @@ TEST_CASE("avoided blobs are exclusions of their radius and the gap, and placed 
     CHECK(scene.warnings.empty());
 }
 
-TEST_CASE("the reader counts the rocks that touch another field, a placed rock, or avoided oil", "[scene]") {
-    const auto scene = loaded("{" + world_entity() + field_entity("Ring", R"("seed": 5)") +
-                              hazard_entity("Crag", "asteroid", "", R"("Asteroid": {"radius": 330})") + "}");
-    const auto touching = [&](std::size_t field, std::size_t first, std::size_t count) {
-        const auto own = std::span(scene.rocks).subspan(scene.fields[field].first, scene.fields[field].placed);
-        const auto touches = [&](const thwack::FieldRock& rock) {
-            return std::ranges::any_of(std::span(scene.rocks).subspan(first, count), [&](const auto& other) {
-                return test::obstacle_clearance(plain_rock(rock), plain_rock(other)) <= 0;
-            });
-        };
-        return std::to_string(std::ranges::count_if(own, touches)) + " of its " + std::to_string(own.size());
-    };
-    const auto has = [&](std::size_t line, const std::string& field, const std::string& count,
-                         const std::string& what) {
-        return scene.warnings.at(line).starts_with('"' + field + "\": AsteroidField: " + count + " rocks touch " +
-                                                   what);
-    };
-    const std::size_t crag = scene.rocks.size() - 1;
-    CAPTURE(scene.warnings);
-    CHECK(scene.warnings.size() == 3);
-    CHECK(has(0, "World", touching(0, crag, 1), R"(the rock "Crag")"));
-    CHECK(has(1, "Ring", touching(1, crag, 1), R"(the rock "Crag")"));
-    CHECK(has(2, "Ring", touching(1, 0, scene.fields[0].placed), R"(the field "World")"));
-
-    const std::string loose = field_entity("Belt", R"("count": 110, "spacing": "radius", "avoidFields": "Oil")");
-    CHECK(warnings_in("{" + loose + oil_entity("") + "}").ends_with(R"(only if its field's spacing is "hitbox")"));
-    const std::string one_blob = R"("kind": "oil-blob", "count": 1)";
-    CHECK(warnings_in("{" + field_entity("A", one_blob) + field_entity("Twin", one_blob) + "}")
-              .starts_with(R"("Twin": AsteroidField: 1 of its 1 oil blob touches the field "A")"));
-}
-
-TEST_CASE("the check for touching gives up on a pile of rocks, and says so", "[scene]") {
-    std::string text = "{" + field_entity("Dust", R"("count": 1500, "maxRadius": 40, "shellInner": 1e4)");
-    for (int i = 0; i < 1000; ++i) {
-        text += hazard_entity(std::to_string(i), "asteroid", "", R"("Asteroid": {"radius": 1e5})");
-    }
-    CHECK(thwack::read_scene(text + "}")->warnings ==
-          std::vector<std::string>{"too many rocks overlap to go on checking which fields touch"});
-}
-
 #if defined(FE_INVALID) && defined(FE_DIVBYZERO)
 TEST_CASE("reading and baking a scene raise neither FE_INVALID nor FE_DIVBYZERO", "[scene]") {
     const std::string text =
@@ -147,17 +202,16 @@ TEST_CASE("an unknown name in avoidFields, its own, or a cycle is an error", "[s
     const std::pair<std::string, std::string> cases[] = {
         {world_entity() + avoiding("A", R"(["world"])"),
          R"(avoidFields names "world", but no entity has that name; the nearest name is "World")"},
-        {avoiding("A", R"(["A"])"), R"(avoidFields names the field's own entity, "A")"},
-        {avoiding("B", R"("A")") + avoiding("A", R"("B")"),
-         R"(avoidFields makes a cycle: it avoids "B", and "B" avoids it)"},
-        {avoiding("Z", R"("B")") + avoiding("B", R"("C")") + avoiding("C", R"("A")") + avoiding("A", R"("B")"),
-         R"(avoidFields makes a cycle: it avoids "B", and "B" avoids it through other fields)"},
+        {avoiding("A", R"(["A"])"), R"(avoidFields names "A", the field's own entity)"},
+        {avoiding("0", R"("A")") + avoiding("A", R"("0")"), R"(avoidFields makes a cycle through "0")"},
+        {avoiding("0", R"("B")") + avoiding("B", R"("C")") + avoiding("C", R"("A")") + avoiding("A", R"("B")"),
+         R"(avoidFields makes a cycle through "B")"},
         {avoiding("A", "[1]"), "avoidFields must be an array of strings, but is 1"}};
     for (const auto& [entities, why] : cases) CHECK(error_in("{" + entities + "}") == R"("A": AsteroidField: )" + why);
     CHECK(warnings_in(R"({"Sun": {},)" + avoiding("A", R"("Sun")") + "}").ends_with("no field, rock or oil to avoid"));
     const std::string big =
         field_entity("Big", R"("count": 6e6)") + avoiding("B", R"("Big")") + avoiding("A", R"("Big")");
-    CHECK(thwack::read_scene("{" + big + "}").error().message.ends_with("over the scene, must be at most 10,000,000"));
+    CHECK(thwack::read_scene("{" + big + "}").error().message.find("at most 10,000,000 rocks") != std::string::npos);
 }
 
 TEST_CASE("shellCenter moves a field, and its Transform6DOF does not", "[scene][spec]") {
@@ -165,7 +219,7 @@ TEST_CASE("shellCenter moves a field, and its Transform6DOF does not", "[scene][
     const auto scene = loaded(field_scene(props));
     CHECK(scene.rocks.back().position == thwack::sample_field({})->rocks.back().position + glm::vec3(5000, 0, -0.5));
     CHECK(loaded(*thwack::bake_scene(field_scene(props))).rocks.back().position == scene.rocks.back().position);
-    CHECK(error_in(field_scene(R"("shellCenter": [1, 2, 3])")).ends_with("an object with x, y and z, but is an array"));
+    CHECK(error_in(field_scene(R"("shellCenter": [1, 2, 3])")).ends_with("must be an object, but is an array"));
     CHECK(warnings_in(field_scene(R"("shellCenter": {"X": 1})")).ends_with(R"(the nearest name is "x")"));
     CHECK(warnings_in(field_scene(R"("shellCentre": {})")).ends_with(R"(the nearest name is "shellCenter")"));
 
@@ -177,15 +231,11 @@ TEST_CASE("shellCenter moves a field, and its Transform6DOF does not", "[scene][
     CHECK(placed(props).empty());
 }
 
-TEST_CASE("a second spelling of an avoided tag changes no layout, and gets a warning", "[scene]") {
-    const auto text = [](const std::string& tags) {
-        return "{" + hazard_entity("A", "oil-blob", R"("x": 500)", R"("OilBlob": {})") +
-               hazard_entity("B", "Oil_Blob", R"("x": -500)", R"("OilBlob": {})") +
-               field_entity("Belt", R"("avoidTags": )" + tags) + "}";
-    };
-    const std::string warning =
-        R"("Belt": AsteroidField: it avoids the tag "oil-blob", but "B" has "oil_blob" and is not avoided)";
-    CHECK(loaded(text(R"("oil-blob")")).fields.at(0).exclusions == std::vector<thwack::Sphere>{{{500, 0, 0}, 300}});
-    CHECK(warnings_in(text(R"("oil-blob")")) == warning);
-    CHECK(warnings_in(text(R"(["oil-blob", "oil_blob"])")).empty());
+TEST_CASE("an avoided tag matches in any letter case, and with any hyphens, underscores or spaces", "[scene][spec]") {
+    for (const std::string tag : {"oil-blob", "oil_blob", " Oil Blob", "OILBLOB"}) {
+        const auto scene = loaded("{" + hazard_entity("Marker", tag, R"("x": 500)", R"("OilBlob": {})") +
+                                  field_entity("Belt", R"("avoidTags": ["oil-blob"], "avoidFields": [])") + "}");
+        CHECK(scene.fields.at(0).exclusions == std::vector<thwack::Sphere>{{{500, 0, 0}, 300}});
+        CHECK(scene.warnings.empty());
+    }
 }

@@ -62,13 +62,13 @@ has out 'raise shellRange'
 # Obstacles are told apart from the field's own rocks.
 two_fields() { printf '{"A": {"components": {"AsteroidField": {%s}}}, "B": {"components": {"AsteroidField": {%s}}}}' "$@"; }
 huge='"count": 1, "minRadius": 1e5, "maxRadius": 1e5'
-two_fields "$huge" '"avoidFields": ["A"]' | exits 0 -
+two_fields "$huge" '' | exits 0 -
 has out '^"B": placed 0 rocks of 36, around 0 exclusions and 1 obstacle$'
 has out 'dropped 36: rocks refused 0 % of their tries, obstacles 100 %, and exclusions 0 %'
 has out ': 0 tries refused by rocks, 50 by obstacles, 0 by exclusions'
 has out 'move the shell clear'
-two_fields "$huge" '"count": 1' | exits 0 -
-has err '^warning: "B": AsteroidField: 1 of its 1 rock touches the field "A"'
+two_fields "$huge" '"count": 1, "avoidFields": []' | exits 0 -
+has out '^"B": placed 1 rock of 1'
 
 # A moved shell is drawn around its rocks: alone it is the same picture, and beside another it is to one side.
 field Belt '' | exits 0 - --svg centred.svg

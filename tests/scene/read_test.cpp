@@ -41,11 +41,36 @@ TEMPLATE_TEST_CASE("an Asteroid converts to and from JSON as its eight numbers",
 
     const Asteroid chipped = worn(Asteroid{58, {59, 36, 80}, 58, {59, 36, 80}});
     CHECK(nlohmann::json::parse(nlohmann::json(chipped).dump()).get<Asteroid>() == chipped);
+}
 
-    const nlohmann::json bad = {{"radius", -1}};
-    CHECK(why_invalid(bad.get<Asteroid>()));
-    CHECK(thwack::read_asteroid<TestType>(bad).error().message ==
-          "Asteroid: radius must be a number above 0 and up to 1e9, but is -1");
+TEMPLATE_TEST_CASE("any Asteroid that a game can hold survives a round trip", "[scene][spec]", float, double) {
+    using T = TestType;
+    using Asteroid = thwack::BasicAsteroid<T>;
+    const Asteroid dust = worn(thwack::make_asteroid(T{40}), {.per_hit = 1});
+    REQUIRE(dust.radius == 0);
+    for (const Asteroid& rock :
+         {thwack::make_asteroid(static_cast<T>(2e9)), dust, thwack::make_asteroid(std::numeric_limits<T>::denorm_min()),
+          thwack::make_asteroid(static_cast<T>(std::numeric_limits<float>::max()))}) {
+        CHECK(nlohmann::json::parse(nlohmann::json(rock).dump()).get<Asteroid>() == rock);
+    }
+}
+
+TEMPLATE_TEST_CASE("a damaged Asteroid is an error, and get fails as nlohmann's own does", "[scene][spec]", float,
+                   double) {
+    const std::pair<const char*, std::string> cases[] = {
+        {R"({"raduis": 70})", R"("raduis" is unknown; the nearest name is "radius")"},
+        {R"({"HX": 70})", R"("HX" is unknown; the nearest name is "hx")"},
+        {R"({"original_radius": 70})", R"("original_radius" is unknown; the nearest name is "originalRadius")"},
+        {R"({"radius": -1})", "radius must be a number from 0 to 3.4e38, but is -1"},
+        {R"({"radius": 0})", "a radius of 0 needs an originalRadius"},
+        {"null", "must be an object, but is null"}};
+    for (const auto& [text, why] : cases) {
+        const auto json = nlohmann::json::parse(text);
+        CHECK(thwack::read_asteroid<TestType>(json).error().message == "Asteroid: " + why);
+        CHECK_THROWS_AS(json.template get<thwack::BasicAsteroid<TestType>>(), nlohmann::json::type_error);
+    }
+    const auto with_own_keys = nlohmann::json::parse(R"({"radius": 70, "x": 1, "hp": 2, "name": "Crag"})");
+    CHECK(thwack::read_asteroid<TestType>(with_own_keys).value() == thwack::make_asteroid(TestType{70}));
 }
 
 TEMPLATE_TEST_CASE("a scene's field is the one that sample_field gives for its props", "[scene][spec]", float, double) {
@@ -79,11 +104,11 @@ TEMPLATE_TEST_CASE("a scene's field is the one that sample_field gives for its p
     CHECK(scene.warnings.empty());
 }
 
-TEST_CASE("fields avoid tagged entities wherever they are in the file, but not each other", "[scene][spec]") {
+TEST_CASE("fields avoid tagged entities wherever they are in the file", "[scene][spec]") {
     const auto scene = loaded(R"({
         "First": {"tags": ["asteroid"], "components": {"Transform6DOF": {}, "Asteroid": {}}},
-        "Belt": {"components": {"AsteroidField": {"avoidTags": ["player", "pilot"]}}},
-        "Oil": {"components": {"AsteroidField": {"kind": "oil-blob"}}},
+        "Belt": {"components": {"AsteroidField": {"avoidTags": ["player", "pilot"], "avoidFields": []}}},
+        "Oil": {"components": {"AsteroidField": {"kind": "oil-blob", "avoidFields": []}}},
         "Last": {"tags": ["asteroid"], "components": {"Transform6DOF": {}, "Asteroid": {}}},
         "Ship": {"tags": ["Player", "pilot"], "components": {"Transform6DOF": {"x": 500}}}})");
     const auto field = thwack::sample_field({.exclusions = {{{500, 0, 0}, 300}}});
@@ -179,22 +204,21 @@ TEST_CASE("what only resembles a mistake gets no warning", "[scene]") {
 
 TEST_CASE("a wrong prop is an error that names the entity, the prop, its value and what is allowed", "[scene]") {
     const std::pair<const char*, const char*> cases[] = {
-        {R"("count": 110.5)", "count must be a whole number from 0 to 10,000,000, but is 110.5"},
-        {R"("count": "n/a")", R"(count must be a whole number from 0 to 10,000,000, but is "n/a")"},
-        {R"("count": "1,000")", R"(count must be a whole number from 0 to 10,000,000, but is "1,000", )"
+        {R"("count": 110.5)", "count must be a whole number from 0 to 10000000, but is 110.5"},
+        {R"("count": "n/a")", R"(count must be a whole number from 0 to 10000000, but is "n/a")"},
+        {R"("count": "1,000")", R"(count must be a whole number from 0 to 10000000, but is "1,000", )"
                                 "which is not written as a JSON number, such as 0.5 or 1000"},
-        {R"("count": 1e30)", "count must be a whole number from 0 to 10,000,000, but is 1e30"},
-        {R"("count": true)", "count must be a whole number from 0 to 10,000,000, but is true"},
-        {R"("seed": 1e19)",
-         "seed must be written with no point or exponent when it is 2^53 or more in size, but is 1e19"},
+        {R"("count": 1e30)", "count must be a whole number from 0 to 10000000, but is 1e30"},
+        {R"("count": true)", "count must be a whole number from 0 to 10000000, but is true"},
+        {R"("seed": 1e19)", "seed must be a whole number that fits 64 bits, in plain digits, but is 1e19"},
         {R"("seed": 9007199254740993.0)",
-         "seed must be written with no point or exponent when it is 2^53 or more in size, but is 9007199254740993.0"},
+         "seed must be a whole number that fits 64 bits, in plain digits, but is 9007199254740993.0"},
         {R"("seed": 18446744073709551617)",
-         "seed must be a whole number that fits 64 bits, but is 18446744073709551617"},
+         "seed must be a whole number that fits 64 bits, in plain digits, but is 18446744073709551617"},
         {R"("minRadius": 1.0E-400)", "minRadius must be a number above 0 and up to 1e9, but is 1.0E-400"},
         {R"("minRadius": 16777219, "maxRadius": 0.123456789)",
-         "minRadius must be at most maxRadius (0.123456789), but is 16777219"},
-        {R"("seed": 2e19)", "seed must be a whole number that fits 64 bits, but is 2e19"},
+         "minRadius must be at most maxRadius (0.12345679), but is 16777220"},
+        {R"("seed": 2e19)", "seed must be a whole number that fits 64 bits, in plain digits, but is 2e19"},
         {R"("gap": ".5")", R"(gap must be a number from 0 to 1e9, but is ".5", )"
                            "which is not written as a JSON number, such as 0.5 or 1000"},
         {R"("gap": -1)", "gap must be a number from 0 to 1e9, but is -1"},
@@ -206,17 +230,17 @@ TEST_CASE("a wrong prop is an error that names the entity, the prop, its value a
         {R"("minRadius": 400, "maxradius": 500, "sede": 1)",
          "minRadius must be at most maxRadius (360), but is 400; "
          R"("maxradius" is unknown and is ignored; the nearest name is "maxRadius")"},
-        {R"("maxAttempts": 10001)", "maxAttempts must be a whole number from 1 to 10,000, but is 10001"},
+        {R"("maxAttempts": 10001)", "maxAttempts must be a whole number from 1 to 10000, but is 10001"},
         {R"("kind": "ice")", R"(kind must be "asteroid" or "oil-blob", but is "ice")"},
         {R"("avoidTags": [1])", "avoidTags must be an array of strings, but is 1"},
-        {R"("exclusions": [{"r": 1}, {"radius": 1}])", "exclusions[1]: r, the radius, is missing"},
+        {R"("exclusions": [{"r": 1}, {"radius": 1}])", "exclusions[1]: r is missing"},
         {R"("exclusions": [7])", "exclusions[0]: must be an object, but is 7"}};
     for (const auto& [props, expected] : cases) {
         CHECK(error_in(field_scene(props)) == std::string(R"("Belt": AsteroidField: )") + expected);
     }
     CHECK(error_in(rock_scene(R"("hx": 2e9)")) == R"("Rock": Asteroid: hx must be a number from 0 to 1e9, but is 2e9)");
     CHECK(error_in(R"({"A": []})") == R"("A": must be an object, but is an array)");
-    CHECK(error_in("[]") == "a scene must be an object, with a key for each entity");
+    CHECK(error_in("[]") == "a scene must be a JSON object, in braces");
 }
 
 TEST_CASE("limits are summed over a scene, and checked before any field is laid out", "[scene]") {

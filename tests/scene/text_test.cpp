@@ -94,23 +94,17 @@ TEST_CASE("a key given twice is an error at any level", "[scene]") {
     CHECK(error_in(R"({"A": {"x": [{"y": null, "y": 2}]}})") == R"("A" > "x" > "y" is given twice)");
 }
 
-TEST_CASE("the parser stores only what is read", "[scene]") {
-    const auto stored = [](const std::string& entity) {
-        std::string kept;
-        thwack::detail::NameSet names;
-        const auto keep = [&](const std::string&, const nlohmann::json& value) {
-            kept = value.dump();
-            return true;
-        };
-        CHECK(!thwack::detail::EntityParser(R"({"A": )" + entity + "}", names, keep).run());
-        return kept;
+TEST_CASE("the parser stores only the arrays that are read", "[scene]") {
+    std::string kept;
+    const auto keep = [&](const std::string&, const nlohmann::json& value) {
+        kept = value.dump();
+        return std::nullopt;
     };
-    CHECK(stored("[1, 2]") == "[]");
-    CHECK(stored(R"({"tags": ["a", 1, "b", [2]], "x": {"tags": ["a"]}})") == R"({"tags":["a",1],"x":{"tags":[]}})");
-    CHECK(stored(R"({"components": {"Asteroid": [1], "Heights": [0, [1], {"a": 2}], "Mesh": {"a": {"b": 1}}}})") ==
-          R"({"components":{"Asteroid":[],"Heights":[],"Mesh":{}}})");
-    CHECK(stored(R"({"components": {"AsteroidField": {"exclusions": [{"r": 1, "x": [1]}, 2, 3], "gap": [1]}}})") ==
-          R"({"components":{"AsteroidField":{"exclusions":[{"r":1,"x":[]},2],"gap":[]}}})");
+    const auto names = thwack::detail::Parser(R"({"A": {"tags": ["a", [1]], "Mesh": {"v": [0, [1], {"a": 2}]}}})", keep,
+                                              thwack::detail::list_names)
+                           .run("scene");
+    CHECK(kept == R"({"Mesh":{"v":[]},"tags":["a",[]]})");
+    CHECK(names->dump() == R"({"A":null})");
 }
 
 TEST_CASE("broken text is an error with its line and column", "[scene]") {
@@ -161,20 +155,20 @@ TEST_CASE("a long name is shortened in the middle, between characters", "[scene]
 
 TEST_CASE("a name from the file stays plain text in a message", "[scene]") {
     CHECK(error_in(R"({"\u001b[2J\n\"\u009b\u202e%s": []})") ==
-          R"("\u001b[2J\u000a\"\u009b\u202e%s": must be an object, but is an array)");
+          R"("\u001b[2J\n\"\u009b\u202e%s": must be an object, but is an array)");
     CHECK(error_in("{\"A\": \x1B[2J}").find('\x1B') == std::string::npos);
     CHECK(thwack::display_name("\xC3\xA9 \xFF \xC0\x9B") == "\"\xC3\xA9 \xEF\xBF\xBD \xEF\xBF\xBD\xEF\xBF\xBD\"");
-    CHECK(thwack::display_name("\xC2\x9B\x9B") == "\"\\u009b\xEF\xBF\xBD\"");
-    CHECK(thwack::display_name("\b\t\n\v\f\r\\n") == R"("\u0008\u0009\u000a\u000b\u000c\u000d\\n")");
+    CHECK(thwack::display_name("\xC2\x9B\x9B") == R"("\u009b\ufffd")");
+    CHECK(thwack::display_name("\b\t\n\v\f\r\\n") == R"("\b\t\n\u000b\f\r\\n")");
     CHECK(thwack::display_name(std::string(100'000, '\x80')).size() < 1000);
 }
 
-TEST_CASE("only the characters that are unprintable are escaped", "[scene]") {
+TEST_CASE("a name is shown in ASCII if a character is unprintable, and else in its own script", "[scene]") {
     const auto shown = [](const std::string& escapes) {
         return thwack::display_name(nlohmann::json::parse('"' + escapes + '"').get<std::string>());
     };
-    const std::string ends = R"(\u007f\u00a0\u061c\u200b\u200f\u2028\u202e\u2060\u2069\ufeff\ufffe\uffff)";
-    CHECK(shown(ends) == '"' + ends + '"');
-    const std::string neighbours = R"(~\u00a1\u061b\u061d\u200a\u2010\u2027\u202f\u205f\u206a\ufefe\uff00\ufffd)";
-    CHECK(shown(neighbours).find('\\') == std::string::npos);
+    for (const std::string escape : {"007f", "009b", "00a0", "061c", "200b", "2028", "202e", "2069", "feff", "ffff"}) {
+        CHECK(shown("\\u00e9\\u" + escape) == "\"\\u00e9\\u" + escape + '"');
+    }
+    CHECK(shown(R"(Gr\u00fcn \u0416\u0627\u5ca9\u20ac)").find('\\') == std::string::npos);
 }

@@ -71,8 +71,8 @@ TEST_CASE("a bad weapon's error names the key and what is allowed", "[scene]") {
         CHECK(read_weapon<double>(json::parse(text)).error().message == "weapon: " + message);
         CHECK(is_finished(fire(json::parse(text).get<OrbitWeapon>())));
     }
-    CHECK(read_weapon("").error().message == "line 1, column 1: the weapon is empty; one with every default is {}");
-    CHECK(read_weapon("[]").error().message == "a weapon must be an object, with a key for each prop");
+    CHECK(read_weapon("").error().message == "line 1, column 1: the weapon is empty; the least is {}");
+    CHECK(read_weapon("[]").error().message == "a weapon must be a JSON object, in braces");
     CHECK(read_weapon(R"({"arc": 1, "arc": 2})").error().message == R"("arc" is given twice)");
     CHECK(read_weapon("{\n\"arc\": x}").error().message.starts_with("line 2, column 8"));
     CHECK(read_weapon(json("{}")).error().message == R"(weapon: must be an object, but is "{}")");
@@ -132,7 +132,7 @@ TEST_CASE("HitCooldowns are saved, and a bad save allows no hit", "[scene]") {
           "HitCooldowns: hits[1]: an earlier entry has the same attacker and target");
     saved["hits"][0]["target"] = 0.5;
     CHECK(read_hit_cooldowns(saved).error().message ==
-          "HitCooldowns: hits[0]: target must be a whole number that fits 64 bits, but is 0.5");
+          "HitCooldowns: hits[0]: target must be a whole number that fits 64 bits, in plain digits, but is 0.5");
     CHECK(read_hit_cooldowns(json::object()).error().message == "HitCooldowns: cooldown is missing");
     CHECK_FALSE(saved.get<HitCooldowns>().try_hit(1, 2, 0));
 }

@@ -3,7 +3,7 @@
 
 #include "thwack/combat/hit_cooldowns.hpp"
 #include "thwack/scene/detail/props.hpp"
-#include "thwack/scene/json_like.hpp"
+#include "thwack/scene/json.hpp"
 
 namespace thwack::inline THWACK_ISA {
 

@@ -16,7 +16,7 @@ template <Scalar T>
 struct BasicSceneRock : BasicFieldRock<T> {
     std::string name{}; ///< Its entity's name, or one like "Belt.17" if a field made it.
 
-    THWACK_INLINE friend bool operator==(const BasicSceneRock&, const BasicSceneRock&) = default;
+    THWACK_API friend bool operator==(const BasicSceneRock&, const BasicSceneRock&) = default;
 };
 
 /// A ball of oil, placed by hand or laid out by a field.
@@ -30,7 +30,7 @@ struct BasicOilBlob {
     std::uint32_t mesh_seed = 0;        ///< Lets the renderer vary its mesh.
     std::string name{};                 ///< Its entity's name, or one like "Belt.17" if a field made it.
 
-    THWACK_INLINE friend bool operator==(const BasicOilBlob&, const BasicOilBlob&) = default;
+    THWACK_API friend bool operator==(const BasicOilBlob&, const BasicOilBlob&) = default;
 };
 
 /// Any other entity that has a `Transform6DOF`, such as the player's start.
@@ -41,16 +41,16 @@ struct BasicSceneEntity {
     std::vector<std::string> tags{};    ///< Trimmed, and in lower case.
     std::string name{};                 ///< Its key in the file.
 
-    THWACK_INLINE friend bool operator==(const BasicSceneEntity&, const BasicSceneEntity&) = default;
+    THWACK_API friend bool operator==(const BasicSceneEntity&, const BasicSceneEntity&) = default;
 };
 
 /// One `AsteroidField` of a scene, and the outcome of laying it out.
 template <Scalar T>
 struct BasicSceneField {
-    std::string name{};                         ///< Its entity's name.
-    BasicFieldSpec<T> spec{};                   ///< Its props, with what `avoidFields` made of other entities.
-    std::size_t first = 0;                      ///< The index of its first item in `rocks` or `oil_blobs`.
-    std::size_t placed = 0;                     ///< How many items it made. `spec.kind` says in which list.
+    std::string name{};       ///< Its entity's name.
+    BasicFieldSpec<T> spec{}; ///< Its props, with the obstacles and exclusions of the rocks and oil it avoids.
+    std::size_t first = 0;    ///< The index of its first item in `rocks` or `oil_blobs`.
+    std::size_t placed = 0;   ///< How many items it made. `spec.kind` says in which list.
     std::vector<BasicDroppedSlot<T>> dropped{}; ///< The slots that found no room.
     std::vector<BasicSphere<T>> exclusions{};   ///< The spec's exclusions, then one for each avoided entity.
 };
@@ -59,7 +59,7 @@ struct BasicSceneField {
 template <Scalar T>
 struct BasicScene {
     std::vector<BasicSceneRock<T>> rocks{};      ///< Every rock, whether placed by hand or by a field.
-    std::vector<BasicOilBlob<T>> oil_blobs{};    ///< Every oil blob, likewise.
+    std::vector<BasicOilBlob<T>> oil_blobs{};    ///< Every oil blob, whether placed by hand or by a field.
     std::vector<BasicSceneEntity<T>> entities{}; ///< Every other entity that has a position.
     std::vector<BasicSceneField<T>> fields{};    ///< Each field, and what it dropped.
     std::vector<std::string> warnings{};         ///< Likely mistakes, one line each.

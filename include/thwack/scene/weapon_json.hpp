@@ -1,7 +1,7 @@
 // Converts a weapon to and from JSON, in the spec's spelling: {"orbitRadius": 130, "bladeCount": [[1, 3], [5, 4]]}.
 #pragma once
 
-#include "thwack/scene/detail/entity_parser.hpp"
+#include "thwack/scene/detail/parser.hpp"
 #include "thwack/scene/detail/weapon_props.hpp"
 
 namespace thwack::inline THWACK_ISA {
@@ -28,15 +28,9 @@ template <Scalar T = float>
 /// commas. A syntax error gives the line and the column.
 template <Scalar T = float, TextLike S>
 [[nodiscard]] Result<BasicOrbitWeapon<T>> read_weapon(const S& text) {
-    const Result<std::string> strict = detail::strict_json(text, detail::Document::weapon);
-    if (!strict) return strict.error();
-    nlohmann::json json = nlohmann::json::object();
-    detail::NameSet keys;
-    const auto add = [&](const std::string& key, const nlohmann::json& value) {
-        return json.emplace(key, value).second;
-    };
-    if (auto error = detail::EntityParser(*strict, keys, add, detail::Document::weapon).run()) return std::move(*error);
-    return thwack::read_weapon<T>(json);
+    const Result<nlohmann::json> json = detail::parse_file(text, "weapon");
+    if (!json) return json.error();
+    return thwack::read_weapon<T>(*json);
 }
 
 /// Lets `nlohmann::json json = weapon;` write every member.

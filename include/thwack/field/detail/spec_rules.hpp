@@ -14,7 +14,7 @@ namespace thwack::detail::inline THWACK_ISA {
 
 inline constexpr std::int64_t most_field_slots = 10'000'000;
 inline constexpr std::int64_t most_attempts = 10'000;     ///< For one slot.
-inline constexpr std::int64_t most_tries = 1'000'000'000; ///< Attempts, summed over all slots.
+inline constexpr std::int64_t most_total_attempts = 1'000'000'000; ///< Attempts, summed over all slots.
 inline constexpr float longest_length = 1e9F;
 inline constexpr float most_stretch = 16;
 
@@ -97,7 +97,7 @@ void visit_prop_rules(const BasicFieldSpec<T>& spec, const RuleVisitor auto& vis
     const float outer = to_float(soft_prop(spec.shell_inner) + soft(thickness_of(spec)));
     const float height = to_float(soft(outer) * soft_prop(spec.vertical_squash));
     visit(rule<"min_radius", " must be at most max_radius">(in_order), spec.min_radius, spec.max_radius);
-    visit(rule<"count times max_attempts", " must be at most 1,000,000,000">(tries <= most_tries), tries);
+    visit(rule<"count times max_attempts", " must be at most 1,000,000,000">(tries <= most_total_attempts), tries);
     visit_length<"the shell's outer radius (shell_inner, and shell_range grown with count)">(outer, visit);
     visit_length<"the shell's outer radius times vertical_squash">(height, visit);
     const SoftFloat reach = soft(outer) < soft(height) ? soft(height) : soft(outer);

@@ -1,14 +1,177 @@
-// Lays out the fields of a parsed scene around the entities that they avoid.
+// Lays out a scene's fields, each clear of its tagged entities and of the rocks and oil that come before it.
 #pragma once
 
-#include "thwack/scene/detail/avoid_fields.hpp"
-#include "thwack/scene/detail/avoid_tags.hpp"
+#include "thwack/field/detail/lay_out.hpp"
+#include "thwack/scene/detail/entities.hpp"
 
 namespace thwack::detail::inline THWACK_ISA {
 
+// Each of these is summed over a scene, and grows as fields times entities, so the file's size does not bound it.
+inline constexpr std::size_t most_tag_matches = 1'000'000;
+inline constexpr std::int64_t most_avoided_rocks = 10'000'000;
+inline constexpr std::size_t most_group_pairs = 1'000'000'000;
+inline constexpr std::size_t most_hint_comparisons = 100'000; ///< Past this, a message has no hint.
+
+template <Scalar T>
+[[nodiscard]] std::string about_field(const Group<T>& field, const std::string& message) {
+    return display_name(field.name) + ": AsteroidField: " + message;
+}
+
+/// Gives each field an exclusion around every entity that has one of its `avoid_tags`, in the file's order.
+template <Scalar T>
+[[nodiscard]] std::optional<Error> find_avoided_entities(ParsedScene<T>& parsed) {
+    std::size_t matches = 0, comparisons = 0;
+    for (Group<T>& group : parsed.groups) {
+        if (!group.field) continue;
+        const BasicFieldSpec<T>& spec = parsed.scene.fields[*group.field].spec;
+        const auto warn = [&](const std::string& why) { parsed.diagnostics.warn(about_field(group, why)); };
+        std::set<std::size_t> avoided;
+        for (const std::string& tag : spec.avoid_tags) {
+            if (const auto found = parsed.by_tag.find(canonical_word(tag)); found != parsed.by_tag.end()) {
+                if ((matches += found->second.size()) > most_tag_matches)
+                    return Error{
+                        about_field(group, "avoidTags, over the scene, must match at most 1,000,000 entities")};
+                avoided.insert(found->second.begin(), found->second.end());
+                continue;
+            }
+            std::string hint = group.has_avoid_tags ? "no entity has it" : ""; // A scene need not have a player.
+            for (const auto& [other, entities] : parsed.by_tag) {
+                if (++comparisons > most_hint_comparisons) break;
+                if (is_near_miss(other, tag))
+                    hint = display_name(parsed.tagged[entities[0]].first) + " has " + display_name(other);
+            }
+            if (!hint.empty()) warn("it avoids the tag " + display_name(tag) + ", but " + hint);
+        }
+        for (const std::size_t index : avoided) {
+            const auto& [name, position] = parsed.tagged[index];
+            if (!position) warn(display_name(name) + " has no Transform6DOF to avoid");
+            if (position) group.avoided_entities.push_back(rounded(BasicSphere<T>{*position, spec.avoid_radius}));
+        }
+    }
+    return std::nullopt;
+}
+
+/// Gives each field the groups that its `avoidFields` name.
+template <Scalar T>
+[[nodiscard]] std::optional<Error> find_named_groups(ParsedScene<T>& parsed) {
+    std::map<std::string_view, std::vector<std::size_t>> by_name;
+    for (std::size_t i = 0; i < parsed.groups.size(); ++i) by_name[parsed.groups[i].name].push_back(i);
+    for (Group<T>& group : parsed.groups) {
+        if (!group.avoid_fields) continue;
+        for (const std::string& name : *group.avoid_fields) {
+            const std::string start = about_field(group, "avoidFields names " + display_name(name));
+            if (name == group.name) return Error{start + ", the field's own entity"};
+            if (!parsed.names.contains(name)) {
+                const auto is_near = [&](const Group<T>& other) { return is_near_miss(name, other.name); };
+                const auto other = std::find_if(parsed.groups.begin(), parsed.groups.end(), is_near);
+                return Error{
+                    start + ", but no entity has that name" +
+                    (other == parsed.groups.end() ? "" : "; the nearest name is " + display_name(other->name))};
+            }
+            if (by_name[name].empty()) parsed.diagnostics.warn(start + ", which has no field, rock or oil to avoid");
+            for (const std::size_t i : by_name[name]) group.avoided_groups.push_back(i);
+        }
+    }
+    return std::nullopt;
+}
+
+/// The order of laying out: what is placed by hand, then fields by larger `max_radius`, then by name. The groups that a
+/// field names go before it, by a depth-first search with its own stack, since a chain may be as long as the file.
+template <Scalar T>
+[[nodiscard]] Result<std::vector<std::size_t>> order_groups(const ParsedScene<T>& parsed) {
+    const std::vector<Group<T>>& groups = parsed.groups;
+    const auto rank = [&](std::size_t i) {
+        const float radius = groups[i].field ? nearest_float(parsed.scene.fields[*groups[i].field].spec.max_radius) : 0;
+        return std::tuple(groups[i].field.has_value(), -radius, std::string_view(groups[i].name));
+    };
+    std::vector<std::size_t> order, stack;
+    const auto push_in_order = [&](std::vector<std::size_t> next) {
+        std::sort(next.begin(), next.end(), [&](std::size_t a, std::size_t b) { return rank(a) < rank(b); });
+        stack.insert(stack.end(), next.rbegin(), next.rend());
+    };
+    std::vector<std::size_t> all(groups.size());
+    for (std::size_t i = 0; i < all.size(); ++i) all[i] = i;
+    push_in_order(std::move(all));
+
+    enum class State : std::uint8_t { unseen, open, done };
+    for (std::vector<State> states(groups.size()); !stack.empty();) {
+        const std::size_t i = stack.back();
+        if (states[i] != State::unseen) {
+            if (std::exchange(states[i], State::done) == State::open) order.push_back(i);
+            stack.pop_back();
+            continue;
+        }
+        states[i] = State::open;
+        for (const std::size_t next : groups[i].avoided_groups) {
+            if (states[next] == State::open)
+                return Error{
+                    about_field(groups[i], "avoidFields makes a cycle through " + display_name(groups[next].name))};
+        }
+        push_in_order(groups[i].avoided_groups);
+    }
+    return order;
+}
+
+/// A sphere around all that a group can hold, and its gap. It is padded far beyond any rounding in a layout.
+template <Scalar T>
+[[nodiscard]] BasicSphere<double> group_bounds(const ParsedScene<T>& parsed, const Group<T>& group, bool is_stretched) {
+    constexpr double padding = 1e-4; // Of a length. A layout's margins are below 1e-5.
+    const auto padded = [](const Vec3d& center, double radius) {
+        return BasicSphere<double>{center, radius + padding * (radius + detail::length(center))};
+    };
+    if (!group.field)
+        return padded(Vec3d(group.rocks[0].position), detail::length(Vec3d(group.rocks[0].asteroid.half_extents)));
+    const BasicFieldSpec<T>& spec = parsed.scene.fields[*group.field].spec;
+    const T shell = (spec.shell_inner + static_cast<T>(thickness_of(spec))) * larger(spec.vertical_squash, 1);
+    const auto corner =
+        static_cast<T>(is_stretched ? 2 * most_stretch : 3); // `asteroid_stretch`'s factors add up to 3.
+    return padded(Vec3d(spec.shell_center), static_cast<double>(shell + spec.max_radius * corner + spec.gap));
+}
+
+/// Gives each field with no `avoidFields` every earlier group that it can reach, and checks the limits on avoiding.
+template <Scalar T>
+[[nodiscard]] std::optional<Error> find_earlier_groups(ParsedScene<T>& parsed, std::span<const std::size_t> order,
+                                                       bool is_stretched) {
+    std::vector<BasicSphere<double>> bounds;
+    std::size_t pairs = 0;
+    std::int64_t rocks = 0;
+    for (const std::size_t i : order) {
+        Group<T>& group = parsed.groups[i];
+        const BasicSphere<double> own = group_bounds(parsed, group, is_stretched);
+        const std::size_t earlier = group.field && !group.avoid_fields ? bounds.size() : 0;
+        for (std::size_t k = 0; k < earlier; ++k) {
+            if (detail::length(own.center - bounds[k].center) <= own.radius + bounds[k].radius)
+                group.avoided_groups.push_back(order[k]);
+        }
+        bounds.push_back(own);
+        for (const std::size_t other : group.avoided_groups) {
+            const std::optional<std::size_t> field = parsed.groups[other].field;
+            rocks += field ? larger(parsed.scene.fields[*field].spec.count, 1) : 1;
+        }
+        if ((pairs += earlier) > most_group_pairs || rocks > most_avoided_rocks) {
+            return Error{about_field(group, "a scene's fields may avoid at most 10,000,000 rocks and blobs in all, and "
+                                            "consider 1,000,000,000 entities; name fewer in avoidFields")};
+        }
+    }
+    return std::nullopt;
+}
+
+/// Makes obstacles of a group's rocks, or exclusions of its blobs.
+template <Scalar T>
+void keep_clear_of(BasicFieldSpec<T>& spec, const Group<T>& group) {
+    for (const BasicFieldRock<T>& rock : group.rocks) {
+        if (group.kind == Kind::asteroid) {
+            spec.obstacles.push_back({rock.position, rock.asteroid.half_extents, rock.orientation});
+        } else {
+            const float radius = float_sum(nearest_float(rock.asteroid.radius), nearest_float(spec.gap));
+            spec.exclusions.push_back({rock.position, static_cast<T>(radius)});
+        }
+    }
+}
+
 /// Adds underscores to a name until no entity has it.
-[[nodiscard]] inline std::string unused_name(std::string name, const NameSet& entity_names) {
-    while (entity_names.contains(name)) name += '_';
+[[nodiscard]] inline std::string unused_name(std::string name, const Json& names) {
+    while (names.contains(name)) name += '_';
     return name;
 }
 
@@ -16,72 +179,55 @@ namespace thwack::detail::inline THWACK_ISA {
 template <Scalar T>
 [[nodiscard]] std::string rock_name_prefix(const ParsedScene<T>& parsed, std::size_t field) {
     constexpr std::size_t longest = 100; // Every rock holds a copy, so a longer name is replaced.
-    const std::string& name = parsed.fields[field].name;
-    return (name.size() <= longest ? name : unused_name("Field" + text_of(field), parsed.entity_names)) + ".";
+    const std::string& name = parsed.scene.fields[field].name;
+    return (name.size() <= longest ? name : unused_name("Field" + text_of(field), parsed.names)) + ".";
 }
 
-/// Lays out each field after those that it avoids. The result is in the file's order.
-template <Scalar T>
-[[nodiscard]] Result<std::vector<BasicField<T>>> lay_out_fields(ParsedScene<T>& parsed,
-                                                                const BasicSceneOptions<T>& options) {
-    if (auto error = find_avoided_entities(parsed)) return *error;
-    warn_of_unmatched_tags(parsed);
-    const Result<FieldOrder> sorted = order_fields(parsed);
-    if (!sorted) return sorted.error();
-
-    std::vector<BasicField<T>> laid_out(parsed.fields.size());
-    std::int64_t slots_before = 0;
-    for (const std::size_t i : sorted->order) {
-        ParsedField<T>& field = parsed.fields[i];
-        BasicFieldSpec<T>& spec = field.spec;
-        for (const AvoidedEntity& entity : sorted->avoided[i]) avoid_entity(spec, entity, parsed, laid_out);
-        if (auto error = spec_error(spec)) return Error{field_message(field.name, "avoidFields: " + error->message)};
-
-        spec.stretch = options.stretch;
-        if (options.on_progress) {
-            spec.on_progress = [&](std::int64_t done) { options.on_progress(slots_before + done, parsed.slot_count); };
-        }
-        Result<BasicField<T>> sampled = lay_out(spec, field.avoided);
-        spec.on_progress = nullptr; // It refers to locals, and the spec is returned.
-        if (!sampled) return Error{field_message(field.name, sampled.error().message)};
-        slots_before += spec.count;
-        laid_out[i] = std::move(*sampled);
-    }
-    return laid_out;
-}
-
-/// Builds the finished scene. It moves the items and specs out of `parsed`, and leaves its `json` and diagnostics.
+/// Finishes the scene, and moves it out of `parsed`.
 template <Scalar T>
 [[nodiscard]] Result<BasicScene<T>> lay_out_scene(ParsedScene<T>& parsed, const BasicSceneOptions<T>& options) {
-    Result<std::vector<BasicField<T>>> laid_out = lay_out_fields(parsed, options);
-    if (!laid_out) return laid_out.error();
+    if (auto error = find_avoided_entities(parsed)) return *error;
+    if (auto error = find_named_groups(parsed)) return *error;
+    const Result<std::vector<std::size_t>> order = order_groups(parsed);
+    if (!order) return order.error();
+    if (auto error = find_earlier_groups(parsed, *order, options.stretch != nullptr)) return *error;
 
-    BasicScene<T> scene{.entities = std::move(parsed.placed.entities)};
-    std::size_t rocks = 0;
-    std::size_t blobs = 0;
-    const auto append_placed = [&](std::size_t rocks_end, std::size_t blobs_end) {
-        while (rocks < rocks_end) scene.rocks.push_back(std::move(parsed.placed.rocks[rocks++]));
-        while (blobs < blobs_end) scene.oil_blobs.push_back(std::move(parsed.placed.oil_blobs[blobs++]));
-    };
-    for (ParsedField<T>& field : parsed.fields) {
-        append_placed(field.rocks_before, field.blobs_before);
-        BasicField<T> sampled = std::move((*laid_out)[scene.fields.size()]);
-        const bool is_rock = field.spec.kind == Kind::asteroid;
-        const std::size_t first = is_rock ? scene.rocks.size() : scene.oil_blobs.size();
-        const std::string prefix = rock_name_prefix(parsed, scene.fields.size());
-        for (const BasicFieldRock<T>& rock : sampled.rocks) {
-            std::string name = unused_name(prefix + text_of(rock.slot), parsed.entity_names);
-            if (is_rock) {
-                scene.rocks.push_back({rock, std::move(name)});
+    BasicScene<T>& scene = parsed.scene;
+    std::int64_t slots_before = 0;
+    const auto report = [&](std::int64_t done) { options.on_progress(slots_before + done, parsed.slot_count); };
+    for (const std::size_t i : *order) {
+        Group<T>& group = parsed.groups[i];
+        if (!group.field) continue;
+        BasicSceneField<T>& field = scene.fields[*group.field];
+        for (const std::size_t other : group.avoided_groups) keep_clear_of(field.spec, parsed.groups[other]);
+        field.spec.stretch = options.stretch;
+        if (options.on_progress) field.spec.on_progress = report;
+        Result<BasicField<T>> sampled = lay_out(field.spec, group.avoided_entities);
+        field.spec.on_progress = nullptr; // It refers to locals, and the spec is returned.
+        if (!sampled) return Error{about_field(group, sampled.error().message)};
+        slots_before += field.spec.count;
+        group.rocks = std::move(sampled->rocks);
+        field.placed = group.rocks.size();
+        field.dropped = std::move(sampled->dropped);
+        field.exclusions = std::move(sampled->exclusions);
+    }
+
+    for (Group<T>& group : parsed.groups) {
+        const bool is_oil = group.kind == Kind::oil_blob;
+        if (group.field) scene.fields[*group.field].first = is_oil ? scene.oil_blobs.size() : scene.rocks.size();
+        const std::string prefix = group.field ? rock_name_prefix(parsed, *group.field) : "";
+        for (const BasicFieldRock<T>& rock : std::exchange(group.rocks, {})) {
+            std::string name = group.field ? unused_name(prefix + text_of(rock.slot), parsed.names) : group.name;
+            if (is_oil) {
+                scene.oil_blobs.push_back({rock.position, rock.orientation, rock.velocity, rock.spin,
+                                           rock.asteroid.radius, rock.mesh_seed, std::move(name)});
             } else {
-                scene.oil_blobs.push_back(oil_blob_of(rock, rock.asteroid.radius, std::move(name)));
+                scene.rocks.push_back({rock, std::move(name)});
             }
         }
-        scene.fields.push_back({field.name, std::move(field.spec), first, sampled.rocks.size(),
-                                std::move(sampled.dropped), std::move(sampled.exclusions)});
     }
-    append_placed(parsed.placed.rocks.size(), parsed.placed.oil_blobs.size());
-    return scene;
+    scene.warnings = std::move(parsed.diagnostics.warnings);
+    return std::move(scene);
 }
 
 } // namespace thwack::detail::inline THWACK_ISA

@@ -1,38 +1,84 @@
-// Reads and range-checks the props of one JSON object, and words the errors and warnings about them.
+// Reads the props of one JSON object however people spell them, and words the errors and warnings about them.
 #pragma once
 
-#include "thwack/field.hpp"
-#include "thwack/scene/detail/numbers.hpp"
-#include "thwack/scene/detail/spelling.hpp"
-#include "thwack/scene/names.hpp"
-
-#include <cmath>
-#include <concepts>
-#include <optional>
-#include <vector>
+#include "thwack/field/detail/spec_rules.hpp"
+#include "thwack/scene/detail/parser.hpp"
 
 namespace thwack::detail::inline THWACK_ISA {
 
-/// The first error, and the warnings so far.
-struct Diagnostics {
-    static constexpr std::size_t max_warnings = 10'000;
-
-    std::optional<Error> error;
-    std::vector<std::string> warnings;
-
-    [[nodiscard]] bool is_full() const noexcept { return warnings.size() > max_warnings; }
-
-    void warn(std::string warning) {
-        if (warnings.size() == max_warnings) warning = "there are more warnings, which are left out";
-        if (!is_full()) warnings.push_back(std::move(warning));
+/// Trims text and lowers A to Z. No-break spaces, and the full-width forms that CJK keyboards type, become ASCII.
+[[nodiscard]] inline std::string lowercase(std::string_view text) {
+    std::string out;
+    while (!text.empty()) {
+        const std::string_view character = first_characters(text, 1);
+        char letter = text[0];
+        if (character == "\xC2\xA0" || character == "\xE3\x80\x80") letter = ' '; // U+00A0 and U+3000
+        // U+FF01 to U+FF5E mirror '!' to '~', and their low seven bits count up from the space.
+        if (character.size() == 3 && character >= "\xEF\xBC\x81" && character <= "\xEF\xBD\x9E")
+            letter = static_cast<char>(' ' + (character[1] & 1) * 64 + (character[2] & 63));
+        text.remove_prefix(letter == text[0] ? 1 : character.size());
+        if (letter >= '\t' && letter <= '\r') letter = ' ';
+        if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+        if (letter != ' ' || !out.empty()) out += letter;
     }
-};
+    return out.erase(out.find_last_not_of(' ') + 1);
+}
 
-/// Which signs a number may have.
-enum class Sign : std::uint8_t { any, non_negative, positive };
+/// Lowercases text and drops word separators, so that " Oil-Blob " and "oil_blob" compare equal.
+[[nodiscard]] inline std::string canonical_word(std::string_view text) {
+    std::string out = lowercase(text);
+    std::erase_if(out, [](char letter) { return letter == ' ' || letter == '-' || letter == '_'; });
+    return out;
+}
 
-template <class E>
-concept Enumeration = std::is_enum_v<E>;
+/// Respells the members in a message as JSON spells them: min_radius becomes minRadius.
+[[nodiscard]] inline std::string camel_cased(std::string_view message) {
+    std::string out;
+    for (std::size_t i = 0; i < message.size(); ++i) {
+        out += message[i] == '_' ? static_cast<char>(message[++i] - 'a' + 'A') : message[i];
+    }
+    return out;
+}
+
+/// The Damerau-Levenshtein distance (optimal string alignment) between two canonical words. It ignores a "Component"
+/// suffix on what was typed, and compares only the first 32 bytes, so that a long name costs no more.
+[[nodiscard]] inline std::size_t edit_distance(std::string_view typed, std::string_view known, unsigned change = 1) {
+    constexpr std::size_t longest = 32;
+    constexpr std::string_view suffix = "Component";
+    if (typed.ends_with(suffix) && typed != suffix) typed.remove_suffix(suffix.size());
+    const std::string a = canonical_word(typed.substr(0, longest)), b = canonical_word(known.substr(0, longest));
+    std::array<std::array<std::size_t, longest + 1>, longest + 1> edits; // [i][j] is from i bytes of a to j of b.
+    for (std::size_t i = 0; i <= longest; ++i) edits[i][0] = edits[0][i] = i;
+    for (std::size_t i = 1; i <= a.size(); ++i) {
+        for (std::size_t j = 1; j <= b.size(); ++j) {
+            const std::size_t changed = edits[i - 1][j - 1] + (a[i - 1] == b[j - 1] ? 0 : change);
+            edits[i][j] = smaller(changed, smaller(edits[i - 1][j], edits[i][j - 1]) + 1);
+            const bool swapped = i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1];
+            if (swapped) edits[i][j] = smaller(edits[i][j], edits[i - 2][j - 2] + 1);
+        }
+    }
+    return edits[a.size()][b.size()];
+}
+
+/// Whether `typed` is near enough to `known` to deserve a warning.
+[[nodiscard]] inline bool is_near_miss(std::string_view typed, std::string_view known) {
+    return edit_distance(typed, known) <= (known.size() > 7 ? 2U : 1U);
+}
+
+/// Whether `typed` is near enough to `known` to be refused. A game's own "x", "loot" and "bladeSound" are not "hx",
+/// "loop" and "bladeCount", so two letters allow no edit, and in the shortest and longest names a change counts double.
+[[nodiscard]] inline bool is_surely_misspelt(std::string_view typed, std::string_view known) {
+    const std::size_t size = known.size();
+    return edit_distance(typed, known, size > 4 && size <= 7 ? 1 : 2) <= (size > 7 ? 2U : size > 2 ? 1U : 0U);
+}
+
+/// The known name with the least edit distance. A tie goes to a name with the same first letter.
+[[nodiscard]] inline std::string_view nearest_name(std::string_view typed, std::span<const std::string_view> names) {
+    const auto cost = [&](std::string_view name) {
+        return 2 * edit_distance(typed, name) + edit_distance(typed.substr(0, 1), name.substr(0, 1));
+    };
+    return *std::min_element(names.begin(), names.end(), [&](auto a, auto b) { return cost(a) < cost(b); });
+}
 
 [[nodiscard]] inline std::string unknown_name(std::string_view key, std::string_view nearest) {
     return display_name(key) + " is unknown and is ignored; the nearest name is " + display_name(nearest);
@@ -42,35 +88,51 @@ concept Enumeration = std::is_enum_v<E>;
 [[nodiscard]] inline std::string describe(const Json& value) {
     if (value.is_string()) return display_name(value.get_ref<const std::string&>());
     if (value.is_structured()) return value.is_array() ? "an array" : "an object";
-    if (const std::string digits = text_in(value); !digits.empty()) {
-        const std::string quoted = display_name(digits);
-        return quoted.substr(1, quoted.size() - 2);
-    }
-    return value.is_number_float() ? text_of(value.get<double>()) : value.dump();
+    if (!value.is_binary()) return value.is_number_float() ? text_of(value.get<double>()) : value.dump();
+    const std::string quoted = display_name(std::string(value.get_binary().begin(), value.get_binary().end()));
+    return quoted.substr(1, quoted.size() - 2);
 }
 
 /// Accepts a number, or a number in quotes. For anything else, the result is not `is_number()`.
 [[nodiscard]] inline Json as_number(const Json& value) {
     if (value.is_number()) return value;
-    const std::string text = value.is_string() ? lowercase(value.get_ref<const std::string&>()) : text_in(value);
-    std::string_view digits = text;
-    if (digits.starts_with('+') && !digits.starts_with("+-")) digits.remove_prefix(1);
+    std::string digits = value.is_string() ? lowercase(value.get_ref<const std::string&>()) : "";
+    if (value.is_binary()) digits.assign(value.get_binary().begin(), value.get_binary().end());
+    if (digits.starts_with('+') && !digits.starts_with("+-")) digits.erase(0, 1);
     if (digits.empty() || number_length(digits) != digits.size()) return {};
-    if (digits.find('.') == std::string_view::npos) {
-        return Json::parse(digits.data(), digits.data() + digits.size(), nullptr, /*allow_exceptions=*/false);
-    }
-    const double real = real_from(std::string(digits));
-    return is_finite(real) ? Json(real) : Json();
+    if (digits.find('.') != std::string::npos) return real_from(digits);
+    return Json::parse(digits, nullptr, /*allow_exceptions=*/false);
 }
 
-/// Like `as_number`, for integers. 110.0 counts as one, but from 2^53 up a double may have lost digits.
+/// Accepts a whole number, or one in quotes. 110.0 counts as one, but from 2^53 up a double may have lost digits.
 [[nodiscard]] inline Json as_integer(const Json& value) {
     Json number = as_number(value);
     if (!number.is_number_float()) return number;
     const auto real = number.get<double>();
-    if (!is_within(real, 0x1p53F) || std::abs(real) >= 0x1p53 || real != std::floor(real)) return {};
-    return real < 0 ? Json(static_cast<std::int64_t>(real)) : Json(static_cast<std::uint64_t>(real));
+    if (!is_number(real) || std::abs(real) >= 0x1p53 || real != std::floor(real)) return {};
+    return static_cast<std::int64_t>(real);
 }
+
+/// The first error, and the warnings so far.
+struct Diagnostics {
+    static constexpr std::size_t most_warnings = 10'000;
+
+    std::optional<Error> error;
+    std::vector<std::string> warnings;
+
+    [[nodiscard]] bool is_full() const noexcept { return warnings.size() > most_warnings; }
+
+    void warn(std::string warning) {
+        if (warnings.size() == most_warnings) warning = "there are more warnings, which are left out";
+        if (!is_full()) warnings.push_back(std::move(warning));
+    }
+};
+
+/// Which signs a number may have.
+enum class Sign : std::uint8_t { any, non_negative, positive };
+
+template <class E>
+concept Enumeration = std::is_enum_v<E>;
 
 /// The props of one object. Each `read` changes its target only if the prop is valid, so a missing or null prop keeps
 /// its default. An invalid prop records an error.
@@ -82,27 +144,38 @@ public:
         if (!object.is_object()) fail("must be an object, but is " + describe(object));
     }
 
-    void fail(const std::string& why) const {
-        if (!diagnostics_->error) diagnostics_->error = Error{where_ + ": " + why};
-    }
-
-    void warn(const std::string& why) const { diagnostics_->warn(where_ + ": " + why); }
-
-    [[nodiscard]] bool has_failed() const noexcept { return diagnostics_->error.has_value(); }
-
-    /// Returns the prop, unless it is missing or null. The name is kept as a known one, so it must be a literal.
-    [[nodiscard]] const Json* find(std::string_view name) {
-        known_.push_back(name);
-        const auto found = object_->find(std::string(name));
-        return found == object_->end() || found->is_null() ? nullptr : &*found;
-    }
-
     [[nodiscard]] Props inner(const Json& object, std::string_view name) const {
         return {object, where_ + ": " + std::string(name), *diagnostics_};
     }
 
+    [[nodiscard]] bool has_failed() const noexcept { return diagnostics_->error.has_value(); }
+    void warn(const std::string& why) const { diagnostics_->warn(where_ + ": " + why); }
+
+    void fail(const std::string& why) const {
+        if (!has_failed()) diagnostics_->error = Error{where_ + ": " + why};
+    }
+
     void reject(std::string_view name, const std::string& allowed, const Json& value) const {
-        fail(std::string(name) + " must be " + allowed + ", but is " + describe(value));
+        const bool resembles_number =
+            value.is_string() && !as_number(value).is_number() &&
+            value.get_ref<const std::string&>().find_first_of("0123456789") != std::string::npos;
+        const bool needs_hint = resembles_number && allowed.find("number") != std::string::npos; // "1,000" or ".5"
+        fail(std::string(name) + " must be " + allowed + ", but is " + describe(value) +
+             (needs_hint ? ", which is not written as a JSON number, such as 0.5 or 1000" : ""));
+    }
+
+    /// Returns the prop, unless it is missing or null. The name is kept as a known one, so it must be a literal.
+    [[nodiscard]] const Json* find(std::string_view name) {
+        known_.push_back(name);
+        const auto found = object_->find(name);
+        return found == object_->end() || found->is_null() ? nullptr : &*found;
+    }
+
+    /// Fails if one of these props is missing.
+    void require(std::initializer_list<std::string_view> names) {
+        for (const std::string_view name : names) {
+            if (find(name) == nullptr) fail(std::string(name) + " is missing");
+        }
     }
 
     template <Scalar T>
@@ -110,13 +183,15 @@ public:
         const Json* const value = find(name);
         if (value == nullptr) return;
         const Json number = as_number(*value);
-        if (number.is_number() && is_in_range(number.get<double>(), sign, most)) {
-            target = static_cast<T>(number.get<double>());
-            return;
+        const double real = number.is_number() ? number.get<double>() : 0;
+        if (!number.is_number() || !is_within(real, most) || (sign != Sign::any && is_negative(real)) ||
+            (sign == Sign::positive && static_cast<T>(real) == 0)) {
+            const std::string high = most == longest_length ? "1e9" : most == largest<float> ? "3.4e38" : text_of(most);
+            const std::string low = sign == Sign::any ? "from -" + high : "from 0";
+            return reject(name, "a number " + (sign == Sign::positive ? "above 0 and up" : low) + " to " + high,
+                          *value);
         }
-        const std::string high = most == longest_length ? "1e9" : most == largest<float> ? "3.4e38" : text_of(most);
-        const std::string low = sign == Sign::any ? "from -" + high : "from 0";
-        reject_number(name, "a number " + (sign == Sign::positive ? "above 0 and up" : low) + " to " + high, *value);
+        target = static_cast<T>(real);
     }
 
     template <Scalar T>
@@ -129,47 +204,33 @@ public:
         const Json* const value = find(name);
         if (value == nullptr) return;
         const Json whole = as_integer(*value);
-        if (whole.is_number() && least <= whole.get<std::int64_t>() && whole.get<std::int64_t>() <= most) {
-            target = whole.get<std::int64_t>();
-        } else {
-            reject_number(name, "a whole number from " + with_commas(least) + " to " + with_commas(most), *value);
-        }
+        if (!whole.is_number() || whole.get<std::int64_t>() < least || whole.get<std::int64_t>() > most)
+            return reject(name, "a whole number from " + text_of(least) + " to " + text_of(most), *value);
+        target = whole.get<std::int64_t>();
     }
 
     /// Reads any 64-bit integer. A negative one is taken as its two's complement.
     void read_seed(std::string_view name, std::uint64_t& target) {
         const Json* const value = find(name);
         if (value == nullptr) return;
-        if (const Json whole = as_integer(*value); whole.is_number()) {
-            target = whole.get<std::uint64_t>();
-        } else if (is_inexact_seed(as_number(*value))) {
-            reject(name, "written with no point or exponent when it is 2^53 or more in size", *value);
-        } else {
-            reject_number(name, "a whole number that fits 64 bits", *value);
-        }
+        const Json whole = as_integer(*value);
+        if (!whole.is_number()) return reject(name, "a whole number that fits 64 bits, in plain digits", *value);
+        target = whole.get<std::uint64_t>();
     }
 
     /// Reads an enumeration whose values `words` name in order.
-    template <Enumeration E>
-    void read(std::string_view name, E& target, std::span<const std::string_view> words) {
+    template <Enumeration E, std::convertible_to<std::string_view> Word, std::size_t N>
+    void read(std::string_view name, E& target, const std::array<Word, N>& words) {
         const Json* const value = find(name);
         if (value == nullptr) return;
         const std::string word = value->is_string() ? canonical_word(value->get_ref<const std::string&>()) : "";
         std::string allowed;
-        for (std::size_t i = 0; i < words.size(); ++i) {
-            if (word == canonical_word(words[i])) {
-                target = static_cast<E>(i);
-                return;
-            }
-            if (i > 0) allowed += i + 1 < words.size() ? ", " : " or ";
-            allowed += display_name(words[i]);
+        std::size_t i = 0;
+        for (; i < N && word != canonical_word(words[i]); ++i) {
+            allowed += (i == 0 ? "" : i + 1 < N ? ", " : " or ") + display_name(words[i]);
         }
-        reject(name, allowed, *value);
-    }
-
-    template <Enumeration E>
-    void read(std::string_view name, E& target, std::string_view first, std::string_view second) {
-        read(name, target, std::array{first, second});
+        if (i == N) return reject(name, allowed, *value);
+        target = static_cast<E>(i);
     }
 
     void read(std::string_view name, bool& target) {
@@ -179,10 +240,15 @@ public:
         target = value->get<bool>();
     }
 
-    /// Fails if one of these props is missing.
-    void require(std::initializer_list<std::string_view> names) {
-        for (const std::string_view name : names) {
-            if (find(name) == nullptr) fail(std::string(name) + " is missing");
+    /// Reads a list of strings. A single string counts as a list of one.
+    void read(std::string_view name, std::vector<std::string>& target) {
+        const Json* const value = find(name);
+        if (value == nullptr) return;
+        if (value->is_object()) return reject(name, "an array of strings", *value);
+        target.clear();
+        for (const Json& each : *value) { // nlohmann/json iterates over a scalar as one item.
+            if (!each.is_string()) return reject(name, "an array of strings", each);
+            target.push_back(each.get_ref<const std::string&>());
         }
     }
 
@@ -198,24 +264,6 @@ public:
         }
     }
 
-    /// A single string counts as a list of one.
-    void read_strings(std::string_view name, std::vector<std::string>& target) {
-        const Json* const value = find(name);
-        if (value == nullptr) return;
-        target.clear();
-        for (const Json& each : *value) { // nlohmann/json iterates over a scalar as one item.
-            if (!each.is_string()) return reject(name, "an array of strings", each);
-            target.push_back(each.get_ref<const std::string&>());
-        }
-        if (value->is_object()) reject(name, "an array of strings", *value);
-    }
-
-    /// Reads tags, trimmed and in lower case.
-    void read_tags(std::string_view name, std::vector<std::string>& target) {
-        read_strings(name, target);
-        for (std::string& tag : target) tag = lowercase(tag);
-    }
-
     /// A prop as the file spells it, or else its default.
     template <Scalar T>
     [[nodiscard]] std::string quote(std::string_view name, T by_default) {
@@ -226,12 +274,15 @@ public:
     /// Calls `visit(key, value, nearest known name)` for each prop that has not been looked up.
     template <std::invocable<const std::string&, const Json&, std::string_view> Visit>
     void for_each_unknown(Visit visit) const {
-        if (!object_->is_object()) return;
-        for (auto each = object_->begin(); each != object_->end(); ++each) {
-            if (diagnostics_->is_full()) return;
+        if (!object_->is_object() || known_.empty()) return;
+        for (auto each = object_->begin(); each != object_->end() && !diagnostics_->is_full(); ++each) {
             if (std::find(known_.begin(), known_.end(), each.key()) != known_.end()) continue;
             visit(each.key(), *each, nearest_name(each.key(), known_));
         }
+    }
+
+    void warn_of_unknown() const {
+        for_each_unknown([&](const std::string& key, const Json&, auto nearest) { warn(unknown_name(key, nearest)); });
     }
 
     /// For an object that may have keys of the game's own: fails only for one that looks like a misspelt prop.
@@ -245,41 +296,7 @@ public:
         fail(display_name(key) + " is unknown; the nearest name is " + display_name(name));
     }
 
-    void warn_of_unknown(const std::string& key, std::string_view nearest) const { warn(unknown_name(key, nearest)); }
-
-    void warn_of_unknown() const {
-        for_each_unknown(
-            [&](const std::string& key, const Json&, std::string_view name) { warn_of_unknown(key, name); });
-    }
-
 private:
-    /// Adds a hint for a string such as "1,000" or ".5", which looks like a number but is not one in JSON.
-    void reject_number(std::string_view name, const std::string& allowed, const Json& value) const {
-        const bool is_misspelt = value.is_string() && !as_number(value).is_number() &&
-                                 value.get_ref<const std::string&>().find_first_of("0123456789") != std::string::npos;
-        fail(std::string(name) + " must be " + allowed + ", but is " + describe(value) +
-             (is_misspelt ? ", which is not written as a JSON number, such as 0.5 or 1000" : ""));
-    }
-
-    /// Compares with the field's integer maths, so that no floating-point flag changes which scenes load.
-    [[nodiscard]] static bool is_in_range(double value, Sign sign, float most) noexcept {
-        if (!is_within(value, most)) return false;
-        if (sign == Sign::any) return true;
-        return !is_negative(value) && (sign == Sign::non_negative || SoftFloat{} < soft_prop(value));
-    }
-
-    /// Whether a number is in a seed's range, but too large for a double to hold all of its digits.
-    [[nodiscard]] static bool is_inexact_seed(const Json& number) {
-        const double real = number.is_number() ? number.get<double>() : 0;
-        return std::abs(real) >= 0x1p53 && -0x1p63 < real && real < 0x1p64;
-    }
-
-    [[nodiscard]] static std::string with_commas(std::int64_t whole) {
-        std::string digits = text_of(whole);
-        for (std::size_t at = digits.size(); at > 3;) digits.insert(at -= 3, 1, ',');
-        return digits;
-    }
-
     const Json* object_;
     std::string where_;
     Diagnostics* diagnostics_;

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "thwack/orbit/weapon.hpp"
-#include "thwack/scene/detail/components.hpp"
-#include "thwack/scene/json_like.hpp"
+#include "thwack/scene/detail/props.hpp"
+#include "thwack/scene/json.hpp"
 
 #include <array>
 
