@@ -24,6 +24,24 @@ TEST_CASE("braces are drawn as a segment", "[draw]") {
     CHECK(sketch.length() == about(10));
 }
 
+TEST_CASE("a game's struct is drawn as the queries read it", "[draw]") {
+    struct Drone {
+        glm::vec3 position;
+        float radius;
+    };
+    struct Pawn {
+        Box shape;
+        glm::vec3 position;
+        float radius;
+    };
+    struct Tracer {
+        glm::vec3 from, to;
+    };
+    CHECK(sketch_of<3>(Drone{{1, 2, 3}, 5}).length() == about(30 * half_turn, 0.05));
+    CHECK(sketch_of<3>(Pawn{{{0, 0, 0}, {1, 2, 3}}, {9, 9, 9}, 5}).length() == about(48));
+    CHECK(sketch_of<3>(Tracer{{0, 0, 0}, {3, 4, 0}}).length() == about(5));
+}
+
 TEMPLATE_TEST_CASE("a sphere is three great circles", "[draw]", float, double) {
     const glm::dvec3 center(1, 2, 3);
     const auto sketch = sketch_of<3>(BasicSphere<TestType>{center, 5});
@@ -64,7 +82,7 @@ TEMPLATE_TEST_CASE("a swept sphere's lines lie on its capsule and reach both end
         const auto sketch = sketch_of<3>(BasicSweptSphere<TestType>{from, to, 3});
         CHECK(sketch.every_end(
             [&](const glm::dvec3& end) { return test::Sketch<3>::distance_to(end, {from, to}) == about(3, 1e-4); }));
-        CHECK(sketch.length() == about(4 * (6 * half_turn + length), 0.05));
+        CHECK(sketch.length() == about((length == 0 ? 3 : 4) * (6 * half_turn + length), 0.05));
         if (length == 0) continue;
         CHECK(sketch.distance_to(from - heading * 3.0) < 1e-3);
         CHECK(sketch.distance_to(to + heading * 3.0) < 1e-3);

@@ -1,7 +1,7 @@
 // The lines round what a spoke, an orb or a shield sweeps. The shapes are valid.
 #pragma once
 
-#include "thwack/draw/detail/line_writer.hpp"
+#include "thwack/draw/outline.hpp"
 #include "thwack/geometry/shapes.hpp"
 
 #include <cmath>

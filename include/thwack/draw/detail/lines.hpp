@@ -1,0 +1,185 @@
+// Turns arcs and solids into lines, and passes them to a game's renderer. The shapes are valid.
+#pragma once
+
+#include "thwack/core/reaction.hpp"
+#include "thwack/core/trig.hpp"
+#include "thwack/geometry/detail/read_solids.hpp"
+#include "thwack/geometry/detail/solid_cast.hpp"
+
+#include <array>
+#include <cmath>
+#include <utility>
+
+namespace thwack::detail::inline THWACK_ISA {
+
+inline constexpr int circle_lines = 64;
+
+/// The number of lines in an arc of `sweep` radians, from 1 to `circle_lines`.
+[[nodiscard]] inline int lines_in_arc(double sweep) noexcept {
+    return static_cast<int>(clamped(std::ceil(std::abs(sweep) / two_pi * circle_lines), 1, circle_lines));
+}
+
+/// Takes points in double, in which no valid shape overflows. The sink gets them as `T`, clamped to the valid range.
+template <glm::length_t N, Scalar T, Callback F>
+class LineWriter {
+public:
+    using Point = glm::vec<N, double, glm::defaultp>;
+    using Output = glm::vec<N, T, glm::defaultp>;
+
+    explicit LineWriter(F& sink) noexcept : sink_(sink) {}
+
+    void line(const Point& from, const Point& to) const {
+        const Output start = to_output(from), end = to_output(to);
+        if constexpr (std::invocable<F&, const Output&, const Output&>) {
+            static_cast<void>(sink_(start, end));
+        } else {
+            static_assert(never<F>, "thwack: outline's sink must take two points of the shape's dimension and "
+                                    "precision; write [](auto from, auto to) {...}");
+        }
+    }
+
+    /// Draws center + x * cos(angle) + y * sin(angle), for angles from `start` to `start + sweep`.
+    void arc(const Point& center, const Point& x, const Point& y, double start, double sweep) const {
+        const auto point_at = [&](double angle) {
+            const Vec2<double> unit = cos_sin(angle);
+            return center + x * unit.x + y * unit.y;
+        };
+        const int lines = lines_in_arc(sweep);
+        Point from = point_at(start);
+        for (int i = 1; i <= lines; ++i) {
+            const Point to = point_at(start + sweep * i / lines);
+            line(from, to);
+            from = to;
+        }
+    }
+
+private:
+    [[nodiscard]] static Output to_output(Point point) noexcept {
+        for (glm::length_t axis = 0; axis < N; ++axis) {
+            point[axis] = clamped(point[axis], -largest<double>, largest<double>);
+        }
+        return Output(point);
+    }
+
+    F& sink_;
+};
+
+/// An arc in the plane, in axes that make its sweep positive. For a clockwise arc they are left-handed.
+struct ArcFrame {
+    Vec2<double> x, y; ///< `x` points at the start of the arc.
+    double sweep;      ///< From 0 to 2*pi.
+
+    [[nodiscard]] Vec2<double> direction(double angle) const noexcept {
+        const Vec2<double> unit = cos_sin(angle);
+        return x * unit.x + y * unit.y;
+    }
+};
+
+template <Scalar T>
+[[nodiscard]] ArcFrame arc_frame(T start, T sweep) noexcept {
+    const Vec2<double> x = cos_sin(static_cast<double>(start));
+    const Vec2<double> left(-x.y, x.x);
+    return {x, sweep < 0 ? -left : left, smaller(std::abs(static_cast<double>(sweep)), two_pi)};
+}
+
+/// An arrow from a surface, with a mark that lies in that surface: a cross in space, and a line in the plane.
+template <glm::length_t N, Scalar T, Callback F>
+void draw_arrow(const LineWriter<N, T, F>& out, const Vec3d& point, const Vec3d& normal, double length) {
+    const auto line = [&](const Vec3d& from, const Vec3d& to) { out.line(lowered<N>(from), lowered<N>(to)); };
+    const auto unit = [](const Vec3d& v) { return v / detail::length(v); };
+    const Vec3d along = unit(normal / max_component(detail::abs(normal)));
+    // The axis on which the normal is shortest is never parallel to it (Hughes and Moller, 1999).
+    const Vec3d across = unit(detail::cross(along, N == 2 ? Vec3d(0, 0, 1) : best_axis(-detail::abs(along))));
+    const double barb = length / 10;
+    const Vec3d tip = point + along * length, neck = tip - along * (2 * barb);
+    line(point, tip);
+    for (int k = 1; k < N; ++k) {
+        const Vec3d side = (k == 1 ? across : detail::cross(along, across)) * barb;
+        line(point - side * 2.0, point + side * 2.0);
+        line(tip, neck + side);
+        line(tip, neck - side);
+    }
+}
+
+/// A rectangle grown by a radius, in the plane of the unit vectors `x` and `y`.
+template <glm::length_t N, Scalar T, Callback F>
+void draw_rounded_rect(const LineWriter<N, T, F>& out, const Vec3d& center, Vec3d x, Vec3d y, Vec2<double> half,
+                       double radius) {
+    for (int quarter = 0; quarter < 4; ++quarter) {
+        const Vec3d side = center + x * (half.x + radius), corner = center + x * half.x + y * half.y;
+        if (half.y > 0) out.line(lowered<N>(side - y * half.y), lowered<N>(side + y * half.y));
+        out.arc(lowered<N>(corner), lowered<N>(x * radius), lowered<N>(y * radius), 0, half_pi);
+        x = std::exchange(y, -x);
+        half = {half.y, half.x};
+    }
+}
+
+/// Which side of a box a corner is on, as 1 or -1 along each axis. Bit k of its number is for axis k.
+[[nodiscard]] inline Vec3d sides_of(unsigned corner) noexcept {
+    return {(corner & 1U) != 0 ? -1 : 1, (corner & 2U) != 0 ? -1 : 1, (corner & 4U) != 0 ? -1 : 1};
+}
+
+/// The edges of a solid that has no radius. For any other, its section by the plane of each face of its core.
+template <glm::length_t N, Scalar T, Callback F, Scalar U>
+void draw_solid(const LineWriter<N, T, F>& out, const Solid<U>& solid) {
+    const BoxFrame frame = frame_of(solid.core);
+    if (solid.radius == 0) {
+        const auto corner = [&](unsigned i) { return lowered<N>(point_to_world(frame, frame.half * sides_of(i))); };
+        for (unsigned i = 0; i < 1U << N; ++i) {
+            for (unsigned bit = 1; bit < 1U << N; bit *= 2) {
+                if ((i & bit) == 0) out.line(corner(i), corner(i | bit));
+            }
+        }
+        return;
+    }
+    const std::array<Vec3d, 3> axes{frame.x / frame.scale, frame.y / frame.scale, frame.z / frame.scale};
+    const Vec3d extents(solid.core.half_extents);
+    const std::array<double, 3> half{extents.x, extents.y, N == 3 ? extents.z : 0};
+    for (std::size_t k = N == 3 ? 0 : 2; k < 3; ++k) {
+        const std::size_t i = (k + 1) % 3, j = (k + 2) % 3;
+        const auto section = [&](double height) {
+            draw_rounded_rect(out, frame.center + axes[k] * height, axes[i], axes[j], {half[i], half[j]},
+                              static_cast<double>(solid.radius));
+        };
+        section(half[k]);
+        if (half[k] > 0) section(-half[k]);
+    }
+}
+
+/// The region that a path sweeps: one line for a ray, and else a capsule.
+template <glm::length_t N, Scalar T, Callback F>
+void draw_path(const LineWriter<N, T, F>& out, const BasicSweptSphere<double>& path) {
+    if (path.radius == 0) return out.line(lowered<N>(path.from), lowered<N>(path.to));
+    draw_solid(out, solid_from(BasicCapsule<double>{path.from, path.to, path.radius}));
+}
+
+/// The solid at both ends, and the path of each corner of its core, as `cast` follows them.
+template <glm::length_t N, Scalar T, Callback F>
+void draw_swept(const LineWriter<N, T, F>& out, const Swept<Solid<T>>& swept) {
+    draw_solid(out, swept.from);
+    draw_solid(out, swept.to);
+
+    const auto [frame, travel, growth, turn, pivot] = core_motion(swept);
+    const int steps = lines_in_arc(turn.angle);
+    for (unsigned corner = 0; corner < 1U << N; ++corner) {
+        // A core with no size along an axis has one corner there, not two.
+        Vec3d side = sides_of(corner);
+        bool repeats = false;
+        for (int axis = 0; axis < N; ++axis) {
+            repeats = repeats || (side[axis] < 0 && frame.half[axis] == 0 && growth[axis] == 0);
+        }
+        if (repeats) continue;
+
+        side.x += pivot;
+        Vec3d before{0, 0, 0};
+        for (int step = 0; step <= steps; ++step) {
+            const double t = static_cast<double>(step) / steps;
+            const Vec3d arm = unrotated((frame.half + growth * t) * side, turn.axis, cos_sin(-turn.angle * t));
+            const Vec3d now = point_to_world(frame, arm - Vec3d{frame.half.x * pivot, 0, 0}) + travel * t;
+            if (step > 0) out.line(lowered<N>(before), lowered<N>(now));
+            before = now;
+        }
+    }
+}
+
+} // namespace thwack::detail::inline THWACK_ISA
