@@ -35,7 +35,7 @@ struct Refusals {
 inline std::string advice_for(const Refusals& all) {
     const std::int64_t tries = all.rocks + all.obstacles + all.exclusions;
     if (2 * all.exclusions > tries) return "shrink or move the exclusions";
-    if (2 * all.obstacles > tries) return "move the shell clear of the avoided fields, or lower maxRadius or gap";
+    if (2 * all.obstacles > tries) return "move the shell clear of the other rocks, or lower maxRadius or gap";
     return "raise shellRange, or lower maxRadius or gap";
 }
 

@@ -189,6 +189,18 @@ void field_obstacles(benchmark::State& state) {
 }
 BENCH_ROW(field_obstacles, 1);
 
+void field_ringed(benchmark::State& state) {
+    const thwack::FieldSpec plain{.count = 20'000};
+    thwack::FieldSpec ringed = plain;
+    test::Dice dice(1);
+    while (ringed.exclusions.size() < 5000) {
+        ringed.exclusions.push_back({glm::vec3(dice.direction() * 1e6), 1e6F - dice.between<float>(4400, 4800)});
+    }
+    const double ratio = cost_of(ringed, 5).seconds / cost_of(plain, 5).seconds;
+    bench::report(state, {"sample_field, 20,000 ringed by 5,000 huge exclusions, over a plain one", ratio, 2, "times"});
+}
+BENCH_ROW(field_ringed, 1);
+
 void field_obstacles_growth(benchmark::State& state) {
     const Cost base = cost_of(avoiding({.count = 100'000}), 3);
     const Cost large = cost_of(avoiding({.count = 1'000'000}), 1);

@@ -71,6 +71,9 @@ struct BasicFieldSpec {
 
     Vec3<T> shell_center{0, 0, 0};        ///< Moves the whole shell. Exclusions and obstacles stay in world space.
     std::vector<BasicBox<T>> obstacles{}; ///< Boxes that each rock's box and sphere keep `gap` from, under any spacing.
+
+    /// The first rule that the spec breaks, for `why_invalid`. It is defined with `sample_field`.
+    [[nodiscard]] THWACK_API detail::Validity validity() const noexcept;
 };
 
 /// A rock of a field. A range of these can be passed directly to an index.

@@ -10,7 +10,6 @@
 
 #include <functional>
 #include <optional>
-#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -20,8 +19,8 @@ namespace thwack {
 ///
 ///     radius = min_radius + u^2 * (max_radius - min_radius)
 template <Scalar T = float>
-[[nodiscard]] THWACK_API T rock_radius(const BasicFieldSpec<T>& spec, Exactly<T> u) noexcept {
-    return static_cast<T>(detail::radius_at(spec, detail::fraction_of(u)));
+[[nodiscard]] THWACK_API T rock_radius(const BasicFieldSpec<T>& spec, Number auto u) noexcept {
+    return static_cast<T>(detail::radius_at(spec, detail::fraction_of<T>(u)));
 }
 
 /// The distance from the shell's inner radius to its outer one. It grows with the count, so a large field spreads out.
@@ -42,10 +41,11 @@ template <Scalar T = float>
 ///     point    = distance * (sin(polar) cos(azimuth), cos(polar) * vertical_squash, sin(polar) sin(azimuth))
 ///     position = shell_center + point
 template <Scalar T = float>
-[[nodiscard]] THWACK_API Vec3<T> shell_point(const BasicFieldSpec<T>& spec, Exactly<T> u, Exactly<T> v,
-                                             Exactly<T> w) noexcept {
+[[nodiscard]] THWACK_API Vec3<T> shell_point(const BasicFieldSpec<T>& spec, Number auto u, Number auto v,
+                                             Number auto w) noexcept {
     const detail::Shell shell = detail::shell_of(spec);
-    const auto point = detail::point_at(shell, detail::fraction_of(u), detail::fraction_of(v), detail::fraction_of(w));
+    const auto point =
+        detail::point_at(shell, detail::fraction_of<T>(u), detail::fraction_of<T>(v), detail::fraction_of<T>(w));
     return Vec3<T>(detail::ShellFrame(detail::rounded(spec.shell_center), shell).to_world(point));
 }
 
@@ -84,17 +84,6 @@ template <Scalar T = float, Range Entities, ElementFunction<Entities> Projection
     });
     if (error) return std::move(*error);
     return detail::lay_out(spec, avoided);
-}
-
-/// Why `sample_field` would refuse this spec, as in "gap must be from 0 to 1e9". Empty for a valid spec.
-template <Scalar T>
-[[nodiscard]] THWACK_API std::optional<std::string_view> why_invalid(const BasicFieldSpec<T>& spec) noexcept {
-    detail::Validity validity{true, nullptr};
-    const auto combine = [&](detail::Validity rule, Number auto...) { validity = validity & rule; };
-    detail::visit_prop_rules(spec, combine);
-    for (const BasicSphere<T>& sphere : spec.exclusions) detail::visit_exclusion_rules(sphere, combine);
-    for (const BasicBox<T>& box : spec.obstacles) detail::visit_obstacle_rules(box, combine);
-    return detail::explain(validity);
 }
 
 } // namespace thwack

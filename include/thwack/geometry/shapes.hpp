@@ -180,7 +180,7 @@ namespace thwack::inline THWACK_ISA {
 
 /// Any of the shapes above.
 template <class S>
-concept AnyShape = requires(const S& shape) { detail::validate(shape); };
+concept AnyShape = !Checkable<S> && requires(const S& shape) { detail::validate(shape); };
 
 /// The field that makes queries skip a shape, and the cause, as in "radius is negative". Empty for a valid shape.
 template <AnyShape S>

@@ -11,6 +11,11 @@
 
 namespace thwack::detail::inline THWACK_ISA {
 
+/// A length fits in this many bits of coarse steps, so a sum of three squares fits in 64.
+inline constexpr int coarse_bits = 29;
+/// In steps: more than a distance can lose when each of its ends is rounded by a step on all three axes.
+inline constexpr std::int64_t distance_margin = 4;
+
 /// A rock on the lattice: a sphere of its mean radius and, under `Spacing::hitbox`, an oriented box (OBB).
 struct LatticeRock {
     Int3 center{};
@@ -64,7 +69,7 @@ using FixedQuat = std::array<Fixed, 4>;
 /// A margin in steps for integer rounding, and for how far a box's corners move when its quaternion is rounded to
 /// float.
 [[nodiscard]] constexpr std::int64_t rounding_margin(std::int64_t bounding_radius) noexcept {
-    return 4 + (bounding_radius >> 20);
+    return distance_margin + (bounding_radius >> 20);
 }
 
 /// Whether two boxes are `gap` apart along one of their 15 separating axes. This is Gottschalk, Lin and Manocha's OBB
@@ -125,14 +130,14 @@ using FixedQuat = std::array<Fixed, 4>;
 [[nodiscard]] inline int coarse_exponent(const Sphere& sphere, int step_exponent) noexcept {
     int exponent = step_exponent;
     for (const float length : {sphere.center.x, sphere.center.y, sphere.center.z, sphere.radius}) {
-        exponent = larger(exponent, binary_exponent(soft(length)) - 29);
+        exponent = larger(exponent, binary_exponent(soft(length)) - coarse_bits);
     }
     return exponent;
 }
 
 [[nodiscard]] inline Exclusion exclusion_of(const Sphere& sphere, int step_exponent) noexcept {
     const int exponent = coarse_exponent(sphere, step_exponent);
-    return {signed_steps(sphere.center, exponent), signed_steps(sphere.radius, exponent) + 4,
+    return {signed_steps(sphere.center, exponent), signed_steps(sphere.radius, exponent) + distance_margin,
             smaller(exponent - step_exponent, 32)};
 }
 
@@ -151,7 +156,8 @@ using FixedQuat = std::array<Fixed, 4>;
         const std::int64_t along = clamped(local[i], -half, half);
         for (std::size_t k = 0; k < 3; ++k) offset[k] -= fixed_mul(along, rock.axes[i][k]);
     }
-    return dot(offset, offset) < square(exclusion.radius + 4 + rounding_margin(coarse(rock.bounding_radius)));
+    return dot(offset, offset) <
+           square(exclusion.radius + distance_margin + rounding_margin(coarse(rock.bounding_radius)));
 }
 
 /// An oriented box (OBB) that rocks keep a gap from. Its lengths are in the coarse steps of the sphere that encloses
@@ -186,7 +192,7 @@ template <Scalar T>
 template <Scalar T>
 [[nodiscard]] Sphere bounding_sphere(const BasicBox<T>& box, T gap, const ShellFrame& frame) noexcept {
     const Vec3<float> half = detail::rounded(box.half_extents);
-    const int exponent = binary_exponent(soft_max(half)) - 29;
+    const int exponent = binary_exponent(soft_max(half)) - coarse_bits;
     const Int3 steps = signed_steps(half, exponent);
     const SoftFloat diagonal = soft_scaled(static_cast<std::uint64_t>(isqrt(dot(steps, steps)) + 1), exponent);
     const ShellFrame::Local center = frame.to_local(detail::rounded(box.center));
@@ -221,7 +227,7 @@ template <Scalar T>
     const auto [x, y, z, w] = obstacle.orientation;
     const std::array<Int3, 3> axes = axes_of({x, y, z, w});
     // The margin covers the rounding of both centres, and the error in the axes, which a long offset magnifies.
-    const std::int64_t gap = obstacle.gap + 12 + (dot(abs(offset), {1, 1, 1}) >> 24);
+    const std::int64_t gap = obstacle.gap + 3 * distance_margin + (dot(abs(offset), {1, 1, 1}) >> lattice_bits);
 
     // The sphere, by the obstacle's closest point (Ericson, Real-Time Collision Detection, 5.1.4).
     Int3 local{};

@@ -14,6 +14,11 @@ namespace thwack::detail::inline THWACK_ISA {
 /// The shell and `max_radius` each fit in 2^24 steps, so a float holds every lattice coordinate exactly.
 inline constexpr int lattice_bits = 24;
 
+/// Twice the most that rounding to float moves a number, as a share of it. A point moves sqrt(3) times as far.
+inline constexpr SoftFloat float_error = soft_scaled(1, -23);
+/// The least normal float, in the game's units. Anything below it is flushed to 0.
+inline constexpr SoftFloat least_float = soft_scaled(1, -126);
+
 /// The shell's inner radius and thickness, in 64ths of a step. The extra bits are rounded off last.
 struct ShellSpan {
     static constexpr int extra_bits = 6;
@@ -33,9 +38,10 @@ template <Scalar T>
     return soft(nearest_float(value));
 }
 
-/// `value` clamped to [0, 1], in fixed point. A NaN gives 0.
+/// A draw clamped to [0, 1], in fixed point. A NaN gives 0.
 template <Scalar T>
-[[nodiscard]] Fixed fraction_of(T value) noexcept {
+[[nodiscard]] Fixed fraction_of(Number auto draw) noexcept {
+    const auto value = static_cast<T>(draw);
     if (!is_number(value) || is_negative(value)) return 0;
     return smaller(ceil_steps(soft_prop(value), -fixed_bits), fixed_one);
 }
@@ -132,7 +138,7 @@ template <Scalar T>
 
 /// A float that is at least `value`.
 [[nodiscard]] constexpr float float_above(SoftFloat value) noexcept {
-    return to_float(value + value * soft_scaled(1, -23) + soft_scaled(1, -126));
+    return to_float(value + value * float_error + least_float);
 }
 
 /// Converts between world space and the lattice's, whose origin is `shell_center`.
@@ -159,8 +165,7 @@ public:
         if (!is_moved()) return {world, {}};
         const Vec3<float> point{float_sum(world.x, -center_.x), float_sum(world.y, -center_.y),
                                 float_sum(world.z, -center_.z)};
-        // Rounding moves a coordinate by 2^-24 of its size, or flushes it to 0. A point moves sqrt(3) times as far.
-        return {point, (soft_max(point) + extent_) * soft_scaled(1, -23) + soft_scaled(1, -124)};
+        return {point, (soft_max(point) + extent_) * float_error + soft_scaled(4) * least_float};
     }
 
     /// A world sphere as seen from the shell's centre, padded by the error.

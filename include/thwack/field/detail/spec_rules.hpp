@@ -13,9 +13,9 @@
 namespace thwack::detail::inline THWACK_ISA {
 
 inline constexpr std::int64_t most_field_slots = 10'000'000;
-inline constexpr std::int64_t most_attempts = 10'000;     ///< For one slot.
-inline constexpr std::int64_t most_total_attempts = 1'000'000'000; ///< Attempts, summed over all slots.
-inline constexpr float longest_length = 1e9F;
+inline constexpr std::int64_t most_attempts = 10'000;              ///< For one slot.
+inline constexpr std::int64_t most_total_attempts = 1'000'000'000; ///< Summed over all slots.
+inline constexpr float longest_length = 1e9F;                      ///< In the game's units.
 inline constexpr float most_stretch = 16;
 
 /// A callable that is invoked as `visit(validity, value)` for each rule. A rule on two props passes both values.
@@ -93,11 +93,11 @@ void visit_prop_rules(const BasicFieldSpec<T>& spec, const RuleVisitor auto& vis
     visit_point<"shell_center">(spec.shell_center, visit);
 
     const bool in_order = !(soft_prop(spec.max_radius) < min_radius);
-    const std::int64_t tries = count * attempts; // Both are clamped, so this cannot overflow.
+    const std::int64_t total = count * attempts; // Both are clamped, so this cannot overflow.
     const float outer = to_float(soft_prop(spec.shell_inner) + soft(thickness_of(spec)));
     const float height = to_float(soft(outer) * soft_prop(spec.vertical_squash));
     visit(rule<"min_radius", " must be at most max_radius">(in_order), spec.min_radius, spec.max_radius);
-    visit(rule<"count times max_attempts", " must be at most 1,000,000,000">(tries <= most_total_attempts), tries);
+    visit(rule<"count times max_attempts", " must be at most 1,000,000,000">(total <= most_total_attempts), total);
     visit_length<"the shell's outer radius (shell_inner, and shell_range grown with count)">(outer, visit);
     visit_length<"the shell's outer radius times vertical_squash">(height, visit);
     const SoftFloat reach = soft(outer) < soft(height) ? soft(height) : soft(outer);
@@ -132,3 +132,13 @@ template <Scalar T>
 }
 
 } // namespace thwack::detail::inline THWACK_ISA
+
+template <thwack::Scalar T>
+thwack::detail::Validity thwack::BasicFieldSpec<T>::validity() const noexcept {
+    detail::Validity all{true, nullptr};
+    const auto combine = [&](detail::Validity rule, Number auto...) { all = all & rule; };
+    detail::visit_prop_rules(*this, combine);
+    for (const BasicSphere<T>& sphere : exclusions) detail::visit_exclusion_rules(sphere, combine);
+    for (const BasicBox<T>& box : obstacles) detail::visit_obstacle_rules(box, combine);
+    return all;
+}

@@ -1,7 +1,8 @@
 // The broad phase for exclusions and large obstacles: a sphere tree, built top down (Ericson, Real-Time Collision
 // Detection, 6.2.1). Its bounds are padded far beyond their rounding error, so they never change an answer.
 //
-// A tree of axis-aligned boxes would not do: the box around each huge sphere that borders a field covers all of it.
+// The index's BVH would not do: the box around a huge sphere that borders a field covers all of it, so a ring of them
+// makes a layout five times as slow.
 #pragma once
 
 #include "thwack/field/detail/clearance.hpp"
