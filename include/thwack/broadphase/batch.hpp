@@ -54,13 +54,12 @@ struct PairList {
     std::array<BatchPair, 10 * batch_size> pairs;
 };
 
-/// Tests and empties the list. The flag says that searches are still under way, so lowering `max_fraction` would pay.
-template <class F>
-concept PairSink = std::invocable<F&, PairList&, bool>;
-
 } // namespace thwack::detail
 
 namespace thwack::detail::inline THWACK_ISA {
+
+/// Tests and empties the list. The flag says that searches are still under way, so lowering `max_fraction` would pay.
+using PairSink = FunctionRef<void(PairList&, bool)>;
 
 // clang-format off
 [[nodiscard]] constexpr BatchPair batch_pair(std::uint32_t id, std::uint32_t path) noexcept { return id << 8U | path; }

@@ -1,12 +1,13 @@
 // The broad phase's data. It knows no shapes: each proxy is a number and the bounds that its owner gives for it.
 //
-// Compact proxies go in a hash grid of fat bounding spheres. Long, flat or huge ones go in a BVH, and where those are
-// common, as in a level with floors and walls, so does everything else. Fat bounds are larger than their shape, which
-// can therefore spin and drift for many frames before the proxy has to be moved (as in Box2D's dynamic tree).
+// In space, compact proxies go in a hash grid of fat bounding spheres. Long, flat or huge ones go in a BVH, and where
+// those are common, as in a level with floors and walls, so does everything else. Fat bounds are larger than their
+// shape, which can therefore spin and drift for many frames before the proxy has to be moved (as in Box2D's dynamic
+// tree). In the plane, compact proxies go in a grid that each commit builds afresh, and the rest in the BVH.
 #pragma once
 
-#include "thwack/broadphase/regions.hpp"
-#include "thwack/core/validity.hpp"
+#include "thwack/broadphase/hash_grid.hpp"
+#include "thwack/broadphase/plane_grid.hpp"
 
 #include <array>
 #include <bit>
@@ -29,7 +30,8 @@ struct SearchStructures {
     Bvh tree;
 };
 
-/// The structures point into `lines`, so a copy moves their pointers to its own lines.
+/// One allocation that the structures share, since any commit may move every proxy from one to another, and must do so
+/// without allocating. They point into `lines`, so a copy moves their pointers to its own lines.
 struct Arena : SearchStructures {
     std::vector<CacheLine> lines;
 
@@ -68,20 +70,6 @@ struct Arena : SearchStructures {
     }
 };
 
-/// A bucket has 24 bits for a proxy's number.
-inline constexpr std::size_t max_proxies = std::size_t{1} << 24U;
-
-/// A sphere and an axis-aligned box with one centre, each of which holds a shape.
-struct Bounds {
-    Vec3d center, extents;
-    double radius;
-    double thickness; ///< The radius of the largest sphere inside the shape.
-};
-
-/// Gives the bounds of a live proxy.
-template <class F>
-concept BoundsSource = std::is_invocable_r_v<Bounds, const F&, std::uint32_t>;
-
 /// Covers any shape whose centre is within the drift of the anchor, and whose bounding radius is at most the size.
 /// All zeros covers nothing.
 template <Scalar T>
@@ -107,6 +95,7 @@ struct BroadPhase : Arena {
     std::vector<FatSphere<T>> fat_spheres;
     std::vector<std::uint32_t> moved; ///< The proxies that the next `commit` must insert, move or remove.
     std::size_t live_count = 0;
+    PlaneGrid plane; ///< In the plane, this takes the place of the members above, and of the hash grid.
 
     Vec3d origin{0, 0, 0};     ///< The structures' coordinates start here. In float it is always zero.
     double cell = 0;           ///< The width of a cell of the grid.
@@ -208,7 +197,7 @@ void fatten(FatSphere<T>& fat, const Bounds& bounds, double cell) noexcept {
 template <Scalar T>
 [[nodiscard]] double outer_radius(const FatSphere<T>& fat) noexcept {
     return (std::sqrt(static_cast<double>(fat.drift_squared)) + std::sqrt(static_cast<double>(fat.size_squared))) *
-           (1 + 0x1p-12);
+           (1 + walk_error<double>);
 }
 
 } // namespace thwack::detail::inline THWACK_ISA

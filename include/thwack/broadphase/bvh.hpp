@@ -4,18 +4,15 @@
 // Bounding Volume Hierarchies", 2007).
 #pragma once
 
-#include "thwack/core/vector.hpp"
+#include "thwack/broadphase/bounds.hpp"
 
-#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 namespace thwack::detail {
-
-/// The largest coordinate of a query. Bounds are clamped to twice this, so that no product in a test overflows a float.
-inline constexpr double max_bvh_coordinate = 1e18;
 
 inline constexpr std::size_t bvh_width = 8;
 
@@ -24,7 +21,7 @@ inline constexpr std::size_t max_bvh_depth = 24;
 
 /// The default is empty: merging it with another box gives that box.
 struct Aabb {
-    Vec3<float> low{largest<float>}, high{-largest<float>};
+    Vec3<float> low{static_cast<float>(4 * max_coordinate)}, high{static_cast<float>(-4 * max_coordinate)};
 };
 
 /// A child's place in the tree: `bvh_width` times its node, plus its lane.
@@ -46,10 +43,6 @@ struct Bvh {
     std::size_t leaf_count = 0;
 };
 
-/// Is told a leaf's id and its new place, whenever the tree puts a leaf somewhere.
-template <class F>
-concept LeafTracker = std::invocable<F&, std::uint32_t, BvhPlace>;
-
 struct BvhLeaf {
     Aabb box;
     std::uint32_t id = 0;
@@ -66,10 +59,13 @@ struct LeafRun {
 
 namespace thwack::detail::inline THWACK_ISA {
 
+/// Is told a leaf's id and its new place, whenever the tree puts a leaf somewhere.
+using LeafTracker = FunctionRef<void(std::uint32_t, BvhPlace)>;
+
 /// Rounds outward to float.
 [[nodiscard]] inline Aabb aabb_around(const Vec3d& center, const Vec3d& extents) noexcept {
-    const Vec3d limit(2 * max_bvh_coordinate);
-    const Vec3d padded = extents + (detail::abs(center) + extents) * 0x1p-22;
+    const Vec3d limit(2 * max_coordinate);
+    const Vec3d padded = extents + (detail::abs(center) + extents) * narrowing_error<double>;
     return {Vec3<float>(clamped_to(limit, center - padded)), Vec3<float>(clamped_to(limit, center + padded))};
 }
 
@@ -118,12 +114,10 @@ inline std::uint32_t add_node(Bvh& tree, BvhPlace parent) noexcept {
     return node;
 }
 
-template <LeafTracker Track>
-void set_leaf(Bvh& tree, BvhPlace place, std::uint32_t id, const Aabb& box, Track& track) noexcept {
+inline void set_leaf(Bvh& tree, BvhPlace place, std::uint32_t id, const Aabb& box) noexcept {
     tree.nodes[place / bvh_width].children[place % bvh_width] = id << 8U;
     tree.nodes[place / bvh_width].leaves |= 1U << place % bvh_width;
     set_bounds(tree, place, box);
-    track(id, place);
 }
 
 /// The child that gains the least surface area by taking in `box`, with the gain counted as its whole new area if it
@@ -139,7 +133,7 @@ void set_leaf(Bvh& tree, BvhPlace place, std::uint32_t id, const Aabb& box, Trac
         const Aabb child = bounds_at(tree, place_of(node, lane));
         const float area = half_area(child);
         // Between two nodes that both hold the box already, the small share of the area prefers the smaller.
-        const float cost = half_area(merged(child, box)) - ((leaves >> lane & 1U) != 0 ? 0 : area * (1 - 0x1p-10F));
+        const float cost = half_area(merged(child, box)) - ((leaves >> lane & 1U) != 0 ? 0 : area * 0.999F);
         if (cost < least) {
             least = cost;
             best = place_of(node, lane);
@@ -149,8 +143,7 @@ void set_leaf(Bvh& tree, BvhPlace place, std::uint32_t id, const Aabb& box, Trac
 }
 
 /// Returns false if the tree would grow too deep or has run out of nodes. It must then be rebuilt.
-template <LeafTracker Track>
-[[nodiscard]] bool insert(Bvh& tree, std::uint32_t id, const Aabb& box, Track track) noexcept {
+[[nodiscard]] inline bool insert(Bvh& tree, std::uint32_t id, const Aabb& box, LeafTracker track) noexcept {
     std::uint32_t node = 0;
     for (std::size_t depth = 0; depth <= max_bvh_depth; ++depth) {
         const BvhPlace place = cheapest_lane(tree, node, box);
@@ -161,15 +154,25 @@ template <LeafTracker Track>
         } else if ((tree.nodes[node].leaves & lane_bit) != 0) {
             if (tree.free_list == 0 && tree.never_used == tree.capacity) return false;
             node = add_node(tree, place);
-            set_leaf(tree, place_of(node, 0), child, before, track);
+            set_leaf(tree, place_of(node, 0), child, before);
+            track(child, place_of(node, 0));
         } else {
-            set_leaf(tree, place, id, box, track);
+            set_leaf(tree, place, id, box);
+            track(id, place);
             ++tree.leaf_count;
             return true;
         }
         set_bounds(tree, place, merged(before, box));
     }
     return false;
+}
+
+/// The box around all the children of a node.
+[[nodiscard]] inline Aabb node_bounds(const Bvh& tree, std::uint32_t node) noexcept {
+    Aabb box;
+    for (std::uint32_t rest = tree.nodes[node].leaves | tree.nodes[node].inner; rest != 0; rest &= rest - 1)
+        box = merged(box, bounds_at(tree, place_of(node, std::countr_zero(rest))));
+    return box;
 }
 
 /// Takes out a leaf, frees the nodes that this leaves empty, and refits the rest of its ancestors.
@@ -179,17 +182,12 @@ inline void remove(Bvh& tree, BvhPlace leaf) noexcept {
     tree.nodes[node].leaves &= ~(1U << leaf % bvh_width);
     while (node != 0) {
         const BvhPlace parent = tree.nodes[node].parent;
-        const std::uint32_t used = tree.nodes[node].leaves | tree.nodes[node].inner;
-        if (used == 0) {
+        if ((tree.nodes[node].leaves | tree.nodes[node].inner) == 0) {
             tree.nodes[parent / bvh_width].inner &= ~(1U << parent % bvh_width);
             tree.nodes[node].parent = tree.free_list;
             tree.free_list = node;
         } else {
-            Aabb box;
-            for (std::uint32_t rest = used; rest != 0; rest &= rest - 1) {
-                box = merged(box, bounds_at(tree, place_of(node, std::countr_zero(rest))));
-            }
-            set_bounds(tree, parent, box);
+            set_bounds(tree, parent, node_bounds(tree, node));
         }
         node = parent / bvh_width;
     }
@@ -200,7 +198,7 @@ inline void remove(Bvh& tree, BvhPlace leaf) noexcept {
     return leaves * 4 / 7 + 1;
 }
 
-[[nodiscard]] inline LeafRun run_of(BvhLeaf* first, std::size_t count) noexcept {
+[[nodiscard]] THWACK_NOINLINE inline LeafRun run_of(BvhLeaf* first, std::size_t count) noexcept {
     LeafRun run{first, count};
     for (std::size_t i = 0; i < count; ++i) run.box = merged(run.box, first[i].box);
     return run;
@@ -208,14 +206,14 @@ inline void remove(Bvh& tree, BvhPlace leaf) noexcept {
 
 /// Reorders a run into two, and returns the length of the first. The split minimises the sum of each side's area times
 /// its count. Returns 0 if the leaves' centres coincide.
-[[nodiscard]] inline std::size_t split_by_area(const LeafRun& run) noexcept {
+[[nodiscard]] THWACK_NOINLINE inline std::size_t split_by_area(const LeafRun& run) noexcept {
     constexpr std::size_t bin_count = 16;
     BvhLeaf* const end = run.first + run.count;
     Aabb centers; // All centres are doubled, which saves halving them.
     for (const BvhLeaf* leaf = run.first; leaf != end; ++leaf) {
         centers = merged(centers, {leaf->box.low + leaf->box.high, leaf->box.low + leaf->box.high});
     }
-    const Vec3<float> scale = (bin_count - 0.01F) / larger(centers.high - centers.low, Vec3<float>(1e-18F));
+    const Vec3<float> scale = (bin_count - 0.01F) / larger(centers.high - centers.low, Vec3<float>(least_length));
     const auto bin_of = [&](const BvhLeaf& leaf, int axis) {
         const float offset = leaf.box.low[axis] + leaf.box.high[axis] - centers.low[axis];
         return static_cast<std::size_t>(static_cast<int>(clamped(offset * scale[axis], 0, bin_count - 1)));
@@ -227,7 +225,7 @@ inline void remove(Bvh& tree, BvhPlace leaf) noexcept {
         return LeafRun{nullptr, a.count + b.count, merged(a.box, b.box)};
     };
 
-    double least = 1e300;
+    double least = square(largest<double>);
     int best_axis = 0;
     std::size_t best_bin = 0;
     for (int axis = 0; axis < 3; ++axis) {
@@ -247,13 +245,16 @@ inline void remove(Bvh& tree, BvhPlace leaf) noexcept {
             best_bin = i;
         }
     }
-    const auto is_below = [&](const BvhLeaf& leaf) { return bin_of(leaf, best_axis) < best_bin; };
-    return static_cast<std::size_t>(std::partition(run.first, end, is_below) - run.first);
+    BvhLeaf* split = run.first;
+    for (BvhLeaf* leaf = run.first; leaf != end; ++leaf) {
+        if (bin_of(*leaf, best_axis) < best_bin) std::swap(*leaf, *split++);
+    }
+    return static_cast<std::size_t>(split - run.first);
 }
 
 /// Fills a node by splitting a run until there are eight, largest first, and then does the same for each of those.
-template <LeafTracker Track>
-void build_node(Bvh& tree, std::uint32_t node, const LeafRun& whole, std::size_t depth, Track& track) noexcept {
+THWACK_NOINLINE inline void build_node(Bvh& tree, std::uint32_t node, const LeafRun& whole, std::size_t depth,
+                                       LeafTracker track) noexcept {
     // Halving the longest run divides its length by eight on each level, so eight more levels end any tree.
     const bool balance = depth + 10 > max_bvh_depth;
     std::array<LeafRun, bvh_width> runs{whole};
@@ -265,8 +266,9 @@ void build_node(Bvh& tree, std::uint32_t node, const LeafRun& whole, std::size_t
             if (balance) return static_cast<float>(run.count);
             return run.count > bvh_width || count + run.count - 1 <= bvh_width ? half_area(run.box) : -1.0F;
         };
-        LeafRun& run = *std::max_element(runs.begin(), runs.end(),
-                                         [&](const LeafRun& a, const LeafRun& b) { return priority(a) < priority(b); });
+        std::size_t best = 0;
+        for (std::size_t i = 1; i < count; ++i) best = priority(runs[best]) < priority(runs[i]) ? i : best;
+        LeafRun& run = runs[best];
         if (run.count < 2) break;
         std::size_t split = count + run.count - 1 <= bvh_width ? 1 : balance ? 0 : split_by_area(run);
         if (split == 0 || split == run.count) split = run.count / 2;
@@ -276,7 +278,8 @@ void build_node(Bvh& tree, std::uint32_t node, const LeafRun& whole, std::size_t
     for (std::size_t lane = 0; lane < count; ++lane) {
         const BvhPlace place = place_of(node, lane);
         if (runs[lane].count == 1) {
-            set_leaf(tree, place, runs[lane].first->id, runs[lane].box, track);
+            set_leaf(tree, place, runs[lane].first->id, runs[lane].box);
+            track(runs[lane].first->id, place);
         } else {
             set_bounds(tree, place, runs[lane].box);
             build_node(tree, add_node(tree, place), runs[lane], depth + 1, track);
@@ -285,10 +288,21 @@ void build_node(Bvh& tree, std::uint32_t node, const LeafRun& whole, std::size_t
 }
 
 /// Replaces a tree's contents, and reorders `leaves`. The tree has room for `max_nodes_for(count)` nodes.
-template <LeafTracker Track>
-void build(Bvh& tree, BvhLeaf* leaves, std::size_t count, Track track) noexcept {
+inline void build(Bvh& tree, BvhLeaf* leaves, std::size_t count, LeafTracker track) noexcept {
     tree = {.nodes = tree.nodes, .capacity = tree.capacity, .leaf_count = count};
     build_node(tree, add_node(tree, 0), run_of(leaves, count), 0, track);
+}
+
+/// Fits the nodes to their leaves, in a tree that has the shape that `build` gave it. Returns the mean of log2 of their
+/// areas, which grows as the tree gets worse, and which no one stray leaf can swamp.
+inline double refit(Bvh& tree) noexcept {
+    double sum = 0;
+    for (std::uint32_t node = tree.never_used - 1; node > 0; --node) { // A child comes after its parent.
+        const Aabb box = node_bounds(tree, node);
+        set_bounds(tree, tree.nodes[node].parent, box);
+        sum += bits_of(half_area(box)); // A float's bits are nearly its logarithm, times 2^23.
+    }
+    return sum / tree.never_used / (1 << 23);
 }
 
 } // namespace thwack::detail::inline THWACK_ISA

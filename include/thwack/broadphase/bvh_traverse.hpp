@@ -1,6 +1,4 @@
 // Finds the leaves of a BVH that a swept sphere or a ball may touch.
-//
-// The tests are in float. Each grows its query by far more than its rounding error, so it never loses a leaf.
 #pragma once
 
 #include "thwack/broadphase/bvh.hpp"
@@ -26,7 +24,7 @@ public:
     THWACK_INLINE SlabTest(Float4 from, Float4 to, float radius) noexcept {
         // The path is grown by a slack, within which it is also tilted so that it is parallel to no axis.
         const Float4 size = max_xyz(detail::abs(from) + detail::abs(to)) + Float4::splat(radius);
-        const Float4 slack = size * Float4::splat(0x1p-20F) + Float4::splat(static_cast<float>(1 / max_bvh_coordinate));
+        const Float4 slack = size * Float4::splat(test_error<float>) + Float4::splat(least_length);
         const Float4 travel = to - from;
         const Float4 inverse =
             flip_sign(Float4::splat(1) / larger(detail::abs(travel), slack * Float4::splat(0.125F)), travel);
@@ -84,7 +82,7 @@ class DistanceTest {
 public:
     explicit DistanceTest(const Vec3d& point) noexcept
         : point_(point),
-          slack_(static_cast<float>(max_component(detail::abs(point)) * 0x1p-22 + 1 / max_bvh_coordinate)) {}
+          slack_(static_cast<float>(max_component(detail::abs(point))) * narrowing_error<float> + least_length) {}
 
     [[nodiscard]] unsigned operator()(const BvhNode& node, float limit, ChildKeys& keys) const noexcept {
         using Floats = Simd<float>;
@@ -99,7 +97,8 @@ public:
                                           Floats::splat(0));
                 squared = squared + gap * gap;
             }
-            const Floats distance = detail::sqrt(squared) * Floats::splat(1 - 0x1p-19F) - Floats::splat(slack_);
+            const Floats distance =
+                detail::sqrt(squared) * Floats::splat(1 - walk_error<float>) - Floats::splat(slack_);
             distance.store(&keys[lane]);
             touched |= (distance <= Floats::splat(limit)).bits() << lane;
         }
@@ -118,9 +117,9 @@ public:
     OverlapTest() = default;
 
     THWACK_INLINE OverlapTest(Float4 from, Float4 to, float radius) noexcept {
-        const Float4 reach = Float4::splat(radius) * Float4::splat(1 + 0x1p-20F) +
-                             (detail::abs(from) + detail::abs(to)) * Float4::splat(0x1p-20F) +
-                             Float4::splat(static_cast<float>(1 / max_bvh_coordinate));
+        const Float4 reach = Float4::splat(radius) * Float4::splat(1 + test_error<float>) +
+                             (detail::abs(from) + detail::abs(to)) * Float4::splat(test_error<float>) +
+                             Float4::splat(least_length);
         (smaller(from, to) - reach).store(low_.data());
         (larger(from, to) + reach).store(high_.data());
     }
@@ -193,6 +192,50 @@ THWACK_INLINE void traverse_in_any_order(const Bvh& tree, const Test& test, floa
             if (visit(child_of(node, std::countr_zero(rest))) < 0) return;
         }
     }
+}
+
+/// What is still of interest to a search. A visitor may lower either member as it finds hits.
+struct SearchLimits {
+    double max_fraction; ///< Of the path. A negative one ends the search.
+    double radius;
+
+    /// Allows for the rounding of a hit's fraction to float.
+    [[nodiscard]] double padded_fraction() const noexcept { return max_fraction + walk_error<double>; }
+};
+
+/// Takes each proxy that a search offers.
+template <class Visit>
+concept ProxyVisitor = std::invocable<Visit&, std::uint32_t, SearchLimits&>;
+
+using VisitorRef = FunctionRef<void(std::uint32_t, SearchLimits&)>;
+
+enum class Order : std::uint8_t { any, nearest_first };
+
+/// Calls `on_leaf(id)` for what a query touches in a tree, whose lengths are `scale` times those of the limits.
+template <std::invocable<std::uint32_t> OnLeaf>
+THWACK_INLINE void traverse_inline(const Bvh& tree, const Vec3d& from, const Vec3d& travel, double scale, Order order,
+                                   const SearchLimits& limits, const OnLeaf& on_leaf) {
+    const auto radius = [&] { return static_cast<float>(smaller(limits.radius * scale, 8 * max_coordinate)); };
+    if (max_component(detail::abs(travel)) == 0) {
+        return traverse_nearest_first(tree, DistanceTest(from), radius(), [&](std::uint32_t id) {
+            on_leaf(id);
+            return limits.max_fraction < 0 ? -1 : radius();
+        });
+    }
+    const SlabTest test(load_xyz(Vec3<float>(from)), load_xyz(Vec3<float>(from + travel)), radius());
+    const auto visit = [&](std::uint32_t id) THWACK_INLINE_LAMBDA {
+        on_leaf(id);
+        return static_cast<float>(limits.padded_fraction());
+    };
+    const auto limit = static_cast<float>(limits.padded_fraction());
+    order == Order::any ? traverse_in_any_order(tree, test, limit, visit)
+                        : traverse_nearest_first(tree, test, limit, visit);
+}
+
+/// `traverse_inline`, through one copy of its code.
+THWACK_NOINLINE inline void traverse(const Bvh& tree, const Vec3d& from, const Vec3d& travel, double scale, Order order,
+                                     const SearchLimits& limits, FunctionRef<void(std::uint32_t)> on_leaf) {
+    traverse_inline(tree, from, travel, scale, order, limits, on_leaf);
 }
 
 } // namespace thwack::detail::inline THWACK_ISA

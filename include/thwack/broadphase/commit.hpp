@@ -3,9 +3,7 @@
 #pragma once
 
 #include "thwack/broadphase/broad_phase.hpp"
-#include "thwack/simd/simd.hpp"
 
-#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -14,54 +12,51 @@
 
 namespace thwack::detail::inline THWACK_ISA {
 
-/// One sampled proxy, and the squared distances to its nearest neighbours, ascending. The first is itself.
-struct Sample {
-    Bounds bounds;
-    std::array<double, 9> neighbours;
-};
+/// The narrowest cell, and its least share of the proxies' distance from the origin, which keeps them in the grid's
+/// range.
+inline constexpr double least_cell = 1e-12, least_cell_share = 2 / max_grid_coordinate;
 
-/// Sets the origin, and a cell as wide as the typical gap between proxies or as the typical proxy. "Typical" is a rank
+/// In double, moves the origin to the median of some proxies' centres, so that float serves to measure them from there.
+template <Scalar T, std::invocable<std::size_t> CenterAt>
+void choose_origin(BroadPhase<T>& phase, std::size_t count, CenterAt center_at) noexcept {
+    for (int axis = 0; axis < 3 && std::same_as<T, double>; ++axis) {
+        std::array<double, 16> samples{};
+        for (std::size_t i = 0; i < samples.size(); ++i) samples[i] = center_at(sample_of(i, count))[axis];
+        phase.origin[axis] = ranked(samples, 8);
+    }
+}
+
+/// Makes a cell as wide as the typical gap between proxies or as the typical proxy. "Typical" is a rank
 /// among a few samples, so neither an outlier nor the void between two clusters affects it.
-template <Scalar T, BoundsSource Source>
-void choose_cell(BroadPhase<T>& phase, const std::vector<std::uint32_t>& live, const Source& bounds_of) noexcept {
-    constexpr std::size_t sample_count = 16;
-    std::array<Sample, sample_count> samples{};
-    std::uint32_t fraction = 0;
-    for (Sample& sample : samples) {
-        fraction += 0x9e3779b9; // Steps of the golden ratio do not line up with any pattern in the game's order.
-        sample.bounds = bounds_of(live[static_cast<std::size_t>((fraction * std::uint64_t{live.size()}) >> 32U)]);
-        sample.neighbours.fill(1e300);
+template <Scalar T>
+THWACK_NOINLINE void choose_cell(BroadPhase<T>& phase, const std::vector<std::uint32_t>& live,
+                                 BoundsSource bounds_of) noexcept {
+    constexpr std::size_t sample_count = 16, neighbour_count = 9;
+    std::array<Vec3d, sample_count> centers{};
+    std::array<double, sample_count> sizes{}, gaps{};
+    std::array<std::array<double, neighbour_count>, sample_count> neighbours{}; // Squared, ascending, from itself on.
+    for (std::size_t i = 0; i < sample_count; ++i) {
+        const Bounds bounds = bounds_of(live[sample_of(i, live.size())]);
+        centers[i] = bounds.center;
+        sizes[i] = larger(bounds.radius, max_component(detail::abs(bounds.center)) * least_cell_share + least_cell);
+        neighbours[i].fill(square(4 * largest<double>));
     }
     for (const std::uint32_t proxy : live) {
         const Vec3d center = bounds_of(proxy).center;
-        for (Sample& sample : samples) {
-            double distance = length_squared(center - sample.bounds.center);
-            if (distance >= sample.neighbours.back()) continue;
-            for (double& known : sample.neighbours) {
+        for (std::size_t i = 0; i < sample_count; ++i) {
+            double distance = length_squared(center - centers[i]);
+            if (distance >= neighbours[i].back()) continue;
+            for (double& known : neighbours[i]) {
                 if (distance < known) std::swap(distance, known);
             }
         }
     }
+    for (std::size_t i = 0; i < sample_count; ++i)
+        gaps[i] = std::sqrt(neighbours[i][smaller(neighbour_count, live.size()) - 1]);
 
-    const auto ranked = [&](std::invocable<const Sample&> auto measure) {
-        std::array<double, sample_count> values{};
-        for (std::size_t i = 0; i < sample_count; ++i) values[i] = measure(samples[i]);
-        std::sort(values.begin(), values.end());
-        return values;
-    };
-    constexpr std::size_t median = sample_count / 2;
-    for (int axis = 0; axis < 3 && std::same_as<T, double>; ++axis) {
-        phase.origin[axis] = ranked([&](const Sample& sample) { return sample.bounds.center[axis]; })[median];
-    }
-    const auto sizes = ranked([](const Sample& sample) {
-        return larger(sample.bounds.radius, max_component(detail::abs(sample.bounds.center)) * 0x1p-29 + 1e-12);
-    });
-    const auto gaps = ranked([&](const Sample& sample) {
-        return std::sqrt(sample.neighbours[smaller(sample.neighbours.size(), live.size()) - 1]);
-    });
     // Proxies at the edge of a field see wide gaps, so the gap is taken from below the median. The factor puts about
     // five spheres in a cell.
-    phase.cell = larger(0.85 * (gaps[2] + gaps[4] + gaps[6]) / 3, sizes[median]);
+    phase.cell = larger(0.85 * (ranked(gaps, 2) + ranked(gaps, 4) + ranked(gaps, 6)) / 3, ranked(sizes, 8));
 
     // If the largest spheres are only a little too large, wider cells cost less than a tree beside the grid.
     const double widest = 1.2 * phase.cell, radius_in_cells = max_grid_radius - 0.15;
@@ -85,11 +80,18 @@ struct ArenaPlan {
     }
 };
 
+inline void reserve_lines(Arena& arena, std::size_t count) {
+    if (arena.lines.size() >= count) return;
+    static_cast<SearchStructures&>(arena) = {};
+    arena.lines = std::vector<CacheLine>(); // Frees it before it grows.
+    arena.lines = std::vector<CacheLine>(count);
+}
+
 [[nodiscard]] inline Bvh carve_tree(CacheLine*& next, std::size_t nodes) noexcept {
     return {.nodes = carve<BvhNode>(next, nodes), .capacity = static_cast<std::uint32_t>(nodes)};
 }
 
-inline void ignore_leaf(std::uint32_t /*id*/, BvhPlace /*place*/) noexcept {}
+inline constexpr auto ignore_leaf = [](std::uint32_t /*id*/, BvhPlace /*place*/) {};
 
 template <Scalar T>
 [[nodiscard]] auto leaf_tracker(BroadPhase<T>& phase) noexcept {
@@ -101,8 +103,8 @@ template <Scalar T>
 
 /// Whether a sphere would be a poor bound for a shape: it is long or flat, or too large to square in float.
 [[nodiscard]] inline bool needs_aabb(const Bounds& bounds, double cell) noexcept {
-    return (bounds.radius > cell / 2 && bounds.thickness < bounds.radius / 8) ||
-           max_component(detail::abs(bounds.center)) + bounds.radius + cell > max_bvh_coordinate;
+    return (bounds.radius > cell / 2 && is_slender(bounds)) ||
+           max_component(detail::abs(bounds.center)) + bounds.radius + cell > max_coordinate;
 }
 
 /// Fattens a proxy for the grid. Returns false if the grid cannot take it.
@@ -148,9 +150,9 @@ template <Scalar T>
 }
 
 /// Builds the tree from the first `count` proxies of the list, with room for `nodes` nodes.
-template <Scalar T, BoundsSource Source>
+template <Scalar T>
 void build_tree(BroadPhase<T>& phase, CacheLine*& next, std::size_t nodes, const std::uint32_t* list, std::size_t count,
-                const Source& bounds_of) noexcept {
+                BoundsSource bounds_of) noexcept {
     phase.tree = carve_tree(next, nodes);
     CacheLine* scratch = next;
     auto* const leaves = carve<BvhLeaf>(scratch, count);
@@ -165,26 +167,27 @@ void build_regions(BroadPhase<T>& phase, CacheLine* next, std::size_t capacity, 
     RegionMap& map = phase.regions;
     const Bvh tree = carve_tree(next, max_nodes_for(capacity));
     auto* const leaves = carve<BvhLeaf>(next, capacity);
-    const auto add = [&](std::uint32_t proxy) {
-        const GridSphere sphere = grid_sphere(phase, proxy);
-        return add_regions(map, sphere.center, sphere.radius, [&](std::uint32_t id) {
-            leaves[map.count - 1] = {region_bounds(map, id), id};
-            return map.count <= capacity / 4 * 3;
-        });
+    const auto add_leaf = [&](std::uint32_t id) {
+        leaves[map.count - 1] = {region_bounds(map, id), id};
+        return map.count <= capacity / 4 * 3;
     };
-    int shift = 2;
-    do {
+    const std::uint32_t* proxy = first;
+    for (int shift = 2; proxy != last; ++shift) {
         CacheLine* set = next;
-        map = {carve<Region>(set, 2 * capacity), static_cast<std::uint32_t>(capacity), 0, shift++, tree};
-    } while (!std::all_of(first, last, add));
+        map = {carve<Region>(set, 2 * capacity), static_cast<std::uint32_t>(capacity), 0, shift, tree};
+        for (proxy = first; proxy != last; ++proxy) {
+            if (const auto [center, radius] = grid_sphere(phase, *proxy); !add_regions(map, center, radius, add_leaf))
+                break;
+        }
+    }
     build(map.tree, leaves, map.count, ignore_leaf);
 }
 
 /// Puts the compact proxies in the grid, and the outliers in the tree. Returns false if there are many outliers, or if
 /// too few overflow buckets are left for the spheres to move about in.
-template <Scalar T, BoundsSource Source>
-[[nodiscard]] bool build_grid(BroadPhase<T>& phase, std::vector<std::uint32_t>& live, const ArenaPlan& plan,
-                              const Source& bounds_of) noexcept {
+template <Scalar T>
+[[nodiscard]] THWACK_NOINLINE bool build_grid(BroadPhase<T>& phase, std::vector<std::uint32_t>& live,
+                                              const ArenaPlan& plan, BoundsSource bounds_of) noexcept {
     std::size_t outliers = 0;
     Vec3d low(largest<double>), high(-largest<double>);
     for (std::uint32_t& proxy : live) {
@@ -211,8 +214,8 @@ template <Scalar T, BoundsSource Source>
 }
 
 /// Starts again, with structures that suit the proxies as they are now.
-template <Scalar T, BoundsSource Source>
-THWACK_NOINLINE void rebuild(BroadPhase<T>& phase, const Source& bounds_of) {
+template <Scalar T>
+THWACK_NOINLINE void rebuild(BroadPhase<T>& phase, BoundsSource bounds_of) {
     std::vector<std::uint32_t>& live = phase.moved;
     live.clear();
     for (std::uint32_t proxy = 0; proxy < phase.proxies.size(); ++proxy) {
@@ -220,10 +223,7 @@ THWACK_NOINLINE void rebuild(BroadPhase<T>& phase, const Source& bounds_of) {
         if (phase.proxies[proxy].live) live.push_back(proxy);
     }
     static_cast<SearchStructures&>(phase) = {};
-    if (const std::size_t lines = ArenaPlan{phase.proxies.capacity()}.lines(); phase.lines.size() < lines) {
-        if (phase.lines.capacity() < lines) phase.lines = std::vector<CacheLine>(); // Frees it before it grows.
-        phase.lines.resize(lines);
-    }
+    reserve_lines(phase, ArenaPlan{phase.proxies.capacity()}.lines());
     phase.live_count = phase.live_when_built = live.size();
     phase.tree_insertions = 0;
     if (live.empty()) return;
@@ -233,9 +233,11 @@ THWACK_NOINLINE void rebuild(BroadPhase<T>& phase, const Source& bounds_of) {
     const auto try_grid = [&] {
         phase.grid = {};
         phase.cells_per_unit = 1 / phase.cell;
-        phase.point_query_length = static_cast<T>(smaller(2 * phase.cell * (cell_margin - search_rounding), 1e11));
+        phase.point_query_length =
+            static_cast<T>(smaller(2 * phase.cell * (cell_margin - search_rounding), max_coordinate));
         return build_grid(phase, live, plan, bounds_of);
     };
+    choose_origin(phase, live.size(), [&](std::size_t i) { return bounds_of(live[i]).center; });
     choose_cell(phase, live, bounds_of);
     bool has_grid = try_grid();
     if (!has_grid && phase.grid.sphere_count > 0) { // Wider cells need fewer buckets.
@@ -285,8 +287,8 @@ THWACK_INLINE void prefetch_moves(const BroadPhase<T>& phase, std::size_t curren
 }
 
 /// Moves the proxies one by one. Returns false if a rebuild would be quicker, or the structures no longer suit them.
-template <Scalar T, BoundsSource Source>
-[[nodiscard]] THWACK_NOINLINE bool move_proxies(BroadPhase<T>& phase, const Source& bounds_of) noexcept {
+template <Scalar T>
+[[nodiscard]] THWACK_NOINLINE bool move_proxies(BroadPhase<T>& phase, BoundsSource bounds_of) noexcept {
     const std::size_t count = phase.live_count;
     if (phase.moved.size() > count / 3 + 4 || count > 2 * phase.live_when_built || count < phase.live_when_built / 2 ||
         phase.tree.nodes == nullptr) {
@@ -311,11 +313,53 @@ template <Scalar T, BoundsSource Source>
 }
 
 /// Applies all that `mark_moved` has noted. It allocates only if there is room for more proxies than ever before.
-template <Scalar T, BoundsSource Source>
-THWACK_INLINE void commit(BroadPhase<T>& phase, const Source& bounds_of) {
+template <Scalar T>
+void commit(BroadPhase<T>& phase, BoundsSource bounds_of) {
     const bool outgrown = phase.lines.size() < ArenaPlan{phase.proxies.capacity()}.lines();
     if (outgrown || (!phase.moved.empty() && !move_proxies(phase, bounds_of))) rebuild(phase, bounds_of);
     phase.moved.clear();
+}
+
+/// Puts the plane's outliers in the tree. They are mostly the same walls and bosses as last time, in the same order
+/// even if their numbers have changed, so the tree keeps its shape for as long as that serves.
+template <Scalar T>
+THWACK_NOINLINE void place_outliers(BroadPhase<T>& phase, BoundsSource bounds_of) noexcept {
+    PlaneGrid& grid = phase.plane;
+    const std::uint32_t* const outliers = grid.proxies.data() + grid.count;
+    const std::uint32_t count = grid.disc_count - grid.count;
+    CacheLine* next = phase.lines.data() + lines_holding<BvhNode>(max_nodes_for(count));
+    auto* const leaves = carve<BvhLeaf>(next, count);
+    for (std::uint32_t i = 0; i < count; ++i) {
+        const Bounds bounds = bounds_of(outliers[i]);
+        leaves[i] = {aabb_around(bounds.center - phase.origin, bounds.extents), i};
+    }
+    const auto set_leaves = [&] {
+        for (std::size_t i = 0; i < count; ++i)
+            set_leaf(phase.tree, grid.leaves[leaves[i].id], outliers[leaves[i].id], leaves[i].box);
+        return refit(phase.tree);
+    };
+    if (count == phase.tree.leaf_count && set_leaves() <= grid.log_area_when_built + 0.25) return;
+    next = phase.lines.data();
+    phase.tree = carve_tree(next, max_nodes_for(count));
+    build(phase.tree, leaves, count, [&](std::uint32_t i, BvhPlace place) { grid.leaves[i] = place; });
+    grid.log_area_when_built = set_leaves();
+}
+
+/// Builds the plane's broad phase from the discs that `add_disc` has listed.
+template <Scalar T>
+void commit_plane(BroadPhase<T>& phase, BoundsSource bounds_of) {
+    PlaneGrid& grid = phase.plane;
+    const std::size_t room = grid.discs.size();
+    reserve_lines(phase, lines_holding<BvhNode>(max_nodes_for(room)) + lines_holding<BvhLeaf>(room));
+    if (std::same_as<T, double> && grid.disc_count > 0) { // The discs are measured again, from an origin among them.
+        choose_origin(phase, grid.disc_count, [&](std::size_t i) { return bounds_of(proxy_of(grid.discs[i])).center; });
+        for (std::uint32_t i = 0, count = std::exchange(grid.disc_count, 0); i < count; ++i)
+            add_disc(grid, proxy_of(grid.discs[i]), bounds_of(proxy_of(grid.discs[i])), phase.origin);
+    }
+    sort_discs(grid, bounds_of);
+    phase.cell = 1 / static_cast<double>(grid.per_cell.y);
+    if (grid.count == grid.disc_count) phase.tree = {};
+    if (grid.count < grid.disc_count) place_outliers(phase, bounds_of);
 }
 
 } // namespace thwack::detail::inline THWACK_ISA

@@ -19,6 +19,9 @@ struct Interval {
     double enter, leave;
 };
 
+/// In cells. It stands in for a travel of 0, to divide by.
+inline constexpr double least_travel = 1e-30;
+
 /// A segment, measured in cells.
 struct GridRay {
     Vec3d from, travel, inverse;
@@ -33,7 +36,7 @@ struct GridRay {
                 smaller(min_component(larger(at_low, at_high)), range.leave)};
     }
 
-    [[nodiscard]] static double reciprocal(double v) noexcept { return 1 / (v + std::copysign(1e-30, v)); }
+    [[nodiscard]] static double reciprocal(double v) noexcept { return 1 / (v + std::copysign(least_travel, v)); }
 };
 
 /// Keeps the hash of the current cell, rather than its coordinates.
@@ -72,6 +75,7 @@ struct CellWalk {
     }
 };
 
+/// Returns a bit for each sphere of a bucket that a query may touch.
 template <class F>
 concept SphereFilter = std::is_invocable_r_v<unsigned, const F&, const Bucket&>;
 

@@ -5,8 +5,8 @@
 #pragma once
 
 #include "thwack/broadphase/broad_phase.hpp"
-#include "thwack/broadphase/bvh_traverse.hpp"
 #include "thwack/broadphase/grid_traverse.hpp"
+#include "thwack/broadphase/plane_search.hpp"
 #include "thwack/simd/vectors.hpp"
 
 #include <array>
@@ -17,33 +17,6 @@
 #include <utility>
 
 namespace thwack::detail::inline THWACK_ISA {
-
-/// What is still of interest. A visitor may lower either member as it finds hits.
-struct SearchLimits {
-    double max_fraction; ///< Of the path. A negative one ends the search.
-    double radius;
-};
-
-template <class Visit>
-concept ProxyVisitor = std::invocable<Visit&, std::uint32_t, SearchLimits&>;
-
-/// Refers to any `ProxyVisitor`, as `std::function_ref` would.
-class VisitorRef {
-public:
-    template <ProxyVisitor Visit>
-    explicit VisitorRef(const Visit* visit) noexcept
-        : visit_(visit), call_([](const void* self, std::uint32_t proxy, SearchLimits& limits) {
-              (*static_cast<const Visit*>(self))(proxy, limits);
-          }) {}
-
-    THWACK_INLINE void operator()(std::uint32_t proxy, SearchLimits& limits) const { call_(visit_, proxy, limits); }
-
-private:
-    const void* visit_;
-    void (*call_)(const void*, std::uint32_t, SearchLimits&);
-};
-
-enum class Order : std::uint8_t { any, nearest_first };
 
 /// The one cell that a very short path must look in, and the test of the spheres there.
 struct PointQuery {
@@ -61,23 +34,24 @@ template <Scalar T>
     // The middle's rounding error counts toward the length, which also keeps it within the grid's range.
     if constexpr (std::same_as<T, float>) {
         const Float4 a = load_xyz(from), b = load_xyz(to);
-        const Float4 span = detail::abs(b - a) + detail::abs(a + b) * Float4::splat(0x1p-21F);
+        if (!are_within(Float4::splat(static_cast<float>(max_coordinate)), a, b)) return std::nullopt;
+        const Float4 span = detail::abs(b - a) + detail::abs(a + b) * Float4::splat(test_error<float>);
         length_squared = x_of(sum_xyz(span * span));
         sum = to_vec3(a + b);
     } else {
         sum = (from - phase.origin) + (to - phase.origin);
-        length_squared = detail::length_squared(detail::abs(to - from) + detail::abs(sum) * 0x1p-34);
+        length_squared =
+            detail::length_squared(detail::abs(to - from) + detail::abs(sum) * (cell_margin / max_grid_coordinate));
     }
-    const T width = 2 * radius;
-    if (phase.grid.sphere_count == 0 || bits_of(width) >= bits_of(phase.point_query_length) ||
-        bits_of(length_squared) >= bits_of(square(phase.point_query_length - width))) {
+    if (phase.grid.sphere_count == 0 || bits_of(radius) >= bits_of(phase.point_query_length / 2) ||
+        bits_of(length_squared) >= bits_of(square(phase.point_query_length - 2 * radius))) {
         return std::nullopt;
     }
     const auto [x, y, z] = truncated(sum * static_cast<T>(phase.cells_per_unit * (fixed_per_cell / 2)));
     const BucketTable& table = phase.grid.table;
     return PointQuery{
         &table.buckets[bucket_of(table, hash_of(table, {cell_of_fixed(x), cell_of_fixed(y), cell_of_fixed(z)}))],
-        {wrapped16(x), wrapped16(y), wrapped16(z), wrapped16(std::int64_t{1} << (cell_fraction_bits - 5))}};
+        {wrapped16(x), wrapped16(y), wrapped16(z), wrapped16(static_cast<std::int64_t>(cell_margin * fixed_per_cell))}};
 }
 
 /// One search. Each step returns false once there is no more to do.
@@ -108,29 +82,12 @@ public:
         return false;
     }
 
-    /// Calls `on_leaf(id)` for what the query touches in a tree, whose lengths are `scale` times the world's.
-    template <Order LeafOrder, std::invocable<std::uint32_t> OnLeaf>
-    THWACK_INLINE bool in_tree(const Bvh& tree, const Vec3d& from, const Vec3d& travel, double scale, OnLeaf on_leaf) {
-        if (max_component(detail::abs(travel)) == 0) {
-            const auto limit = [&] {
-                return limits_.max_fraction < 0 ? -1 : static_cast<float>(smaller(limits_.radius * scale, 1e19));
-            };
-            traverse_nearest_first(tree, DistanceTest(from), limit(), [&](std::uint32_t id) {
-                on_leaf(id);
-                return limit();
-            });
+    THWACK_INLINE bool in_tree(const Vec3d& from, const Vec3d& travel, Order order) {
+        const auto on_leaf = [this](std::uint32_t proxy) THWACK_INLINE_LAMBDA { offer(proxy); };
+        if constexpr (std::same_as<Visit, VisitorRef>) {
+            traverse(phase_.tree, from, travel, 1, order, limits_, on_leaf);
         } else {
-            const SlabTest test(load_xyz(Vec3<float>(from)), load_xyz(Vec3<float>(from + travel)),
-                                static_cast<float>(smaller(limits_.radius * scale, 4 * max_bvh_coordinate)));
-            const auto visit = [&](std::uint32_t id) THWACK_INLINE_LAMBDA {
-                on_leaf(id);
-                return static_cast<float>(max_fraction());
-            };
-            if constexpr (LeafOrder == Order::nearest_first) {
-                traverse_nearest_first(tree, test, static_cast<float>(max_fraction()), visit);
-            } else {
-                traverse_in_any_order(tree, test, static_cast<float>(max_fraction()), visit);
-            }
+            traverse_inline(phase_.tree, from, travel, 1, order, limits_, on_leaf);
         }
         return limits_.max_fraction >= 0;
     }
@@ -150,18 +107,15 @@ public:
     }
 
 private:
-    /// The slack covers the rounding of a hit's fraction to float.
-    [[nodiscard]] double max_fraction() const noexcept { return limits_.max_fraction + 0x1p-18; }
-
     /// Measured in cells.
     [[nodiscard]] double radius() const noexcept { return limits_.radius * phase_.cells_per_unit; }
 
     /// Walks up to `steps` cells along a thin path, and takes them off `range`. Returns whether any of that is left.
-    THWACK_INLINE bool along_cells(const GridRay& ray, Interval& range, int steps) {
-        if (range.enter > smaller(range.leave, max_fraction())) return false;
+    THWACK_NOINLINE bool along_cells(const GridRay& ray, Interval& range, int steps) {
+        if (range.enter > smaller(range.leave, limits_.padded_fraction())) return false;
         const BucketTable& table = phase_.grid.table;
         const double length = detail::length(ray.travel);
-        const auto [along_x, along_y, along_z] = truncated(ray.travel * (32767 / larger(length, 1e-100)));
+        const auto [along_x, along_y, along_z] = truncated(ray.travel * (32767 / larger(length, least_travel)));
         const Int16x8 width = wrapped16(static_cast<std::int64_t>(radius() * fixed_per_cell));
         ChordFilter filter{{}, wrapped16(along_x), wrapped16(along_y), wrapped16(along_z), {}};
 
@@ -179,26 +133,30 @@ private:
             filter.middle = {wrapped16(x), wrapped16(y), wrapped16(z), width};
             filter.quarter_length =
                 wrapped16(static_cast<std::int64_t>(length * (fixed_per_cell / 4) * (leave - enter)));
-            if (!in_bucket(bucket, filter) || walk.time > smaller(range.leave, max_fraction())) return false;
+            if (!in_bucket(bucket, filter) || walk.time > smaller(range.leave, limits_.padded_fraction())) return false;
         }
         range.enter = walk.time;
         return true;
     }
 
+    void in_regions(const GridRay& ray, FunctionRef<void(std::uint32_t)> on_region) {
+        traverse(phase_.regions.tree, ray.from, ray.travel, phase_.cells_per_unit, Order::nearest_first, limits_,
+                 on_region);
+    }
+
     THWACK_NOINLINE void thin_in_regions(const GridRay& ray, Interval rest) {
-        in_tree<Order::nearest_first>(
-            phase_.regions.tree, ray.from, ray.travel, phase_.cells_per_unit, [&](std::uint32_t id) {
-                const CellRange cells = cells_of(phase_.regions, id);
-                Interval range = ray.clip(center_of(cells.first) - (0.5 + search_rounding),
-                                          center_of(cells.last) + (0.5 + search_rounding), rest);
-                while (along_cells(ray, range, 32) && spend(32 * bucket_cost)) continue;
-            });
+        in_regions(ray, [&](std::uint32_t id) {
+            const CellRange cells = cells_of(phase_.regions, id);
+            Interval range = ray.clip(center_of(cells.first) - (0.5 + search_rounding),
+                                      center_of(cells.last) + (0.5 + search_rounding), rest);
+            while (along_cells(ray, range, 32) && spend(32 * bucket_cost)) continue;
+        });
     }
 
     /// A small query reads the cells in its bounds. A large one reads only the occupied parts of each region.
     THWACK_NOINLINE void thick_in_grid(const GridRay& ray) {
         const RegionMap& map = phase_.regions;
-        CapsuleFilter filter{ray.from, ray.travel, 1 / larger(length_squared(ray.travel), 1e-100), 0, {}};
+        CapsuleFilter filter{ray.from, ray.travel, 1 / larger(length_squared(ray.travel), square(least_travel)), 0, {}};
         if (max_component(detail::abs(ray.travel)) + 2 * radius() < 3) {
             const Vec3d to = ray.from + ray.travel, reach(radius() + search_rounding);
             const Vec3d low = larger(smaller(ray.from, to) - reach, phase_.grid.low);
@@ -206,13 +164,13 @@ private:
             return;
         }
         const double length = detail::length(ray.travel);
-        in_tree<Order::nearest_first>(map.tree, ray.from, ray.travel, phase_.cells_per_unit, [&](std::uint32_t id) {
+        in_regions(ray, [&](std::uint32_t id) {
             // The piece of the path that comes near this region lies in a ball, which picks the parts to look at.
             const CellRange region = cells_of(map, id);
             const double reach = radius() + search_rounding;
             const auto [enter, leave] =
                 ray.clip(center_of(region.first) - (0.5 + reach), center_of(region.last) + (0.5 + reach),
-                         {0, smaller(max_fraction(), 1)});
+                         {0, smaller(limits_.padded_fraction(), 1)});
             if (enter > leave) return;
             std::uint64_t parts = map.set[id].occupied & parts_touching(region.first, map.shift,
                                                                         ray.from + ray.travel * ((enter + leave) / 2),
@@ -222,7 +180,7 @@ private:
         });
     }
 
-    THWACK_INLINE bool in_cells(const CellRange& cells, CapsuleFilter& filter) {
+    THWACK_NOINLINE bool in_cells(const CellRange& cells, CapsuleFilter& filter) {
         const BucketTable& table = phase_.grid.table;
         for (std::int64_t z = cells.first[2]; z <= cells.last[2]; ++z) {
             for (std::int64_t y = cells.first[1]; y <= cells.last[1]; ++y) {
@@ -255,17 +213,13 @@ private:
 /// Offers every proxy that a sphere may touch as it moves along a valid path. A ball is a path of no length.
 template <Order LeafOrder, Scalar T, ProxyVisitor Visit>
 THWACK_INLINE void search_inline(const BroadPhase<T>& phase, const Vec3<T>& from, const Vec3<T>& to, T radius,
-                                 Visit visit) {
+                                 Visit visit, Order order = LeafOrder) {
     Search<T, Visit> state(phase, static_cast<double>(radius), visit);
     const Vec3d start = Vec3d(from) - phase.origin, travel = Vec3d(to) - Vec3d(from);
     const double extent = max_component(detail::abs(start) + detail::abs(travel));
-    if (phase.tree.leaf_count > 0) {
-        const auto offer = [&](std::uint32_t proxy) THWACK_INLINE_LAMBDA { state.offer(proxy); };
-        const bool more = extent < max_bvh_coordinate
-                              ? state.template in_tree<LeafOrder>(phase.tree, start, travel, 1, offer)
-                              : state.in_every_proxy();
-        if (!more) return;
-    }
+    if (phase.tree.leaf_count > 0 &&
+        !(extent < max_coordinate ? state.in_tree(start, travel, order) : state.in_every_proxy()))
+        return;
     if (phase.grid.sphere_count == 0) return;
     if (const std::optional<PointQuery> point = point_query(phase, from, to, radius)) {
         state.in_bucket(point->bucket, point->filter);
@@ -276,10 +230,10 @@ THWACK_INLINE void search_inline(const BroadPhase<T>& phase, const Vec3<T>& from
     }
 }
 
-template <Order LeafOrder, Scalar T>
+template <Scalar T>
 THWACK_NOINLINE void search_shared(const BroadPhase<T>& phase, const Vec3<T>& from, const Vec3<T>& to, T radius,
-                                   VisitorRef visit) {
-    search_inline<LeafOrder>(phase, from, to, radius, visit);
+                                   Order order, VisitorRef visit) {
+    search_inline<Order::any>(phase, from, to, radius, visit, order);
 }
 
 /// `search_inline`, through one copy of its code. That is 20 KB, too much to compile again for each of a game's
@@ -287,7 +241,7 @@ THWACK_NOINLINE void search_shared(const BroadPhase<T>& phase, const Vec3<T>& fr
 template <Order LeafOrder, Scalar T, ProxyVisitor Visit>
 THWACK_INLINE void search(const BroadPhase<T>& phase, const Vec3<T>& from, const Vec3<T>& to, T radius,
                           const Visit& visit) {
-    search_shared<LeafOrder>(phase, from, to, radius, VisitorRef(&visit));
+    search_shared(phase, from, to, radius, LeafOrder, visit);
 }
 
 } // namespace thwack::detail::inline THWACK_ISA

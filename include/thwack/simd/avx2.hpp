@@ -89,6 +89,7 @@ struct Native<std::int32_t, 8> {
     static Values subtract(Values a, Values b) noexcept { return _mm256_sub_epi32(a, b); }
     static Values multiply(Values a, Values b) noexcept { return _mm256_mullo_epi32(a, b); }
     static Values bits_of(__m256 a) noexcept { return _mm256_castps_si256(a); }
+    static Values bit_and(Values a, Values b) noexcept { return _mm256_and_si256(a, b); }
     static Values bit_or(Values a, Values b) noexcept { return _mm256_or_si256(a, b); }
     static unsigned sign_bits(Values a) noexcept { return bits(a); }
     static Values shift_right(Values a, int count) noexcept { return _mm256_srai_epi32(a, count); }

@@ -95,6 +95,7 @@ struct Native<std::int32_t, 4> {
     using Flags = uint32x4_t;
 
     static Values splat(std::int32_t value) noexcept { return vreinterpretq_u32_s32(vdupq_n_s32(value)); }
+    static Values load(const std::int32_t* from) noexcept { return vreinterpretq_u32_s32(vld1q_s32(from)); }
     static Values truncate(float32x4_t a) noexcept { return vreinterpretq_u32_s32(vcvtq_s32_f32(a)); }
     static float32x4_t to_float(Values a) noexcept { return vcvtq_f32_s32(vreinterpretq_s32_u32(a)); }
     static void store(std::int32_t* to, Values a) noexcept { vst1q_s32(to, vreinterpretq_s32_u32(a)); }
@@ -102,6 +103,7 @@ struct Native<std::int32_t, 4> {
     static Values subtract(Values a, Values b) noexcept { return vsubq_u32(a, b); }
     static Values multiply(Values a, Values b) noexcept { return vmulq_u32(a, b); }
     static Values bits_of(float32x4_t a) noexcept { return vreinterpretq_u32_f32(a); }
+    static Values bit_and(Values a, Values b) noexcept { return vandq_u32(a, b); }
     static Values bit_or(Values a, Values b) noexcept { return vorrq_u32(a, b); }
     static unsigned sign_bits(Values a) noexcept { return bits(less(a, splat(0))); }
     static Values shift_right(Values a, int count) noexcept { return vreinterpretq_u32_s32(vshlq_s32(vreinterpretq_s32_u32(a), vdupq_n_s32(-count))); }

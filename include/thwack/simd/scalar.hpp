@@ -61,6 +61,7 @@ struct Native {
     static Values truncate(std::array<float, N> a) noexcept { return map([&](auto i) { return a[i]; }); }
     static std::array<float, N> to_float(Values a) noexcept { return Native<float, N>::map([&](auto i) { return a[i]; }); }
     static Values bits_of(std::array<float, N> a) noexcept { return map([&](auto i) { return detail::bits_of(a[i]); }); }
+    static Values bit_and(Values a, Values b) noexcept { return map([&](auto i) { return a[i] & b[i]; }); }
     static Values bit_or(Values a, Values b) noexcept { return map([&](auto i) { return a[i] | b[i]; }); }
     static Values shift_right(Values a, int count) noexcept { return map([&](auto i) { return a[i] >> count; }); }
 

@@ -73,6 +73,7 @@ struct Simd {
     friend Simd operator-(Simd a, Simd b) noexcept { return {Ops::subtract(a.values, b.values)}; }
     friend Simd operator*(Simd a, Simd b) noexcept { return {Ops::multiply(a.values, b.values)}; }
     friend Simd operator/(Simd a, Simd b) noexcept { return {Ops::divide(a.values, b.values)}; }
+    friend Simd operator&(Simd a, Simd b) noexcept { return {Ops::bit_and(a.values, b.values)}; }
     friend Simd operator|(Simd a, Simd b) noexcept { return {Ops::bit_or(a.values, b.values)}; }
     friend Mask operator==(Simd a, Simd b) noexcept { return {Ops::equal(a.values, b.values)}; }
     friend Mask operator<(Simd a, Simd b) noexcept { return {Ops::less(a.values, b.values)}; }

@@ -93,6 +93,7 @@ struct Native<std::int32_t, 4> {
     using Flags = __m128i;
 
     static Values splat(std::int32_t value) noexcept { return _mm_set1_epi32(value); }
+    static Values load(const std::int32_t* from) noexcept { return _mm_loadu_si128(reinterpret_cast<const __m128i*>(from)); }
     static Values truncate(__m128 a) noexcept { return _mm_cvttps_epi32(a); }
     static __m128 to_float(Values a) noexcept { return _mm_cvtepi32_ps(a); }
     static void store(std::int32_t* to, Values a) noexcept { _mm_storeu_si128(reinterpret_cast<__m128i*>(to), a); }
@@ -103,6 +104,7 @@ struct Native<std::int32_t, 4> {
         return _mm_unpacklo_epi32(_mm_shuffle_epi32(even, _MM_SHUFFLE(0, 0, 2, 0)), _mm_shuffle_epi32(odd, _MM_SHUFFLE(0, 0, 2, 0)));
     }
     static Values bits_of(__m128 a) noexcept { return _mm_castps_si128(a); }
+    static Values bit_and(Values a, Values b) noexcept { return _mm_and_si128(a, b); }
     static Values bit_or(Values a, Values b) noexcept { return _mm_or_si128(a, b); }
     static unsigned sign_bits(Values a) noexcept { return bits(a); }
     static Values shift_right(Values a, int count) noexcept { return _mm_srai_epi32(a, count); }

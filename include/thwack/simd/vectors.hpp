@@ -26,6 +26,8 @@ inline Float4 zxy(Float4 a) noexcept { return {Float4::Ops::zxy(a.values)}; }
 inline Vec3<float> to_vec3(Float4 a) noexcept { return {x_of(a), x_of(yzx(a)), x_of(zxy(a))}; }
 /// Compares bits, so that NaN differs from every number even under fast-math.
 inline auto identical(Float4 a, Float4 b) noexcept { return bits_of(a) == bits_of(b); }
+/// Whether no lane of `a` or `b` is beyond ±`limit`, or NaN. It compares bits, which fast-math cannot fold away.
+inline bool are_within(Float4 limit, Float4 a, Float4 b) noexcept { return ((bits_of(limit) - bits_of(abs(a))) | (bits_of(limit) - bits_of(abs(b)))).sign_bits() == 0; }
 /// Whether the sign bit of x, y or z is set.
 inline bool any_negative(Float4 a) noexcept { return (a.sign_bits() & 7U) != 0; }
 /// Each of these three gives its result in x, y and z alike. The sums may differ by their rounding.

@@ -1,0 +1,215 @@
+// The plane's grid, which each commit builds afresh. That takes a few nanoseconds a proxy, which is less than keeping
+// fat bounds costs for a horde, and it depends on neither the shapes' speed nor their order.
+//
+// Bounding discs are counting-sorted by the cell of their centre, into columns that load as SIMD registers. The grid
+// has no edges, since key = (row * stride + column) mod size. So the cells of a row are one run of memory, and distant
+// cells that share a key only add candidates. The discs that are much larger than the rest, or far away, are outliers.
+#pragma once
+
+#include "thwack/broadphase/bvh.hpp"
+#include "thwack/simd/vectors.hpp"
+
+#include <array>
+#include <bit>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace thwack::detail {
+
+/// x, y, the radius, and the bits of the proxy.
+using Disc = std::array<float, 4>;
+
+/// How many cells wide and high the grid is. Within that, float finds a row or a column to `plane_rounding` of a cell.
+inline constexpr float plane_cells = 0x1p18F;
+inline constexpr double plane_rounding = 0x1p-4;
+
+struct PlaneGrid {
+    std::vector<Disc> discs; ///< As they were added. The rest is room for more.
+    std::uint32_t disc_count = 0;
+
+    std::uint32_t count = 0;            ///< How many discs are in the grid.
+    std::vector<float> x, y, radius;    ///< Of those discs, in order of key. A place is a position in this order.
+    std::vector<std::uint32_t> proxies; ///< By place. The outliers follow.
+    std::vector<std::uint32_t> starts;  ///< The first place of each key.
+    std::vector<std::uint32_t> keys;    ///< Scratch.
+    std::uint32_t size = 0, stride = 0;
+    Vec2<float> corner{0, 0}, per_cell{1, 1}; ///< Where cell 0 starts, and the columns and rows in a unit.
+    Vec3<float> low{0, 0, 0}, high{0, 0, 0};  ///< The least and the greatest x, y and radius.
+    float top_radius = 0;
+    float spacing = 1; ///< The typical distance between neighbours.
+
+    std::vector<BvhPlace> leaves; ///< Of each outlier, in the tree.
+    double log_area_when_built = 0;
+};
+
+} // namespace thwack::detail
+
+namespace thwack::detail::inline THWACK_ISA {
+
+/// The number of keys: a power of two, and enough for the cells that the discs cover when they are evenly spread.
+[[nodiscard]] constexpr std::uint32_t key_count(std::size_t discs) noexcept {
+    return std::bit_ceil(static_cast<std::uint32_t>(clamped(discs + discs / 2, 256, max_proxies)));
+}
+
+/// Makes room for `count` discs, and for a last SIMD group to run past them.
+THWACK_NOINLINE inline void reserve_discs(PlaneGrid& grid, std::size_t count) {
+    const std::size_t room = count + 8;
+    if (room <= grid.discs.size()) return;
+    for (auto* column : {&grid.x, &grid.y, &grid.radius}) *column = std::vector<float>(room);
+    for (auto* list : {&grid.proxies, &grid.keys, &grid.leaves}) list->resize(room);
+    grid.starts.resize(key_count(room) + 2);
+    grid.discs.resize(room);
+}
+
+[[nodiscard]] THWACK_INLINE std::uint32_t proxy_of(const Disc& disc) noexcept {
+    return std::bit_cast<std::uint32_t>(disc[3]);
+}
+
+/// Lists a proxy for the next commit. No number of its disc is beyond twice `max_coordinate`.
+THWACK_INLINE void add_disc(PlaneGrid& grid, std::uint32_t proxy, float x, float y, float radius) noexcept {
+    grid.discs[grid.disc_count++] = {x, y, radius, std::bit_cast<float>(proxy)};
+}
+
+/// Lists a proxy that has any bounds. Clamping its centre can only bring it nearer to a query.
+inline void add_disc(PlaneGrid& grid, std::uint32_t proxy, const Bounds& bounds, const Vec3d& origin) noexcept {
+    const Vec3d center = clamped_to(Vec3d(2 * max_coordinate), bounds.center - origin);
+    const double radius = bounds.radius + max_component(detail::abs(center)) * narrowing_error<double>;
+    add_disc(grid, proxy, static_cast<float>(center.x), static_cast<float>(center.y),
+             static_cast<float>(smaller(radius, 2 * max_coordinate)));
+}
+
+/// The column or row of a coordinate, before it is rounded down. It never falls as the coordinate grows.
+[[nodiscard]] THWACK_INLINE Simd<float> cell_along(const PlaneGrid& grid, int axis, Simd<float> coordinate) noexcept {
+    return (coordinate - Simd<float>::splat(grid.corner[axis])) * Simd<float>::splat(grid.per_cell[axis]);
+}
+
+/// The column or row of a coordinate, or the nearest that the grid has.
+[[nodiscard]] THWACK_INLINE Simd<std::int32_t> whole_cell(const PlaneGrid& grid, int axis,
+                                                          Simd<float> coordinate) noexcept {
+    return truncate(
+        smaller(larger(cell_along(grid, axis, coordinate), Simd<float>::splat(0)), Simd<float>::splat(plane_cells)));
+}
+
+/// The keys between a row and row 0.
+[[nodiscard]] THWACK_INLINE Simd<std::int32_t> row_key(const PlaneGrid& grid, Simd<std::int32_t> row) noexcept {
+    return row * Simd<std::int32_t>::splat(static_cast<std::int32_t>(grid.stride));
+}
+
+THWACK_INLINE void store(Simd<std::int32_t> lanes, std::uint32_t* to) noexcept {
+    lanes.store(reinterpret_cast<std::int32_t*>(to));
+}
+
+/// Finds the bounds of the discs that are no larger than `limit`.
+inline void measure_discs(PlaneGrid& grid, float limit) noexcept {
+    const Float4 most = Float4::splat(largest<float>), least = load_row({-largest<float>, -largest<float>, 0, 0});
+    std::array low{most, most}, high{least, least}; // Two of each, so that no step waits for the one before.
+    for (std::size_t i = 0; i < grid.disc_count; i += 2) {
+        THWACK_UNROLL
+        for (std::size_t k = 0; k < 2; ++k) {
+            const Disc& disc = grid.discs[i + k];
+            if (disc[2] > limit) continue;
+            low[k] = smaller(low[k], Float4::load(disc.data()));
+            high[k] = larger(high[k], Float4::load(disc.data()));
+        }
+    }
+    grid.low = to_vec3(smaller(low[0], low[1]));
+    grid.high = to_vec3(larger(high[0], high[1]));
+    grid.top_radius = grid.high.z * (1 + walk_error<float>)+least_length;
+}
+
+/// Chooses the cells from a sample of the discs, and returns the radius above which a disc is an outlier. Each measure
+/// is a rank, so neither a stray nor the void between two crowds affects it.
+[[nodiscard]] inline float choose_cells(PlaneGrid& grid, BoundsSource bounds_of) noexcept {
+    using Floats = Simd<float>;
+    constexpr std::uint32_t samples = 32;
+    constexpr float least_spacing = 1e-15F, most_spacing = 1e12F; // No coordinate overflows when measured in these.
+    const auto sample = [&](std::size_t i) -> const Disc& { return grid.discs[sample_of(i, grid.disc_count)]; };
+    std::array<float, samples> x{}, y{}, gaps{}, sizes{};
+    for (std::size_t i = 0; i < samples; ++i) x[i] = sample(i)[0], y[i] = sample(i)[1];
+    for (std::size_t i = 0; i < samples; i += Floats::width) {
+        const Floats none = Floats::splat(square(most_spacing));
+        Floats nearest = none, second = none; // Squared distances to the samples that are elsewhere.
+        for (std::size_t k = 0; k < samples; ++k) {
+            const Floats dx = Floats::load(&x[i]) - Floats::splat(x[k]), dy = Floats::load(&y[i]) - Floats::splat(y[k]);
+            const Floats squared = dx * dx + dy * dy, gap = select(Floats::splat(0) < squared, squared, none);
+            second = smaller(second, larger(nearest, gap));
+            nearest = smaller(nearest, gap);
+        }
+        select(second < none, second, select(nearest < none, nearest, Floats::splat(0))).store(&gaps[i]);
+    }
+    // Among points spread at random, three in eight have their second neighbour within sqrt(area per point / 2.3).
+    const float share = static_cast<float>(smaller(samples, grid.disc_count)) / static_cast<float>(grid.disc_count);
+    const float spacing = clamped(std::sqrt(2.3F * ranked(gaps, samples * 3 / 8) * share), least_spacing, most_spacing);
+
+    // The tree bounds a long wall far better than a disc does, so walls have no say in how large a disc may be.
+    for (std::size_t i = 0; i < samples; ++i)
+        sizes[i] = sample(i)[2] > spacing && is_slender(bounds_of(proxy_of(sample(i)))) ? 0 : sample(i)[2];
+    const float limit = clamped(1.5F * ranked(sizes, samples * 7 / 8), spacing / 2, most_spacing);
+
+    measure_discs(grid, limit);
+
+    // Discs that touch are at most a row apart, whatever the rounding. Narrow columns cost nothing, and shorten runs.
+    grid.spacing = spacing;
+    grid.per_cell = Vec2<float>(2, 1) / larger(2.25F * grid.top_radius, 1.2F * spacing);
+    grid.corner = Vec2<float>(ranked(x, samples / 2), ranked(y, samples / 2)) - plane_cells / 2 / grid.per_cell;
+
+    // The keys cover a square. They are not a whole number of rows, so a tall, thin world does not pile up on itself.
+    grid.size = key_count(grid.disc_count);
+    const auto size = static_cast<float>(grid.size);
+    grid.stride = static_cast<std::uint32_t>(size / (std::floor(std::sqrt(size / 2)) + 0.618F));
+    return limit;
+}
+
+/// Gives each disc its key, and each outlier the one after the last.
+inline void find_keys(PlaneGrid& grid, float limit) noexcept {
+    using Floats = Simd<float>;
+    const Floats zero = Floats::splat(0), edge = Floats::splat(plane_cells);
+    const auto mask = Simd<std::int32_t>::splat(static_cast<std::int32_t>(grid.size - 1));
+    const Floats last = Floats::splat(static_cast<float>(grid.size));
+    const Disc* const discs = grid.discs.data();
+    for (std::size_t i = 0, count = grid.disc_count; i < count; i += Floats::width) {
+        auto disc = load_columns<float>([=](std::size_t k) { return discs[i + k].data(); });
+        const Floats column = cell_along(grid, 0, disc.xyz.x), row = cell_along(grid, 1, disc.xyz.y);
+        const auto fits =
+            (zero <= smaller(column, row)) & (larger(column, row) <= edge) & (disc.xyz.z <= Floats::splat(limit));
+        const auto key = row_key(grid, truncate(select(fits, row, zero))) + truncate(select(fits, column, zero));
+        store((key & mask) | truncate(select(fits, zero, last)), &grid.keys[i]);
+    }
+}
+
+/// Builds the grid from the listed discs.
+THWACK_NOINLINE inline void sort_discs(PlaneGrid& grid, BoundsSource bounds_of) noexcept {
+    using Floats = Simd<float>;
+    const std::uint32_t total = grid.disc_count;
+    grid.count = 0;
+    if (total == 0) return;
+    Disc* const discs = grid.discs.data();
+    for (std::size_t i = 0; i < 8; ++i) discs[total + i] = {0, 0, static_cast<float>(max_coordinate), 0};
+    find_keys(grid, choose_cells(grid, bounds_of));
+
+    // A counting sort. Each key's count is kept one along, where its places are handed out, which leaves the next
+    // start.
+    std::uint32_t *const starts = grid.starts.data(), *const order = grid.proxies.data();
+    const std::uint32_t *const keys = grid.keys.data(), size = grid.size;
+    for (std::size_t key = 0; key < std::size_t{size} + 2; ++key) starts[key] = 0;
+    for (std::uint32_t i = 0; i < total; ++i) ++starts[std::size_t{keys[i]} + 1];
+    std::uint32_t sum = 0;
+    THWACK_UNROLL
+    for (std::size_t key = 1; key < std::size_t{size} + 2; ++key) sum += std::exchange(starts[key], sum);
+    for (std::uint32_t i = 0; i < total; ++i) order[starts[std::size_t{keys[i]} + 1]++] = i;
+    grid.count = starts[size];
+
+    for (std::size_t i = 0; i < 8; ++i) order[total + i] = 0;
+    float *const x = grid.x.data(), *const y = grid.y.data(), *const radius = grid.radius.data();
+    for (std::size_t i = 0; i < total; i += Floats::width) {
+        auto disc = load_columns<float>([=](std::size_t k) { return discs[order[i + k]].data(); });
+        disc.xyz.x.store(x + i);
+        disc.xyz.y.store(y + i);
+        (disc.xyz.z * Floats::splat(1 + walk_error<float>) + Floats::splat(least_length)).store(radius + i);
+        store(bits_of(disc.w), order + i);
+    }
+}
+
+} // namespace thwack::detail::inline THWACK_ISA

@@ -1,0 +1,305 @@
+// Searches of the plane's grid: for one path, for a batch, and for the pairs of its own discs.
+//
+// Each lists the runs of places that its cells hold, and then reads all the runs in one loop, four discs at a time,
+// with no branch on what it finds.
+#pragma once
+
+#include "thwack/broadphase/batch.hpp"
+#include "thwack/broadphase/bvh_traverse.hpp"
+#include "thwack/broadphase/grid_traverse.hpp"
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+namespace thwack::detail::inline THWACK_ISA {
+
+/// The runs of places that up to 256 queries have yet to read.
+template <std::size_t Capacity>
+class Runs {
+public:
+    explicit Runs(const PlaneGrid& grid) noexcept : starts_(grid.starts.data()), size_(grid.size) {} // NOLINT(*-init)
+
+    [[nodiscard]] bool has_room(std::size_t runs) const noexcept { return count_ + runs <= Capacity; }
+
+    /// Adds the places from `first` up to `last`, if there are any.
+    THWACK_INLINE void add(std::uint32_t query, std::uint32_t first, std::uint32_t last) noexcept {
+        runs_[count_] = std::uint64_t{last - first} << 32U | batch_pair(first, query);
+        count_ += first < last ? 1 : 0;
+    }
+
+    /// Adds some cells of a row, but for any places before `first`. That is two runs if they wrap past the last key.
+    THWACK_INLINE void add_cells(std::uint32_t query, std::uint32_t key, std::uint32_t cells,
+                                 std::uint32_t first = 0) noexcept {
+        key &= size_ - 1;
+        std::uint32_t end = key + cells;
+        if (end > size_) [[unlikely]]
+            add(query, 0, starts_[std::exchange(end, size_) - size_]);
+        add(query, larger(starts_[key], first), starts_[end]);
+    }
+
+    /// Pairs each query with the proxies whose discs pass `test(query, x, y, radius)`. It calls `flush()`, which must
+    /// empty `pairs`, whenever that is full, and stops if it returns false.
+    template <std::invocable<std::uint32_t, Float4, Float4, Float4> Test>
+    THWACK_INLINE void read(const PlaneGrid& grid, const Test& test, PairList& pairs, FunctionRef<bool()> flush) {
+        const float *const x = grid.x.data(), *const y = grid.y.data(), *const radius = grid.radius.data();
+        std::size_t first_found = pairs.count, found = first_found;
+        const auto name_proxies = [&, proxies = grid.proxies.data()]() THWACK_INLINE_LAMBDA {
+            for (std::size_t i = first_found; i < found; ++i)
+                pairs.pairs[i] = batch_pair(proxies[id_in(pairs.pairs[i])], path_in(pairs.pairs[i]));
+            pairs.count = found;
+        };
+        // A round reads the first four of each run, and keeps the runs that have more.
+        for (std::size_t count = std::exchange(count_, 0), left = 0; count > 0; count = std::exchange(left, 0)) {
+            for (std::size_t i = 0; i < count; ++i) {
+                if (found + 4 + batch_padding > pairs.pairs.size()) [[unlikely]] {
+                    name_proxies();
+                    if (!flush()) return;
+                    first_found = found = 0;
+                }
+                const std::uint64_t run = runs_[i], length = run >> 32U;
+                const auto start = static_cast<BatchPair>(run);
+                const std::uint32_t at = id_in(start);
+                const unsigned lanes =
+                    test(path_in(start), Float4::load(x + at), Float4::load(y + at), Float4::load(radius + at)).bits() &
+                    in_run[smaller(length, 4)];
+                (Ints::load(steps[lanes].data()) + Ints::splat(static_cast<std::int32_t>(start)))
+                    .store(reinterpret_cast<std::int32_t*>(&pairs.pairs[found]));
+                found += lane_counts[lanes];
+                runs_[left] = run + batch_pair(4, 0) - (std::uint64_t{4} << 32U);
+                left += length > 4 ? 1 : 0;
+            }
+        }
+        name_proxies();
+    }
+
+private:
+    using Ints = Simd<std::int32_t, 4>;
+
+    static constexpr std::array<std::uint8_t, 5> in_run{0, 1, 3, 7, 15};
+    static constexpr std::array<std::uint8_t, 16> lane_counts{0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
+
+    /// For each set of lanes, what to add to a run's start to get the pair of each. That packs them with no shuffle.
+    static constexpr auto steps = [] {
+        std::array<std::array<std::int32_t, 4>, 16> table{};
+        for (std::size_t lanes = 0; lanes < 16; ++lanes) {
+            for (std::uint32_t lane = 0, count = 0; lane < 4; ++lane) {
+                if ((lanes >> lane & 1U) != 0) table[lanes][count++] = static_cast<std::int32_t>(batch_pair(lane, 0));
+            }
+        }
+        return table;
+    }();
+
+    const std::uint32_t* starts_;
+    std::uint32_t size_;
+    std::size_t count_ = 0;
+    std::array<std::uint64_t, Capacity + 1>
+        runs_; ///< The length, above the `BatchPair` of the first place and the query.
+};
+
+/// A path, as a test of discs.
+template <class Number>
+struct PlanePath {
+    Number x, y, run_x, run_y, per_length_squared, radius;
+};
+
+/// Grows the radius by the test's rounding.
+template <std::size_t N>
+[[nodiscard]] THWACK_INLINE auto plane_path(Simd<float, N> x, Simd<float, N> y, Simd<float, N> to_x,
+                                            Simd<float, N> to_y, Simd<float, N> radius) noexcept {
+    using Floats = Simd<float, N>;
+    const Floats run_x = to_x - x, run_y = to_y - y;
+    const Floats size = (detail::abs(x) + detail::abs(y)) + (detail::abs(to_x) + detail::abs(to_y)) + radius;
+    return PlanePath<Floats>{x,
+                             y,
+                             run_x,
+                             run_y,
+                             Floats::splat(1) /
+                                 larger(run_x * run_x + run_y * run_y, Floats::splat(square(least_length))),
+                             radius + size * Floats::splat(test_error<float>) + Floats::splat(least_length)};
+}
+
+/// The distance from each centre to the path's nearest point (Ericson, Real-Time Collision Detection, 5.1.2).
+[[nodiscard]] THWACK_INLINE Float4::Mask touches_discs(const PlanePath<Float4>& path, Float4 x, Float4 y,
+                                                       Float4 radius) noexcept {
+    x = x - path.x;
+    y = y - path.y;
+    const Float4 t = smaller(larger((x * path.run_x + y * path.run_y) * path.per_length_squared, Float4::splat(0)),
+                             Float4::splat(1));
+    x = x - t * path.run_x;
+    y = y - t * path.run_y;
+    radius = radius + path.radius;
+    return x * x + y * y <= radius * radius;
+}
+
+/// Offers, once each, the proxies that a path may touch when it is widened by `slack`.
+THWACK_NOINLINE inline void search_rows(const PlaneGrid& grid, const Vec3d& from, const Vec3d& to, double slack,
+                                        SearchLimits& limits, VisitorRef visit) {
+    const auto all = [](double value) { return Float4::splat(static_cast<float>(value)); };
+    const auto path_now = [&] {
+        return plane_path(all(from.x), all(from.y), all(to.x), all(to.y),
+                          all(smaller(limits.radius + slack, 8 * max_coordinate)));
+    };
+    PlanePath<Float4> path = path_now();
+    PairList pairs; // NOLINT(*-member-init)
+    const auto flush = [&] {
+        for (std::size_t i = 0, count = std::exchange(pairs.count, 0); i < count && limits.max_fraction >= 0; ++i)
+            visit(id_in(pairs.pairs[i]), limits);
+        path = path_now();
+        return limits.max_fraction >= 0;
+    };
+
+    // Measured in cells, from the end in the lower row.
+    const Vec2<double> scale(grid.per_cell), corner(grid.corner);
+    const Vec2<double> start = (Vec2<double>(from.y < to.y ? from : to) - corner) * scale;
+    const Vec2<double> end = (Vec2<double>(from.y < to.y ? to : from) - corner) * scale;
+    const Vec2<double> reach = scale * static_cast<double>(x_of(path.radius) + grid.top_radius) + plane_rounding;
+    const auto whole = [](double cell) {
+        return static_cast<std::uint32_t>(clamped(cell, 0, static_cast<double>(plane_cells)));
+    };
+    const auto x_at = [&, slope = (end.x - start.x) / larger(end.y - start.y, plane_rounding / 2)](double y) {
+        return y <= start.y ? start.x : y >= end.y ? end.x : start.x + (y - start.y) * slope;
+    };
+    std::uint32_t row = whole(start.y - reach.y), last_row = whole(end.y + reach.y);
+
+    Runs<64> runs(grid);
+    const std::uint32_t columns =
+        whole(larger(start.x, end.x) + reach.x) - whole(smaller(start.x, end.x) - reach.x) + 1;
+    if (columns > grid.stride || (last_row - row + 1) > grid.size / grid.stride) { // Some of its cells share keys.
+        runs.add(0, 0, grid.count);
+        row = last_row + 1;
+    }
+    do {
+        for (; row <= last_row && runs.has_room(2); ++row) {
+            const double a = x_at(row - reach.y - plane_rounding), b = x_at(row + 1 + reach.y + plane_rounding);
+            const std::uint32_t left = whole(smaller(a, b) - reach.x), right = whole(larger(a, b) + reach.x);
+            runs.add_cells(0, row * grid.stride + left, right - left + 1);
+        }
+        runs.read(
+            grid,
+            [&](std::uint32_t, Float4 x, Float4 y, Float4 radius)
+                THWACK_INLINE_LAMBDA { return touches_discs(path, x, y, radius); },
+            pairs, flush);
+    } while (flush() && row <= last_row);
+}
+
+/// `search`, in the plane. In any order, it offers no proxy twice.
+template <Scalar T>
+THWACK_NOINLINE void search_plane(const BroadPhase<T>& phase, const Vec3<T>& world_from, const Vec3<T>& to, T radius,
+                                  Order order, VisitorRef visit) {
+    const PlaneGrid& grid = phase.plane;
+    SearchLimits limits{1, static_cast<double>(radius)};
+    const Vec3d from = Vec3d(world_from) - phase.origin, travel = Vec3d(to) - Vec3d(world_from);
+    const double extent = max_component(detail::abs(from) + detail::abs(travel)), slack = extent * cast_error;
+    if (extent >= max_coordinate) {
+        for (std::size_t i = 0; i < grid.disc_count && limits.max_fraction >= 0; ++i) visit(grid.proxies[i], limits);
+        return;
+    }
+    if (phase.tree.leaf_count > 0)
+        traverse(phase.tree, from, travel, 1, order, limits, [&](std::uint32_t proxy) { visit(proxy, limits); });
+    if (grid.count == 0 || limits.max_fraction < 0) return;
+    const double cells = max_component(detail::abs(travel)) * static_cast<double>(grid.per_cell.y);
+    if (cells < 4) return search_rows(grid, from, from + travel, slack, limits, visit);
+
+    // A long path is clipped to the grid. If a hit may end it, it goes in pieces, each twice as long as the last.
+    const double reach = limits.radius + slack + static_cast<double>(grid.top_radius);
+    auto [enter, leave] =
+        GridRay(from, travel)
+            .clip(Vec3d(Vec2<double>(grid.low) - reach, -1), Vec3d(Vec2<double>(grid.high) + reach, 1), {0, 1});
+    for (double piece = order == Order::any ? 1 : 4 / cells; enter <= smaller(leave, limits.padded_fraction());
+         piece *= 2) {
+        search_rows(grid, from + travel * enter, from + travel * smaller(enter + piece, leave), slack, limits, visit);
+        enter += piece;
+        if (enter >= leave || limits.max_fraction < 0) return;
+    }
+}
+
+/// Finds the candidates of a batch. It gives up on a path whose bounds span many cells.
+THWACK_NOINLINE inline void search_plane(const PlaneGrid& grid, Batch& batch, PairList& pairs, PairSink sink) {
+    using Floats = Simd<float>;
+    constexpr std::uint32_t most_rows = 6; // The grid has more rows than this, and more columns than twice this.
+    // NOLINTBEGIN(*-member-init): each is written before it is read
+    PlanePath<std::array<float, batch_size>> paths;
+    std::array<std::uint32_t, batch_size> keys, widths, heights; // The box of cells: its first, and how many more.
+    // NOLINTEND(*-member-init)
+    for (std::size_t i = 0; i < batch.count; i += Floats::width) {
+        auto [from, to, radius] = load_paths<float>([&](std::size_t k) -> auto& { return batch.paths[i + k]; });
+        auto path = plane_path(from.x, from.y, to.x, to.y, radius + Floats::splat(batch.extra_radius));
+        path.x.store(&paths.x[i]);
+        path.y.store(&paths.y[i]);
+        path.run_x.store(&paths.run_x[i]);
+        path.run_y.store(&paths.run_y[i]);
+        path.per_length_squared.store(&paths.per_length_squared[i]);
+        path.radius.store(&paths.radius[i]);
+        const Floats reach = path.radius + Floats::splat(grid.top_radius);
+        const auto left = whole_cell(grid, 0, smaller(from.x, to.x) - reach),
+                   low = whole_cell(grid, 1, smaller(from.y, to.y) - reach);
+        store(row_key(grid, low) + left, &keys[i]);
+        store(whole_cell(grid, 0, larger(from.x, to.x) + reach) - left, &widths[i]);
+        store(whole_cell(grid, 1, larger(from.y, to.y) + reach) - low, &heights[i]);
+    }
+
+    Runs<(most_rows + 1) * batch_size> runs(grid);
+    for (std::uint32_t i = 0, stride = grid.stride; i < batch.count; ++i) {
+        const std::uint32_t key = keys[i], cells = widths[i] + 1, height = heights[i];
+        if (height >= most_rows || cells > 2 * most_rows) [[unlikely]] {
+            add_to(batch.given_up, i);
+            continue;
+        }
+        // An empty row costs less than a branch.
+        runs.add_cells(i, key, cells);
+        runs.add_cells(i, key + stride, cells & (0U - (height > 0 ? 1U : 0U)));
+        runs.add_cells(i, key + 2 * stride, cells & (0U - (height > 1 ? 1U : 0U)));
+        for (std::uint32_t row = 3; row <= height; ++row) runs.add_cells(i, key + row * stride, cells);
+    }
+    const auto test = [&](std::uint32_t i, Float4 x, Float4 y, Float4 radius) THWACK_INLINE_LAMBDA {
+        const auto of = [i](const auto& column) { return Float4::splat(column[i]); };
+        return touches_discs({of(paths.x), of(paths.y), of(paths.run_x), of(paths.run_y), of(paths.per_length_squared),
+                              of(paths.radius)},
+                             x, y, radius);
+    };
+    runs.read(grid, test, pairs, [&] { return sink(pairs, false), true; });
+}
+
+/// Finds each pair of the grid's discs that touch, once, by pairing each disc with those later in its row and those in
+/// the row above. It calls `sink(pairs, own)`, where `own[path_in(pair)]` is the other proxy of a pair.
+THWACK_NOINLINE inline void search_neighbours(const PlaneGrid& grid,
+                                              FunctionRef<bool(const PairList&, const std::uint32_t*)> sink) {
+    using Floats = Simd<float>;
+    PairList pairs; // NOLINT(*-member-init)
+    bool more = true;
+    for (std::uint32_t first = 0; first < grid.count && more; first += batch_size) {
+        const std::uint32_t count = smaller(grid.count - first, batch_size);
+        const float *const x = &grid.x[first], *const y = &grid.y[first], *const radius = &grid.radius[first];
+        std::array<std::uint32_t, batch_size> own, left, right; // NOLINT(*-member-init): keys
+        for (std::size_t i = 0; i < count; i += Floats::width) {
+            const Floats center = Floats::load(x + i),
+                         reach = Floats::load(radius + i) + Floats::splat(grid.top_radius);
+            const auto row = row_key(grid, whole_cell(grid, 1, Floats::load(y + i)));
+            store(row + whole_cell(grid, 0, center), &own[i]);
+            store(row + whole_cell(grid, 0, center - reach), &left[i]);
+            store(row + whole_cell(grid, 0, center + reach), &right[i]);
+        }
+        Runs<3 * batch_size> runs(grid);
+        for (std::uint32_t i = 0, stride = grid.stride; i < count; ++i) {
+            runs.add_cells(i, own[i], right[i] - own[i] + 1, first + i + 1);
+            runs.add_cells(i, left[i] + stride, right[i] - left[i] + 1);
+        }
+        const auto test = [=](std::uint32_t i, Float4 other_x, Float4 other_y, Float4 other_radius)
+                              THWACK_INLINE_LAMBDA {
+                                  const Float4 dx = other_x - Float4::splat(x[i]), dy = other_y - Float4::splat(y[i]);
+                                  const Float4 reach = other_radius + Float4::splat(radius[i]);
+                                  return dx * dx + dy * dy <= reach * reach;
+                              };
+        const auto flush = [&] {
+            more = more && sink(pairs, &grid.proxies[first]);
+            pairs.count = 0;
+            return more;
+        };
+        runs.read(grid, test, pairs, flush);
+        flush();
+    }
+}
+
+} // namespace thwack::detail::inline THWACK_ISA
