@@ -42,8 +42,8 @@ has err 'overwrite the scene itself'
 
 # The report, from a file and from standard input.
 exits 0 belt.json
-has out '^"Belt": placed [0-9]+ rocks of 110, around 2 exclusions$'
-has out 'slot [0-9]+, radius [0-9.]+: [0-9]+ tries refused by rocks, [0-9]+ by exclusions'
+has out '^"Belt": placed [0-9]+ rocks of 110, around 2 exclusions and 1 obstacle$'
+has out 'slot [0-9]+, radius [0-9.]+: [0-9]+ tries refused by rocks, [0-9]+ by obstacles, [0-9]+ by exclusions'
 has out '1 of them placed by hand'
 same "$(cat err)" ""
 cp out report
