@@ -24,16 +24,15 @@ GROUPS = {
     "wedge": (
         ["spec/orbit_test.cpp", "geometry/wedge_test.cpp"],
         {
-            "geometry/wedge_formulas.hpp": ".",
+            "geometry/wedge.hpp": r"Real<",
             "geometry/detail/wedge_kernel.hpp": r"int default_tip|double wrap_angle|class WedgeFrame|struct WedgeShape",
         },
     ),
     "orbit": (
         ["spec/orbit_test.cpp"] + [f"orbit/{name}_test.cpp" for name in ("swing", "strike", "motion")],
         {
-            "combat/is_cooling.hpp": "cooldown_tolerance",
-            "orbit/formulas.hpp": "Real<",
-            "orbit/detail/formula_kernels.hpp": r"ramp_floor|spark_offset",
+            "combat/hit_cooldowns.hpp": r"double cooldown_tolerance|bool is_cooling\(A",
+            "orbit/formulas.hpp": r"Real<|ramp_floor|spark_offset",
             "orbit/detail/motion.hpp": "class SwingMotion",
             "orbit/weapon.hpp": r"struct BasicOrbitWeapon|fire_ring\{|int blade_count",
             "orbit/target.hpp": "spawn_grace",
@@ -74,10 +73,10 @@ GROUPS = {
 HARMLESS = {
     ("geometry/detail/wedge_kernel.hpp", "slack >= pi", ">= -> >"): "at equality both give the whole disc",
     ("geometry/detail/wedge_kernel.hpp", "slack * slack / 2", "2 -> 3"): "the term is below rounding",
-    ("geometry/detail/wedge_kernel.hpp", "across < zero", "< -> <="): "it moves a line within the edge's slack",
-    ("geometry/detail/wedge_kernel.hpp", "(largest<T>) < squared", "< -> <="): "it moves a guard against overflow",
-    ("orbit/detail/formula_kernels.hpp", "life <= 0", "<= -> <"): "the ramp is continuous",
-    ("orbit/detail/formula_kernels.hpp", "life >= ramp_end", ">= -> >"): "the ramp is continuous",
+    ("geometry/detail/wedge_kernel.hpp", "across < 0", "< -> <="): "it moves a line within the edge's slack",
+    ("geometry/detail/wedge_kernel.hpp", "most <= longest_squared", "<= -> <"): "it moves a guard against overflow",
+    ("orbit/formulas.hpp", "life <= 0", "<= -> <"): "the ramp is continuous",
+    ("orbit/formulas.hpp", "life >= ramp_end", ">= -> >"): "the ramp is continuous",
     ("orbit/detail/motion.hpp", "orbit_speed < 0", "< -> <="): "a speed of zero is invalid",
     ("orbit/detail/motion.hpp", "age < end_", "< -> <="): "it moves a guard against rounding",
     ("orbit/detail/motion.hpp", "smaller(lives, 1)", "1 -> 2"): "it moves a guard against rounding",

@@ -46,8 +46,8 @@ void draw_enemy(const Arena::Enemy& enemy, Canvas& canvas) {
 
 /// An arc round each enemy that a blade must still skip, as long as the time that is left.
 void draw_cooldowns(const Arena& arena, const Arena::Arm& arm, float gap, Canvas& canvas) {
-    for (const thwack::Cooldown& cooldown : arm.swing.cooldowns) {
-        const auto enemy = std::ranges::find(arena.enemies, cooldown.id, &Arena::Enemy::id);
+    for (const thwack::PairCooldown& cooldown : arm.swing.cooldowns) {
+        const auto enemy = std::ranges::find(arena.enemies, cooldown.target, &Arena::Enemy::id);
         const float left = 1 - static_cast<float>(arm.swing.age - cooldown.time) / arm.swing.contact_cooldown;
         if (enemy == arena.enemies.end() || left <= 0) continue;
         const float radius = enemy->radius + gap;

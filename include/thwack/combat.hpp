@@ -1,6 +1,7 @@
 // Bullets against any shapes, and cooldowns for hits.
 #pragma once
 
+#include "thwack/combat/contacts.hpp"
 #include "thwack/combat/hit_cooldowns.hpp"
 #include "thwack/combat/projectile.hpp"
 #include "thwack/combat/reaction.hpp"

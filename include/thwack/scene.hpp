@@ -2,8 +2,6 @@
 #pragma once
 
 #include "thwack/field.hpp"
-#include "thwack/scene/hit_cooldowns_json.hpp"
 #include "thwack/scene/read.hpp"
 #include "thwack/scene/scene.hpp"
-#include "thwack/scene/swing_json.hpp"
 #include "thwack/scene/weapon_json.hpp"

@@ -15,6 +15,7 @@
 #include <span>
 #include <string>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 namespace {
@@ -43,6 +44,11 @@ std::vector<Enemy> make_crowd(double spread, std::size_t count = crowd_size) {
         std::swap(enemies.back().id, enemies[dice.below(enemies.size())].id);
     }
     return enemies;
+}
+
+thwack::OrbitWeapon timed(thwack::OrbitWeapon weapon, thwack::Timing timing) {
+    weapon.timing = timing;
+    return weapon;
 }
 
 /// The spec's formula, with its distance check first and no square root until that is passed.
@@ -78,6 +84,7 @@ public:
         if (!thwack::is_finished(swing)) return false;
         thwack::refire(swing, weapon_, 20, round_);
         excused_.assign(crowd_size, false);
+        lead_.assign(crowd_size, 0);
         return true;
     }
 
@@ -96,6 +103,15 @@ public:
         });
     }
 
+    /// A continuous hit that repeats may come a tick before the formula's, so the lists differ. But the enemies are
+    /// few that either side has hit more often than the other in this swing, by more than one.
+    bool roughly_agree() {
+        for (const Hit& hit : ours) ++lead_[hit.first];
+        for (const Hit& hit : theirs) --lead_[hit.first];
+        const auto disputed = std::count_if(lead_.begin(), lead_.end(), [](int lead) { return std::abs(lead) > 1; });
+        return !ours.empty() && std::cmp_less(disputed, crowd_size / 20);
+    }
+
     std::vector<Enemy> enemies;
     thwack::Swing swing;
     glm::vec2 ship{0, 0};
@@ -104,6 +120,7 @@ public:
 private:
     thwack::OrbitWeapon weapon_;
     std::vector<bool> excused_;
+    std::vector<int> lead_;
     int round_ = 0;
 };
 
@@ -143,8 +160,8 @@ void wedge_sparse(benchmark::State& state) {
 BENCH_ROW(wedge_sparse, 1230);
 
 /// thwack's time includes `advance`, which drops old cooldowns. The peer is handed its wedges.
-void strike_dense(benchmark::State& state) {
-    Bout bout(thwack::weapons::fire_ring, 1.2);
+void strike_row(benchmark::State& state, const char* job, thwack::Timing timing, double target) {
+    Bout bout(timed(thwack::weapons::fire_ring, timing), 1.2);
     std::vector<std::unordered_map<std::uint32_t, double>> last_hits(8);
     for (auto& map : last_hits) map.reserve(crowd_size);
     std::vector<thwack::Wedge> wedges(8);
@@ -176,16 +193,25 @@ void strike_dense(benchmark::State& state) {
         thwack::advance(ahead, tick_length);
         for (std::size_t k = 0; k < wedges.size(); ++k) wedges[k] = thwack::blade_wedge(ahead, bout.ship, k);
     };
-    bench::duel(state,
-                {.job = "strike, 8 blades, 10,000 enemies within 1.2 reaches",
-                 .peer = "the spec's formula and hash maps",
-                 .target = 20},
-                with_thwack, with_formula, prepare, [&](std::size_t, std::size_t) { return bout.agree(); });
+    const auto agree = [&](std::size_t, std::size_t) {
+        return timing == thwack::Timing::per_tick ? bout.agree() : bout.roughly_agree();
+    };
+    bench::duel(state, {.job = job, .peer = "the spec's formula and hash maps", .target = target}, with_thwack,
+                with_formula, prepare, agree);
+}
+
+void strike_dense(benchmark::State& state) {
+    strike_row(state, "strike, 8 blades, 10,000 enemies within 1.2 reaches", thwack::Timing::continuous, 12);
 }
 BENCH_ROW(strike_dense, 297);
 
+void strike_dense_per_tick(benchmark::State& state) {
+    strike_row(state, "Per-tick strike, 8 blades, 10,000 enemies within 1.2 reaches", thwack::Timing::per_tick, 20);
+}
+BENCH_ROW(strike_dense_per_tick, 297);
+
 /// The same crowd as 1,000 lists and as one. Both times include `advance`.
-void short_lists_row(benchmark::State& state, const char* job, const thwack::OrbitWeapon& weapon) {
+void short_lists_row(benchmark::State& state, const char* job, const thwack::OrbitWeapon& weapon, double limit) {
     Bout bout(weapon, 1.2);
     thwack::Swing whole;
     const auto tick = [&](thwack::Swing& swing, std::size_t length, std::vector<Bout::Hit>& hits) {
@@ -205,16 +231,16 @@ void short_lists_row(benchmark::State& state, const char* job, const thwack::Orb
         if (bout.ours != bout.theirs) return bench::fail(state, std::string(job) + ": the hits differ");
     }
     const double ratio = std::reduce(as_many.begin(), as_many.end()) / std::reduce(as_one.begin(), as_one.end());
-    bench::report(state, bench::Bound{.job = job, .value = ratio, .limit = 10, .unit = "times one list"});
+    bench::report(state, bench::Bound{.job = job, .value = ratio, .limit = limit, .unit = "times one list"});
 }
 
 void strike_short_lists(benchmark::State& state) {
-    short_lists_row(state, "strike, 1 blade, 1,000 lists of 10 enemies", thwack::weapons::sweep);
+    short_lists_row(state, "strike, 1 blade, 1,000 lists of 10 enemies", thwack::weapons::sweep, 10);
 }
 BENCH_ROW(strike_short_lists, 369);
 
 void strike_short_lists_ring(benchmark::State& state) {
-    short_lists_row(state, "strike, 8 blades, 1,000 lists of 10 enemies", thwack::weapons::fire_ring);
+    short_lists_row(state, "strike, 8 blades, 1,000 lists of 10 enemies", thwack::weapons::fire_ring, 5);
 }
 BENCH_ROW(strike_short_lists_ring, 297);
 
@@ -266,28 +292,30 @@ BENCH_CASE(strike_continuous, spokes, "8 spokes", thwack::weapons::fire_ring);
 BENCH_CASE(strike_continuous, orbs, "6 orbs", thwack::weapons::orbit_ring);
 BENCH_CASE(strike_continuous, shield, "1 shield", thwack::weapons::shield_arc);
 
-/// Watches the swing's capacities, since replacing `operator new` would slow every other row. The second tick takes no
-/// time, so that it adds no cooldowns.
-void strike_second_tick(benchmark::State& state) {
-    const std::vector<Enemy> enemies = make_crowd(200);
-    double grown = 0;
-    std::size_t count = 0;
+/// The same crowd through a projection that captures, and as a plain array.
+void strike_projected(benchmark::State& state) {
+    const char* const job = "strike, 8 blades, 10,000 enemies through a projection";
+    Bout bout(thwack::weapons::fire_ring, 1.2);
+    std::vector<std::uint32_t> handles(crowd_size);
+    std::iota(handles.begin(), handles.end(), 0);
+    const auto look_up = [&](std::uint32_t handle) { return &bout.enemies[handle]; };
+    thwack::Swing plain;
+    const auto tick = [&](thwack::Swing& swing, std::vector<Bout::Hit>& hits, auto& range, auto projection) {
+        thwack::advance(swing, tick_length);
+        const auto note = [&](const thwack::BladeHit& hit) { hits.emplace_back(hit.index, hit.blade); };
+        return thwack::strike(swing, bout.ship, range, note, projection);
+    };
+    std::vector<double> projected;
+    std::vector<double> direct;
     for ([[maybe_unused]] auto round : state) {
-        thwack::Swing swing = thwack::fire(thwack::weapons::fire_ring, 20);
-        const auto capacity_after = [&](double dt) {
-            thwack::advance(swing, dt);
-            thwack::strike(swing, {0, 0}, std::span(enemies).first(count), [](const thwack::BladeHit&) {});
-            return swing.cooldowns.capacity() + swing.cache.table.links.capacity();
-        };
-        count += 10;
-        const std::size_t first = capacity_after(tick_length);
-        grown += capacity_after(0) != first ? 1 : 0;
+        if (bout.next_round()) plain = bout.swing;
+        bench::timed(projected, [&] { return tick(bout.swing, bout.ours, handles, look_up); });
+        bench::timed(direct, [&] { return tick(plain, bout.theirs, bout.enemies, std::identity{}); });
+        if (bout.ours != bout.theirs) return bench::fail(state, std::string(job) + ": the hits differ");
     }
-    bench::report(state, bench::Bound{.job = "A swing's second tick, 10 to 2,000 enemies",
-                                      .value = grown,
-                                      .limit = 0,
-                                      .unit = "allocations"});
+    const double ratio = std::reduce(projected.begin(), projected.end()) / std::reduce(direct.begin(), direct.end());
+    bench::report(state, bench::Bound{.job = job, .value = ratio, .limit = 1.3, .unit = "times a plain array"});
 }
-BENCH_ROW(strike_second_tick, 200);
+BENCH_ROW(strike_projected, 297);
 
 } // namespace

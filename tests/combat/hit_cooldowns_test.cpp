@@ -55,6 +55,28 @@ TEST_CASE("no cooldown allows every hit, and an invalid one or an invalid time a
     }
 }
 
+TEST_CASE("0 is an id to cooldowns, and no_id is invalid", "[combat]") {
+    HitCooldowns cooldowns{1};
+    CHECK_FALSE(cooldowns.try_hit(thwack::no_id, 0, 0));
+    CHECK_FALSE(cooldowns.try_hit(0, -1, 0));
+    CHECK(cooldowns.is_cooling(0, nullptr, 0));
+    cooldowns.record({0, thwack::no_id, 0});
+    CHECK(cooldowns.empty());
+    CHECK((cooldowns.try_hit(0, 0, 0) && !cooldowns.try_hit(0, 0, 0)));
+}
+
+TEST_CASE("with a cooldown of forever, a pair hits once until its attacker is forgotten", "[combat]") {
+    HitCooldowns struck{thwack::forever};
+    CHECK_FALSE(why_invalid(struck));
+    for (int pair = 0; pair < 300; ++pair) REQUIRE(struck.try_hit(pair % 3, pair / 3, pair));
+    for (int pair = 0; pair < 300; ++pair) REQUIRE_FALSE(struck.try_hit(pair % 3, pair / 3, 1e30));
+    struck.forget(1);
+    CHECK(struck.size() == 200);
+    for (int pair = 0; pair < 300; ++pair) REQUIRE(struck.try_hit(pair % 3, pair / 3, 300) == (pair % 3 == 1));
+    struck.clear();
+    CHECK(struck.try_hit(0, 0, 0));
+}
+
 TEST_CASE("a clock that runs backward keeps the rule, and does not fill the memory", "[combat]") {
     HitCooldowns cooldowns{0.5};
     for (int target = 0; target < 20; ++target) REQUIRE(cooldowns.try_hit(0, target, 1000));

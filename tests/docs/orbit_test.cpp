@@ -22,7 +22,6 @@ TEST_CASE("the weapons page's slash works", "[docs]") {
     const thwack::OrbitWeapon slash{.orbit_radius = 90,
                                     .orbit_speed = -10, // Clockwise.
                                     .blade_steps = {{1, 1}, {10, 2}},
-                                    .timing = thwack::Timing::continuous,
                                     .arc = glm::radians(120.0F)};
     thwack::Swing swing = thwack::fire(slash, level, aim);
 

@@ -78,6 +78,27 @@ TEMPLATE_TEST_CASE("for_each_in_wedge skips an enemy that a callback killed or m
     CHECK(for_each_in_wedge(slice<TestType>(0, 1), mobs, blast) == 50);
 }
 
+TEST_CASE("for_each_in_wedge obeys a Reaction", "[wedge]") {
+    std::vector<Mob<float>> mobs(70, {{50, 5}});
+    int calls = 0;
+    const auto answer = [&](Mob<float>&) {
+        return ++calls == 5 ? Reaction::stop : calls % 2 == 0 ? Reaction::ignore : Reaction::pierce;
+    };
+    CHECK(for_each_in_wedge(slice<float>(0, 1), mobs, answer) == 3);
+    CHECK(calls == 5);
+}
+
+TEST_CASE("the wedge test reads a struct's shape first", "[wedge]") {
+    struct Body {
+        Circle shape;
+        glm::vec2 position{-50, 5};
+        float radius = 1;
+    };
+    const std::vector<Body> bodies(70, {{{220, 5}, 10}});
+    CHECK(in_wedge(slice<float>(0, 1), bodies[0]));
+    CHECK(for_each_in_wedge(slice<float>(0, 1), bodies, [](const Body&) {}) == 70);
+}
+
 /// Often on the rim or close to an edge, where an error would show.
 template <class T>
 Mob<T> awkward_mob(const BasicWedge<T>& wedge, test::Dice& dice) {

@@ -1,8 +1,9 @@
 // Orbs, shields and spokes with an inner radius, under every motion.
 #include "orbit/blade_oracle.hpp"
 
-#include <functional>
+#include <set>
 #include <tuple>
+#include <utility>
 
 namespace blades_test {
 
@@ -159,25 +160,32 @@ TEMPLATE_TEST_CASE("every blade and motion hits alike from 3 to 1,000 Hz, and un
     }
 }
 
-TEMPLATE_TEST_CASE("the prefilter changes no blade's hits", "[orbit][property]", float, double) {
+TEMPLATE_TEST_CASE("the prefilter keeps every enemy that a blade touches", "[orbit][property]", float, double) {
     using T = TestType;
     std::size_t total = 0;
     for (std::uint64_t seed = 0; seed < test::trials(24, 5000); ++seed) {
         CAPTURE(seed);
-        const auto fight = random_fight<T>(seed, timings.at(seed / 12 % 2), 130);
-        std::vector<Cooldown> cooldowns;
+        auto fight = random_fight<T>(seed, Timing::continuous, 130);
+        fight.weapon.contact_cooldown = static_cast<T>(forever);
+        std::set<std::pair<std::uint64_t, std::size_t>> touched;
         const auto on_tick = [&](const auto& swing, const auto& ship, const Enemies<T>& enemies, const Hits<T>& hits) {
-            std::vector<const Enemy<T>*> pointers;
-            pointers.reserve(enemies.size());
-            for (const Enemy<T>& enemy : enemies) pointers.push_back(&enemy);
-            auto twin = swing;
-            twin.cooldowns = std::exchange(cooldowns, swing.cooldowns);
-            REQUIRE(hits_on(twin, pointers, ship) == hits);
-            total += hits.size();
+            // The exact search, on every pair of enemy and blade.
+            detail::ContactSearch<T> search(swing, ship.position);
+            std::size_t expected = 0;
+            for (const Enemy<T>& enemy : enemies) {
+                const detail::OrbitMotion path{Vec2<double>(enemy.position) - Vec2<double>(ship.position),
+                                               Vec2<double>(enemy.velocity) - Vec2<double>(ship.velocity),
+                                               static_cast<double>(enemy.radius)};
+                for (std::size_t k = 0; std::cmp_less(k, swing.blades); ++k) {
+                    if (search.first_contact(k, path, 0) && touched.emplace(enemy.id, k).second) ++expected;
+                }
+            }
+            REQUIRE(hits.size() == expected);
+            total += expected;
         };
         fight_out(fight, test::Dice(~seed).scale(3, 100), true, on_tick);
     }
-    CHECK(total > 2000);
+    CHECK(total > 1000);
 }
 
 TEMPLATE_TEST_CASE("no bullet crosses a shield, however fast or thin", "[orbit][property]", float, double) {

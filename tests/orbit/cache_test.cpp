@@ -1,8 +1,6 @@
 // What `strike` keeps between calls must never change a hit, whatever the game does to the swing.
 #include "orbit/arena.hpp"
 
-#include <algorithm>
-#include <set>
 #include <span>
 #include <utility>
 #include <vector>
@@ -15,47 +13,20 @@ using namespace thwack;
 /// A swing as a game would load it, with nothing cached.
 template <class T>
 BasicSwing<T> restored(const BasicSwing<T>& s) {
-    return {s.orbit_radius, s.orbit_speed, s.blade_size, s.contact_cooldown, s.tip_extension, s.timing, s.blades, s.aim,
-            s.previous_age, s.age,         s.dt,         s.cooldowns};
+    BasicSwing<T> loaded{s.orbit_radius,  s.orbit_speed, s.blade_size, s.contact_cooldown,
+                         s.tip_extension, s.timing,      s.blades,     s.aim,
+                         s.previous_age,  s.age,         s.dt};
+    for (const PairCooldown& hit : s.cooldowns) loaded.cooldowns.record(hit);
+    return loaded;
 }
 
-/// Makes one edit that a game might, and keeps at most one cooldown for each enemy and blade.
+/// Makes one edit that a game might.
 template <class T>
 void edit(BasicSwing<T>& swing, const Enemies<T>& enemies, test::Dice& dice) {
-    std::vector<Cooldown>& list = swing.cooldowns;
-    const Cooldown fresh{enemies[dice.below(enemies.size())].id, static_cast<std::int64_t>(dice.below(3)), swing.age};
-    const auto same_key = [&](const Cooldown& entry) { return entry.id == fresh.id && entry.blade == fresh.blade; };
-    if (list.empty() || std::any_of(list.begin(), list.end(), same_key)) return;
-    const auto chosen = list.begin() + static_cast<std::ptrdiff_t>(dice.below(list.size()));
-    switch (dice.below(8)) {
-    case 0:
-        list.erase(chosen);
-        break;
-    case 1:
-        list.insert(chosen, fresh);
-        break;
-    case 2:
-        std::reverse(list.begin(), chosen);
-        break;
-    case 3:
-        chosen->time = -1;
-        break;
-    case 4:
-        swing.aim += 0.01;
-        break;
-    default:
-        *chosen = fresh;
-    }
-}
-
-/// A `strike` that misses its callback's edit may repeat an enemy and blade, which the next call must not be given.
-void drop_repeats(std::vector<Cooldown>& list) {
-    std::set<std::pair<std::uint64_t, std::int64_t>> seen;
-    std::vector<Cooldown> kept;
-    for (const Cooldown& entry : list) {
-        if (seen.emplace(entry.id, entry.blade).second) kept.push_back(entry);
-    }
-    list = kept;
+    const std::size_t kind = dice.below(40);
+    if (kind == 0) swing.cooldowns.forget(dice.below(3));
+    if (kind < 5) swing.aim += 0.01;
+    swing.cooldowns.record({dice.below(3), enemies[dice.below(enemies.size())].id, kind < 20 ? swing.age : -1});
 }
 
 TEMPLATE_TEST_CASE("many short lists take the hits of one long list", "[orbit]", float, double) {
@@ -112,32 +83,16 @@ TEMPLATE_TEST_CASE("an edited swing strikes as one restored from its members", "
             REQUIRE(hits == play(loaded));
             REQUIRE(loaded == swing);
             total += hits.size();
-            if (callback_edits) drop_repeats(swing.cooldowns);
         }
     }
     CHECK(total > 1000);
 }
 
-TEST_CASE("a cooldown that is given to another enemy in place holds from the next call", "[orbit]") {
-    for (const Timing timing : timings) {
-        Swing swing = fire(timed(weapons::sweep, timing));
-        advance(swing, 0.01);
-        REQUIRE(hits_on(swing, Enemies<float>{{1}, {2}, {3}}).size() == 3);
-        swing.cooldowns[0].id = 9;
-        CHECK(hits_on(swing, Enemies<float>{{9}}).empty());
-        CHECK(hits_on(swing, Enemies<float>{{1}, {2}, {3}}).size() == 1);
-    }
-}
-
-TEST_CASE("a callback may swap one cooldown for another", "[orbit]") {
+TEST_CASE("a callback may start a later enemy's cooldown", "[orbit]") {
     Swing swing = fire(weapons::sweep);
     advance(swing, 0.01);
-    const std::size_t hits = strike(swing, {0, 0}, Enemies<float>{{1}, {2}, {3}, {2}}, [&](const BladeHit& hit) {
-        if (hit.id != 2) return;
-        swing.cooldowns.erase(swing.cooldowns.begin());
-        swing.cooldowns.push_back({3, 0, swing.age});
-    });
-    CHECK(hits == 2);
+    const auto shield_the_third = [&](const BladeHit& hit) { swing.cooldowns.record({0, 3, hit.time}); };
+    CHECK(strike(swing, {0, 0}, Enemies<float>{{1}, {2}, {3}, {2}}, shield_the_third) == 2);
 }
 
 TEST_CASE("a swing that was moved from may be filled again", "[orbit]") {

@@ -11,7 +11,7 @@ using test::wide;
 /// One enemy and a ship, each in a straight line from where it is at the moment of firing.
 template <class T>
 struct Encounter {
-    BasicOrbitWeapon<T> weapon{.timing = Timing::continuous};
+    BasicOrbitWeapon<T> weapon{};
     double aim = 0;
     Enemy<T> enemy{}, ship{};
 };
@@ -48,6 +48,71 @@ void check_times(const Encounter<T>& scene, const std::vector<double>& times, do
 TEMPLATE_TEST_CASE("continuous hits land at first contact and each cooldown after", "[orbit]", float, double) {
     check_times<TestType>({.enemy = {1, {100, 0}, 10}}, {0, 1.9134});
     check_times<TestType>({.enemy = {1, {0, 60}, 50}}, {0.2655, 0.4455, 0.6255, 0.8055, 0.9855});
+}
+
+TEMPLATE_TEST_CASE("with every default, a fast enemy that crosses a blade within a tick is hit", "[orbit]", float,
+                   double) {
+    auto swing = fire<TestType>(weapons::sweep);
+    advance(swing, 1.0 / 60);
+    const auto hits = hits_on(swing, Enemies<TestType>{{1, {100, -25}, 5, {0, -3000}}});
+    REQUIRE(hits.size() == 1);
+    CHECK(hits[0].time == about(17.0 / (3000 + 123), 2e-5)); // It is 25 - 8 from the blade, which comes to meet it.
+    for (const OrbitWeapon& weapon : {OrbitWeapon{}, weapons::fire_ring, weapons::shield_arc, weapons::orbit_ring}) {
+        CHECK(weapon.timing == Timing::continuous);
+    }
+}
+
+TEMPLATE_TEST_CASE("with every default, a game's own shield stops every fast bullet", "[orbit]", float, double) {
+    using T = TestType;
+    auto shield = fire(BasicOrbitWeapon<T>{.orbit_radius = 50, .blade = Blade::shield, .inner_radius = 45, .width = 2});
+    Enemies<T> bullets;
+    for (std::uint64_t id = 0; id < 33; ++id) bullets.push_back({id, {60 + id, 0}, 1, {-2000, 0}});
+    std::size_t stopped = 0;
+    for (int tick = 0; tick < 2; ++tick) {
+        for (Enemy<T>& bullet : bullets) bullet = moved(bullet, 1.0 / 60);
+        advance(shield, 1.0 / 60);
+        stopped += hits_on(shield, bullets).size();
+    }
+    CHECK(stopped == bullets.size());
+}
+
+template <class T>
+struct Stepper {
+    std::uint64_t id;
+    Vec2<T> position, previous_position;
+    T radius;
+    Vec2<T> velocity{1e6, 0}; ///< What it wished for, and a wall denied it.
+};
+
+TEMPLATE_TEST_CASE("previous_position gives the path of an enemy or a ship that has one", "[orbit]", float, double) {
+    using T = TestType;
+    test::Dice dice(1);
+    constexpr T dt = 0.125; // Whole numbers times this are exact, so both forms give the same path.
+    const auto whole = [&](double half) { return Vec2<T>(glm::ivec2(dice.in_square(half))); };
+    Enemies<T> enemies;
+    std::vector<Stepper<T>> steppers;
+    for (std::uint64_t id = 0; id < 200; ++id) {
+        enemies.push_back({id, whole(400), 5, whole(3000)});
+        steppers.push_back({id, enemies[id].position, enemies[id].position - enemies[id].velocity * dt, 5});
+    }
+    const Enemy<T> ship{0, {8, 0}, 0, {800, -400}};
+    const Stepper<T> stepping_ship{0, {8, 0}, {-92, 50}, 0};
+    auto fired = fire<T>(weapons::fire_ring);
+    advance(fired, dt);
+    const auto hits = [&](const auto& list, const auto& pivot) {
+        auto swing = fired;
+        return hits_on(swing, list, pivot);
+    };
+    const Hits<T> expected = hits(enemies, ship);
+    CHECK(expected.size() > 20);
+    CHECK(hits(steppers, ship) == expected);
+    CHECK(hits(enemies, stepping_ship) == expected);
+    CHECK(hits(steppers, stepping_ship) == expected);
+
+    // A tick of no time sees one instant.
+    refire(fired, weapons::sweep);
+    advance(fired, 0);
+    CHECK(hits(std::array{Stepper<T>{1, {99, 0}, {0, 900}, 1}, Stepper<T>{2, {0, 900}, {99, 0}, 1}}, ship).size() == 1);
 }
 
 TEMPLATE_TEST_CASE("a continuous hit waits for the instant that the spawn grace ends", "[orbit]", float, double) {

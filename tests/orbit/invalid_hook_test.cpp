@@ -14,6 +14,7 @@ void complain(const char* call, std::size_t index, const char* reason) {
 
 #define THWACK_ON_INVALID complain
 #include "orbit/arena.hpp"
+#include "thwack/combat/contacts.hpp"
 
 using namespace arena;
 using namespace thwack;
@@ -35,6 +36,15 @@ TEST_CASE("the hook hears once of each live invalid enemy, however far off", "[o
         CHECK(hits_on(swing, enemies).size() == 1);
         CHECK(complaints == Lines{"strike 3: radius is negative", "strike 68: radius is negative"});
     }
+}
+
+TEST_CASE("the hook hears of no_id, wherever a pair needs an id", "[orbit]") {
+    complaints.clear();
+    Swing swing = fire(weapons::sweep);
+    hits_on(swing, Enemies<float>{{0}, {no_id}});
+    HitCooldowns{1}.try_hit(no_id, 0, 0);
+    Contacts{}.touch(0, no_id);
+    CHECK(complaints == Lines{"strike 1: id is no_id", "try_hit 0: attacker is no_id", "touch 0: an id is no_id"});
 }
 
 TEST_CASE("the hook hears of an invalid weapon or dt, and not of an idle swing", "[orbit]") {

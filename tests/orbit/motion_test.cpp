@@ -65,11 +65,13 @@ TEST_CASE("a loop's memory does not grow from lap to lap", "[orbit]") {
     for (const Timing timing : timings) {
         Swing ring = fire(timed(weapons::orbit_ring, timing));
         std::size_t hits = 0;
+        std::size_t most = 0;
         for (std::uint64_t id = 0; id < 1000; ++id) {
             advance(ring, 0.1);
             hits += hits_on(ring, Enemies<float>{{id, {0, 0}, 200}}).size();
+            most = std::max(most, ring.cooldowns.size());
         }
-        CHECK((hits == 6000 && ring.cooldowns.capacity() <= 32));
+        CHECK((hits == 6000 && most <= 24));
     }
 }
 

@@ -1,7 +1,11 @@
 #include "orbit/arena.hpp"
 
+#include <algorithm>
+#include <list>
 #include <map>
 #include <memory>
+#include <ranges>
+#include <sstream>
 
 namespace strike_test {
 
@@ -12,7 +16,8 @@ using test::polar;
 TEMPLATE_TEST_CASE("a hit says who, when, where and which way", "[orbit]", float, double) {
     using T = TestType;
     for (const int way : {1, -1}) {
-        auto swing = fire<T>(OrbitWeapon{.orbit_speed = static_cast<float>(4 * way)}, 1, half_turn / 2);
+        auto swing = fire<T>(OrbitWeapon{.orbit_speed = static_cast<float>(4 * way), .timing = Timing::per_tick}, 1,
+                             half_turn / 2);
         advance(swing, 0.01);
         const Hits<T> hits = hits_on(swing, Enemies<T>{{7, {5, -100}}, {8, {5, 206}}, {9, {5, 6}}}, Vec2<T>{5, 6});
         REQUIRE(hits.size() == 2);
@@ -91,13 +96,161 @@ struct Countdown {
 TEST_CASE("strike walks a one-pass range once, through a projection", "[orbit]") {
     Swing swing = fire(weapons::fire_ring, 20, 0);
     advance(swing, 0.01);
-    int reads = 0;
-    const auto place = [&](int n) { return ++reads, Target{.id = n, .position = {n * 100, 0}, .radius = 1}; };
+    const auto place = [&](int n) { return Target{.id = n, .position = {n * 100, 0}, .radius = 1}; };
     BladeHit last;
     CHECK(strike(swing, {0, 0}, Countdown{std::make_unique<int>(5)}, [&](BladeHit hit) { last = hit; }, place) == 1);
     CHECK(last.index == 4);
     CHECK(last.id == 1);
-    CHECK(reads == 5);
+}
+
+/// A one-pass range whose iterators share their place, and do not say so.
+struct Generator {
+    struct Cursor {
+        int* left;
+        const int& operator*() const { return *left; }
+        void operator++() const { --*left; }
+        bool operator!=(const Cursor& /*end*/) const { return *left > 0; }
+    };
+    int left;
+    Cursor begin() { return {&left}; }
+    Cursor end() { return {&left}; }
+};
+
+/// Like Unreal's `TArray`, its iterator has no category and cannot be assigned.
+struct EngineArray {
+    struct Cursor {
+        const int* at;
+        const std::size_t& size;
+        const int& operator*() const { return *at; }
+        void operator++() { ++at; }
+        bool operator!=(const Cursor& other) const { return at != other.at; }
+    };
+    const int* data;
+    std::size_t size;
+    [[nodiscard]] Cursor begin() const { return {data, size}; }
+    [[nodiscard]] Cursor end() const { return {data + size, size}; }
+};
+
+TEST_CASE("every kind of range takes the same hits, and is batched unless it can be read only once", "[orbit]") {
+    test::Dice dice(1);
+    const auto enemies = crowd<float>(dice, 150);
+    std::vector<int> handles;
+    std::string text;
+    for (int n = 150; n > 0; --n) handles.push_back(n), text += std::to_string(n) + " ";
+    Swing fired = fire(weapons::fire_ring, 20);
+    advance(fired, 0.1);
+    Swing plain = fired;
+    const Hits<float> expected = hits_on(plain, enemies);
+    REQUIRE(expected.size() > 20);
+    REQUIRE(expected.back().index > 128);
+
+    // Returns how far it had read past the last hit when that was reported.
+    const auto read_ahead_in = [&](auto&& range) {
+        Swing swing = fired;
+        Hits<float> hits;
+        std::size_t furthest = 0;
+        std::size_t ahead = 0;
+        const auto look_up = [&](int n) {
+            furthest = std::max(furthest, static_cast<std::size_t>(150 - n));
+            return &enemies[static_cast<std::size_t>(150 - n)];
+        };
+        const auto note = [&](const BladeHit& hit) {
+            hits.push_back(hit), ahead = std::max(ahead, furthest - hit.index);
+        };
+        strike(swing, {0, 0}, range, note, look_up);
+        CHECK(hits == expected);
+        return ahead;
+    };
+    CHECK(read_ahead_in(handles) > 32);
+    CHECK(read_ahead_in(std::list(handles.begin(), handles.end())) > 32);
+    CHECK(read_ahead_in(EngineArray{handles.data(), handles.size()}) > 32);
+    CHECK(read_ahead_in(Generator{150}) == 0);
+    CHECK(read_ahead_in(Countdown{std::make_unique<int>(150)}) == 0);
+    std::istringstream stream(text);
+    CHECK(read_ahead_in(std::views::istream<int>(stream)) == 0);
+}
+
+TEST_CASE("a callback that takes an enemy out of a filtered view costs the others no hit", "[orbit]") {
+    Enemies<float> enemies{{0}, {1}, {2, {-900, 0}}, {3}, {4, {-900, 0}}, {5}};
+    Swing swing = fire(weapons::sweep);
+    advance(swing, 0.01);
+    std::vector<std::uint64_t> ids;
+    strike(swing, {0, 0}, enemies | std::views::filter(&Enemy<float>::alive), [&](const BladeHit& hit) {
+        ids.push_back(hit.id);
+        enemies[1].alive = false;
+    });
+    CHECK(ids == std::vector<std::uint64_t>{0, 3, 5});
+}
+
+TEMPLATE_TEST_CASE("strike obeys a Reaction", "[orbit]", float, double) {
+    for (const Timing timing : timings) {
+        auto swing = fire<TestType>(timed(weapons::sweep, timing));
+        advance(swing, 0.01);
+        const Enemies<TestType> enemies{{0}, {1}, {2}, {3}};
+        std::vector<std::uint64_t> offered;
+        const std::size_t count = strike(swing, {0, 0}, enemies, [&](const auto& hit) {
+            offered.push_back(hit.id);
+            return std::array{Reaction::pierce, Reaction::ignore, Reaction::stop, Reaction::pierce}.at(hit.index);
+        });
+        CHECK(count == 2);
+        CHECK(offered == std::vector<std::uint64_t>{0, 1, 2});
+        CHECK(swing.cooldowns.size() == 2);
+
+        advance(swing, 0.01);
+        const auto later = hits_on(swing, enemies);
+        REQUIRE(later.size() == 2);
+        CHECK((later[0].id == 1 && later[1].id == 3));
+
+        // An ignored hit leaves the cooldowns as they were, whether it renews one or starts one.
+        advance(swing, 0.2);
+        const auto before = swing;
+        offered.clear();
+        const auto ignore = [&](const auto& hit) { return offered.push_back(hit.id), Reaction::ignore; };
+        CHECK(strike(swing, {0, 0}, Enemies<TestType>{{0}, {9}}, ignore) == 0);
+        CHECK(offered.size() == 2);
+        CHECK(swing == before);
+    }
+}
+
+TEST_CASE("an ignored hit keeps the cooldowns that a strike within its callback began", "[orbit]") {
+    Swing swing = fire(weapons::sweep);
+    advance(swing, 0.01);
+    strike(swing, {0, 0}, Enemies<float>{{1}}, [&](const BladeHit&) {
+        CHECK(hits_on(swing, Enemies<float>{{1}, {2}}).size() == 1);
+        return Reaction::ignore;
+    });
+    CHECK_FALSE(swing.cooldowns.is_cooling(0, 1, swing.age));
+    CHECK(swing.cooldowns.is_cooling(0, 2, swing.age));
+}
+
+TEST_CASE("0 is an enemy's id, and no_id is not", "[orbit]") {
+    Swing swing = fire(weapons::sweep);
+    advance(swing, 0.01);
+    const auto hits = hits_on(swing, std::array{Target{.id = -1}, Target{.id = 0}, Target{.id = nullptr}});
+    REQUIRE(hits.size() == 1);
+    CHECK(hits[0].id == 0);
+    CHECK(why_invalid(Target{.id = no_id}) == "id is no_id");
+}
+
+TEST_CASE("strike reads an enemy's and a ship's shape first", "[orbit]") {
+    struct Body {
+        int id;
+        Circle shape;
+        glm::vec2 position{900, 900};
+        float radius = 1;
+    };
+    Swing swing = fire(weapons::sweep);
+    advance(swing, 0.01);
+    const Body ship{0, {{10, 0}, 1}};
+    CHECK(hits_on(swing, std::array{Body{1, {{250, 0}, 30}}, Body{2, {{250, 0}, 20}}}, ship).size() == 1);
+    CHECK(close_to(blade_tip(fire(weapons::sweep), ship, 0), {200, 0}));
+}
+
+TEST_CASE("a cooldown of forever lets a blade hit each enemy once a swing", "[orbit]") {
+    for (const Timing timing : timings) {
+        Swing swing = fire(OrbitWeapon{.contact_cooldown = forever, .timing = timing});
+        CHECK(play_out(swing, {{1, {0, 0}}, {2, {100, 0}}}, 0.1).size() == 2);
+    }
 }
 
 TEST_CASE("strike reads another engine's vectors, and ids of any kind", "[orbit]") {
@@ -153,7 +306,6 @@ TEMPLATE_TEST_CASE("a copied swing replays to the same hits, whatever its storag
             hits_on(swing, enemies);
         }
         REQUIRE_FALSE(swing.cooldowns.empty());
-        CHECK(swing.scratch.empty());
 
         auto copy = swing;
         auto veteran = fire<T>(weapons::sweep, 1, 3);
@@ -188,7 +340,8 @@ TEMPLATE_TEST_CASE("strike is in_wedge for each blade, with a map of cooldowns",
         const int blades = seed == 0 ? max_blades : 1 + static_cast<int>(dice.below(12));
         const BasicOrbitWeapon<T> weapon{dice.between<T>(50, 200), dice.scale<T>(3, 30) * (dice.one_in(2) ? 1 : -1),
                                          dice.between<T>(0, 10),   dice.one_in(8) ? 0 : dice.between<T>(0, 0.4),
-                                         dice.between<T>(0, 20),   {{1, blades}}};
+                                         dice.between<T>(0, 20),   {{1, blades}},
+                                         Timing::per_tick};
         auto swing = fire(weapon, 1, dice.between(-10, 10));
         auto enemies = crowd<T>(dice, 131);
         std::map<std::pair<std::uint64_t, int>, double> last_hits;
@@ -218,7 +371,7 @@ TEMPLATE_TEST_CASE("strike is in_wedge for each blade, with a map of cooldowns",
 
 TEMPLATE_TEST_CASE("no point slips between one tick's wedge and the next", "[orbit][property]", float, double) {
     using T = TestType;
-    auto swing = fire<T>(OrbitWeapon{.blade_size = 0, .contact_cooldown = 0}, 1, 3);
+    auto swing = fire<T>(OrbitWeapon{.blade_size = 0, .contact_cooldown = 0, .timing = Timing::per_tick}, 1, 3);
     advance(swing, 0.004);
     while (!is_finished(swing)) {
         // One point where this wedge ends and one where the next starts, which rounding sets a little apart.
@@ -243,8 +396,11 @@ TEST_CASE("a crowd too near the pivot for float to square is hit as each of it w
             std::vector<Target> crowd;
             crowd.reserve(64);
             for (int id = 0; id < 64; ++id) crowd.push_back({.id = id, .position = {x, x}});
-            Swing swing =
-                fire(OrbitWeapon{.orbit_radius = reach, .orbit_speed = 4, .blade_size = 0, .tip_extension = 0});
+            Swing swing = fire(OrbitWeapon{.orbit_radius = reach,
+                                           .orbit_speed = 4,
+                                           .blade_size = 0,
+                                           .tip_extension = 0,
+                                           .timing = Timing::per_tick});
             advance(swing, 0.6); // About a quarter turn, and the crowd is an eighth round.
             const Wedge wedge = blade_wedge(swing, glm::vec2{0, 0}, 0);
             CHECK(in_wedge(wedge, crowd[0]));

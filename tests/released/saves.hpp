@@ -51,6 +51,6 @@ inline Swing restored_swing(const nlohmann::json& saved) {
                 .previous_age = saved.at("previous_age"),
                 .age = saved.at("age"),
                 .dt = saved.at("dt")};
-    for (const auto& row : saved.at("cooldowns")) swing.cooldowns.push_back({row.at(0), row.at(1), row.at(2)});
+    for (const auto& row : saved.at("cooldowns")) swing.cooldowns.record({row.at(1), row.at(0), row.at(2)});
     return swing;
 }

@@ -2,6 +2,8 @@
 #include "orbit/blade_oracle.hpp"
 #include "thwack/scene.hpp"
 
+#include <cfloat>
+#include <climits>
 #include <cstdio>
 
 namespace weapon_json_test {
@@ -19,7 +21,7 @@ TEST_CASE("the manual's weapon is read from its text", "[scene]") {
     const auto slash = thwack::read_weapon(R"({
         "family": "sword", // The game's own keys are ignored.
         "orbitRadius": 90, "orbitSpeed": 10, "bladeCount": [[1, 1], [10, 2]],
-        "arc": 2.1, "timing": "continuous",
+        "arc": 2.1,
     })");
     if (!slash) std::puts(slash.error().message.c_str());
 
@@ -69,7 +71,7 @@ TEST_CASE("a bad weapon's error names the key and what is allowed", "[scene]") {
         const std::string text = "{" + props + "}";
         CHECK(read_weapon(text).error().message == "weapon: " + message);
         CHECK(read_weapon<double>(json::parse(text)).error().message == "weapon: " + message);
-        CHECK(is_finished(fire(json::parse(text).get<OrbitWeapon>())));
+        CHECK_THROWS_AS(json::parse(text).get<OrbitWeapon>(), json::type_error);
     }
     CHECK(read_weapon("").error().message == "line 1, column 1: the weapon is empty; the least is {}");
     CHECK(read_weapon("[]").error().message == "a weapon must be a JSON object, in braces");
@@ -83,7 +85,7 @@ TEMPLATE_TEST_CASE("a swing that is saved after each tick replays alike", "[scen
     for (std::uint64_t seed = 0; seed < test::trials(24, 2000); ++seed) {
         CAPTURE(seed);
         auto fight = arena::random_fight<TestType>(seed, arena::timings.at(seed / 12 % 2), 6);
-        fight.enemies[0].id = ~seed;
+        fight.enemies[0].id = no_id - 1 - seed;
         REQUIRE(reloaded(fight.weapon) == fight.weapon);
         auto loaded = fire(fight.weapon, 1, fight.aim);
         arena::fight_out(fight, 8, true,
@@ -108,7 +110,7 @@ TEST_CASE("an idle swing and a cancelled tick are saved, and a bad save is refus
     const auto error_after = [&](const char* patch) {
         json saved = swing;
         saved.merge_patch(json::parse(patch));
-        CHECK(saved.get<Swing>() == Swing{});
+        CHECK_THROWS_AS(saved.get<Swing>(), json::type_error);
         return read_swing(saved).error().message;
     };
     CHECK(error_after(R"({"age": null})") == "swing: age is missing");
@@ -116,14 +118,16 @@ TEST_CASE("an idle swing and a cancelled tick are saved, and a bad save is refus
     CHECK(error_after(R"({"clock": {"lead": null}})") == "swing: clock: lead is missing");
     CHECK(error_after(R"({"speedscale": 2})") == R"(swing: "speedscale" is unknown; the nearest name is "speedScale")");
     CHECK(error_after(R"({"cooldowns": 1})") ==
-          "swing: cooldowns must be an array of objects with id, blade and time, but is 1");
+          "swing: cooldowns must be an array of objects with blade, id and time, but is 1");
     CHECK(error_after(R"({"cooldowns": [{"id": 1, "blade": 0, "time": 0}, {"id": 1, "blade": 0, "time": 1}]})") ==
-          "swing: cooldowns[1]: an earlier entry has the same id and blade");
+          "swing: cooldowns[1]: an earlier entry has the same blade and id");
+    CHECK(error_after(R"({"cooldowns": [{"id": 1, "blade": -1, "time": 0}]})") ==
+          "swing: cooldowns[0]: blade must be a whole number from 0 to 63, but is -1");
 }
 
-TEST_CASE("HitCooldowns are saved, and a bad save allows no hit", "[scene]") {
+TEST_CASE("HitCooldowns are saved, and a bad save is refused", "[scene]") {
     HitCooldowns pierced{0.3};
-    for (std::uint64_t i = 0; i < 100; ++i) pierced.try_hit(~i, i % 7, static_cast<double>(i) * 0.01);
+    for (std::uint64_t i = 0; i < 100; ++i) pierced.try_hit(no_id - 1 - i, i % 7, static_cast<double>(i) * 0.01);
     CHECK((pierced.size() == 30 && reloaded(pierced) == pierced));
 
     json saved = pierced;
@@ -134,7 +138,52 @@ TEST_CASE("HitCooldowns are saved, and a bad save allows no hit", "[scene]") {
     CHECK(read_hit_cooldowns(saved).error().message ==
           "HitCooldowns: hits[0]: target must be a whole number that fits 64 bits, in plain digits, but is 0.5");
     CHECK(read_hit_cooldowns(json::object()).error().message == "HitCooldowns: cooldown is missing");
-    CHECK_FALSE(saved.get<HitCooldowns>().try_hit(1, 2, 0));
+    CHECK_THROWS_AS(saved.get<HitCooldowns>(), json::type_error);
+}
+
+TEST_CASE("Contacts are saved, in mid-tick too, and a bad save is refused", "[scene]") {
+    Contacts contacts;
+    CHECK(reloaded(contacts) == contacts);
+    contacts.touch(0, no_id - 1);
+    contacts.end_tick();
+    contacts.touch(3, 4);
+    CHECK(reloaded(contacts) == contacts);
+    CHECK(nlohmann::ordered_json(contacts).get<Contacts>() == contacts);
+
+    json saved = contacts;
+    CHECK(saved["pairs"][1] == json{{"a", 3}, {"b", 4}, {"touched", true}});
+    saved["pairs"][1].erase("b");
+    CHECK(read_contacts(saved).error().message == "Contacts: pairs[1]: b is missing");
+    CHECK_THROWS_AS(saved.get<Contacts>(), json::type_error);
+    CHECK_THROWS_AS(json::object().get<Contacts>(), json::type_error);
+}
+
+TEST_CASE("a damaged weapon fails to convert, and is not saved again with defaults", "[scene]") {
+    CHECK_THROWS_AS(json::parse(R"({"orbitRadius": 130, "blade_count": 3})").get<OrbitWeapon>(), json::type_error);
+}
+
+TEMPLATE_TEST_CASE("the most extreme valid values survive a round trip", "[scene]", float, double) {
+    using T = TestType;
+    constexpr T least = std::numeric_limits<T>::denorm_min();
+    constexpr auto most = static_cast<T>(FLT_MAX);
+    const BladeSteps steps{{INT_MAX, max_blades}, {INT_MIN, 1}};
+    for (const auto& weapon :
+         {BasicOrbitWeapon<T>{most, -most, 0, most, 0, steps, Timing::per_tick, most},
+          BasicOrbitWeapon<T>{least, T(2e-30), least, least, least, steps, Timing::continuous, T(2e-30)}}) {
+        REQUIRE_FALSE(why_invalid(weapon));
+        CHECK(reloaded(weapon) == weapon);
+        auto swing = fire(weapon, 1, -most);
+        set_speed_scale(swing, most);
+        advance(swing, most);
+        swing.contact_cooldown = 1;
+        swing.cooldowns.record({0, 0, static_cast<double>(most)});
+        REQUIRE_FALSE(why_invalid(swing));
+        CHECK(reloaded(swing) == swing);
+        CHECK(nlohmann::ordered_json(swing).get<BasicSwing<T>>() == swing);
+    }
+    HitCooldowns struck{forever};
+    struck.try_hit(0, 0, -most);
+    CHECK(reloaded(struck) == struck);
 }
 
 } // namespace weapon_json_test

@@ -121,7 +121,6 @@ TEMPLATE_TEST_CASE("orbit: a reused swing keeps no angle or cooldown from the la
     play_out(swing, {{1, {0, 0}}}, 1.0 / 60);
     refire(swing, weapons::sweep, 1, 0);
     CHECK(swing == fire<TestType>(weapons::sweep, 1, 0));
-    CHECK(swing.cooldowns.capacity() > 0);
     advance(swing, 1.0 / 60);
     CHECK(hits_on(swing, Enemies<TestType>{{2, {-100, 0}}}).empty());
     CHECK(hits_on(swing, Enemies<TestType>{{1, {0, 0}}}).size() == 1);
@@ -223,7 +222,7 @@ TEST_CASE("orbit: is_cooling is age - last hit < contact cooldown", "[spec][orbi
 
 TEMPLATE_TEST_CASE("orbit: at 50 Hz each blade hits again after exactly 9 ticks", "[spec][orbit]", float, double) {
     for (const double dt : {0.02, static_cast<double>(0.02F)}) {
-        auto swing = fire<TestType>(weapons::fire_ring, 1, 0);
+        auto swing = fire<TestType>(timed(weapons::fire_ring, Timing::per_tick), 1, 0);
         const auto hits = play_out(swing, {{1, {0, 0}}}, dt);
         REQUIRE(hits.size() == 27);
         for (std::size_t i = 0; i < hits.size(); ++i) {
@@ -271,12 +270,20 @@ TEMPLATE_TEST_CASE("orbit: spark_point is on the enemy's bearing, at min(distanc
     CHECK(close_to(spark_point<TestType>({1, 2}, {1, 2}, 0), {1, 2}));
 }
 
+TEMPLATE_TEST_CASE("orbit: under per-tick timing, a blade hits what is in its wedge as the tick ends", "[spec][orbit]",
+                   float, double) {
+    auto swing = fire<TestType>(timed(weapons::sweep, Timing::per_tick));
+    advance(swing, 1.0 / 60);
+    const auto hits = hits_on(swing, Enemies<TestType>{{1, {100, -25}, 5, {0, -3000}}, {2, {223, 0}, 10, {-9000, 0}}});
+    REQUIRE(hits.size() == 1);
+    CHECK((hits[0].id == 2 && hits[0].time == 1.0 / 60));
+}
+
 // The weapons.
 
 TEST_CASE("orbit: sweep and fire_ring have the listed radius, speed, size and cooldown", "[spec][orbit]") {
-    CHECK(weapons::sweep == OrbitWeapon{190, 4, 3, 0.18F, 20, {{1, 1}}, Timing::per_tick});
-    CHECK(weapons::fire_ring ==
-          OrbitWeapon{130, 5, 8, 0.18F, 20, {{1, 3}, {5, 4}, {10, 5}, {15, 6}, {20, 8}}, Timing::per_tick});
+    CHECK(weapons::sweep == OrbitWeapon{190, 4, 3, 0.18F, 20, {{1, 1}}});
+    CHECK(weapons::fire_ring == OrbitWeapon{130, 5, 8, 0.18F, 20, {{1, 3}, {5, 4}, {10, 5}, {15, 6}, {20, 8}}});
 }
 
 TEST_CASE("orbit: blade_count follows the level, which changes nothing else", "[spec][orbit]") {

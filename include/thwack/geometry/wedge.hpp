@@ -1,14 +1,49 @@
-// The orbit spec's swept-arc hitbox: which enemies lie in the wedge that a blade swept.
+// The orbit spec's swept-arc hitbox: the wedge that a blade swept, and which enemies lie in it.
+//
+// Each formula takes any number types. It returns float, or double if an argument is a double or the call names that
+// type, as in `hit_reach<double>`.
 #pragma once
 
+#include "thwack/core/reaction.hpp"
 #include "thwack/geometry/detail/wedge_prefilter.hpp"
-#include "thwack/geometry/shapes.hpp"
-#include "thwack/geometry/wedge_formulas.hpp"
 
-#include <cstddef>
-#include <functional>
+namespace thwack {
 
-namespace thwack::inline THWACK_ISA {
+/// How far from the pivot a blade hits: orbit_radius + tip_extension + blade_size. The default extension is 20 pixels.
+template <Scalar T = float, Number R, Number S, Number X = int>
+[[nodiscard]] THWACK_API constexpr Real<T, R, S, X>
+hit_reach(R orbit_radius, S blade_size, X tip_extension = detail::default_tip_extension) noexcept {
+    using Out = Real<T, R, S, X>;
+    return static_cast<Out>(orbit_radius) + static_cast<Out>(tip_extension) + static_cast<Out>(blade_size);
+}
+
+/// The anticlockwise angle from `previous` to `now`, in radians: (now - previous) mod 2*pi.
+template <Scalar T = float, Number A, Number B>
+[[nodiscard]] THWACK_API Real<T, A, B> sweep_delta(A previous, B now) noexcept {
+    return static_cast<Real<T, A, B>>(detail::wrap_angle(static_cast<double>(now) - static_cast<double>(previous)));
+}
+
+/// The radians by which an enemy's bearing may lie outside a wedge and still be hit:
+/// asin(min(1, (enemy_radius + blade_size) / distance)).
+template <Scalar T = float, Number R, Number S, Number D>
+[[nodiscard]] THWACK_API Real<T, R, S, D> angular_tolerance(R enemy_radius, S blade_size, D distance) noexcept {
+    const double size = static_cast<double>(enemy_radius) + static_cast<double>(blade_size);
+    const auto away = static_cast<double>(distance);
+    return static_cast<Real<T, R, S, D>>(size >= away ? detail::half_pi : detail::asin(size / away));
+}
+
+/// The spec's wedge for a blade that turned anticlockwise from `previous` to `now`, by less than a turn.
+/// It has the pivot's precision. For a clockwise or longer turn, build a `Wedge` with a signed sweep instead.
+template <Scalar T = float, GameStruct P = Vec2<T>, Number R, Number S, Number A, Number B, Number X = int>
+[[nodiscard]] THWACK_API auto swept_wedge(const P& pivot, R orbit_radius, S blade_size, A previous, B now,
+                                          X tip_extension = detail::default_tip_extension) noexcept {
+    using Out = Real<T, PositionPrecision<P>>;
+    return BasicWedge<Out>{.pivot = detail::pivot_of<Out>(pivot),
+                           .reach = static_cast<Out>(thwack::hit_reach<Out>(orbit_radius, blade_size, tip_extension)),
+                           .start = static_cast<Out>(detail::wrap_angle(static_cast<double>(previous))),
+                           .sweep = static_cast<Out>(thwack::sweep_delta<Out>(previous, now)),
+                           .blade_size = static_cast<Out>(blade_size)};
+}
 
 /// The spec's test. With the enemy's distance and bearing measured from the pivot, it is hit when both checks pass:
 ///
@@ -16,41 +51,48 @@ namespace thwack::inline THWACK_ISA {
 ///     angular:  start - tolerance <= bearing <= start + sweep + tolerance   (mod 2*pi)
 ///     where     tolerance = asin(min(1, (radius + blade_size) / distance))
 ///
-/// `swept_wedge`, in wedge_formulas.hpp, makes the wedge from a blade's previous and current angles.
 /// A negative sweep runs clockwise from `start`. An enemy centred on the pivot is always hit.
-/// The enemy is a `Circle`, or any struct with a 2D position and a `radius`; nothing else is read.
-template <Scalar T = float, CircleLike E = BasicCircle<T>>
-[[nodiscard]] bool in_wedge(const BasicWedge<T>& wedge, const E& enemy) noexcept {
+/// The enemy is a `Circle`, a struct whose `shape` is one, or a struct with a 2D position and a `radius`.
+template <Scalar T = float, GameStruct E = BasicCircle<T>>
+[[nodiscard]] THWACK_API bool in_wedge(const BasicWedge<T>& wedge, const E& enemy) noexcept {
     const BasicCircle<T> circle = detail::circle_of<T>(enemy);
-    return detail::check_input(detail::validate(wedge) & detail::validate(circle), "in_wedge") &&
-           detail::prepare_wedge(wedge).covers(circle);
+    if (!detail::check_input(detail::validate(wedge) & detail::validate(circle), "in_wedge")) return false;
+    const detail::WedgeFrame<T> frame(wedge.sweep);
+    const detail::WedgeShape<T> shape{wedge.pivot, Vec2<T>(frame.edge()), wedge.reach, wedge.blade_size};
+    return shape.covers(Vec2<T>(frame.bisector(wedge.start)), circle);
 }
 
-/// Calls `on_enemy(element)`, in order, for each enemy that is `alive` and `in_wedge`. Returns how many there were.
-/// If the callback kills a later enemy or moves it out of the wedge, that enemy is skipped. If it moves one into the
-/// wedge, that enemy may be missed.
-template <Scalar T = float, Range R, ElementFunction<R> F, ElementFunction<R> P = std::identity>
-std::size_t for_each_in_wedge(const BasicWedge<T>& wedge, R&& enemies, F&& on_enemy, P projection = {}) {
-    constexpr const char* call = "for_each_in_wedge";
-    if (!detail::check_input(detail::validate(wedge), call)) return 0;
+/// Calls `on_enemy(element)`, in order, for each enemy that is `alive` and `in_wedge`. It obeys a `Reaction`, and
+/// returns how many hits counted. An enemy that the callback kills or moves out of the wedge is skipped.
+template <Scalar T = float, Range R, Callback F, ElementFunction<R> P = std::identity>
+THWACK_API std::size_t for_each_in_wedge(const BasicWedge<T>& wedge, R&& enemies, F&& on_enemy, P projection = {}) {
+    static_assert(ElementFunction<F, R>, "thwack: write for_each_in_wedge's callback as [](Enemy& enemy) {}");
+    if (!detail::check_input(detail::validate(wedge), "for_each_in_wedge")) return 0;
+    const detail::WedgeFrame<T> frame(wedge.sweep);
+    const detail::WedgeShape<T> shape{wedge.pivot, Vec2<T>(frame.edge()), wedge.reach, wedge.blade_size};
+    const Vec2<T> bisector(frame.bisector(wedge.start));
+    const detail::WedgePrefilter<T> prefilter(shape, static_cast<double>(shape.extent));
 
-    const detail::PreparedWedge<T> prepared = detail::prepare_wedge(wedge);
-    const detail::WedgePrefilter<T> prefilter(wedge.pivot, prepared.shape);
-    const auto filter = [&](auto* block) -> detail::CandidateMask { return prefilter.test(block, prepared.bisector); };
-    std::size_t hits = 0;
-    detail::for_each_candidate<P>(enemies, filter, [&](std::size_t index, auto& element) {
+    detail::BlockMask candidates = 0;
+    detail::Tally hits;
+    const auto read = [](const auto& enemy) { return detail::circle_of<T>(enemy); };
+    const auto filter = [&](const auto* block, std::size_t count) {
+        return candidates = prefilter.candidates(block, count, bisector);
+    };
+    detail::for_each_candidate(enemies, projection, read, filter, [&](std::size_t index, std::size_t i, auto& element) {
         bool hit = false;
         detail::visit_entity(element, projection, [&](const auto& enemy) {
-            const BasicCircle<T> circle = detail::circle_of<T>(enemy);
-            const bool covered = prepared.covers(circle);
-            if (!covered && !detail::reports_invalid) return;
-            hit = detail::is_alive(enemy) && detail::check_input(detail::validate(circle), call, index) && covered;
+            hit = detail::is_alive(enemy) &&
+                  detail::check_input(detail::validate(read(enemy)), "for_each_in_wedge", index) &&
+                  (candidates >> i & 1U) != 0 && shape.covers(bisector, read(enemy));
         });
-        if (!hit) return;
-        ++hits;
-        detail::call_with(on_enemy, element);
+        if constexpr (ElementFunction<F, R>) {
+            const auto call = [&] { return detail::call_with(on_enemy, element); };
+            if (hit) hits.report(call);
+        }
+        return !hits.stopped;
     });
-    return hits;
+    return hits.count;
 }
 
-} // namespace thwack::inline THWACK_ISA
+} // namespace thwack

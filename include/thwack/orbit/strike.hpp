@@ -8,45 +8,53 @@
 #include <cstddef>
 #include <functional>
 
-namespace thwack::inline THWACK_ISA {
+namespace thwack {
 
 /// A callable that takes the hits of a swing of precision `T`.
 template <class F, class T>
 concept BladeHitCallback = std::invocable<F&, const BasicBladeHit<T>&>;
 
-/// Calls `on_hit(const BladeHit&)` for each hit of the latest tick, and returns how many there were. Under the spec's
-/// timing, spoke k hits an enemy when
+/// Calls `on_hit(const BladeHit&)` for each hit of the latest tick, and returns how many counted. A blade hits an enemy
+/// that `is_hittable` at the instant that they touch, and again after each cooldown. Under `Timing::per_tick`, spoke k
+/// hits by the spec's test instead:
 ///
 ///     is_hittable(enemy) && in_wedge(blade_wedge(swing, ship, k), enemy) && !is_cooling(age, last_hit, cooldown)
 ///
-/// An orb or a shield must instead overlap the enemy with its `blade_sector`, grown by `blade_size`.
 /// Hits come enemy by enemy, and for one enemy by time, then blade. They stop if the callback makes it unhittable.
-/// `ship` is a 2D vector, or a struct with a position and an optional velocity. A tick may strike any number of lists.
-template <Scalar T, PointLike S = Vec2<T>, Range R, BladeHitCallback<T> F, ElementFunction<R> P = std::identity>
-std::size_t strike(BasicSwing<T>& swing, const S& ship, R&& enemies, F&& on_hit, P projection = {}) {
-    const Vec2<T> pivot = detail::position_of<2, T>(ship);
-    const Vec2<T> velocity = detail::velocity_of<2, T>(ship);
-    if (swing.blades == 0) return 0;
-    const Vec2<double> came_from = Vec2<double>(pivot) - Vec2<double>(velocity) * swing.dt;
-    const detail::Validity validity = detail::validate(swing) & detail::number<"the ship's position">(pivot) &
-                                      detail::number<"the ship's velocity">(velocity) &
-                                      detail::number<"where the ship came from">(came_from);
-    if (!detail::check_input(validity, "strike") || swing.previous_age >= detail::SwingMotion(swing).end()) return 0;
+/// `Reaction::ignore` starts no cooldown, and `Reaction::stop` ends the call. A tick may strike any number of lists.
+/// `ship` is a 2D vector or a struct. It and the enemies are followed back from `previous_position`, or along
+/// `velocity`.
+template <Scalar T, GameStruct S = Vec2<T>, Range R, Callback F, ElementFunction<R> P = std::identity>
+THWACK_API std::size_t strike(BasicSwing<T>& swing, const S& ship, R&& enemies, F&& on_hit, P projection = {}) {
+    static_assert(BladeHitCallback<F, T>, "thwack: write strike's callback as [](const thwack::BladeHit& hit) {}, or "
+                                          "with a BasicBladeHit<double> for a double swing");
+    const double dt = swing.dt;
+    const Vec2<T> pivot = detail::pivot_of<T>(ship);
+    const Vec2<double> velocity = detail::velocity_in_tick(ship, pivot, dt);
+    if (swing.blades == 0 || !detail::check_input(detail::validate_on(swing, pivot, velocity), "strike")) return 0;
 
-    detail::StrikePass<T, F&> pass(swing, pivot, velocity, on_hit);
-    const auto filter = [&](auto* block) -> detail::CandidateMask { return pass.candidates(block); };
-    detail::for_each_candidate<P>(enemies, filter, [&](std::size_t index, auto& element) {
+    detail::StrikePass<T> pass(swing, pivot, velocity, detail::HasPreviousPosition<detail::EntityOf<R, P>>);
+    if (pass.is_over()) return 0;
+    const auto read = [](const auto& enemy) {
+        const BasicCircle<T> circle = detail::circle_of<T>(enemy);
+        return detail::EnemyBounds<T>{circle.center, circle.radius, detail::pace_of<T>(enemy), detail::id_of(enemy)};
+    };
+    const auto filter = [&](const auto* block, std::size_t count) { return pass.candidates(block, count); };
+    detail::for_each_candidate(enemies, projection, read, filter, [&](std::size_t index, std::size_t i, auto& element) {
         // The callback may change or free the enemy, so it is read again through the element between hits.
         const auto still_hittable = [&] {
             bool hittable = false;
-            detail::visit_entity(element, projection, [&](const auto& enemy) {
-                hittable = thwack::is_hittable(detail::target_of<T>(enemy));
-            });
+            detail::visit_entity(element, projection,
+                                 [&](const auto& enemy) { hittable = thwack::is_hittable(enemy); });
             return hittable;
         };
-        detail::visit_entity(element, projection, [&](const auto& enemy) { pass.test(index, enemy, still_hittable); });
+        detail::visit_entity(element, projection, [&](const auto& enemy) {
+            if constexpr (BladeHitCallback<F, T>)
+                pass.test(index, i, detail::target_of<T>(enemy, dt), on_hit, still_hittable);
+        });
+        return !pass.hits().stopped;
     });
-    return pass.hits();
+    return pass.hits().count;
 }
 
-} // namespace thwack::inline THWACK_ISA
+} // namespace thwack

@@ -1,8 +1,7 @@
 // What a swing reads of an enemy, and what it reports.
 #pragma once
 
-#include "thwack/core/members.hpp"
-#include "thwack/core/validity.hpp"
+#include "thwack/geometry/detail/wedge_kernel.hpp"
 
 #include <cstddef>
 #include <cstdint>
@@ -18,11 +17,18 @@ struct BasicTarget {
     RequiredId id;                    ///< Unique among all the lists that one swing strikes.
     Vec2<T> position{0, 0};           ///< At the end of the tick.
     T radius = 0;                     ///< Zero is a point.
-    Vec2<T> velocity{0, 0};           ///< In units a second. Continuous timing traces the path back with it.
+    Vec2<T> velocity{0, 0};           ///< In units a second. Its path through the tick is traced back along it.
     bool alive = true;                ///< It is skipped unless this is set.
     bool lag_frozen = false;          ///< It is skipped if this is set.
     bool dying = false;               ///< It is skipped if this is set.
     T spawn_age = detail::largest<T>; ///< Seconds since it appeared, at the end of the tick.
+
+    /// For `why_invalid`.
+    [[nodiscard]] THWACK_INLINE detail::Validity validity() const noexcept {
+        return detail::number<"position">(position) & detail::non_negative<"radius">(radius) &
+               detail::number<"velocity">(velocity) & detail::number<"spawn_age">(spawn_age) &
+               detail::rule<"id", " is no_id">(id != no_id);
+    }
 };
 
 /// One blade's hit on one enemy.
@@ -42,44 +48,44 @@ struct BasicBladeHit {
 using Target = BasicTarget<float>;
 using BladeHit = BasicBladeHit<float>;
 
-} // namespace thwack
-
-namespace thwack::detail::inline THWACK_ISA {
-
-template <Scalar T, EnemyLike E>
-[[nodiscard]] THWACK_INLINE constexpr BasicTarget<T> target_of(const E& enemy) noexcept {
-    return {.id = detail::required_id_of(enemy),
-            .position = detail::position_of<2, T>(enemy),
-            .radius = detail::radius_of<T>(enemy),
-            .velocity = detail::velocity_of<2, T>(enemy),
-            .alive = detail::is_alive(enemy),
-            .lag_frozen = detail::is_lag_frozen(enemy),
-            .dying = detail::is_dying(enemy),
-            .spawn_age = detail::spawn_age_of<T>(enemy)};
-}
-
-template <Scalar T>
-[[nodiscard]] THWACK_INLINE Validity validate(const BasicTarget<T>& target) noexcept {
-    return number<"position">(target.position) & non_negative<"radius">(target.radius) &
-           number<"velocity">(target.velocity) & number<"spawn_age">(target.spawn_age);
-}
-
-} // namespace thwack::detail::inline THWACK_ISA
-
-namespace thwack::inline THWACK_ISA {
-
-/// Names the field that makes an enemy invalid, and the cause. It is empty for a valid enemy.
-template <Scalar T>
-[[nodiscard]] std::optional<std::string_view> why_invalid(const BasicTarget<T>& target) noexcept {
-    return detail::explain(detail::validate(target));
-}
-
 /// The spec's conditions for a hit: alive && !lag_frozen && !dying && spawn_age >= spawn_grace.
 /// Missing members default to hittable.
-template <EnemyLike E>
-[[nodiscard]] constexpr bool is_hittable(const E& enemy) noexcept {
+template <GameStruct E>
+[[nodiscard]] THWACK_API constexpr bool is_hittable(const E& enemy) noexcept {
     return detail::is_alive(enemy) && !detail::is_lag_frozen(enemy) && !detail::is_dying(enemy) &&
            detail::spawn_age_of<double>(enemy) >= spawn_grace;
 }
 
-} // namespace thwack::inline THWACK_ISA
+} // namespace thwack
+
+namespace thwack::detail::inline THWACK_ISA {
+
+/// The velocity of a ship or an enemy that ends a tick of `dt` seconds at `position`: from its `previous_position` if
+/// it has one, and else its own.
+template <Scalar T, GameStruct E>
+[[nodiscard]] THWACK_INLINE Vec2<double> velocity_in_tick(const E& entity, [[maybe_unused]] Vec2<T> position,
+                                                          [[maybe_unused]] double dt) noexcept {
+    if constexpr (HasPreviousPosition<E>) {
+        constexpr double instant = 1e-30; // Seconds. Nothing moves in a shorter tick, so no velocity overflows.
+        const Vec2<double> previous(detail::point_from<2, T>(entity.previous_position));
+        return (Vec2<double>(position) - previous) * (dt > instant ? 1 / dt : 0);
+    } else {
+        return Vec2<double>(detail::travel_of<2, T>(entity, 1));
+    }
+}
+
+/// Reads an enemy in a swing's precision, and widens it.
+template <Scalar T, GameStruct E>
+[[nodiscard]] THWACK_INLINE BasicTarget<double> target_of(const E& enemy, double dt) noexcept {
+    const BasicCircle<T> circle = detail::circle_of<T>(enemy);
+    return {.id = detail::required_id_of(enemy),
+            .position = Vec2<double>(circle.center),
+            .radius = static_cast<double>(circle.radius),
+            .velocity = detail::velocity_in_tick(enemy, circle.center, dt),
+            .alive = detail::is_alive(enemy),
+            .lag_frozen = detail::is_lag_frozen(enemy),
+            .dying = detail::is_dying(enemy),
+            .spawn_age = detail::spawn_age_of<double>(enemy)};
+}
+
+} // namespace thwack::detail::inline THWACK_ISA

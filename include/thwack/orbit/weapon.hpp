@@ -1,8 +1,7 @@
 // An orbit weapon's settings, and the presets.
 #pragma once
 
-#include "thwack/core/validity.hpp"
-#include "thwack/geometry/wedge_formulas.hpp"
+#include "thwack/geometry/wedge.hpp"
 
 #include <array>
 #include <cmath>
@@ -18,7 +17,7 @@ inline constexpr int max_blades = 64;
 
 /// When a blade's hits happen.
 enum class Timing : std::int32_t {
-    per_tick,   ///< The spec's way: at the end of each tick, on whatever is then in the tick's wedge.
+    per_tick,   ///< The spec's approximation: at the end of each tick, on whatever is then in the tick's wedge.
     continuous, ///< At the instant of contact, so that hits and their times are the same at any frame rate.
 };
 
@@ -78,6 +77,39 @@ private:
     std::size_t given_ = 0;
 };
 
+namespace detail::inline THWACK_ISA {
+
+/// A weapon or a swing.
+template <class B>
+concept HasBlades = requires(const B& blades) { blades.orbit_radius; };
+
+template <HasBlades B>
+[[nodiscard]] constexpr auto reach_of(const B& b) noexcept {
+    return thwack::hit_reach(b.orbit_radius, b.blade_size, b.blade == Blade::spoke ? b.tip_extension : 0);
+}
+
+/// Checks the fields that a swing copies from its weapon.
+template <HasBlades B>
+[[nodiscard]] THWACK_INLINE Validity validate_blades(const B& b) noexcept {
+    constexpr double least = 1e-30; // With less speed or arc, the lifetime could be too long to be valid, or zero.
+    const double speed = std::abs(static_cast<double>(b.orbit_speed)), arc = b.arc ? static_cast<double>(*b.arc) : 1;
+    const bool is_shield = b.blade == Blade::shield, is_spoke_or_orb = b.blade == Blade::spoke || b.blade == Blade::orb;
+    const bool is_timing = b.timing == Timing::per_tick || b.timing == Timing::continuous;
+    return non_negative<"orbit_radius">(b.orbit_radius) & number<"orbit_speed">(b.orbit_speed) &
+           rule<"orbit_speed", " is zero, or within 1e-30 of it">(speed >= least) &
+           non_negative<"blade_size">(b.blade_size) & non_negative<"contact_cooldown">(b.contact_cooldown) &
+           non_negative<"tip_extension">(b.tip_extension) &
+           number<"orbit_radius + tip_extension + blade_size">(detail::reach_of(b)) &
+           rule<"timing", " is neither per_tick nor continuous">(is_timing) & non_negative<"arc">(arc) &
+           rule<"arc", " is zero, or within 1e-30 of it">(arc >= least) &
+           rule<"ramp", " is neither whip nor none">(b.ramp == Ramp::whip || b.ramp == Ramp::none) &
+           rule<"blade", " is not a spoke, an orb or a shield">(is_spoke_or_orb || is_shield) &
+           non_negative<"inner_radius">(b.inner_radius) & non_negative<"width">(b.width) &
+           rule<"inner_radius", " is above a shield's orbit_radius">(!is_shield || b.inner_radius <= b.orbit_radius);
+}
+
+} // namespace detail::inline THWACK_ISA
+
 /// Blades that swing round a ship. Lengths are in the game's units; the defaults are `weapons::sweep`, in pixels.
 template <Scalar T>
 struct BasicOrbitWeapon {
@@ -87,13 +119,23 @@ struct BasicOrbitWeapon {
     T contact_cooldown = static_cast<T>(0.18);       ///< Seconds before one blade may hit one enemy again.
     T tip_extension = detail::default_tip_extension; ///< Added to a spoke's reach.
     BladeSteps blade_steps{BladeStep{1, 1}};         ///< The number of blades at each level.
-    Timing timing = Timing::per_tick;                ///< When hits happen.
+    Timing timing = Timing::continuous;              ///< When hits happen.
     std::optional<T> arc{};     ///< The radians that a swing turns. If empty, the spec's 1.061125 turns.
     Ramp ramp = Ramp::whip;     ///< How it gets up to speed.
     bool loop = false;          ///< Whether it carries on past its arc, for ever.
     Blade blade = Blade::spoke; ///< The shape of each blade.
     T inner_radius = 0;         ///< Where a spoke or a shield begins.
     T width = 0;                ///< A shield's width, in radians. 2*pi or more is a whole ring.
+
+    /// For `why_invalid`.
+    [[nodiscard]] THWACK_API detail::Validity validity() const noexcept {
+        using detail::rule;
+        bool counts_fit = true;
+        for (const BladeStep step : blade_steps) counts_fit &= step.blades >= 1 && step.blades <= max_blades;
+        return detail::validate_blades(*this) & rule<"blade_steps", " is empty">(blade_steps.size() > 0) &
+               rule<"blade_steps", " has more than 32 steps">(!blade_steps.overflowed()) &
+               rule<"blade_steps", " has a count that is not from 1 to 64">(counts_fit);
+    }
 
     THWACK_INLINE friend bool operator==(const BasicOrbitWeapon&, const BasicOrbitWeapon&) = default;
 };
@@ -114,7 +156,6 @@ inline constexpr OrbitWeapon fire_ring{
 inline constexpr OrbitWeapon shield_arc{.orbit_radius = 50,
                                         .orbit_speed = 2,
                                         .blade_size = 0,
-                                        .timing = Timing::continuous,
                                         .ramp = Ramp::none,
                                         .loop = true,
                                         .blade = Blade::shield,
@@ -126,84 +167,17 @@ inline constexpr OrbitWeapon orbit_ring{.orbit_radius = 110,
                                         .orbit_speed = 3,
                                         .blade_size = 10,
                                         .blade_steps = {BladeStep{1, 6}},
-                                        .timing = Timing::continuous,
                                         .ramp = Ramp::none,
                                         .loop = true,
                                         .blade = Blade::orb};
 
 } // namespace weapons
 
-} // namespace thwack
-
-namespace thwack::detail::inline THWACK_ISA {
-
-/// A weapon or a swing.
-template <class B>
-concept HasBlades = requires(const B& blades) { blades.orbit_radius; };
-
-template <HasBlades B>
-[[nodiscard]] constexpr auto reach_of(const B& blades) noexcept {
-    const auto tip_extension = blades.blade == Blade::spoke ? blades.tip_extension : 0;
-    return thwack::hit_reach(blades.orbit_radius, blades.blade_size, tip_extension);
-}
-
-template <HasBlades B>
-[[nodiscard]] THWACK_INLINE Validity validate_arc(const B& blades) noexcept {
-    constexpr double shortest = 1e-30; // Any shorter, and the lifetime could round to zero.
-    const double arc = blades.arc ? static_cast<double>(*blades.arc) : 1;
-    return non_negative<"arc">(arc) & rule<"arc", " is zero, or within 1e-30 of it">(arc >= shortest) &
-           rule<"ramp", " is neither whip nor none">(blades.ramp == Ramp::whip || blades.ramp == Ramp::none);
-}
-
-template <HasBlades B>
-[[nodiscard]] THWACK_INLINE Validity validate_shape(const B& blades) noexcept {
-    const bool is_shield = blades.blade == Blade::shield;
-    return rule<"blade", " is not a spoke, an orb or a shield">(blades.blade == Blade::spoke ||
-                                                                blades.blade == Blade::orb || is_shield) &
-           non_negative<"inner_radius">(blades.inner_radius) & non_negative<"width">(blades.width) &
-           rule<"inner_radius", " is above a shield's orbit_radius">(!is_shield ||
-                                                                     blades.inner_radius <= blades.orbit_radius);
-}
-
-/// Checks the fields that a swing copies from its weapon.
-template <HasBlades B>
-[[nodiscard]] THWACK_INLINE Validity validate_blades(const B& blades) noexcept {
-    constexpr double slowest = 1e-30; // Any slower, and the lifetime could be too large to be valid.
-    return non_negative<"orbit_radius">(blades.orbit_radius) & number<"orbit_speed">(blades.orbit_speed) &
-           rule<"orbit_speed", " is zero, or within 1e-30 of it">(std::abs(static_cast<double>(blades.orbit_speed)) >=
-                                                                  slowest) &
-           non_negative<"blade_size">(blades.blade_size) & non_negative<"contact_cooldown">(blades.contact_cooldown) &
-           non_negative<"tip_extension">(blades.tip_extension) &
-           number<"orbit_radius + tip_extension + blade_size">(detail::reach_of(blades)) &
-           rule<"timing", " is neither per_tick nor continuous">(blades.timing == Timing::per_tick ||
-                                                                 blades.timing == Timing::continuous) &
-           detail::validate_arc(blades) & detail::validate_shape(blades);
-}
-
-template <Scalar T>
-[[nodiscard]] Validity validate(const BasicOrbitWeapon<T>& weapon) noexcept {
-    bool counts_fit = true;
-    for (const BladeStep step : weapon.blade_steps) counts_fit &= step.blades >= 1 && step.blades <= max_blades;
-    return detail::validate_blades(weapon) & rule<"blade_steps", " is empty">(weapon.blade_steps.size() > 0) &
-           rule<"blade_steps", " has more than 32 steps">(!weapon.blade_steps.overflowed()) &
-           rule<"blade_steps", " has a count that is not from 1 to 64">(counts_fit);
-}
-
-} // namespace thwack::detail::inline THWACK_ISA
-
-namespace thwack::inline THWACK_ISA {
-
-/// Names the field that makes a weapon invalid, and the cause. It is empty for a valid weapon.
-template <Scalar T>
-[[nodiscard]] std::optional<std::string_view> why_invalid(const BasicOrbitWeapon<T>& weapon) noexcept {
-    return detail::explain(detail::validate(weapon));
-}
-
 /// The number of blades at `level`, from the highest step at or below it. A level below every step uses the lowest
 /// step. An invalid weapon has no blades.
 template <Scalar T, std::integral L>
-[[nodiscard]] int blade_count(const BasicOrbitWeapon<T>& weapon, L level) noexcept {
-    if (!detail::validate(weapon).valid) return 0;
+[[nodiscard]] THWACK_API int blade_count(const BasicOrbitWeapon<T>& weapon, L level) noexcept {
+    if (!weapon.validity().valid) return 0;
     BladeStep best = *weapon.blade_steps.begin();
     for (const BladeStep step : weapon.blade_steps) {
         if (step.level < best.level) best = step;
@@ -214,4 +188,4 @@ template <Scalar T, std::integral L>
     return best.blades;
 }
 
-} // namespace thwack::inline THWACK_ISA
+} // namespace thwack

@@ -5,10 +5,8 @@
 // The spec's a <= asin(min(1, size / d)) is therefore: across < 0, or else along >= 0 and across <= size.
 #pragma once
 
-#include "thwack/core/members.hpp"
 #include "thwack/core/trig.hpp"
-#include "thwack/geometry/shapes.hpp"
-#include "thwack/simd/vectors.hpp"
+#include "thwack/geometry/detail/read_solids.hpp"
 
 #include <cmath>
 
@@ -22,21 +20,43 @@ inline constexpr int default_tip_extension = 20;
 template <Scalar T>
 inline constexpr double angular_slack = std::same_as<T, float> ? 0x1p-20 : 0x1p-46;
 
+/// The longest length that is squared in float. A few hundred such squares add up to less than float's largest.
+template <Scalar T>
+inline constexpr T longest_squared = static_cast<T>(1e18);
+
 /// angle mod 2*pi, which is never negative.
 [[nodiscard]] inline double wrap_angle(double angle) noexcept {
     const double rest = std::fmod(angle, two_pi);
     return rest < 0 ? rest + two_pi : rest;
 }
 
-/// `v` in the frame whose x axis is the unit vector `axis`.
+/// `v` in the frame whose x axis is the unit vector `axis`: (dot(axis, v), cross(axis, v)).
 [[nodiscard]] inline Vec2<double> to_local(const Vec2<double>& axis, const Vec2<double>& v) noexcept {
-    // (dot(axis, v), cross(axis, v))
     return {unfused(axis.x * v.x) + unfused(axis.y * v.y), unfused(axis.x * v.y) - unfused(axis.y * v.x)};
 }
 
-template <Scalar T, CircleLike E>
-[[nodiscard]] constexpr BasicCircle<T> circle_of(const E& enemy) noexcept {
-    return {detail::position_of<2, T>(enemy), detail::radius_of<T>(enemy)};
+/// Reads an enemy. As in every call, its `shape` comes first.
+template <Scalar T, GameStruct E>
+[[nodiscard]] THWACK_INLINE constexpr BasicCircle<T> circle_of(const E& enemy) noexcept {
+    if constexpr (HasShape<E>) {
+        return detail::circle_of<T>(enemy.shape);
+    } else if constexpr (HintsAtHalfExtents<E> || HintsAtHeight<E> || PathLike<E> || OneOf<E, BasicShape2D>) {
+        static_assert(never<E>, "thwack: a blade hits circles, and this struct has another shape or size; pass a "
+                                "projection that returns a Circle or a Target");
+        return {};
+    } else {
+        return {detail::position_of<2, T>(enemy), detail::radius_of<T>(enemy)};
+    }
+}
+
+/// Reads a pivot: the centre of its `shape`, or else its position.
+template <Scalar T, GameStruct E>
+[[nodiscard]] THWACK_INLINE constexpr Vec2<T> pivot_of(const E& entity) noexcept {
+    if constexpr (HasShape<E>) {
+        return Vec2<T>(detail::solid_of<2, T>(entity).core.center);
+    } else {
+        return detail::position_of<2, T>(entity);
+    }
 }
 
 /// The frame of a wedge with a given sweep. Its x axis is the wedge's bisector.
@@ -62,51 +82,29 @@ private:
     Vec2<double> edge_{0, 0};
 };
 
-/// A wedge without its position and direction. All the blades of a swing share one.
+/// A valid wedge, but for its direction. All the blades of a swing share one.
 template <Scalar T>
 struct WedgeShape {
+    Vec2<T> pivot;
     Vec2<T> edge; ///< `WedgeFrame::edge`.
     T reach, blade_size;
+    T extent = larger(larger(std::abs(pivot.x), std::abs(pivot.y)), larger(reach, blade_size));
 
-    /// Tests one enemy, at `offset` from the pivot, against a wedge in each lane.
-    [[nodiscard]] THWACK_INLINE SimdMask<T> covers(const SimdVec2<T>& bisector, const Vec2<T>& offset,
-                                                   T radius) const noexcept {
-        const auto enemy = SimdVec2<T>::splat(offset);
-        const auto zero = Simd<T>::splat(0);
+    /// Whether the wedge about `bisector` hits a valid enemy. Lengths that float cannot square are tested in double.
+    [[nodiscard]] THWACK_INLINE bool covers(const Vec2<T>& bisector, const BasicCircle<T>& enemy) const noexcept {
+        const T most = larger(larger(std::abs(enemy.center.x), std::abs(enemy.center.y)), larger(enemy.radius, extent));
+        return most <= longest_squared<T> ? covers_in<T>(bisector, enemy) : covers_in<double>(bisector, enemy);
+    }
 
-        // distance^2 <= (reach + radius)^2. An enemy whose square overflows is a miss, and would raise FE_INVALID
-        // below.
-        const auto limit = Simd<T>::splat(reach + radius), squared = detail::dot(enemy, enemy);
-        if (std::same_as<T, float> && (Simd<T>::splat(largest<T>) < squared).bits() != 0) [[unlikely]]
-            return SimdMask<T>{};
-        const SimdMask<T> in_reach = squared <= limit * limit;
-
-        // local = to_local(bisector, offset); (along, across) = to_local(edge, (local.x, |local.y|))
-        const SimdVec2<T> mirrored{detail::dot(bisector, enemy), detail::abs(detail::cross(bisector, enemy))};
-        const Simd<T> along = detail::dot(SimdVec2<T>::splat(edge), mirrored);
-        const Simd<T> across = detail::cross(SimdVec2<T>::splat(edge), mirrored);
-
-        // in_reach && (across < 0 || (along >= 0 && across <= radius + blade_size))
-        return in_reach & ((across < zero) | ((zero <= along) & (across <= Simd<T>::splat(radius + blade_size))));
+    template <Scalar U>
+    [[nodiscard]] THWACK_INLINE bool covers_in(Vec2<T> bisector, const BasicCircle<T>& enemy) const noexcept {
+        const Vec2<U> offset = Vec2<U>(enemy.center) - Vec2<U>(pivot), axis(bisector);
+        const Vec2<U> mirrored{detail::dot(axis, offset), std::abs(detail::cross(axis, offset))};
+        const U along = detail::dot(Vec2<U>(edge), mirrored), across = detail::cross(Vec2<U>(edge), mirrored);
+        const auto radius = static_cast<U>(enemy.radius);
+        return detail::length_squared(offset) <= square(static_cast<U>(reach) + radius) &&
+               across <= radius + static_cast<U>(blade_size) && (along >= 0 || across < 0);
     }
 };
-
-/// A valid wedge with its sines and cosines computed.
-template <Scalar T>
-struct PreparedWedge {
-    Vec2<T> pivot, bisector;
-    WedgeShape<T> shape;
-
-    /// It uses the SIMD test even for one wedge, because that has no branches and rounds exactly as `strike` does.
-    [[nodiscard]] THWACK_INLINE bool covers(const BasicCircle<T>& enemy) const noexcept {
-        return shape.covers(SimdVec2<T>::splat(bisector), enemy.center - pivot, enemy.radius).bits() != 0;
-    }
-};
-
-template <Scalar T>
-[[nodiscard]] PreparedWedge<T> prepare_wedge(const BasicWedge<T>& wedge) noexcept {
-    const WedgeFrame<T> frame(wedge.sweep);
-    return {wedge.pivot, Vec2<T>(frame.bisector(wedge.start)), {Vec2<T>(frame.edge()), wedge.reach, wedge.blade_size}};
-}
 
 } // namespace thwack::detail::inline THWACK_ISA

@@ -1,144 +1,157 @@
-// Rejects most of an array of enemies in SIMD, 64 at a time, so that the exact wedge test sees only a few.
+// Rejects most enemies in SIMD, a block at a time, so that the exact test of a wedge or a blade sees only a few.
 #pragma once
 
 #include "thwack/core/elements.hpp"
 #include "thwack/geometry/detail/wedge_kernel.hpp"
+#include "thwack/simd/vectors.hpp"
 
+#include <algorithm>
 #include <array>
 #include <bit>
-#include <cstddef>
-#include <cstdint>
-#include <functional>
-#include <span> // For std::contiguous_iterator: <iterator> would bring in the streams.
+#include <optional>
+#include <span> // For the iterator concepts: <iterator> would bring in the streams.
 
 namespace thwack::detail::inline THWACK_ISA {
-
-/// Whether the game must be told of every invalid enemy, even one that is nowhere near a wedge.
-#ifdef THWACK_ON_INVALID
-inline constexpr bool reports_invalid = true;
-#else
-inline constexpr bool reports_invalid = false;
-#endif
-
-/// Bit i is set if enemy i of a block needs the exact test.
-using CandidateMask = std::uint64_t;
 
 /// Enemies in a block. It is the same at every SIMD width, because a callback can observe how far ahead they are read.
 inline constexpr std::size_t block_size = 64;
 
-/// The enemies of a block that THWACK_ON_INVALID must be told of. `is_valid(i)` checks enemy i.
-template <std::predicate<std::size_t> F>
-[[nodiscard]] THWACK_INLINE CandidateMask invalid_enemies(F is_valid) noexcept {
-    CandidateMask mask = 0;
-    for (std::size_t i = 0; reports_invalid && i < block_size; ++i) mask |= CandidateMask{!is_valid(i)} << i;
-    return mask;
-}
+/// Bit i stands for enemy i of a block.
+using BlockMask = std::uint64_t;
 
-/// Whether adding this to a valid number can overflow. The prefilters then skip a test, since an infinity would
-/// go on to raise FE_INVALID.
-template <Scalar T>
-[[nodiscard]] THWACK_INLINE bool can_overflow(const Vec2<T>& v) noexcept {
-    return std::same_as<T, float> && larger(std::abs(v.x), std::abs(v.y)) > static_cast<T>(0x1p100);
-}
-
-/// A conservative test for wedges of one shape about one pivot: it accepts every enemy that `WedgeShape::covers` does.
-///
-/// Let h be half the sweep, and let an enemy lie `ahead` along the bisector and `side` away from it. It is accepted if
-///
-///     ahead <= radius + reach  &&  max(side * cos(h), -ahead) < radius + blade_size + ahead * sin(h)
-///
-/// That is conservative while sin(h) <= cos(h)^2. A wider wedge is treated as a blade of next to no sweep that is as
-/// thick as the whole disc. With no sweep at all, an `ahead` that overflowed would raise FE_INVALID.
+/// Two tests that every enemy within its radius + `blade_size` of a wedge passes. No finite input overflows them.
 template <Scalar T>
 class WedgePrefilter {
 public:
-    WedgePrefilter(const Vec2<T>& pivot, const WedgeShape<T>& shape) noexcept : pivot_(pivot) {
-        const bool narrow = shape.edge.x > static_cast<T>(0.8);
-        edge_ = narrow ? shape.edge : Vec2<T>{1, static_cast<T>(1e-10)};
-        reach_ = shape.reach + min_length;
-        blade_size_ = shape.blade_size + shape.reach * (narrow ? margin : 1) + min_length;
-        accepts_all_ = can_overflow(pivot) || can_overflow(Vec2<T>(blade_size_));
+    using S = Simd<T>;
+    static constexpr T max_size = 2 * longest_squared<T>;        ///< A circle this large passes both tests.
+    static constexpr T max_extent = longest_squared<T> / 10'000; ///< A larger wedge lets every enemy pass.
+    static constexpr T margin = static_cast<T>(3e-4);            ///< Of reach + size. It exceeds every tolerance.
+
+    /// One enemy in each lane.
+    struct Circles {
+        SimdVec2<T> offset; ///< From the pivot.
+        S size;             ///< The radius, `blade_size` and the margins.
+    };
+
+    /// Coordinates up to `extent` may have been rounded, which the margins allow for.
+    WedgePrefilter(const WedgeShape<T>& wedge, double extent) noexcept {
+        if (extent > static_cast<double>(max_extent)) return;
+        constexpr auto shortest = static_cast<T>(1e-18); // The square of a shorter length underflows in float.
+        pivot_ = wedge.pivot;
+        edge_ = wedge.edge;
+        reach_ = wedge.reach - wedge.blade_size;
+        growth_ =
+            wedge.blade_size * (1 + margin) + wedge.reach * margin + static_cast<T>(extent) * 8 * epsilon<T> + shortest;
     }
 
-    /// The candidates of a block for one wedge.
-    template <CircleLike E>
-    [[nodiscard]] THWACK_NOINLINE CandidateMask test(const E* block, const Vec2<T>& bisector) const noexcept {
-        if (accepts_all_) return ~CandidateMask{0};
-        const auto backward = SimdVec2<T>::splat(bisector * -shrink);
-        CandidateMask mask = 0;
-        THWACK_UNROLL
-        for (std::size_t g = 0; g < groups; ++g) {
-            const SimdVec2<T> offset = offset_of(block, g);
-            const S behind = detail::dot(backward, offset);
-            mask = add_accepted(mask, bisector, offset, behind, limit_of(block, g, behind));
+    template <GameStruct E>
+    [[nodiscard]] THWACK_INLINE Circles read(const E* enemies) const noexcept {
+        const auto center = [=](std::size_t i) { return detail::circle_of<T>(enemies[i]).center; };
+        const S radius = S::gather([=](std::size_t i) { return detail::circle_of<T>(enemies[i]).radius; });
+        const auto [x, y] = SimdVec2<T>::gather(center) - SimdVec2<T>::splat(pivot_);
+        const auto bounded = [](S s) { return smaller(larger(s, S::splat(-max_size / 2)), S::splat(max_size / 2)); };
+        const S size = smaller(detail::abs(radius), S::splat(max_size)) * S::splat(1 + margin) + S::splat(growth_);
+        return {{bounded(x), bounded(y)}, size};
+    }
+
+    /// distance - radius <= reach
+    [[nodiscard]] THWACK_INLINE SimdMask<T> in_reach(const Circles& circles) const noexcept {
+        const S limit = S::splat(reach_) + circles.size;
+        return detail::dot(circles.offset, circles.offset) <= limit * limit;
+    }
+
+    /// No further than `size` across the nearer edge, or behind the pivot. All pass if the sweep is over half a turn.
+    [[nodiscard]] THWACK_INLINE SimdMask<T> has_bearing(const Circles& circles, Vec2<T> bisector) const noexcept {
+        const Vec2<T> backward = edge_.x > 0 ? -bisector : Vec2<T>(0);
+        const S behind = detail::dot(SimdVec2<T>::splat(backward), circles.offset);
+        const S aside = detail::abs(detail::cross(SimdVec2<T>::splat(backward * edge_.x), circles.offset));
+        return larger(aside + behind * S::splat(edge_.y), behind) <= circles.size;
+    }
+
+    /// The enemies of a block that pass both tests for one wedge.
+    template <GameStruct E>
+    [[nodiscard]] THWACK_NOINLINE BlockMask candidates(const E* block, std::size_t count, Vec2<T> bisector) const {
+        BlockMask mask = 0;
+        for (std::size_t i = 0; i < count; i += S::width) {
+            const Circles circles = read(block + i);
+            mask |= BlockMask{(in_reach(circles) & has_bearing(circles, bisector)).bits()} << i;
         }
-        return mask | invalid_enemies([&](std::size_t i) { return validate(detail::circle_of<T>(block[i])).valid; });
+        return mask;
     }
 
 private:
-    using S = Simd<T>;
-    static constexpr std::size_t groups = block_size / S::width;
-    static constexpr T margin = static_cast<T>(1e-5);      ///< Relative; far above the rounding error of either test.
-    static constexpr T shrink = 1 - margin;                ///< Scales every measured length, to err toward accepting.
-    static constexpr T min_length = static_cast<T>(1e-18); ///< The square of a shorter length underflows in float.
-
-    /// Lane i is position - pivot, for enemy i of group `g`.
-    template <CircleLike E>
-    [[nodiscard]] THWACK_INLINE SimdVec2<T> offset_of(const E* block, std::size_t g) const noexcept {
-        const auto position = [=](std::size_t i) { return detail::position_of<2, T>(block[g * S::width + i]); };
-        return SimdVec2<T>::gather(position) - SimdVec2<T>::splat(pivot_);
-    }
-
-    /// ahead <= radius + reach ? radius + blade_size + ahead * sin(h) : 0
-    template <CircleLike E>
-    [[nodiscard]] THWACK_INLINE S limit_of(const E* block, std::size_t g, S behind) const noexcept {
-        const S radius = S::gather([=](std::size_t i) { return detail::radius_of<T>(block[g * S::width + i]); });
-        const S limit = radius + S::splat(blade_size_) - behind * S::splat(edge_.y);
-        return detail::select(S::splat(-reach_) <= radius + behind, limit, S::splat(0));
-    }
-
-    /// Shifts max(side * cos(h), behind) < limit in at the top of `mask`. By the end of a block, bit i is enemy i.
-    [[nodiscard]] THWACK_INLINE CandidateMask add_accepted(CandidateMask mask, const Vec2<T>& bisector,
-                                                           const SimdVec2<T>& offset, S behind,
-                                                           S limit) const noexcept {
-        const S side = detail::abs(detail::cross(SimdVec2<T>::splat(bisector * (shrink * edge_.x)), offset));
-        const CandidateMask accepted = (detail::larger(side, behind) < limit).bits();
-        return (mask >> S::width) | (accepted << (block_size - S::width));
-    }
-
-    Vec2<T> pivot_, edge_{};
-    T reach_ = 0, blade_size_ = 0;
-    bool accepts_all_ = false;
+    Vec2<T> pivot_{0, 0}, edge_{0, 0};
+    T reach_ = 0, growth_ = max_size;
 };
 
-/// A contiguous range of structs with no projection, so that reading ahead has no side effects.
-template <class R, class P>
-concept PlainArray =
-    std::same_as<P, std::identity> && !Indirect<ElementOf<R>> && !ReferenceWrapper<ElementOf<R>> && requires(R& range) {
-        { detail::first_of(range) } -> std::contiguous_iterator;
-        std::size(range);
+/// Steps an iterator, and says whether its copies stay behind. One that has no category, such as that of Unreal's
+/// `TArray`, is tried; the copies of a one-pass iterator move with it.
+template <std::destructible I>
+[[nodiscard]] bool step_leaves_copies(I& next) {
+    if constexpr (
+        std::copy_constructible<I> && !requires { typename I::iterator_category; } && requires { next != next; }) {
+        const I copy = next;
+        const bool was_equal = !(copy != next);
+        ++next;
+        return was_equal && copy != next;
+    } else {
+        ++next;
+        return false;
+    }
+}
+
+/// Takes a range a block at a time, or an element at a time if it can be read only once. `filter(enemies, count)` gives
+/// a block's candidates, from the game's own array or from copies made by `read(enemy)`, padded to a whole register.
+/// `visit(index, index in the block, element)` is called for each in order, until it returns false. Under
+/// THWACK_ON_INVALID it is called for the others too, since the game must be told of every invalid enemy.
+template <Range R, ElementFunction<R> P, class Read, class Filter, class Visit>
+void for_each_candidate(R& range, P& projection, Read read, Filter filter, Visit visit) {
+    using Copy = std::invoke_result_t<Read, const EntityOf<R, P>&>;
+    std::array<Copy, block_size + simd_width<float>> copies;
+    const auto copy = [&](std::size_t i, auto&& element) THWACK_INLINE_LAMBDA {
+        copies[i] = {};
+        detail::visit_entity(element, projection,
+                             [&](const auto& enemy) THWACK_INLINE_LAMBDA { copies[i] = read(enemy); });
+    };
+    std::size_t index = 0;
+    const auto run = [&](const auto* enemies, std::size_t count, auto element_at) {
+        if (count < block_size) std::fill_n(&copies[count], simd_width<float>, Copy{});
+        BlockMask mask = filter(enemies, count);
+#ifdef THWACK_ON_INVALID
+        mask = ~BlockMask{0};
+#endif
+        for (mask &= ~BlockMask{0} >> (block_size - count); mask != 0; mask &= mask - 1) {
+            const auto i = static_cast<std::size_t>(std::countr_zero(mask));
+            auto&& element = element_at(i);
+            if (!visit(index + i, i, element)) return false;
+        }
+        index += count;
+        return true;
     };
 
-/// Calls `visit(index, element)` in order. In each whole block of a plain array, it visits only the elements that are
-/// in the mask `filter(block)`. `P` is the caller's projection.
-template <std::destructible P, Range R, std::invocable<ElementOf<R>*> Filter,
-          std::invocable<std::size_t, ElementOf<R>&> F>
-THWACK_INLINE void for_each_candidate(R& range, const Filter& filter, const F& visit) {
-    if constexpr (PlainArray<R, P>) {
-        const auto count = static_cast<std::size_t>(std::size(range));
-        if (count == 0) return;
-        auto* const first = &*detail::first_of(range);
-        for (std::size_t block = 0; block < count; block += block_size) {
-            const std::size_t left = count - block;
-            CandidateMask mask = left >= block_size ? filter(first + block) : (CandidateMask{1} << left) - 1;
-            for (; mask != 0; mask &= mask - 1) {
-                const std::size_t index = block + static_cast<std::size_t>(std::countr_zero(mask));
-                visit(index, first[index]);
-            }
+    auto next = detail::first_of(range);
+    auto last = detail::end_of(range);
+    using I = decltype(next);
+    if constexpr (!std::forward_iterator<I>) {
+        for (bool multi_pass = false; !multi_pass && next != last; multi_pass = detail::step_leaves_copies(next)) {
+            auto&& element = *next;
+            copy(0, element);
+            if (!run(copies.data(), 1, [&](std::size_t) -> auto& { return element; })) return;
         }
-    } else {
-        std::size_t index = 0;
-        for (auto&& element : range) visit(index++, element);
+    } else if constexpr (std::contiguous_iterator<I> && std::sized_sentinel_for<decltype(last), I> &&
+                         std::same_as<P, std::identity> && std::same_as<std::iter_value_t<I>, EntityOf<R, P>>) {
+        for (constexpr std::ptrdiff_t whole = block_size; last - next >= whole; next += whole) {
+            auto* const block = std::to_address(next);
+            if (!run(block, block_size, [block](std::size_t i) -> auto& { return block[i]; })) return;
+        }
+    }
+    if constexpr (std::copy_constructible<I>) {
+        for (std::array<std::optional<I>, block_size> held; next != last;) {
+            std::size_t count = 0;
+            for (; count < block_size && next != last; ++count, ++next) copy(count, *held[count].emplace(next));
+            if (!run(copies.data(), count, [&](std::size_t i) -> decltype(auto) { return **held[i]; })) return;
+        }
     }
 }
 

@@ -2,15 +2,32 @@
 #pragma once
 
 #include "thwack/orbit/formulas.hpp"
-#include "thwack/orbit/swing_clock.hpp"
 #include "thwack/orbit/weapon.hpp"
 
 #include <cmath>
+
+namespace thwack {
+
+/// At a given `age`, the blades are where an unscaled swing's would be at since + lead + scale * (age - since) seconds.
+/// It changes only when the scale does, so rounding does not build up from tick to tick. The default one reads `age`.
+struct SwingClock {
+    double scale = 1; ///< The speed scale.
+    double since = 0; ///< The age at which that scale took effect.
+    double lead = 0;  ///< The seconds by which the clock was ahead of the age then. Negative is behind.
+
+    THWACK_INLINE friend bool operator==(const SwingClock&, const SwingClock&) = default;
+};
+
+} // namespace thwack
 
 namespace thwack::detail::inline THWACK_ISA {
 
 /// Later than any valid age.
 inline constexpr double unbounded = 1e100;
+
+[[nodiscard]] constexpr double time_on(const SwingClock& clock, double age) noexcept {
+    return (clock.since + clock.lead) + clock.scale * (age - clock.since);
+}
 
 /// A blade's motion at one instant. Angles are signed, and are measured from where the blade started.
 struct MotionSample {
@@ -25,13 +42,10 @@ public:
     template <HasBlades S>
     explicit SwingMotion(const S& swing) noexcept
         : clock_(swing.clock), whips_(swing.ramp == Ramp::whip), loops_(swing.loop),
-          sign_(swing.orbit_speed < 0 ? -1 : 1) {
+          sign_(swing.orbit_speed < 0 ? -1 : 1), blades_(swing.blades), aim_(std::fmod(swing.aim, two_pi)) {
         constexpr double mean_speed = sample_ramp(1).integral; // Of the whip, as a fraction of full speed.
-        if (swing.arc) {
-            span_ = static_cast<double>(*swing.arc) / (whips_ ? mean_speed : 1);
-        } else {
-            span_ = full_swing * (whips_ ? 1 : mean_speed);
-        }
+        span_ = swing.arc ? static_cast<double>(*swing.arc) / (whips_ ? mean_speed : 1)
+                          : full_swing * (whips_ ? 1 : mean_speed);
         lifetime_ = span_ / std::abs(static_cast<double>(swing.orbit_speed));
 
         const double left = larger(lifetime_ - time_on(clock_, clock_.since), 0);
@@ -44,6 +58,9 @@ public:
     /// 1 for anticlockwise, -1 for clockwise.
     [[nodiscard]] double sign() const noexcept { return sign_; }
 
+    /// The angle at which blade `k` started. The aim was reduced mod 2*pi, so that a large one loses no precision.
+    [[nodiscard]] double start(std::integral auto k) const noexcept { return thwack::blade_start(aim_, k, blades_); }
+
     /// A bound on |rate|.
     [[nodiscard]] double max_rate() const noexcept { return span_ / lifetime_ * clock_.scale; }
 
@@ -54,6 +71,7 @@ public:
         return age < end_ ? smaller(lives, 1) : 1;
     }
 
+    /// The radians that each blade has turned.
     [[nodiscard]] double angle(double age) const noexcept { return sign_ * span_ * ramp_at(life(age)).integral; }
 
     [[nodiscard]] MotionSample sample(double age) const noexcept {
@@ -76,9 +94,69 @@ private:
     SwingClock clock_;
     bool whips_, loops_;
     double sign_;
+    int blades_;
+    double aim_;
     double span_ = 0;     ///< The radians that a lifetime at full speed would turn.
     double lifetime_ = 0; ///< The seconds that the arc takes, at a speed scale of 1.
     double end_ = unbounded;
 };
+
+/// Checks all of a swing but `dt`. An invalid `dt` cancels one tick, and the swing carries on.
+template <HasBlades S>
+[[nodiscard]] THWACK_INLINE Validity validate_motion(const S& swing) noexcept {
+    const bool count_fits = swing.blades >= 1 && swing.blades <= max_blades;
+    const SwingClock& clock = swing.clock;
+    return detail::validate_blades(swing) & number<"aim">(swing.aim) &
+           rule<"blades", " is not from 1 to 64: see the weapon's blade_steps">(count_fits) &
+           non_negative<"previous_age">(swing.previous_age) & non_negative<"age">(swing.age) &
+           rule<"previous_age", " is above age">(swing.previous_age <= swing.age) &
+           non_negative<"speed_scale">(swing.speed_scale) & non_negative<"clock.scale">(clock.scale) &
+           non_negative<"clock.since">(clock.since) & number<"clock.lead">(clock.lead) &
+           rule<"clock.since", " is above previous_age">(clock.since <= swing.previous_age) &
+           rule<"clock.lead", " is below -clock.since">(clock.lead >= -clock.since);
+}
+
+/// The radians between a blade's two edges. Only a shield has any.
+template <HasBlades S>
+[[nodiscard]] double width_of(const S& swing) noexcept {
+    return swing.blade == Blade::shield ? smaller(static_cast<double>(swing.width), two_pi) : 0;
+}
+
+/// How far from the pivot a blade begins, before it is grown by `blade_size`.
+template <HasBlades S>
+[[nodiscard]] auto inner_radius_of(const S& swing) noexcept {
+    return swing.blade == Blade::orb ? swing.orbit_radius : smaller(swing.inner_radius, swing.orbit_radius);
+}
+
+/// The angles that the blades of a valid swing covered in the latest tick.
+template <Scalar T>
+class SweptAngles {
+public:
+    template <HasBlades S>
+    explicit SweptAngles(const S& swing) noexcept : motion_(swing) {
+        const double before = motion_.angle(swing.previous_age), width = motion_.sign() * width_of(swing);
+        trailing_ = before - width / 2;
+        sweep_ = static_cast<T>(clamped(motion_.angle(swing.age) - before + width, -largest<double>, largest<double>));
+    }
+
+    /// The angle of blade `k`'s trailing edge at the start of the tick, from 0 to 2*pi.
+    [[nodiscard]] T start(std::integral auto k) const noexcept {
+        return static_cast<T>(wrap_angle(motion_.start(k) + trailing_));
+    }
+
+    /// From there to the leading edge at the end of the tick. Negative is clockwise.
+    [[nodiscard]] T sweep() const noexcept { return sweep_; }
+
+private:
+    SwingMotion motion_;
+    double trailing_ = 0;
+    T sweep_ = 0;
+};
+
+/// Under continuous timing, the seconds from one hit to the next. Without a floor, a lasting contact would be
+/// infinitely many hits.
+[[nodiscard]] constexpr double continuous_cooldown(double contact_cooldown) noexcept {
+    return larger(contact_cooldown, 0.001);
+}
 
 } // namespace thwack::detail::inline THWACK_ISA
