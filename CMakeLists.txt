@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.21...3.31)
 project(thwack DESCRIPTION "Gameplay collision for a game's own structs" LANGUAGES CXX)
 
 # Not given to project(), which would make it the version of a game that has none.
-set(PROJECT_VERSION 0.2.0)
+set(PROJECT_VERSION 0.3.0)
 
 option(THWACK_INSTALL "Give thwack install rules" ${PROJECT_IS_TOP_LEVEL})
 

@@ -13,8 +13,8 @@ install(EXPORT thwack NAMESPACE thwack:: FILE thwack-targets.cmake DESTINATION $
 install(DIRECTORY include/thwack DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/thwack)
 
-# A later release keeps an earlier one's programs working, so it meets a request for that one.
-write_basic_package_version_file(thwack-config-version.cmake COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
+# Before 1.0, a minor release may need changes to a game, so it meets no request for an earlier one.
+write_basic_package_version_file(thwack-config-version.cmake COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
 install(FILES cmake/thwack-config.cmake cmake/thwack-usage.cmake "${PROJECT_BINARY_DIR}/thwack-config-version.cmake"
         DESTINATION ${package_dir})
 

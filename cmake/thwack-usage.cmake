@@ -40,7 +40,8 @@ endfunction()
 # No fused multiply-add, no fast-math, and no x87 registers, whose extra precision changes the rounding.
 function(thwack_set_deterministic_flags target)
     if(MSVC AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
-        set(flags /fp:precise /clang:-ffp-contract=off)
+        # From version 20, clang-cl warns that -ffp-contract overrides /fp:precise.
+        set(flags /clang:-fno-fast-math /clang:-ffp-contract=off)
     elseif(MSVC)
         set(flags /fp:precise)
     else()

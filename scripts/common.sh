@@ -9,6 +9,15 @@ die() { say "$*"; exit 1; }
 have() { command -v "$1" >/dev/null; }
 has_avx2() { grep -qsw avx2 /proc/cpuinfo && grep -qsw fma /proc/cpuinfo; }
 
+# one_at_a_time LOCK COMMAND...: steps that run side by side take turns to install.
+one_at_a_time() {
+    mkdir -p "$root/build/locks"
+    (
+        if have flock; then flock 3; fi
+        "${@:2}" 3>&-
+    ) 3>"$root/build/locks/$1"
+}
+
 # Installs those of the Debian packages that are missing. Fails where there is no apt, or no right to use it.
 apt_install() {
     have apt-get || return 1
@@ -22,8 +31,8 @@ apt_install() {
         as_root=(sudo "${as_root[@]}")
     fi
     say "installing with apt: ${missing[*]}"
-    "${as_root[@]}" apt-get update -qq </dev/null >&2 || true
-    "${as_root[@]}" apt-get install -qqy --no-install-recommends "${missing[@]}" </dev/null >&2
+    one_at_a_time apt "${as_root[@]}" apt-get update -qq </dev/null >&2 || true
+    one_at_a_time apt "${as_root[@]}" apt-get install -qqy --no-install-recommends "${missing[@]}" </dev/null >&2
 }
 
 # Packages that only apt can bring. Elsewhere the user may have them already, so the build gets its chance.
@@ -73,26 +82,35 @@ build_and_test() {
     run_ctest "$@"
 }
 
+# conda_install PREFIX PACKAGES...
+conda_install() {
+    [[ ! -e $1/.complete ]] || return 0
+    have micromamba || die "$2 comes from conda-forge: install micromamba and run this again"
+    say "installing with micromamba: $2"
+    rm -rf "$1"
+    micromamba create -qy -p "$1" --override-channels -c conda-forge "${@:2}" </dev/null >&2 && touch "$1/.complete"
+}
+
 # conda_prefix NAME=VERSION [MORE]: installs conda-forge packages in a prefix of their own, and prints the prefix.
 conda_prefix() {
     local prefix=$root/build/conda/${1/=/-}
-    if [[ ! -e $prefix/.complete ]]; then
-        have micromamba || die "$1 comes from conda-forge: install micromamba and run this again"
-        say "installing with micromamba: $1"
-        rm -rf "$prefix"
-        micromamba create -qy -p "$prefix" --override-channels -c conda-forge "$@" </dev/null >&2 || return
-        touch "$prefix/.complete"
-    fi
+    [[ -e $prefix/.complete ]] || one_at_a_time conda conda_install "$prefix" "$@" || return
     echo "$prefix"
 }
 
 catch2_prefix() { conda_prefix catch2=3; }
+clang_prefix() { conda_prefix "clang-$1"; }
 clang_tidy_prefix() { conda_prefix clang-tools=22.1 clang-22; } # The second has the compiler's own headers.
 conan_prefix() { conda_prefix conan=2; }
+emscripten_prefix() { conda_prefix emscripten=4.0; }
 entt_prefix() { conda_prefix entt=3.16; }
 gcc_prefix() { conda_prefix gxx_linux-64=16; }
 glm_prefix() { conda_prefix glm=1.0; }
 json_prefix() { conda_prefix nlohmann_json=3; }
+vcpkg_prefix() { conda_prefix vcpkg=2023.04; }
+zig_prefix() { conda_prefix zig=0.15; }
+
+thwack_version() { sed -n 's/^set(PROJECT_VERSION \(.*\))$/\1/p' "$root/CMakeLists.txt"; }
 
 # shellcheck disable=SC2034 # for the scripts that source this one
 warnings=(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wold-style-cast -Wdouble-promotion -Werror)

@@ -4,6 +4,7 @@
 /^namespace thwack::detail.*\{$/,/^\} \/\/ namespace thwack::detail/s/.*//
 s|^namespace thwack(::inline THWACK_ISA)? \{|/** Everything public. */ namespace thwack {|
 
-# These two kinds of declaration would have the same comment every time.
+# These kinds of declaration would have the same comment every time.
 s|^using (\w+) = Basic\1<float>;$|/** Basic\1 in float. */ &|
-s|^( +)(THWACK_INLINE )?(friend bool operator==.* = default;)$|\1/** Compares every member. */ \3|
+s/^( +)(\[\[nodiscard\]\] )?(THWACK_(API|INLINE) )?(friend .*bool operator==.* = default;)$/\1\/** Compares every member. *\/ \5/
+s|^( +)(.*Validity validity\(\) const.*)$|\1/** Checks each member. `why_invalid` gives the result as text. */ \2|

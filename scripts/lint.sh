@@ -27,41 +27,26 @@ check_scripts() {
     find .github/workflows -name '*.yml' -exec "$actionlint/bin/actionlint" {} +
 }
 
-# Each header compiles alone and has no code that MSVC calls unreachable, and each released one still gives its names.
+# Each header compiles alone, and has no code that MSVC calls unreachable.
 check_headers() {
     need_build_tools
     need_clang
     need_tool python3
     need_packages g++-aarch64-linux-gnu
-    local header
     local flags=(-std=c++20 "${warnings[@]}" -fno-exceptions -fno-rtti -Iinclude)
     rm -rf build/headers
     mkdir -p build/headers
-    cmake -DCOMPILER=g++ -DINCLUDES=include -DSCRATCH=build/headers/names -P tests/released/headers/check.cmake &
-    local names=$!
-
-    # A header that includes one of these starts from its precompiled form. The largest comes first.
-    local base bases=(scene/detail/props geometry/detail/narrow_phase simd/simd core/vector) included
-    for base in "${bases[@]}"; do echo "#include \"thwack/$base.hpp\"" >"build/headers/${base##*/}.hpp"; done
+    python3 scripts/header_units.py build/headers
     printf '%s\n' build/headers/*.hpp | in_parallel g++ "${flags[@]}"
-    while read -r header; do
-        included=$(g++ -MM -MG -nostdinc -Iinclude "include/$header")
-        {
-            for base in "${bases[@]}"; do
-                [[ $included == *"thwack/$base.hpp"* ]] && echo "#include \"${base##*/}.hpp\"" && break
-            done
-            echo "#include \"$header\""
-        } >"build/headers/${header//\//_}.cpp"
-    done < <(cd include && find thwack -name '*.hpp')
 
-    flags+=(-fsyntax-only -iquote build/headers)
+    flags+=(-fsyntax-only)
     find build/headers -name '*.cpp' ! -name '*_avx2.*' ! -name '*_neon.*' | in_parallel g++ "${flags[@]}"
-    g++ "${flags[@]}" -mavx2 build/headers/*_avx2.hpp.cpp
+    g++ "${flags[@]}" -mavx2 build/headers/*_avx2.cpp
+    aarch64-linux-gnu-g++ "${flags[@]}" build/headers/*_neon.cpp
     # What a header lacks does not depend on the compiler, so Clang reads them all at once, for its own warnings.
-    find build/headers -name '*.cpp' ! -name '*_simd_*' -exec cat {} + | clang++-19 "${flags[@]}" -xc++ -
-    aarch64-linux-gnu-g++ "${flags[@]}" build/headers/*_neon.hpp.cpp
+    find build/headers -name '*.cpp' ! -name '*_simd_*' -exec grep -h '"thwack/' {} + | clang++-19 "${flags[@]}" -xc++ -
     python3 scripts/check_unreachable.py
-    wait "$names"
+    rm build/headers/*.gch
 }
 
 # What CMake builds is read as CMake compiles it, each folder of tests as one unit. The rest needs no special flags.

@@ -29,10 +29,14 @@ prepare() {
     eigen) echo libeigen3-dev ;;
     bullet) echo libbullet-dev ;;
     wasm) echo lld-19 wasi-libc lib{c++,c++abi,clang-rt}-19-dev-wasm32 && { have node || echo nodejs; } ;;
+    emscripten) emscripten_prefix >/dev/null ;;
+    macos) zig_prefix >/dev/null ;;
+    clang-cl) { clang_prefix 20 && clang_prefix 21; } >/dev/null ;;
     fetch) echo git ;;
     install) echo pkgconf ;;
     entt) entt_prefix >/dev/null ;;
     conan) conan_prefix >/dev/null ;;
+    vcpkg) echo zip && vcpkg_prefix >/dev/null ;;
     esac
 }
 

@@ -64,6 +64,7 @@ if(NOT THWACK_SOAK)
     thwack_program(same_bits platform/same_bits.cpp)
     target_include_directories(same_bits PRIVATE .)
     target_link_libraries(same_bits PRIVATE thwack::deterministic)
+    thwack_unoptimised(same_bits) # The matrix builds it optimised.
     thwack_test(same_bits same_bits)
 endif()
 

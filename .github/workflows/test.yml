@@ -17,7 +17,7 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       # The runners have no glm, json or Catch2, so CMake fetches the pinned ones.
       - run: cmake --preset test -DCMAKE_BUILD_TYPE=Release
       - run: cmake --build --preset test --config Release --parallel 3

@@ -1,9 +1,10 @@
 # shellcheck shell=bash disable=SC2154
 # The legs that build tests/platform/ for another compiler, processor or set of macros.
 
-legs+=(gcc gcc-avx2 gcc-newest clang-14 clang-libc++ mingw aarch64 armv7 x86 wasm no-simd)
-legs+=(glm-settings macros qt eigen bullet plain-vectors ms-compatibility fast-math traps mixed-flags include-cost)
-slow_legs+=(suite-newest)
+# The longest come first, so that the short ones fill the processors at the end.
+legs+=(gcc gcc-avx2 gcc-newest aarch64 clang-14 clang-libc++ wasm armv7 mingw mixed-flags glm-settings fast-math traps)
+legs+=(include-cost macros macos x86 no-simd ms-compatibility qt eigen bullet plain-vectors clang-cl)
+slow_legs+=(emscripten suite-newest)
 
 # For the builds whose subject is not the inlined code. It takes a third off their time.
 quick=-DTHWACK_NO_FORCED_INLINE
@@ -20,7 +21,7 @@ compile() {
 # passes PROGRAM COMPILER FLAGS...: builds it and runs it, under `runner` if that is set.
 passes() {
     compile "$@"
-    "${runner[@]}" ./program.exe
+    "${runner[@]}" "./${output:-program.exe}"
 }
 
 # A whole platform: the hashes with the optimiser on, and the scene reader.
@@ -62,6 +63,7 @@ leg_aarch64() {
 
 # deterministic_flags CMAKE_ARGS...: what thwack::deterministic gives a game that is built for another processor.
 deterministic_flags() {
+    rm -rf flags
     cmake -S "$root/tests/consumers/flags" -B flags -DTHWACK_FOLDER="$root" -DCMAKE_SYSTEM_NAME=Linux \
         -DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY "$@"
     mapfile -t flags <flags/flags.txt
@@ -83,6 +85,46 @@ leg_x86() {
 leg_wasm() {
     runner=(node --no-warnings --experimental-wasi-unstable-preview1 "$root/scripts/matrix/run_wasi.mjs")
     same_everywhere clang++-19 --target=wasm32-wasi
+    # With the stack of 64 KiB first in memory, an overflow traps.
+    passes nested_queries clang++-19 --target=wasm32-wasi -O2 -Wl,--stack-first
+}
+
+# Every program runs on the default stack. Linked unoptimised, it traps as soon as it overflows that.
+leg_emscripten() {
+    PATH=$(emscripten_prefix)/bin:$PATH
+    runner=(node)
+    local output=program.js
+    passes same_bits em++ -O0
+    passes nested_queries em++ -O0 $quick
+    output=optimised.o compile nested_queries em++ -O2 -c
+    em++ optimised.o -o $output
+    node $output
+}
+
+# Zig brings Apple's C headers and libc++. Nothing here can run the result.
+leg_macos() {
+    export ZIG_GLOBAL_CACHE_DIR=$PWD/zig ZIG_LOCAL_CACHE_DIR=$PWD/zig
+    local program
+    PATH=$(zig_prefix)/bin:$PATH
+    for program in same_bits same_scene; do
+        output=$program.o compile $program zig_macos $quick -O0 -g0 -fno-sanitize=all -c
+    done
+}
+zig_macos() { zig c++ -target aarch64-macos.11.0 "$@"; }
+
+# The flags of thwack::deterministic give no warning, and undo a game's /fp:fast. MSVC's library is not to be had here.
+leg_clang-cl() {
+    local version compiler model
+    for version in 20 21; do
+        compiler=$PWD/clang-cl-$version # Clang takes its dialect from its name.
+        ln -s "$(clang_prefix $version)/bin/clang-$version" "$compiler"
+        deterministic_flags -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_CXX_COMPILER="$compiler" -DCMAKE_CXX_COMPILER_WORKS=ON
+        for model in "" /fp:precise /fp:fast; do
+            "$compiler" /c /W4 /WX /O2 /arch:AVX2 $model "${flags[@]}" -- "$root/tests/consumers/flags/multiply_add.cpp"
+            objdump -d multiply_add.obj >listing
+            grep vmulss listing
+        done
+    done
 }
 
 leg_glm-settings() {

@@ -4,7 +4,7 @@
 
 // NOLINTBEGIN(*-macro-to-enum, *-macro-usage): for a game's #if
 #define THWACK_VERSION_MAJOR 0
-#define THWACK_VERSION_MINOR 2
+#define THWACK_VERSION_MINOR 3
 #define THWACK_VERSION_PATCH 0
 // NOLINTEND(*-macro-to-enum, *-macro-usage)
 
