@@ -6,5 +6,5 @@ s|^namespace thwack(::inline THWACK_ISA)? \{|/** Everything public. */ namespace
 
 # These kinds of declaration would have the same comment every time.
 s|^using (\w+) = Basic\1<float>;$|/** Basic\1 in float. */ &|
-s/^( +)(\[\[nodiscard\]\] )?(THWACK_(API|INLINE) )?(friend .*bool operator==.* = default;)$/\1\/** Compares every member. *\/ \5/
+s|^( +)(.*friend .*bool operator==.*)$|\1/** Compares the members. */ \2|
 s|^( +)(.*Validity validity\(\) const.*)$|\1/** Checks each member. `why_invalid` gives the result as text. */ \2|
