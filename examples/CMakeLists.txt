@@ -10,6 +10,8 @@ foreach(source IN LISTS examples)
     thwack_test(example.${name} example_${name})
     if(name MATCHES "^entt")
         target_link_libraries(example_${name} PRIVATE EnTT::EnTT)
+    elseif(name STREQUAL "flecs")
+        target_include_directories(example_flecs SYSTEM PRIVATE ../tests/consumers/flecs_stand_in)
     endif()
 endforeach()
 
