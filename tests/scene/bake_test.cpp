@@ -82,6 +82,10 @@ TEST_CASE("a null AsteroidField is no field, and baking takes it out", "[scene]"
     CHECK(thwack::bake_scene(text)->find(R"("Fog": null)") != std::string::npos);
 }
 
+TEST_CASE("a key that is written with escapes is baked as the key that it spells", "[scene]") {
+    check_round_trip<float>(R"({"\u0041": {"c\u006fmponents": {"\u0041steroidField": {"count": 2}}}})");
+}
+
 TEST_CASE("a baked rock's name is never one that the scene has already", "[scene]") {
     const std::string field = R"({"components": {"AsteroidField": {"count": 1}}})";
     const std::string text = R"({"A.0_": {}, "A": )" + field + R"(, "A.0": )" + field + R"(, "Field3": )" + field +

@@ -64,7 +64,9 @@ private:
     }
 
     void write_key(std::string_view token) {
-        const Json key = depth() <= 3 ? Json::parse(token, nullptr, /*allow_exceptions=*/false) : Json();
+        const bool has_escape = token.find('\\') != std::string_view::npos;
+        const std::string decoded = has_escape ? Json::parse(token).get<std::string>() : "";
+        const std::string_view key = has_escape ? decoded : token.substr(1, token.size() - 2);
         if (depth() == 1) has_field_ = next_field_ < scene_->fields.size() && key == scene_->fields[next_field_].name;
         if (depth() <= 2) in_components_ = depth() == 2 && key == "components";
         if (depth() == 3 && in_components_ && key == "AsteroidField") erase_from_ = out_.size();
@@ -97,8 +99,8 @@ private:
             {"Velocity6DOF", {{"vx", v.x}, {"vy", v.y}, {"vz", v.z}, {"wx", w.x}, {"wy", w.y}, {"wz", w.z}}},
             {"Renderable", {{"shape", tag}, {"meshSeed", rock.mesh_seed}}},
             {component, size}};
-        copy(Json(rock.name).dump(-1, ' ', /*ensure_ascii=*/true) +
-             Ordered{{"tags", Ordered::array({tag})}, {"components", components}}.dump());
+        copy(Json(rock.name).dump(-1, ' ', /*ensure_ascii=*/true) + R"(: {"tags": [")" + std::string(tag) +
+             R"("], "components": )" + components.dump() + "}");
     }
 
     const BasicScene<T>* scene_;

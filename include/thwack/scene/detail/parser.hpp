@@ -31,7 +31,8 @@ inline constexpr int most_file_depth = 64;
     const auto at = [&](std::size_t i) { return i < text.size() ? text[i] : '\0'; };
     const auto is_digit = [&](std::size_t i) { return at(i) >= '0' && at(i) <= '9'; };
     const auto past_digits = [&](std::size_t i) {
-        return smaller(text.find_first_not_of("0123456789", i), text.size());
+        while (is_digit(i)) ++i;
+        return i;
     };
     std::size_t end = at(0) == '-' ? 1 : 0;
     if (!is_digit(end)) return 0;
@@ -50,14 +51,18 @@ inline constexpr int most_file_depth = 64;
 
 /// Takes a string, number, literal, comment or no-break space off the front of `text`, or else one byte.
 inline std::string_view take_token(std::string_view& text) noexcept {
-    std::size_t length = text.starts_with("\xC2\xA0") ? 2 : larger(number_length(text), 1);
+    std::size_t length = 1;
     if (text[0] == '"') {
         while (length < text.size() && text[length] != '"') length += text[length] == '\\' ? 2U : 1U;
         ++length;
+    } else if (text[0] >= 'a' && text[0] <= 'z') {
+        length = text.find_first_not_of("abcdefghijklmnopqrstuvwxyz");
+    } else if (text[0] == '/') {
+        if (text.starts_with("//")) length = text.find_first_of("\r\n");
+        if (text.starts_with("/*")) length = smaller(text.find("*/", 2), text.size()) + 2;
+    } else if (text[0] != ' ') {
+        length = text[0] == '\xC2' && text.starts_with("\xC2\xA0") ? 2 : larger(number_length(text), 1);
     }
-    if (text[0] >= 'a' && text[0] <= 'z') length = text.find_first_not_of("abcdefghijklmnopqrstuvwxyz");
-    if (text.starts_with("//")) length = text.find_first_of("\r\n");
-    if (text.starts_with("/*")) length = smaller(text.find("*/", 2), text.size()) + 2;
     const std::string_view token = text.substr(0, length);
     text.remove_prefix(token.size());
     return token;
@@ -168,7 +173,8 @@ public:
 
     bool number_float(number_float_t /*value*/, const string_t& /*masked*/) override {
         const std::string_view digits = next_number();
-        if (std::abs(real_from(std::string(digits))) <= DBL_MAX)
+        const bool is_plain = digits.size() < DBL_MAX_10_EXP && digits.find('e') == digits.find('E'); // No exponent.
+        if (is_plain || std::abs(real_from(std::string(digits))) <= DBL_MAX)
             return add(Json::binary({digits.begin(), digits.end()}));
         return fail_at(static_cast<std::size_t>(digits.data() - json_.data()), "a number is too large");
     }
@@ -201,8 +207,11 @@ private:
 
     /// Empty when there are no more.
     std::string_view next_number() noexcept {
-        while (!unread_.empty() && number_length(unread_) == 0) take_token(unread_);
-        return unread_.empty() ? unread_ : take_token(unread_);
+        while (!unread_.empty()) {
+            const std::string_view token = take_token(unread_);
+            if ((token[0] >= '0' && token[0] <= '9') || (token[0] == '-' && token.size() > 1)) return token;
+        }
+        return {};
     }
 
     bool push(Json container) {
