@@ -73,7 +73,7 @@ TEST_CASE("a bad weapon's error names the key and what is allowed", "[scene]") {
         CHECK(read_weapon<double>(json::parse(text)).error().message == "weapon: " + message);
         CHECK_THROWS_AS(json::parse(text).get<OrbitWeapon>(), json::type_error);
     }
-    CHECK(read_weapon("").error().message == "line 1, column 1: the weapon is empty; the least is {}");
+    CHECK(read_weapon("").error().message == "line 1, column 1: the weapon is empty; write at least {}");
     CHECK(read_weapon("[]").error().message == "a weapon must be a JSON object, in braces");
     CHECK(read_weapon(R"({"arc": 1, "arc": 2})").error().message == R"("arc" is given twice)");
     CHECK(read_weapon("{\n\"arc\": x}").error().message.starts_with("line 2, column 8"));

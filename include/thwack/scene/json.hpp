@@ -9,17 +9,27 @@
 #include <cstdlib>
 #include <string_view>
 
-namespace thwack::detail::inline THWACK_ISA {
+namespace thwack {
+
+/// `nlohmann::json`, `nlohmann::ordered_json` or any other `nlohmann::basic_json`.
+template <class J>
+concept NlohmannJsonLike = std::same_as<typename J::value_t, nlohmann::json::value_t>;
+
+/// A file's bytes: a `std::string`, a `std::string_view` or a C string.
+template <class S>
+concept TextLike = !NlohmannJsonLike<S> && std::convertible_to<const S&, std::string_view>;
+
+namespace detail {
 
 using Json = nlohmann::json;
 
 /// Whether a byte of UTF-8 continues a character, rather than starting one.
-[[nodiscard]] constexpr bool is_continuation(char byte) noexcept {
+[[nodiscard]] THWACK_API bool is_continuation(char byte) noexcept {
     return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U;
 }
 
 /// The first `count` characters. A character takes at most four bytes, so invalid UTF-8 is cut short too.
-[[nodiscard]] constexpr std::string_view first_characters(std::string_view text, std::size_t count) {
+[[nodiscard]] THWACK_API std::string_view first_characters(std::string_view text, std::size_t count) {
     text = text.substr(0, 4 * count);
     for (std::size_t end = 0; end < text.size(); ++end) {
         if ((end == 0 || !is_continuation(text[end])) && count-- == 0) return text.substr(0, end);
@@ -29,8 +39,8 @@ using Json = nlohmann::json;
 
 /// Ends a `from_json`. A failure is raised as nlohmann/json raises its own: as a `type_error`, through the game's
 /// `JSON_THROW_USER` if it has one, and by `std::abort` in a build without exceptions.
-template <std::default_initializable T, class J>
-[[nodiscard]] T value_or_throw(Result<T> result, const J& json) {
+template <std::default_initializable T, NlohmannJsonLike J>
+[[nodiscard]] THWACK_API T value_or_throw(Result<T> result, const J& json) {
     if (result) return *std::move(result);
     constexpr int wrong_type = 302; // The id of nlohmann/json's own failed conversions.
     [[maybe_unused]] const auto error = J::type_error::create(wrong_type, result.error().message, &json);
@@ -42,17 +52,7 @@ template <std::default_initializable T, class J>
     std::abort();
 }
 
-} // namespace thwack::detail::inline THWACK_ISA
-
-namespace thwack {
-
-/// `nlohmann::json`, `nlohmann::ordered_json` or any other `nlohmann::basic_json`.
-template <class J>
-concept NlohmannJsonLike = std::same_as<typename J::value_t, nlohmann::json::value_t>;
-
-/// A file's bytes: a `std::string`, a `std::string_view` or a C string.
-template <class S>
-concept TextLike = !NlohmannJsonLike<S> && std::convertible_to<const S&, std::string_view>;
+} // namespace detail
 
 /// Quotes a name as a JSON string that is safe to print to a terminal or a log, as thwack's messages do.
 /// A name of over 60 characters keeps its first 40 and its last 20.

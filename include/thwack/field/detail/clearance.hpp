@@ -5,6 +5,7 @@
 #pragma once
 
 #include "thwack/field/detail/lattice.hpp"
+#include "thwack/simd/simd.hpp"
 
 #include <array>
 #include <cstdlib>
@@ -48,7 +49,7 @@ struct Exclusion {
 using FixedQuat = std::array<Fixed, 4>;
 
 /// The columns of a quaternion's rotation matrix.
-[[nodiscard]] constexpr std::array<Int3, 3> axes_of(const FixedQuat& q) noexcept {
+[[nodiscard]] THWACK_INLINE std::array<Int3, 3> axes_of(const FixedQuat& q) noexcept {
     const auto [x, y, z, w] = q;
     const auto twice = [](std::int64_t products) { return products >> (fixed_bits - 1); };
     return {{{fixed_one - twice(y * y + z * z), twice(x * y + w * z), twice(x * z - w * y)},
@@ -57,7 +58,7 @@ using FixedQuat = std::array<Fixed, 4>;
 }
 
 /// Rotates a vector from the world's axes to the rock's.
-[[nodiscard]] constexpr Int3 to_local(const LatticeRock& rock, const Int3& v) noexcept {
+[[nodiscard]] THWACK_INLINE Int3 to_local(const LatticeRock& rock, const Int3& v) noexcept {
     return {dot(rock.axes[0], v) >> fixed_bits, dot(rock.axes[1], v) >> fixed_bits, dot(rock.axes[2], v) >> fixed_bits};
 }
 
@@ -85,11 +86,13 @@ using FixedQuat = std::array<Fixed, 4>;
     // The face normals of a, then those of b. r[i][j] is the cosine between axis i of a and axis j of b.
     std::array<Int3, 3> r{};
     std::array<Int3, 3> abs_r{};
+    THWACK_UNROLL
     for (std::size_t i = 0; i < 3; ++i) {
         r[i] = to_local(b, a.axes[i]);
         abs_r[i] = abs(r[i]);
         if (std::abs(along_a[i]) - ha[i] - (dot(hb, abs_r[i]) >> fixed_bits) >= gap + margin) return true;
     }
+    THWACK_UNROLL
     for (std::size_t j = 0; j < 3; ++j) {
         const std::int64_t extent = dot(ha, {abs_r[0][j], abs_r[1][j], abs_r[2][j]}) >> fixed_bits;
         if (std::abs(along_b[j]) - hb[j] - extent >= gap + margin) return true;
@@ -97,9 +100,11 @@ using FixedQuat = std::array<Fixed, 4>;
 
     // The cross product of axis i of a with axis j of b.
     constexpr std::array<std::size_t, 4> next{1, 2, 0, 1};
+    THWACK_UNROLL
     for (std::size_t i = 0; i < 3; ++i) {
         const std::size_t i1 = next[i];
         const std::size_t i2 = next[i + 1];
+        THWACK_UNROLL
         for (std::size_t j = 0; j < 3; ++j) {
             const std::size_t j1 = next[j];
             const std::size_t j2 = next[j + 1];
@@ -151,9 +156,11 @@ using FixedQuat = std::array<Fixed, 4>;
 
     // Subtract the closest point in world space. In local space, a long offset would magnify the error in the axes.
     const Int3 local = to_local(rock, offset);
+    THWACK_UNROLL
     for (std::size_t i = 0; i < 3; ++i) {
         const std::int64_t half = coarse(rock.half_extents[i]);
         const std::int64_t along = clamped(local[i], -half, half);
+        THWACK_UNROLL
         for (std::size_t k = 0; k < 3; ++k) offset[k] -= fixed_mul(along, rock.axes[i][k]);
     }
     return dot(offset, offset) <
@@ -232,6 +239,7 @@ template <Scalar T>
     // The sphere, by the obstacle's closest point (Ericson, Real-Time Collision Detection, 5.1.4).
     Int3 local{};
     Int3 outside{};
+    THWACK_UNROLL
     for (std::size_t i = 0; i < 3; ++i) {
         local[i] = dot(axes[i], offset) >> fixed_bits;
         outside[i] = larger(std::abs(local[i]) - obstacle.half_extents[i], 0);
@@ -242,10 +250,12 @@ template <Scalar T>
 
     // The box, against the part of the obstacle that is within reach. A huge obstacle would need a huge margin.
     LatticeRock part{.bounding_radius = 2 * reach, .axes = axes};
+    THWACK_UNROLL
     for (std::size_t i = 0; i < 3; ++i) {
         const std::int64_t low = larger(-obstacle.half_extents[i] - local[i], -reach);
         const std::int64_t high = smaller(obstacle.half_extents[i] - local[i], reach);
         part.half_extents[i] = (high - low) / 2 + 1;
+        THWACK_UNROLL
         for (std::size_t k = 0; k < 3; ++k) part.center[k] += fixed_mul((low + high) / 2, axes[i][k]);
     }
     const Int3& half = rock.half_extents;

@@ -127,7 +127,7 @@ inline std::string_view take_token(std::string_view& text) noexcept {
         previous = first;
         json += token;
     }
-    if (previous == 0) return Error{"line 1, column 1: the " + what + " is empty; the least is {}"};
+    if (previous == 0) return Error{"line 1, column 1: the " + what + " is empty; write at least {}"};
     return json;
 }
 
