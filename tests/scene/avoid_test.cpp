@@ -41,7 +41,16 @@ std::ptrdiff_t blobs_near_rock(const thwack::Scene& scene, double gap) {
     });
 }
 
-std::string sorted_names(const thwack::Scene& scene) {
+/// A field with this maxRadius, or else one rock or blob with this radius.
+std::string sized_entity(const std::string& name, bool is_oil, bool is_field, const std::string& at,
+                         const std::string& size) {
+    const std::string kind = is_oil ? "oil-blob" : "asteroid", component = is_oil ? R"("OilBlob")" : R"("Asteroid")";
+    if (!is_field) return hazard_entity(name, kind, at, component + R"(: {"radius": )" + size + "}");
+    return field_entity(name, R"("count": 12, "kind": ")" + kind + R"(", "maxRadius": )" + size +
+                                  R"(, "shellCenter": {)" + at + "}");
+}
+
+std::string sorted_places(const thwack::Scene& scene) {
     std::set<std::string> lines;
     const auto add = [&](const auto& item) {
         lines.insert(item.name + nlohmann::json{item.position.x, item.position.y, item.position.z}.dump());
@@ -123,20 +132,13 @@ TEST_CASE("nothing in a scene touches, and the order of its keys changes nothing
         std::string forward, backward;
         for (const std::string name : {"A", "B", "C", "D", "E", "F"}) {
             const std::string at = R"("x": )" + whole(-20, 20), size = whole(1, 3);
-            const std::string kind = dice.one_in(3) ? "oil-blob" : "asteroid";
-            const std::string entity =
-                name < "E"
-                    ? field_entity(name, R"("count": 12, "kind": ")" + kind + R"(", "maxRadius": )" + size +
-                                             R"(, "shellCenter": {)" + at + "}")
-                    : hazard_entity(name, kind, at,
-                                    (kind == "asteroid" ? R"("Asteroid": {"radius": )" : R"("OilBlob": {"radius": )") +
-                                        size + "}");
+            const std::string entity = sized_entity(name, dice.one_in(3), name < "E", at, size);
             forward += entity;
             backward.insert(0, entity);
         }
         const auto scene = loaded("{" + forward + "}");
         CHECK(least_clearance(scene) >= 34.99);
-        CHECK(sorted_names(scene) == sorted_names(loaded("{" + backward + "}")));
+        CHECK(sorted_places(scene) == sorted_places(loaded("{" + backward + "}")));
     }
 }
 

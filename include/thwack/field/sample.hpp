@@ -3,8 +3,6 @@
 // The spec's formulas come first. They are evaluated in integers, so every platform gets the same bits.
 #pragma once
 
-#include "thwack/core/elements.hpp"
-#include "thwack/core/members.hpp"
 #include "thwack/field/detail/lay_out.hpp"
 #include "thwack/field/field.hpp"
 

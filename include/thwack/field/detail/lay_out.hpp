@@ -2,6 +2,7 @@
 #pragma once
 
 #include "thwack/core/elements.hpp"
+#include "thwack/core/members.hpp"
 #include "thwack/field/detail/neighbours.hpp"
 
 #include <array>

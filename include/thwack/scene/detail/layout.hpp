@@ -17,6 +17,20 @@ template <Scalar T>
     return display_name(field.name) + ": AsteroidField: " + message;
 }
 
+/// Warns that no entity has an avoided tag. A scene need not have a player, so the default tag needs a near miss too.
+template <Scalar T>
+void warn_of_unmatched(ParsedScene<T>& parsed, const Group<T>& field, const std::string& tag,
+                       std::size_t& comparisons) {
+    std::string hint = field.has_avoid_tags ? "no entity has it" : "";
+    for (const auto& [other, entities] : parsed.by_tag) {
+        if (++comparisons > most_hint_comparisons) break;
+        if (is_near_miss(other, tag))
+            hint = display_name(parsed.tagged[entities[0]].first) + " has " + display_name(other);
+    }
+    if (!hint.empty())
+        parsed.diagnostics.warn(about_field(field, "it avoids the tag " + display_name(tag) + ", but " + hint));
+}
+
 /// Gives each field an exclusion around every entity that has one of its `avoid_tags`, in the file's order.
 template <Scalar T>
 [[nodiscard]] std::optional<Error> find_avoided_entities(ParsedScene<T>& parsed) {
@@ -24,27 +38,22 @@ template <Scalar T>
     for (Group<T>& group : parsed.groups) {
         if (!group.field) continue;
         const BasicFieldSpec<T>& spec = parsed.scene.fields[*group.field].spec;
-        const auto warn = [&](const std::string& why) { parsed.diagnostics.warn(about_field(group, why)); };
         std::set<std::size_t> avoided;
         for (const std::string& tag : spec.avoid_tags) {
-            if (const auto found = parsed.by_tag.find(canonical_word(tag)); found != parsed.by_tag.end()) {
-                if ((matches += found->second.size()) > most_tag_matches)
-                    return Error{
-                        about_field(group, "avoidTags, over the scene, must match at most 1,000,000 entities")};
-                avoided.insert(found->second.begin(), found->second.end());
+            const auto found = parsed.by_tag.find(canonical_word(tag));
+            if (found == parsed.by_tag.end()) {
+                warn_of_unmatched(parsed, group, tag, comparisons);
                 continue;
             }
-            std::string hint = group.has_avoid_tags ? "no entity has it" : ""; // A scene need not have a player.
-            for (const auto& [other, entities] : parsed.by_tag) {
-                if (++comparisons > most_hint_comparisons) break;
-                if (is_near_miss(other, tag))
-                    hint = display_name(parsed.tagged[entities[0]].first) + " has " + display_name(other);
-            }
-            if (!hint.empty()) warn("it avoids the tag " + display_name(tag) + ", but " + hint);
+            matches += found->second.size();
+            if (matches > most_tag_matches)
+                return Error{about_field(group, "avoidTags, over the scene, must match at most 1,000,000 entities")};
+            avoided.insert(found->second.begin(), found->second.end());
         }
         for (const std::size_t index : avoided) {
             const auto& [name, position] = parsed.tagged[index];
-            if (!position) warn(display_name(name) + " has no Transform6DOF to avoid");
+            if (!position)
+                parsed.diagnostics.warn(about_field(group, display_name(name) + " has no Transform6DOF to avoid"));
             if (position) group.avoided_entities.push_back(rounded(BasicSphere<T>{*position, spec.avoid_radius}));
         }
     }
@@ -148,7 +157,8 @@ template <Scalar T>
             const std::optional<std::size_t> field = parsed.groups[other].field;
             rocks += field ? larger(parsed.scene.fields[*field].spec.count, 1) : 1;
         }
-        if ((pairs += earlier) > most_group_pairs || rocks > most_avoided_rocks) {
+        pairs += earlier;
+        if (pairs > most_group_pairs || rocks > most_avoided_rocks) {
             return Error{about_field(group, "a scene's fields may avoid at most 10,000,000 rocks and blobs in all, and "
                                             "consider 1,000,000,000 entities; name fewer in avoidFields")};
         }

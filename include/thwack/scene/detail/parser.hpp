@@ -86,7 +86,45 @@ inline std::string_view take_token(std::string_view& text) noexcept {
     return bytes.size() % 2 == 0 ? Json::parse(literal += '"', nullptr, /*allow_exceptions=*/false) : Json();
 }
 
-/// Decodes a file, and turns its comments, no-break spaces and trailing commas into spaces.
+/// Appends a space for each character of `token`, but keeps its line ends.
+inline void append_blanked(std::string& json, std::string_view token) {
+    for (const char byte : token) {
+        if (!is_continuation(byte)) json += byte == '\n' || byte == '\r' ? byte : ' ';
+    }
+}
+
+/// Turns comments, no-break spaces and trailing commas into spaces. It checks depth too, since it knows the position.
+[[nodiscard]] inline Result<std::string> strip_jsonc(std::string_view text, const std::string& what) {
+    std::string json;
+    json.reserve(text.size());
+    const auto error = [&](const std::string& why) { return Error{line_and_column(json, json.size()) + ": " + why}; };
+    const auto is_one_of = [](char byte, std::string_view set) { return set.find(byte) != std::string_view::npos; };
+    char previous = 0;                     // The first byte of the latest token that is not blank.
+    std::size_t comma = std::string::npos; // Where that token is in `json`, if it is a comma after a value.
+    for (int depth = 0; !text.empty();) {
+        const std::string_view token = take_token(text);
+        if (token.starts_with("/*") && !token.substr(2).ends_with("*/"))
+            return error("this /* comment is never closed");
+        if (is_blank(token)) {
+            append_blanked(json, token);
+            continue;
+        }
+        const char first = token[0];
+        // nlohmann/json would take a NUL for the end of the text, and silently drop what follows.
+        if (first == '\0') return error("a NUL byte; a " + what + " is text, in UTF-8 or UTF-16");
+        if (first == '`') return error("a Markdown code fence; remove the ``` lines, and any text outside them");
+        if (is_one_of(first, "{[") && ++depth > most_file_depth) return error("more than 64 levels of nesting");
+        if (is_one_of(first, "}]")) --depth;
+        if (is_one_of(first, "}]") && comma != std::string::npos) json[comma] = ' ';
+        comma = first == ',' && !is_one_of(previous, "{[,:") ? json.size() : std::string::npos;
+        previous = first;
+        json += token;
+    }
+    if (previous == 0) return Error{"line 1, column 1: the " + what + " is empty; write at least {}"};
+    return json;
+}
+
+/// Makes strict JSON in UTF-8 of a file's bytes.
 [[nodiscard]] inline Result<std::string> strict_json(std::string_view text, const std::string& what) {
     if (text.size() > most_file_bytes)
         return Error{"a " + what + " may be at most 256 MiB, but this one is " + std::to_string(text.size()) +
@@ -100,35 +138,7 @@ inline std::string_view take_token(std::string_view& text) noexcept {
         text = decoded.get_ref<const std::string&>();
     }
     while (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-
-    std::string json;
-    json.reserve(text.size());
-    const auto error = [&](const std::string& why) { return Error{line_and_column(json, json.size()) + ": " + why}; };
-    char previous = 0;                     // The first byte of the latest token that is not blank.
-    std::size_t comma = std::string::npos; // Where that token is in `json`, if it is a comma after a value.
-    for (int depth = 0; !text.empty();) {
-        const std::string_view token = take_token(text);
-        if (token.starts_with("/*") && !token.substr(2).ends_with("*/"))
-            return error("this /* comment is never closed");
-        if (is_blank(token)) {
-            for (const char byte : token)
-                json.append(is_continuation(byte) ? 0 : 1, byte == '\n' || byte == '\r' ? byte : ' ');
-            continue;
-        }
-        const char first = token[0];
-        // nlohmann/json would take a NUL for the end of the text, and silently drop what follows.
-        if (first == '\0') return error("a NUL byte; a " + what + " is text, in UTF-8 or UTF-16");
-        if (first == '`') return error("a Markdown code fence; remove the ``` lines, and any text outside them");
-        if ((first == '{' || first == '[') && ++depth > most_file_depth) return error("more than 64 levels of nesting");
-        if (first == '}' || first == ']') --depth;
-        if ((first == '}' || first == ']') && comma != std::string::npos) json[comma] = ' ';
-        const bool follows_value = previous != '{' && previous != '[' && previous != ',' && previous != ':';
-        comma = first == ',' && follows_value ? json.size() : std::string::npos;
-        previous = first;
-        json += token;
-    }
-    if (previous == 0) return Error{"line 1, column 1: the " + what + " is empty; write at least {}"};
-    return json;
+    return strip_jsonc(text, what);
 }
 
 /// Parses strict JSON that is an object. `Json::parse` would accept a repeated key, locate an error only by throwing,
