@@ -170,14 +170,15 @@ TEMPLATE_TEST_CASE("the prefilter keeps every enemy that a blade touches", "[orb
         std::set<std::pair<std::uint64_t, std::size_t>> touched;
         const auto on_tick = [&](const auto& swing, const auto& ship, const Enemies<T>& enemies, const Hits<T>& hits) {
             // The exact search, on every pair of enemy and blade.
-            detail::ContactSearch<T> search(swing, ship.position);
+            detail::TurningBlades<T> blades(swing, ship.position);
             std::size_t expected = 0;
             for (const Enemy<T>& enemy : enemies) {
                 const detail::OrbitMotion path{Vec2<double>(enemy.position) - Vec2<double>(ship.position),
                                                Vec2<double>(enemy.velocity) - Vec2<double>(ship.velocity),
                                                static_cast<double>(enemy.radius)};
                 for (std::size_t k = 0; std::cmp_less(k, swing.blades); ++k) {
-                    if (search.first_contact(k, path, 0) && touched.emplace(enemy.id, k).second) ++expected;
+                    if (blades.first_contact(k, path, 0) <= swing.age && touched.emplace(enemy.id, k).second)
+                        ++expected;
                 }
             }
             REQUIRE(hits.size() == expected);

@@ -50,7 +50,7 @@ public:
     /// Forgets every pair with no exit, and keeps the storage.
     THWACK_API void clear() noexcept { table_.clear(); }
     /// Makes room for this many pairs, at 64 bytes each.
-    THWACK_API void reserve(std::size_t pairs) { table_.reserve(pairs); }
+    THWACK_API void reserve(std::size_t pairs) { table_.make_room(pairs); }
 
     THWACK_INLINE friend bool operator==(const Contacts&, const Contacts&) = default;
 

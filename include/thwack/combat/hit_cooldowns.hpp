@@ -64,13 +64,13 @@ public:
     /// Forgets one attacker's hits, as its next attack begins. It takes one pass over the pairs.
     THWACK_API void forget(RequiredId attacker) noexcept {
         if (!detail::check_input(detail::rule<"attacker", " is no_id">(attacker != no_id), "forget")) return;
-        table_.erase_if([attacker](const PairCooldown& hit) { return hit.attacker == attacker; });
+        table_.filter([attacker](const PairCooldown& hit) { return hit.attacker != attacker; });
     }
 
     /// Forgets every pair, and keeps the storage.
     THWACK_API void clear() noexcept { table_.clear(); }
     /// Makes room for this many pairs, at 64 bytes each.
-    THWACK_API void reserve(std::size_t pairs) { table_.reserve(pairs); }
+    THWACK_API void reserve(std::size_t pairs) { table_.make_room(pairs); }
 
     /// The seconds before one attacker may hit one target again.
     [[nodiscard]] THWACK_API double cooldown() const noexcept { return cooldown_; }

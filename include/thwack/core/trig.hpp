@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
+#include <utility>
 
 namespace thwack::detail {
 
@@ -39,9 +40,10 @@ namespace thwack::detail::inline THWACK_ISA {
 /// terms[0] + terms[1] * x + terms[2] * x^2 + ..., by Horner's rule.
 template <std::size_t N>
 [[nodiscard]] constexpr double polynomial(const std::array<double, N>& terms, double x) noexcept {
-    double sum = terms[N - 1];
-    for (std::size_t i = N - 1; i-- > 0;) sum = sum * x + terms[i];
-    return sum;
+    return [&]<std::size_t... I>(std::index_sequence<I...>) { // Unrolled, as -O2 would not.
+        double sum = terms[N - 1];
+        return ((sum = sum * x + terms[N - 2 - I]), ...);
+    }(std::make_index_sequence<N - 1>{});
 }
 
 /// (cos, sin) of a finite angle. The error is under 1e-15 up to a million radians, and beyond that it is of the size of
@@ -57,16 +59,9 @@ template <std::size_t N>
 
     const double c = polynomial(cosine_terms, rest * rest);
     const double s = polynomial(sine_terms, rest * rest) * rest;
-    switch (static_cast<unsigned>(static_cast<int>(quarters)) % 4) {
-    case 0:
-        return {c, s};
-    case 1:
-        return {-s, c};
-    case 2:
-        return {-c, -s};
-    default:
-        return {s, -c};
-    }
+    const std::array turned{c, s, -c, -s}; // A table, since the quadrant is a branch that cannot be predicted.
+    const auto quadrant = static_cast<unsigned>(static_cast<int>(quarters));
+    return {turned[(4 - quadrant) % 4], turned[(5 - quadrant) % 4]};
 }
 
 /// atan2(y, x), in [-pi, pi], to 1e-15. The origin gives 0.

@@ -67,31 +67,31 @@ template <Scalar T = float, GameStruct E = BasicCircle<T>>
 template <Scalar T = float, Range R, Callback F, ElementFunction<R> P = std::identity>
 THWACK_API std::size_t for_each_in_wedge(const BasicWedge<T>& wedge, R&& enemies, F&& on_enemy, P projection = {}) {
     static_assert(ElementFunction<F, R>, "thwack: write for_each_in_wedge's callback as [](Enemy& enemy) {}");
-    if (!detail::check_input(detail::validate(wedge), "for_each_in_wedge")) return 0;
+    constexpr const char* call = "for_each_in_wedge";
+    if (!detail::check_input(detail::validate(wedge), call)) return 0;
     const detail::WedgeFrame<T> frame(wedge.sweep);
     const detail::WedgeShape<T> shape{wedge.pivot, Vec2<T>(frame.edge()), wedge.reach, wedge.blade_size};
     const Vec2<T> bisector(frame.bisector(wedge.start));
-    const detail::WedgePrefilter<T> prefilter(shape, static_cast<double>(shape.extent));
 
-    detail::BlockMask candidates = 0;
     detail::Tally hits;
     const auto read = [](const auto& enemy) { return detail::circle_of<T>(enemy); };
-    const auto filter = [&](const auto* block, std::size_t count) {
-        return candidates = prefilter.candidates(block, count, bisector);
-    };
-    detail::for_each_candidate(enemies, projection, read, filter, [&](std::size_t index, std::size_t i, auto& element) {
-        bool hit = false;
-        detail::visit_entity(element, projection, [&](const auto& enemy) {
-            hit = detail::is_alive(enemy) &&
-                  detail::check_input(detail::validate(read(enemy)), "for_each_in_wedge", index) &&
-                  (candidates >> i & 1U) != 0 && shape.covers(bisector, read(enemy));
+    const auto visit = [&](std::size_t first, const auto* block, std::size_t count, auto element_at) {
+        const detail::BlockMask candidates = detail::near_wedge(shape, bisector, block, count);
+        return detail::all_bits(detail::to_visit(candidates, count), [&](std::size_t i) {
+            auto&& element = element_at(i);
+            bool hit = false;
+            detail::visit_entity(element, projection, [&](const auto& enemy) {
+                hit = detail::is_alive(enemy) && detail::check_input(detail::validate(read(enemy)), call, first + i) &&
+                      (candidates >> i & 1U) != 0 && shape.covers(bisector, read(enemy));
+            });
+            if constexpr (ElementFunction<F, R>) {
+                const auto with_element = [&] { return detail::call_with(on_enemy, element); };
+                if (hit) hits.report(with_element);
+            }
+            return !hits.stopped;
         });
-        if constexpr (ElementFunction<F, R>) {
-            const auto call = [&] { return detail::call_with(on_enemy, element); };
-            if (hit) hits.report(call);
-        }
-        return !hits.stopped;
-    });
+    };
+    detail::for_each_block(enemies, projection, read, visit);
     return hits.count;
 }
 

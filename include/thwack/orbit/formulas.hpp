@@ -45,6 +45,11 @@ struct RampSample {
     return {(ramp_floor + eased / (1 + ramp_power)) * life, ramp_floor + eased};
 }
 
+/// |x| + |y|, which is at least the length.
+[[nodiscard]] inline double length_bound(const Vec2<double>& v) noexcept {
+    return std::abs(v.x) + std::abs(v.y);
+}
+
 /// `offset`, whose length is `distance`, clamped to a length of `orbit_radius`.
 [[nodiscard]] inline Vec2<double> spark_offset(const Vec2<double>& offset, double distance,
                                                double orbit_radius) noexcept {

@@ -39,21 +39,19 @@ THWACK_API std::size_t strike(BasicSwing<T>& swing, const S& ship, R&& enemies, 
         const BasicCircle<T> circle = detail::circle_of<T>(enemy);
         return detail::EnemyBounds<T>{circle.center, circle.radius, detail::pace_of<T>(enemy), detail::id_of(enemy)};
     };
-    const auto filter = [&](const auto* block, std::size_t count) { return pass.candidates(block, count); };
-    detail::for_each_candidate(enemies, projection, read, filter, [&](std::size_t index, std::size_t i, auto& element) {
-        // The callback may change or free the enemy, so it is read again through the element between hits.
-        const auto still_hittable = [&] {
-            bool hittable = false;
-            detail::visit_entity(element, projection,
-                                 [&](const auto& enemy) { hittable = thwack::is_hittable(enemy); });
-            return hittable;
+    const auto visit = [&](std::size_t first, const auto* block, std::size_t count, auto element_at) {
+        // The callback may change or free an enemy, so it is read afresh through its element. A null one is dead.
+        const auto target_at = [&](std::size_t i) THWACK_INLINE_LAMBDA {
+            BasicTarget<double> target{.id = no_id, .alive = false};
+            auto&& element = element_at(i);
+            detail::visit_entity(element, projection, [&](const auto& enemy) THWACK_INLINE_LAMBDA {
+                target = detail::target_of<T>(enemy, dt);
+            });
+            return target;
         };
-        detail::visit_entity(element, projection, [&](const auto& enemy) {
-            if constexpr (BladeHitCallback<F, T>)
-                pass.test(index, i, detail::target_of<T>(enemy, dt), on_hit, still_hittable);
-        });
-        return !pass.hits().stopped;
-    });
+        return pass.strike_block(first, block, count, target_at, on_hit);
+    };
+    if constexpr (BladeHitCallback<F, T>) detail::for_each_block(enemies, projection, read, visit);
     return pass.hits().count;
 }
 

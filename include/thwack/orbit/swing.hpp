@@ -139,9 +139,8 @@ THWACK_API void advance(BasicSwing<T>& swing, D dt) noexcept {
     auto wait = static_cast<double>(swing.contact_cooldown);
     swing.cooldowns.set_cooldown(wait);
     if (continuous) wait = detail::continuous_cooldown(wait) * (1 + 2 * detail::cooldown_tolerance);
-    detail::PairTable::of(swing.cooldowns).erase_if([now, wait](const PairCooldown& hit) {
-        return !thwack::is_cooling(now, hit.time, wait);
-    });
+    const auto is_running = [now, wait](const PairCooldown& hit) { return thwack::is_cooling(now, hit.time, wait); };
+    if (!swing.cooldowns.empty()) detail::PairTable::of(swing.cooldowns).filter(is_running);
 }
 
 /// Whether a swing has turned through its arc and does not loop, or is invalid. The tick that finishes it still

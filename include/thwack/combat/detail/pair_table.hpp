@@ -35,9 +35,9 @@ public:
     [[nodiscard]] THWACK_API static auto& of(auto& owner) noexcept { return owner.table_; }
 
     [[nodiscard]] THWACK_API std::size_t size() const noexcept { return pairs_.empty() ? 0 : end_ - front_; }
-    [[nodiscard]] THWACK_API const PairCooldown* end() const noexcept { return begin() + size(); }
-    [[nodiscard]] THWACK_API const PairCooldown* begin() const noexcept {
-        return pairs_.empty() ? nullptr : pairs_.data() + front_;
+    [[nodiscard]] THWACK_API const PairCooldown* begin() const noexcept { return end() - size(); }
+    [[nodiscard]] THWACK_API const PairCooldown* end() const noexcept {
+        return pairs_.data() + (pairs_.empty() ? 0 : end_);
     }
 
     [[nodiscard]] THWACK_INLINE double time_of(std::uint64_t a, std::uint64_t b) const noexcept {
@@ -45,52 +45,48 @@ public:
     }
 
     /// Sets a pair's time, and returns its previous one. A new pair goes to the back.
-    THWACK_API double set(PairCooldown pair) {
+    THWACK_INLINE double set(PairCooldown pair) {
         const std::size_t i = pairs_.empty() ? 0 : find(pair.attacker, pair.target);
         if (i != 0) return std::exchange(pairs_[i].time, pair.time);
-        if (2 * size() == pairs_.size()) reserve(size() + 1);
-        if (end_ == pairs_.size()) filter([](PairCooldown&) { return true; });
-        link(pair);
+        if (2 * size() == pairs_.size() || end_ == pairs_.size()) make_room(size() + 1);
+        link(end_++, pair);
         return long_ago;
     }
 
     /// Undoes a `set`, given the time that it returned. That takes constant time if nothing was added since.
     THWACK_API void restore(PairCooldown pair) {
         if (pair.time != long_ago) return static_cast<void>(set(pair));
-        const auto is_pair = [=](const PairCooldown& p) {
-            return p.attacker == pair.attacker && p.target == pair.target;
+        const auto differs = [=](const PairCooldown& p) {
+            return p.attacker != pair.attacker || p.target != pair.target;
         };
-        if (size() == 0 || !is_pair(end()[-1])) return erase_if(is_pair);
+        if (size() == 0 || differs(end()[-1])) return filter(differs);
         links_[bucket(pair.attacker, pair.target)] = links_[pairs_.size() + --end_];
     }
 
     THWACK_API void pop_front() noexcept { ++front_; }
     THWACK_API void clear() noexcept { front_ = end_; }
 
-    /// Removes the pairs that match. That is quick if they are all at the front.
-    template <std::predicate<const PairCooldown&> F>
-    THWACK_API void erase_if(F matches) noexcept {
-        while (size() > 0 && matches(*begin())) pop_front();
-        if (std::any_of(begin(), end(), matches)) filter([&](PairCooldown& pair) { return !matches(pair); });
-    }
-
-    /// Keeps the pairs for which `keep(pair)`, in order. It may change their times.
+    /// Keeps the pairs for which `keep(pair)`, in order, and moves them to the start. It may change their times.
     template <std::predicate<PairCooldown&> F>
     THWACK_API void filter(F keep) noexcept {
-        const std::size_t first = front_, last = front_ + size();
         std::fill_n(links_.begin(), pairs_.size(), 0);
-        front_ = end_ = 1;
-        for (std::size_t i = first; i < last; ++i) {
-            if (keep(pairs_[i])) link(pairs_[i]);
+        std::size_t kept = 1;
+        for (std::size_t i = front_, last = front_ + size(); i < last; ++i) {
+            if (keep(pairs_[i])) link(kept++, pairs_[i]);
         }
+        front_ = 1;
+        end_ = kept;
     }
 
-    THWACK_API void reserve(std::size_t count) {
-        if (count <= pairs_.size() / 2) return;
-        const std::size_t length = 2 * std::bit_ceil(clamped(count, 16, pairs_.max_size()));
-        if (pairs_.empty()) clear();
-        links_.resize(2 * length);
-        pairs_.resize(length, {.time = long_ago});
+    /// Makes room for `count` pairs, and moves the window to the start.
+    THWACK_NOINLINE THWACK_API void make_room(std::size_t count) {
+        if (count > pairs_.size() / 2) {
+            const std::size_t length = 2 * std::bit_ceil(clamped(count, 16, pairs_.max_size()));
+            if (pairs_.empty()) front_ = end_ = 1;
+            links_.resize(2 * length);
+            pairs_.resize(length, {.time = long_ago});
+            shift_ = static_cast<unsigned short>(64 - std::countr_zero(length));
+        }
         filter([](PairCooldown&) { return true; });
     }
 
@@ -99,31 +95,32 @@ public:
     }
 
 private:
-    /// Each multiplication carries low bits up and each shift brings high bits down, so counters, pointers and handles
-    /// with a generation on top all spread evenly.
+    /// Multiply-shift hashing (Knuth, TAOCP vol. 3, 6.4). The second multiplier is 2^64 over the golden ratio.
     [[nodiscard]] THWACK_INLINE std::size_t bucket(std::uint64_t a, std::uint64_t b) const noexcept {
-        const auto mix = [](std::uint64_t bits) { return (bits ^ bits >> 32U) * 0x9e3779b97f4a7c15; }; // 2^64 / phi
-        return static_cast<std::size_t>(mix(mix(mix(a) + b)) >> 32U) & (pairs_.size() - 1);
+        return static_cast<std::size_t>((a * 0x6a09e667f3bcc909 + b * 0x9e3779b97f4a7c15) >> shift_);
+    }
+
+    [[nodiscard]] THWACK_INLINE std::size_t in_window(std::size_t i) const noexcept {
+        return i & (0 - std::size_t{i >= front_});
     }
 
     /// The pair's index in the array, or 0. It branches on a collision alone, as whether a pair is held is a coin toss.
     [[nodiscard]] THWACK_INLINE std::size_t find(std::uint64_t a, std::uint64_t b) const noexcept {
-        for (std::size_t i = links_[bucket(a, b)];; i = links_[pairs_.size() + i]) {
-            const std::uint64_t in_window = 0 - std::uint64_t{i >= front_};
-            const std::uint64_t difference = (pairs_[i].attacker ^ a) | (pairs_[i].target ^ b);
-            if ((difference & in_window) == 0) return i & static_cast<std::size_t>(in_window);
+        for (std::size_t i = in_window(links_[bucket(a, b)]);; i = in_window(links_[pairs_.size() + i])) {
+            if (smaller((pairs_[i].attacker ^ a) | (pairs_[i].target ^ b), i) == 0) return i;
         }
     }
 
-    THWACK_INLINE void link(PairCooldown pair) noexcept {
+    THWACK_INLINE void link(std::size_t i, PairCooldown pair) noexcept {
         std::uint32_t& head = links_[bucket(pair.attacker, pair.target)];
-        links_[pairs_.size() + end_] = std::exchange(head, static_cast<std::uint32_t>(end_));
-        pairs_[end_++] = pair;
+        links_[pairs_.size() + i] = std::exchange(head, static_cast<std::uint32_t>(i));
+        pairs_[i] = pair;
     }
 
     std::vector<PairCooldown> pairs_;  ///< A power of two long, and at most half full. Index 0 stands for no pair.
     std::vector<std::uint32_t> links_; ///< The newest index in each bucket, and then the next index in each chain.
     std::size_t front_ = 1, end_ = 1;
+    unsigned short shift_ = 0; ///< 64 - log2(buckets).
 };
 
 } // namespace detail

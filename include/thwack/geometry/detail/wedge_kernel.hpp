@@ -20,7 +20,9 @@ inline constexpr int default_tip_extension = 20;
 template <Scalar T>
 inline constexpr double angular_slack = std::same_as<T, float> ? 0x1p-20 : 0x1p-46;
 
-/// The longest length that is squared in float. A few hundred such squares add up to less than float's largest.
+/// The range of lengths that are squared in float. Shorter ones underflow, and 300 of the longest still add up.
+template <Scalar T>
+inline constexpr T shortest_squared = static_cast<T>(1e-18);
 template <Scalar T>
 inline constexpr T longest_squared = static_cast<T>(1e18);
 

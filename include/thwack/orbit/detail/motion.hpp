@@ -42,11 +42,12 @@ public:
     template <HasBlades S>
     explicit SwingMotion(const S& swing) noexcept
         : clock_(swing.clock), whips_(swing.ramp == Ramp::whip), loops_(swing.loop),
-          sign_(swing.orbit_speed < 0 ? -1 : 1), blades_(swing.blades), aim_(std::fmod(swing.aim, two_pi)) {
+          sign_(swing.orbit_speed < 0 ? -1 : 1), blades_(swing.blades), aim_(swing.aim) {
         constexpr double mean_speed = sample_ramp(1).integral; // Of the whip, as a fraction of full speed.
         span_ = swing.arc ? static_cast<double>(*swing.arc) / (whips_ ? mean_speed : 1)
                           : full_swing * (whips_ ? 1 : mean_speed);
         lifetime_ = span_ / std::abs(static_cast<double>(swing.orbit_speed));
+        max_rate_ = span_ / lifetime_ * clock_.scale;
 
         const double left = larger(lifetime_ - time_on(clock_, clock_.since), 0);
         if (!loops_ && left <= clock_.scale * unbounded) end_ = clock_.since + (left > 0 ? left / clock_.scale : 0);
@@ -58,11 +59,13 @@ public:
     /// 1 for anticlockwise, -1 for clockwise.
     [[nodiscard]] double sign() const noexcept { return sign_; }
 
-    /// The angle at which blade `k` started. The aim was reduced mod 2*pi, so that a large one loses no precision.
-    [[nodiscard]] double start(std::integral auto k) const noexcept { return thwack::blade_start(aim_, k, blades_); }
+    /// The angle at which blade `k` started. The aim is reduced mod 2*pi, so that a large one loses no precision.
+    [[nodiscard]] double start(std::integral auto k) const noexcept {
+        return thwack::blade_start(std::fmod(aim_, two_pi), k, blades_);
+    }
 
     /// A bound on |rate|.
-    [[nodiscard]] double max_rate() const noexcept { return span_ / lifetime_ * clock_.scale; }
+    [[nodiscard]] double max_rate() const noexcept { return max_rate_; }
 
     /// The lifetimes that have passed. Only a loop goes beyond 1.
     [[nodiscard]] double life(double age) const noexcept {
@@ -98,7 +101,7 @@ private:
     double aim_;
     double span_ = 0;     ///< The radians that a lifetime at full speed would turn.
     double lifetime_ = 0; ///< The seconds that the arc takes, at a speed scale of 1.
-    double end_ = unbounded;
+    double max_rate_ = 0, end_ = unbounded;
 };
 
 /// Checks all of a swing but `dt`. An invalid `dt` cancels one tick, and the swing carries on.

@@ -2,6 +2,7 @@
 // the pairs of enemy and blade that are left are tested exactly, and nearly all of those are hits.
 #pragma once
 
+#include "thwack/orbit/detail/blade_prefilter.hpp"
 #include "thwack/orbit/detail/time_of_impact.hpp"
 #include "thwack/orbit/target.hpp"
 
@@ -50,156 +51,155 @@ struct EnemyBounds {
     std::uint64_t id;
 };
 
-/// An enemy's velocity, or half of its move from `previous_position`. Halves cannot overflow.
-template <Scalar T, GameStruct E>
-[[nodiscard]] THWACK_INLINE Vec2<T> pace_of(const E& enemy) noexcept {
-    if constexpr (HasPreviousPosition<E>) {
-        return detail::circle_of<T>(enemy).center / T{2} - detail::point_from<2, T>(enemy.previous_position) / T{2};
-    } else {
-        return detail::travel_of<2, T>(enemy, 1);
-    }
-}
-
 /// One call of `strike` on a valid swing. It copies what it needs, because a callback may overwrite the swing.
 template <Scalar T>
 class StrikePass {
 public:
     /// `by_position` says that the enemies have a `previous_position`.
     StrikePass(BasicSwing<T>& swing, const Vec2<T>& pivot, const Vec2<double>& velocity, bool by_position) noexcept
-        : swing_(swing), cooldowns_(PairTable::of(swing.cooldowns)), search_(swing, pivot),
+        : swing_(swing), cooldowns_(PairTable::of(swing.cooldowns)), turning_(swing, pivot),
           wedge_{pivot, blade_directions(swing).edge, detail::reach_of(swing), swing.blade_size},
-          prefilter_(wedge_, larger(static_cast<double>(wedge_.extent), detail::length(velocity) * swing.dt)),
+          prefilter_(wedge_, turning_.shape().hole, by_position ? velocity * (swing.dt / 2) : velocity,
+                     swing.timing == Timing::per_tick ? 0
+                     : by_position                    ? 2
+                                                      : swing.dt),
           velocity_(velocity), previous_age_(swing.previous_age), age_(swing.age), dt_(swing.dt),
           cooldown_(static_cast<double>(swing.contact_cooldown)), blades_(static_cast<std::size_t>(swing.blades)),
           continuous_(swing.timing == Timing::continuous) {
         std::copy_n(swing.cache.bisectors.begin(), blades_, bisectors_.begin());
-        constexpr auto limit = static_cast<double>(Prefilter::max_extent);
-        const double hole = search_.blade().hole > 0 ? search_.blade().hole + search_.blade().size : 0;
-        hole_ = static_cast<T>(smaller(hole, limit));
-
-        // A ship too fast to subtract from an enemy's pace makes every enemy's path as long as can be.
-        const Vec2<double> pace = by_position ? velocity * (dt_ / 2) : velocity;
-        const bool too_fast = larger(std::abs(pace.x), std::abs(pace.y)) > limit;
-        ship_pace_ = too_fast ? Vec2<T>(0) : Vec2<T>(pace);
-        if (too_fast) prefilter_ = Prefilter(wedge_, unbounded);
-        constexpr double shortest = 1e-19; // Seconds. `max_size` over this is still a float.
-        seconds_ = static_cast<T>(
-            clamped((by_position ? 2 : dt_) * (1 + static_cast<double>(Prefilter::margin)), shortest, largest<double>));
     }
 
     /// Whether the swing had finished before this tick.
-    [[nodiscard]] bool is_over() const noexcept { return previous_age_ >= search_.motion().end(); }
+    [[nodiscard]] bool is_over() const noexcept { return previous_age_ >= turning_.motion().end(); }
     [[nodiscard]] const Tally& hits() const noexcept { return hits_; }
 
-    /// The enemies of a block that some blade may hit. It notes which blades, for `test`.
-    template <GameStruct E>
-    [[nodiscard]] THWACK_NOINLINE BlockMask candidates(const E* block, std::size_t count) noexcept {
-        // The registers in which any enemy touches the ring that the blades turn in.
-        std::array<typename Prefilter::Circles, block_size / S::width> circles;
-        std::array<std::size_t, block_size / S::width> firsts;
-        std::size_t kept = 0;
-        BlockMask in_ring = 0;
-        const Prefilter prefilter = prefilter_;
-        const S hole = S::splat(hole_), seconds = S::splat(seconds_), most = S::splat(Prefilter::max_size / seconds_);
-        const auto ship_pace = SimdVec2<T>::splat(ship_pace_);
-        for (std::size_t i = 0; i < count; i += S::width) {
-            auto lanes = prefilter.read(block + i);
-            if (continuous_) {
-                // A circle grown by |x| + |y| of its travel contains its path.
-                const auto [x, y] =
-                    SimdVec2<T>::gather([=](std::size_t j) { return detail::pace_of<T>(block[i + j]); }) - ship_pace;
-                lanes.size = lanes.size + (smaller(detail::abs(x), most) + smaller(detail::abs(y), most)) * seconds;
+    /// Strikes one block of `for_each_block`, and says whether to go on. `target_at(i)` reads enemy i as it is now.
+    template <GameStruct E, std::invocable<std::size_t> Read, class F>
+    bool strike_block(std::size_t first, const E* block, std::size_t count, Read target_at, F& on_hit) {
+        BlockMask candidates = prefilter_.read(block, count) ? find_candidates(block, count) : 0;
+        planned_ = answered_ = 0;
+        if (continuous_ && candidates != 0) candidates &= ~search_together(candidates, target_at);
+        return detail::all_bits(to_visit(candidates, count), [&](std::size_t i) {
+            const BasicTarget<double> target = target_at(i);
+            if (target.alive && check_input(target.validity(), "strike", first + i) && (candidates >> i & 1U) != 0 &&
+                thwack::is_hittable(target)) {
+                strike_enemy(first + i, i, target, on_hit, [&] { return thwack::is_hittable(target_at(i)); });
             }
-            const S inner = larger(hole - lanes.size, S::splat(0));
-            const unsigned touching =
-                (prefilter.in_reach(lanes) & (inner * inner <= detail::dot(lanes.offset, lanes.offset))).bits();
-            circles[kept] = lanes;
-            firsts[kept] = i;
-            kept += touching != 0 ? 1 : 0;
-            in_ring |= BlockMask{touching} << i;
-        }
-
-        candidates_ = 0;
-        if (kept == 0) return 0;
-        blades_of_.fill(0);
-        for (std::size_t k = 0; k < blades_; ++k) {
-            BlockMask swept = 0;
-            for (std::size_t r = 0; r < kept; ++r) {
-                swept |= BlockMask{prefilter.has_bearing(circles[r], bisectors_[k]).bits()} << firsts[r];
-            }
-            // Most of the enemies that a blade covers are those that it has just hit.
-            for (swept &= in_ring; swept != 0; swept &= swept - 1) {
-                const auto i = static_cast<std::size_t>(std::countr_zero(swept));
-                const BlockMask ready =
-                    !thwack::is_cooling(age_, cooldowns_.time_of(k, detail::id_of(block[i])), cooldown_);
-                blades_of_[i] |= ready << k;
-                candidates_ |= ready << i;
-            }
-        }
-        return candidates_;
+            return !hits_.stopped;
+        });
     }
 
-    /// Reports every hit on enemy `i` of the latest block, by time and then blade, for as long as `still_hittable()`.
-    template <class F, std::predicate G>
-    void test(std::size_t index, std::size_t i, const BasicTarget<double>& target, F& on_hit, G still_hittable) {
-        if (!target.alive || !check_input(target.validity(), "strike", index)) return;
-        if ((candidates_ >> i & 1U) == 0 || !thwack::is_hittable(target)) return;
+private:
+    /// The enemies that some blade may hit, with those blades in `blades_of_`. Most of the enemies that a blade covers
+    /// are those that it has just hit. One loop looks up the pairs of every blade, so that its loads overlap.
+    template <GameStruct E>
+    [[nodiscard]] THWACK_NOINLINE BlockMask find_candidates(const E* block, std::size_t count) noexcept {
+        struct List {
+            BlockMask swept, ready;
+            std::size_t k;
+        };
+        std::array<List, max_blades + 1> lists;
+        List* last = lists.data();
+        for (std::size_t k = 0; k < blades_; ++k) {
+            *last = {prefilter_.swept_by(bisectors_[k]) & ~BlockMask{0} >> (block_size - count), 0, k};
+            last += last->swept != 0 ? 1 : 0;
+        }
+        *last = {};
 
+        BlockMask candidates = 0;
+        List* list = lists.data();
+        for (BlockMask rest = list->swept; rest != 0;) {
+            const double last_hit = cooldowns_.time_of(list->k, detail::id_of(block[std::countr_zero(rest)]));
+            const BlockMask ready = (rest & (0 - rest)) * BlockMask{!thwack::is_cooling(age_, last_hit, cooldown_)};
+            list->ready |= ready;
+            candidates |= ready;
+            rest &= rest - 1;
+            const BlockMask is_done{rest == 0};
+            rest |= list[1].swept * is_done;
+            list += is_done;
+        }
+        detail::all_bits(candidates, [&](std::size_t i) {
+            blades_of_[i] = 0;
+            for (const List& blade : std::span(lists.data(), last)) blades_of_[i] |= (blade.ready >> i & 1U) << blade.k;
+            return true;
+        });
+        return candidates;
+    }
+
+    /// Finds the first contacts of a block's pairs in one `solve`, and returns the candidates that prove to have none.
+    template <std::invocable<std::size_t> Read>
+    [[nodiscard]] BlockMask search_together(BlockMask candidates, Read target_at) {
+        std::size_t planned = 0;
+        detail::all_bits(candidates, [&](std::size_t i) THWACK_INLINE_LAMBDA {
+            const BasicTarget<double> target = target_at(i);
+            return !target.validity().valid || detail::all_bits(blades_of_[i], [&](std::size_t k) THWACK_INLINE_LAMBDA {
+                const double from = earliest_hit(target, cooldowns_.time_of(k, target.id));
+                pairs_[planned] = i * max_blades + k;
+                planned += turning_.begin(searches_[planned], k, path_of(target), from) ? 1U : 0U;
+                return planned < searches_.size();
+            });
+        });
+        turning_.solve({searches_.data(), planned_ = planned});
+        BlockMask missed = 0;
+        for (std::size_t j = 0; j < planned; ++j) {
+            BladeMask& blades = blades_of_[pairs_[j] / max_blades];
+            blades &= ~(BladeMask{searches_[j].ages.is_empty()} << pairs_[j] % max_blades);
+            missed |= BlockMask{blades == 0} << pairs_[j] / max_blades;
+        }
+        return missed;
+    }
+
+    /// Reports every hit on enemy `i` of the block, by time and then blade, for as long as `still_hittable()`.
+    template <class F, std::predicate G>
+    THWACK_INLINE void strike_enemy(std::size_t index, std::size_t i, const BasicTarget<double>& target, F& on_hit,
+                                    G still_hittable) {
         // next[k] is the time of blade k's next hit. A blade with no further hit is removed from `blades`.
         BladeMask blades = blades_of_[i];
         std::array<double, max_blades> next;
         std::array<int, max_blades> repeats;
-        const auto schedule = [&](std::size_t k, double last_hit) {
-            const std::optional<double> time = next_hit(k, target, last_hit);
-            next[k] = time.value_or(0);
-            if (!time) blades &= ~(BladeMask{1} << k);
-        };
-        for (BladeMask rest = blades; rest != 0; rest &= rest - 1) {
-            const auto k = static_cast<std::size_t>(std::countr_zero(rest));
+        detail::all_bits(blades, [&](std::size_t k) THWACK_INLINE_LAMBDA {
             repeats[k] = 0;
-            schedule(k, cooldowns_.time_of(k, target.id));
-        }
-
+            next[k] = first_hit(i * max_blades + k, target);
+            blades &= ~(BladeMask{next[k] == unbounded} << k);
+            return true;
+        });
         while (blades != 0) {
             const std::size_t k = earliest(blades, next);
-            const bool counted = report(index, target, k, next[k], on_hit);
+            const double last_hit = report(index, target, k, next[k], on_hit);
             if (hits_.stopped) return;
-            if (counted && continuous_ && ++repeats[k] < max_repeats) {
-                schedule(k, next[k]);
-            } else {
-                blades &= ~(BladeMask{1} << k);
-            }
+            const bool may_repeat = continuous_ && last_hit + cooldown_ <= age_ && ++repeats[k] < max_repeats;
+            next[k] =
+                may_repeat ? turning_.first_contact(k, path_of(target), earliest_hit(target, last_hit)) : unbounded;
+            blades &= ~(BladeMask{next[k] == unbounded} << k);
             if (blades != 0 && !still_hittable()) return;
         }
     }
-
-private:
-    using S = Simd<T>;
-    using Prefilter = WedgePrefilter<T>;
 
     [[nodiscard]] OrbitMotion path_of(const BasicTarget<double>& target) const noexcept {
         return {target.position - Vec2<double>(wedge_.pivot), target.velocity - velocity_, target.radius};
     }
 
-    /// Whether a blade that hit an enemy at `last_hit` may hit it again at `time`.
-    [[nodiscard]] bool is_ready(double last_hit, double time) const noexcept {
-        return continuous_ ? last_hit + continuous_cooldown(cooldown_) <= time
-                           : !thwack::is_cooling(time, last_hit, cooldown_);
+    /// When a pair first hits in this tick, or `unbounded`. A finished search holds unless a callback moved the enemy.
+    [[nodiscard]] THWACK_INLINE double first_hit(std::size_t pair, const BasicTarget<double>& target) noexcept {
+        const std::size_t k = pair % max_blades;
+        if (!continuous_) return swept_over(k, target) ? age_ : unbounded;
+        while (answered_ < planned_ && pairs_[answered_] < pair) ++answered_;
+        if (answered_ < planned_ && pairs_[answered_] == pair && searches_[answered_].path == path_of(target)) {
+            return searches_[answered_++].contact();
+        }
+        return turning_.first_contact(k, path_of(target), earliest_hit(target, cooldowns_.time_of(k, target.id)));
     }
 
-    /// When blade `k` next hits an enemy in this tick, if it does.
-    [[nodiscard]] THWACK_INLINE std::optional<double> next_hit(std::size_t k, const BasicTarget<double>& target,
-                                                               double last_hit) noexcept {
-        if (!is_ready(last_hit, age_)) return std::nullopt;
-        if (!continuous_) return swept_over(k, target) ? std::optional(age_) : std::nullopt;
-        const double grace_ends =
-            target.spawn_age < largest<double> ? previous_age_ + dt_ - (target.spawn_age - spawn_grace) : 0;
-        return search_.first_contact(k, path_of(target), larger(last_hit + continuous_cooldown(cooldown_), grace_ends));
+    /// Under continuous timing, the age at which both a blade's cooldown and the enemy's spawn grace are over.
+    [[nodiscard]] double earliest_hit(const BasicTarget<double>& target, double last_hit) const noexcept {
+        const bool has_age = target.spawn_age < largest<double>;
+        const double grace_ends = has_age ? previous_age_ + dt_ - (target.spawn_age - spawn_grace) : 0;
+        return larger(last_hit + continuous_cooldown(cooldown_), grace_ends);
     }
 
     /// The spec's test: whether an enemy, where it ends the tick, is in what blade `k` swept.
     [[nodiscard]] bool swept_over(std::size_t k, const BasicTarget<double>& target) const noexcept {
-        const BladeShape& blade = search_.blade();
+        const BladeShape& blade = turning_.shape();
         const Vec2<double> offset = path_of(target).end;
         if ((!blade.is_spoke || blade.hole > 0) && !blade.ring_touches(offset, target.radius)) return false;
         if (blade.is_spoke)
@@ -218,41 +218,46 @@ private:
         return best;
     }
 
-    /// Calls back with a hit, and says whether it counted. The cooldown starts first, so that a `strike` within the
-    /// callback cannot land the same hit; and such a call may have landed this one since its time was found.
+    /// Calls back with a hit, unless its cooldown has begun since its time was found. Returns the pair's latest hit, or
+    /// `unbounded` if this one was ignored. The cooldown starts first, so a `strike` in the callback cannot repeat it.
     template <class F>
-    bool report(std::size_t index, const BasicTarget<double>& target, std::size_t k, double time, F& on_hit) {
+    THWACK_INLINE double report(std::size_t index, const BasicTarget<double>& target, std::size_t k, double time,
+                                F& on_hit) {
         const double last_hit = cooldowns_.set({k, target.id, time});
-        Reaction reaction = Reaction::ignore;
-        if (is_ready(last_hit, time)) {
-            const BasicBladeHit<T> hit = hit_at(index, target, k, time);
-            hits_.add(reaction = detail::call_back<Reaction::pierce>(on_hit, hit));
+        if (continuous_ ? last_hit + continuous_cooldown(cooldown_) > time
+                        : thwack::is_cooling(time, last_hit, cooldown_)) {
+            cooldowns_.restore({k, target.id, last_hit});
+            return last_hit;
         }
-        // The call ends if the callback has advanced or refired the swing. In the first tick, only cooldowns show that.
-        if (swing_.age != age_ || swing_.previous_age != previous_age_ ||
-            (previous_age_ == 0 && cooldowns_.size() == 0)) {
+        const BasicBladeHit<T> hit = hit_at(index, target, k, time);
+        const Reaction reaction = detail::call_back<Reaction::pierce>(on_hit, hit);
+        hits_.add(reaction);
+
+        // The call ends if the callback has advanced or refired the swing. In the first tick only cooldowns show that.
+        const bool is_refired = previous_age_ == 0 && cooldowns_.size() == 0;
+        if (is_refired || swing_.age != age_ || swing_.previous_age != previous_age_) {
             hits_.stopped = true;
         } else if (reaction == Reaction::ignore) {
             cooldowns_.restore({k, target.id, last_hit});
         }
-        return reaction != Reaction::ignore;
+        return reaction == Reaction::ignore ? unbounded : time;
     }
 
     [[nodiscard]] BasicBladeHit<T> hit_at(std::size_t index, const BasicTarget<double>& target, std::size_t k,
                                           double time) const noexcept {
-        const double ago = continuous_ ? search_.time_to_tick_end(time) : 0;
+        const double ago = continuous_ ? turning_.time_to_tick_end(time) : 0;
         const OrbitMotion path = path_of(target);
         const Vec2<double> offset = path.end - path.velocity * ago;
         const double distance = detail::length(offset);
-        const Vec2<double> direction = distance > 0 ? offset / distance : search_.axis(k, time);
+        const Vec2<double> direction = distance > 0 ? offset / distance : turning_.axis(k, time);
 
         // The spark of an orb or a shield is its closest point: at that time, or under per-tick timing in the whole
         // tick.
-        const BladeShape& blade = search_.blade();
+        const BladeShape& blade = turning_.shape();
         Vec2<double> spark = direction * clamped(distance, blade.inner, blade.outer);
         if (!blade.is_spoke) {
-            const Vec2<double> axis = continuous_ ? search_.axis(k, time) : Vec2<double>(bisectors_[k]);
-            const Vec2<double> edge = continuous_ ? search_.edge() : Vec2<double>(wedge_.edge);
+            const Vec2<double> axis = continuous_ ? turning_.axis(k, time) : Vec2<double>(bisectors_[k]);
+            const Vec2<double> edge = continuous_ ? turning_.edge() : Vec2<double>(wedge_.edge);
             spark = to_local({axis.x, -axis.y}, blade.closest_point(edge, to_local(axis, offset)));
         }
         spark += Vec2<double>(wedge_.pivot) - velocity_ * ago;
@@ -263,25 +268,24 @@ private:
                 .time = time,
                 .spark = {narrowed(spark.x), narrowed(spark.y)},
                 .direction = Vec2<T>(direction),
-                .tangent = Vec2<T>(Vec2<double>{-direction.y, direction.x} * search_.motion().sign())};
+                .tangent = Vec2<T>(Vec2<double>{-direction.y, direction.x} * turning_.motion().sign())};
     }
 
     const BasicSwing<T>& swing_;
     PairTable& cooldowns_;
-    ContactSearch<T> search_;
+    TurningBlades<T> turning_;
     WedgeShape<T> wedge_;
-    Prefilter prefilter_;
+    BladePrefilter<T> prefilter_;
     Vec2<double> velocity_; ///< The ship's.
     double previous_age_, age_, dt_, cooldown_;
     std::size_t blades_;
     bool continuous_;
-    T hole_ = 0;              ///< The ring's inner radius, plus `blade_size`.
-    Vec2<T> ship_pace_{0, 0}; ///< In the units of the enemies' `pace_of`.
-    T seconds_ = 0;           ///< A pace times this bounds the travel in the tick.
     Tally hits_;
-    BlockMask candidates_ = 0;
     std::array<BladeMask, block_size> blades_of_; ///< For each candidate, the blades that may hit it.
     std::array<Vec2<T>, max_blades> bisectors_;
+    std::size_t planned_ = 0, answered_ = 0; ///< The block's searches, and how many of them have been passed.
+    std::array<ContactSearch, TurningBlades<T>::max_searches> searches_;
+    std::array<std::size_t, TurningBlades<T>::max_searches> pairs_; ///< Each search's i * max_blades + k, ascending.
 };
 
 } // namespace thwack::detail::inline THWACK_ISA

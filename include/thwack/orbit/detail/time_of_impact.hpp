@@ -14,7 +14,7 @@
 
 #include <array>
 #include <cmath>
-#include <optional>
+#include <span>
 
 namespace thwack::detail::inline THWACK_ISA {
 
@@ -77,19 +77,49 @@ struct OrbitMotion {
     Vec2<double> end;      ///< The offset at the end of the tick, even if the swing finished sooner.
     Vec2<double> velocity; ///< In units a second.
     double radius;
+
+    friend bool operator==(const OrbitMotion&, const OrbitMotion&) = default;
 };
 
-/// The contacts in the latest tick of a valid swing.
+/// An interval of a swing's age, in seconds.
+struct Ages {
+    double from, to;
+
+    [[nodiscard]] bool is_empty() const noexcept { return from > to; }
+};
+
+/// Where one edge of a blade is at one instant.
+struct EdgePose {
+    double start; ///< The angle at which it started.
+    MotionSample now;
+    Vec2<double> axis;
+};
+
+/// The search for the first of `ages` at which an enemy touches one edge of a blade.
+struct ContactSearch {
+    OrbitMotion path;
+    Ages ages;                    ///< `from` is the age that it has reached.
+    double half_height, rounding; ///< Its centre must come within `rounding` of a box along the edge, this high.
+    double speed, max_distance;   ///< The enemy's, over all the ages.
+    EdgePose pose;                ///< At `ages.from`.
+
+    [[nodiscard]] double contact() const noexcept { return ages.is_empty() ? unbounded : ages.from; }
+};
+
+/// The blades of a valid swing, as they turn through the latest tick.
 template <Scalar T>
-class ContactSearch {
+class TurningBlades {
 public:
-    ContactSearch(const BasicSwing<T>& swing, const Vec2<T>& pivot) noexcept
+    static constexpr std::size_t max_searches = 32; ///< In one `solve`.
+
+    TurningBlades(const BasicSwing<T>& swing, const Vec2<T>& pivot) noexcept
         : motion_(swing), blade_(swing), tick_{swing.previous_age, smaller(swing.age, motion_.end())}, dt_(swing.dt),
-          width_(width_of(swing)), pivot_(pivot) {
+          width_(width_of(swing)), low_(blade_.is_spoke ? 0 : blade_.inner),
+          high_(blade_.is_spoke ? unbounded : blade_.outer), pivot_(pivot) {
         if (swing.blade == Blade::shield) edge_ = WedgeFrame<double>(width_).edge();
     }
 
-    [[nodiscard]] const BladeShape& blade() const noexcept { return blade_; }
+    [[nodiscard]] const BladeShape& shape() const noexcept { return blade_; }
     [[nodiscard]] const SwingMotion& motion() const noexcept { return motion_; }
 
     /// The `WedgeFrame::edge` of an orb or a shield at one instant.
@@ -103,133 +133,155 @@ public:
     /// The seconds from `age` to the end of the tick, which is when the game's positions apply.
     [[nodiscard]] double time_to_tick_end(double age) const noexcept { return dt_ - (age - tick_.from); }
 
-    /// The first age, from `from` on, at which an enemy touches blade `k`.
-    [[nodiscard]] std::optional<double> first_contact(std::size_t k, OrbitMotion path, double from) noexcept {
-        if (!blade_.is_spoke) path.radius += skin(path);
-        const Ages in_reach = within(blade_.reach + path.radius, path);
-        const Ages open{larger(from, larger(tick_.from, in_reach.from)), smaller(tick_.to, in_reach.to)};
+    [[nodiscard]] Vec2<double> offset_at(const OrbitMotion& path, double age) const noexcept {
+        return path.end - path.velocity * time_to_tick_end(age);
+    }
 
-        const double hole = (blade_.is_spoke ? blade_.hole * (1 - slack) : blade_.hole) - path.radius;
-        const Ages in_hole = hole > 0 ? within(hole, path) : empty;
-        if (in_hole.from > in_hole.to) return in_ring(k, path, open);
-        const auto inward = in_ring(k, path, {open.from, smaller(open.to, in_hole.from)});
-        return inward ? inward : in_ring(k, path, {larger(open.from, in_hole.to), open.to});
+    /// The first age, from `from` on, at which an enemy touches blade `k`; or `unbounded` if it does not in this tick.
+    [[nodiscard]] double first_contact(std::size_t k, const OrbitMotion& path, double from) noexcept {
+        const double radius = path.radius + skin(path);
+        for (const Ages ages : in_ring(path, radius, from)) {
+            if (ages.is_empty()) continue;
+            if (width_ > 0 &&
+                blade_.sector_touches(edge_, to_local(axis(k, ages.from), offset_at(path, ages.from)), radius))
+                return ages.from;
+            double contact = unbounded;
+            for (const double side : {1, -1}) { // The leading edge, and then a shield's trailing one.
+                ContactSearch search;
+                begin_at(search, k, side * motion_.sign() * width_ / 2, path, radius,
+                         {ages.from, smaller(ages.to, contact)});
+                solve({&search, 1});
+                contact = smaller(search.contact(), contact);
+                if (width_ == 0) break;
+            }
+            if (contact < unbounded) return contact;
+        }
+        return unbounded;
+    }
+
+    /// Begins `first_contact`, for `solve` to finish, unless that would take more than one search.
+    [[nodiscard]] THWACK_INLINE bool begin(ContactSearch& search, std::size_t k, const OrbitMotion& path,
+                                           double from) noexcept {
+        if (width_ > 0) return false;
+        const double radius = path.radius + skin(path);
+        const auto [inward, outward] = in_ring(path, radius, from);
+        begin_at(search, k, 0, path, radius, inward.is_empty() ? outward : inward);
+        return inward.is_empty() || outward.is_empty();
+    }
+
+    /// Runs searches to their ends. A step is one long chain of divisions and roots, so they go through each stage
+    /// together, for the processor to overlap.
+    void solve(std::span<ContactSearch> searches) const noexcept {
+        std::array<ContactSearch*, max_searches> running;
+        std::size_t count = 0;
+        for (ContactSearch& search : searches) {
+            running[count] = &search;
+            count += search.ages.is_empty() ? 0U : 1U;
+        }
+        // Only a path that follows the blade just outside the tolerance can use up the steps. That counts as a contact.
+        constexpr int max_steps = 4096;
+        for (int steps = 0; count > 0 && steps < max_steps; ++steps) {
+            for (ContactSearch* search : std::span(running.data(), std::exchange(count, 0))) {
+                running[count] = search;
+                count += step(*search) ? 1U : 0U;
+            }
+            for (ContactSearch* s : std::span(running.data(), count)) s->pose.now = motion_.sample(s->ages.from);
+            for (ContactSearch* s : std::span(running.data(), count))
+                s->pose.axis = cos_sin(s->pose.start + s->pose.now.angle);
+        }
     }
 
 private:
-    /// An interval of a swing's age, in seconds. It is empty unless from <= to.
-    struct Ages {
-        double from, to;
-    };
-
-    /// The points within `rounding` of the box from (low, -half_height) to (high, half_height).
-    struct Region {
-        double low, high, half_height, rounding;
-
-        /// From the box's closest point to `p`.
-        [[nodiscard]] Vec2<double> outside(const Vec2<double>& p) const noexcept {
-            return {p.x - clamped(p.x, low, high), p.y - clamped(p.y, -half_height, half_height)};
-        }
-    };
-
-    struct Pose {
-        Vec2<double> axis;
-        double rate, max_acceleration; ///< As in `MotionSample`.
-    };
-
     static constexpr double slack = larger(angular_slack<T>, 1e-9); ///< The tolerance, over the distance.
-    static constexpr Ages empty{unbounded, -unbounded};
+    static constexpr double nearly = 0.99; ///< Shrinks a bound by more than rounding, before a short cut relies on it.
+    static constexpr Ages no_ages{unbounded, -unbounded}, all_ages{-unbounded, unbounded};
 
     /// Positions are rounded, so one tick's path does not quite begin where the last one's ended. An orb or a shield is
     /// grown by more than that gap, or else a bullet could slip through one of no thickness.
     [[nodiscard]] double skin(const OrbitMotion& path) const noexcept {
-        const auto bound = [](const Vec2<double>& v) { return std::abs(v.x) + std::abs(v.y); };
-        const double extent = bound(pivot_) + bound(path.velocity) * dt_;
+        if (blade_.is_spoke) return 0;
+        const double extent = length_bound(pivot_) + length_bound(path.velocity) * dt_;
         return slack * (blade_.reach + path.radius) + 2 * static_cast<double>(epsilon<T>) * extent;
-    }
-
-    [[nodiscard]] Vec2<double> offset_at(const OrbitMotion& path, double age) const noexcept {
-        return path.end - path.velocity * time_to_tick_end(age);
     }
 
     /// When an enemy's centre is within `limit` of the pivot. It is a ray cast against a circle (Ericson, Real-Time
     /// Collision Detection, 5.3.2).
     [[nodiscard]] Ages within(double limit, const OrbitMotion& path) const noexcept {
         const double speed = detail::length(path.velocity);
-        if (speed == 0) return detail::length(path.end) <= limit ? Ages{-unbounded, unbounded} : empty;
-
+        if (speed == 0) return detail::length(path.end) <= limit ? all_ages : no_ages;
         const Vec2<double> local = to_local(path.velocity / speed, path.end);
-        if (std::abs(local.y) > limit) return empty;
+        if (std::abs(local.y) > limit) return no_ages;
         const double half_chord = std::sqrt((limit - local.y) * (limit + local.y));
         const double tick_end = tick_.from + dt_;
         return {tick_end - (local.x + half_chord) / speed, tick_end - (local.x - half_chord) / speed};
     }
 
-    /// The first contact in an interval that the enemy spends in the ring.
-    [[nodiscard]] std::optional<double> in_ring(std::size_t k, const OrbitMotion& path, Ages ages) noexcept {
-        if (ages.from > ages.to) return std::nullopt;
-        const double size = path.radius + blade_.size;
-        if (blade_.is_spoke) return time_of_impact(k, 0, {0, unbounded, size, 0}, path, ages);
-        const Region capsule{blade_.inner, blade_.outer, 0, size};
-        if (width_ == 0) return time_of_impact(k, 0, capsule, path, ages);
-
-        const Vec2<double> local = to_local(axis(k, ages.from), offset_at(path, ages.from));
-        if (blade_.sector_touches(edge_, local, path.radius)) return ages.from;
-        const double half_width = motion_.sign() * width_ / 2;
-        const auto leading = time_of_impact(k, half_width, capsule, path, ages);
-        const auto trailing = time_of_impact(k, -half_width, capsule, path, {ages.from, leading.value_or(ages.to)});
-        return trailing ? trailing : leading;
-    }
-
-    /// The first of `ages` at which an enemy's centre is in a region whose x axis is `lead` radians from blade `k`.
-    [[nodiscard]] std::optional<double> time_of_impact(std::size_t k, double lead, const Region& region,
-                                                       const OrbitMotion& path, Ages ages) noexcept {
-        const double start = motion_.start(k) + lead, max_rate = motion_.max_rate();
-        const double speed = detail::length(path.velocity);
-        const double max_distance = std::sqrt(larger(detail::length_squared(offset_at(path, ages.from)),
-                                                     detail::length_squared(offset_at(path, ages.to))));
-        const double max_speed = max_rate * max_distance + speed, tolerance = max_distance * slack;
-
-        // Only a path that follows the blade just outside the tolerance can use up the steps. That counts as a contact.
-        constexpr int max_steps = 4096;
-        double age = ages.from;
-        for (int steps = 0; steps < max_steps; ++steps) {
-            const Pose now = age == tick_.from && lead == 0 ? first_pose(k) : pose(start, age);
-            const Vec2<double> local = to_local(now.axis, offset_at(path, age)), outside = region.outside(local);
-            const double distance = detail::length(outside), gap = distance - region.rounding;
-            if (gap <= tolerance) break;
-
-            // The Euler, centrifugal and Coriolis terms bound the acceleration in the blade's rotating frame. The
-            // first-order step needs no such bound.
-            const bool is_bounded = now.max_acceleration < unbounded;
-            const double accel = (now.max_acceleration + square(max_rate)) * max_distance + 2 * max_rate * speed;
-            const Vec2<double> velocity =
-                to_local(now.axis, path.velocity) + Vec2<double>{local.y, -local.x} * now.rate;
-            double step = ratio(gap, max_speed);
-            if (is_bounded) step = larger(time_to_close(gap, detail::dot(outside, velocity) / distance, accel), step);
-            if (age + step == age) break; // The step is below the precision of `age`.
-            age += step;
-            if (age > ages.to) return std::nullopt;
-
-            // The enemy is within accel * step^2 / 2 of where its velocity leads, which often saves the last pose.
-            const double spare = tolerance * 0.99 - accel * square(step) / 2;
-            if (is_bounded && spare > 0 &&
-                detail::length_squared(region.outside(local + velocity * step)) <= square(region.rounding + spare))
-                break;
+    /// When in this tick, from `from` on, an enemy touches the ring: before it enters the hole, and after it leaves.
+    [[nodiscard]] THWACK_INLINE std::array<Ages, 2> in_ring(const OrbitMotion& path, double radius,
+                                                            double from) const noexcept {
+        Ages open{larger(from, tick_.from), tick_.to};
+        const double reach = blade_.reach + radius, room = reach * nearly - length_bound(path.velocity) * dt_;
+        if (detail::length_squared(path.end) >= room * std::abs(room)) {
+            const Ages in_reach = within(reach, path);
+            open = {larger(open.from, in_reach.from), smaller(open.to, in_reach.to)};
         }
-        return age;
+        const double hole = (blade_.is_spoke ? blade_.hole * (1 - slack) : blade_.hole) - radius;
+        const Ages in_hole = hole > 0 ? within(hole, path) : no_ages;
+        if (in_hole.is_empty()) return {open, no_ages};
+        return {Ages{open.from, smaller(open.to, in_hole.from)}, Ages{larger(open.from, in_hole.to), open.to}};
     }
 
-    [[nodiscard]] Pose pose(double start, double age) const noexcept {
-        const MotionSample now = motion_.sample(age);
-        return {cos_sin(start + now.angle), now.rate, now.max_acceleration};
+    /// Begins a search against the edge that is `lead` radians from blade `k`.
+    THWACK_INLINE void begin_at(ContactSearch& search, std::size_t k, double lead, const OrbitMotion& path,
+                                double radius, Ages ages) noexcept {
+        search.path = path;
+        search.ages = ages;
+        if (ages.is_empty()) return;
+        const auto squared = [&](double age) { return detail::length_squared(offset_at(path, age)); };
+        search.half_height = blade_.is_spoke ? radius + blade_.size : 0;
+        search.rounding = blade_.is_spoke ? 0 : radius + blade_.size;
+        search.speed = detail::length(path.velocity);
+        search.max_distance = std::sqrt(larger(squared(ages.from), squared(ages.to)));
+
+        // Most searches begin with the tick, so that pose of each blade is computed once.
+        const bool is_shared = ages.from == tick_.from && lead == 0;
+        if (is_shared && (posed_ >> k & 1U) != 0) {
+            search.pose = first_poses_[k];
+            return;
+        }
+        search.pose.start = motion_.start(k) + lead;
+        search.pose.now = motion_.sample(ages.from);
+        search.pose.axis = cos_sin(search.pose.start + search.pose.now.angle);
+        if (is_shared) first_poses_[k] = search.pose;
+        posed_ |= BladeMask{is_shared} << k;
     }
 
-    /// Blade `k` at the start of the tick, where most searches begin.
-    [[nodiscard]] const Pose& first_pose(std::size_t k) noexcept {
-        if ((posed_ >> k & 1U) == 0) first_poses_[k] = pose(motion_.start(k), tick_.from);
-        posed_ |= BladeMask{1} << k;
-        return first_poses_[k];
+    /// Advances a search as far as is safe, and says whether it must go on.
+    [[nodiscard]] THWACK_INLINE bool step(ContactSearch& search) const noexcept {
+        auto& [path, ages, half_height, rounding, speed, max_distance, pose] = search;
+        const auto from_box = [&](const Vec2<double>& p) {
+            return Vec2<double>{p.x - clamped(p.x, low_, high_),
+                                p.y - clamped(p.y, -search.half_height, search.half_height)};
+        };
+        const auto& [start, now, axis] = pose;
+        const Vec2<double> local = to_local(axis, offset_at(path, ages.from)), outside = from_box(local);
+        const double distance = detail::length(outside), gap = distance - rounding;
+        const double tolerance = max_distance * slack, max_rate = motion_.max_rate();
+        if (gap <= tolerance) return false;
+
+        // The Euler, centrifugal and Coriolis terms bound the acceleration in the blade's rotating frame. The
+        // first-order step needs no such bound.
+        const bool is_bounded = now.max_acceleration < unbounded;
+        const double accel = (now.max_acceleration + square(max_rate)) * max_distance + 2 * max_rate * speed;
+        const Vec2<double> velocity = to_local(axis, path.velocity) + Vec2<double>{local.y, -local.x} * now.rate;
+        double h = ratio(gap, max_rate * max_distance + speed);
+        if (is_bounded) h = larger(time_to_close(gap, detail::dot(outside, velocity) / distance, accel), h);
+        const double before = std::exchange(ages.from, ages.from + h);
+        if (ages.from == before || ages.is_empty()) return false; // No change is a step below the precision of the age.
+
+        // The enemy is within accel * h^2 / 2 of where its velocity leads, which often proves the contact.
+        const double spare = rounding + tolerance * nearly - accel * square(h) / 2;
+        return !is_bounded || detail::length_squared(from_box(local + velocity * h)) >= spare * std::abs(spare);
     }
 
     /// a / b for positive `a`, up to `unbounded`.
@@ -248,10 +300,11 @@ private:
     BladeShape blade_;
     Ages tick_; ///< It ends early if the swing finishes.
     double dt_, width_;
+    double low_, high_; ///< The ends of the box along an edge.
     Vec2<double> pivot_;
     Vec2<double> edge_{1, angular_slack<double>};
-    BladeMask posed_ = 0; ///< The blades whose first pose is known.
-    std::array<Pose, max_blades> first_poses_;
+    BladeMask posed_ = 0; ///< The blades whose pose at the start of the tick is known.
+    std::array<EdgePose, max_blades> first_poses_;
 };
 
 } // namespace thwack::detail::inline THWACK_ISA
