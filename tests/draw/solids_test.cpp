@@ -49,6 +49,17 @@ TEMPLATE_TEST_CASE("a swept solid is drawn at both ends, with the paths that a c
     CHECK(sketch_of<2>(Swept{BasicRect<T>{{0, 0}, {1, 1}}, BasicRect<T>{{5, 0}, {1, 1}}}).length() == about(36));
 }
 
+TEST_CASE("a capsule in the plane is drawn by its edge, still or swept", "[draw]") {
+    struct Wall {
+        glm::vec2 from, to;
+        float radius;
+    };
+    const Wall wall{{0, 0}, {3, 4}, 5};
+    CHECK(sketch_of<2>(wall).length() == about(10 * half_turn + 10, 0.02));
+    CHECK(sketch_of<2>(wall).distance_to({6, 8}) == about(0));
+    CHECK(sketch_of<2>(Swept{wall, Wall{{7, 0}, {10, 4}, 5}}).length() == about(20 * half_turn + 20 + 14, 0.04));
+}
+
 TEST_CASE("an invalid solid draws nothing, and a huge one stays finite", "[draw]") {
     CHECK(sketch_of<3>(Capsule{.radius = -1}).lines.empty());
     CHECK(sketch_of<3>(Swept{RoundedBox{}, RoundedBox{.rounding = 1}}).lines.empty());
