@@ -83,7 +83,7 @@ std::size_t mine_a_rock() {
     }
 
     const glm::dvec3 target = field->rocks.front().position;
-    const thwack::BasicShot<double> shots[] = {{.from = target + glm::dvec3{0, 0, 20 * metre}, .to = target}};
+    const thwack::BasicProjectile<double> shots[] = {{.from = target + glm::dvec3{0, 0, 20 * metre}, .to = target}};
 
     thwack::BasicRockIndex<double> index;
     std::size_t hits = 0;

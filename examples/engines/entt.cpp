@@ -62,10 +62,10 @@ std::size_t collide(entt::registry& registry, thwack::RockIndex& index, float dt
 
     const auto as_shot = [dt](const auto& row) {
         const auto& [entity, transform, projectile] = row;
-        return thwack::Shot{.from = transform.position - projectile.velocity * dt,
-                            .to = transform.position,
-                            .id = id_of(entity),
-                            .shooter_id = id_of(projectile.shooter)};
+        return thwack::Projectile{.from = transform.position - projectile.velocity * dt,
+                                  .to = transform.position,
+                                  .id = id_of(entity),
+                                  .shooter_id = id_of(projectile.shooter)};
     };
 
     // Destroying an entity here would disturb the view being walked, so it is only tagged.

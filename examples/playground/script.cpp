@@ -2,7 +2,7 @@
 #include "../common/space.hpp"
 #include "playground.hpp"
 
-#include "thwack/geometry/separation.hpp"
+#include "thwack/geometry/overlaps.hpp"
 
 #include <SDL_events.h>
 

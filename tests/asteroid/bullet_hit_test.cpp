@@ -9,18 +9,18 @@ using namespace thwack;
 
 TEMPLATE_TEST_CASE("a dead or invalid shot, rock or rule gives no hit", "[asteroid]", float, double) {
     using T = TestType;
-    const BasicShot<T> shot{{-20, 0, 0}, {20, 0, 0}};
+    const BasicProjectile<T> shot{{-20, 0, 0}, {20, 0, 0}};
     CHECK(bullet_hit(shot, BasicRock<T>{}));
-    CHECK_FALSE(bullet_hit(BasicShot<T>{.alive = false}, BasicRock<T>{}));
+    CHECK_FALSE(bullet_hit(BasicProjectile<T>{.alive = false}, BasicRock<T>{}));
     CHECK_FALSE(bullet_hit(shot, BasicRock<T>{.alive = false}));
-    CHECK_FALSE(bullet_hit(BasicShot<T>{.to = {test::nan<T>, 0, 0}}, BasicRock<T>{}));
+    CHECK_FALSE(bullet_hit(BasicProjectile<T>{.to = {test::nan<T>, 0, 0}}, BasicRock<T>{}));
     CHECK_FALSE(bullet_hit(shot, test::cube_at<T>({0, 0, 0}, 0)));
     CHECK_FALSE(bullet_hit(shot, BasicRock<T>{}, {.sample_steps = 1025}));
     CHECK(bullet_hit(shot, BasicRock<T>{}, {.sample_steps = 1024}));
     CHECK(why_invalid(BasicRockRules<T>{.sample_steps = -1}) == "sample_steps is not from 0 to 1024");
     CHECK(why_invalid(BasicShip<T>{.radius = -1}) == "radius is negative");
     CHECK(why_invalid(BasicRock<T>{.spin = {0, test::nan<T>, 0}}).value().starts_with("spin is NaN"));
-    CHECK(why_invalid(BasicShot<T>{.from = {0, test::nan<T>, 0}}).value().starts_with("from is NaN"));
+    CHECK(why_invalid(BasicProjectile<T>{.from = {0, test::nan<T>, 0}}).value().starts_with("from is NaN"));
 }
 
 TEST_CASE("braces stand for a shot, and a segment will do", "[asteroid]") {

@@ -22,7 +22,7 @@ TEMPLATE_TEST_CASE("a rounded rock is a rounded box to bullets, ships and sight 
     REQUIRE(rams.size() == 1);
     CHECK(close_to(rams[0].point, {8, 9, 0}));
 
-    const BasicShot<T> shot{{20, 8, 0}, {0, 8, 0}};
+    const BasicProjectile<T> shot{{20, 8, 0}, {0, 8, 0}};
     const auto hits = range.shoot({shot});
     REQUIRE(hits.size() == 1);
     CHECK(hits[0].t == about(0.55));

@@ -22,7 +22,7 @@ struct FiringRange {
         index.update(rocks);
     }
 
-    std::vector<thwack::BasicBulletHit<T>> shoot(const std::vector<thwack::BasicShot<T>>& shots, double dt = 1) {
+    std::vector<thwack::BasicBulletHit<T>> shoot(const std::vector<thwack::BasicProjectile<T>>& shots, double dt = 1) {
         std::vector<thwack::BasicBulletHit<T>> hits;
         thwack::shoot(index, shots, dt, [&](const auto& hit) { hits.push_back(hit); });
         return hits;

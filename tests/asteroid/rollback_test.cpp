@@ -10,7 +10,7 @@ TEMPLATE_TEST_CASE("a fresh index replays a battle to the same hits as one with 
         for (std::uint64_t frame = first_frame; frame < first_frame + 20; ++frame) {
             test::Dice dice(frame);
             for (auto& rock : rocks) rock.position += rock.velocity;
-            std::vector<thwack::BasicShot<T>> shots(30);
+            std::vector<thwack::BasicProjectile<T>> shots(30);
             for (auto& shot : shots) shot = {dice.in_cube<T>(100), dice.in_cube<T>(100)};
             index.update(rocks);
             thwack::shoot(index, shots, 1,

@@ -8,7 +8,7 @@ using test::FiringRange;
 TEMPLATE_TEST_CASE("a refused hit wears nothing and ends that bullet", "[asteroid]", float, double) {
     using T = TestType;
     FiringRange<T> range({cube_at<T>({0, 0, 0}), cube_at<T>({50, 0, 0})});
-    const std::vector<BasicShot<T>> shots(2, {{-20, 0, 0}, {80, 0, 0}});
+    const std::vector<BasicProjectile<T>> shots(2, {{-20, 0, 0}, {80, 0, 0}});
     int calls = 0;
     CHECK(shoot(range.index, shots, 1, [&](const auto& hit) { return ++calls > 0 && hit.bullet == 1; }) == 1);
     CHECK(calls == 2);
@@ -35,7 +35,7 @@ TEMPLATE_TEST_CASE("a rock cannot pass over a slow bullet when motion is followe
     using T = TestType;
     BasicRock<T> rock = cube_at<T>({10, 0, 0}, 1);
     rock.velocity = {40, 0, 0};
-    const BasicShot<T> still{};
+    const BasicProjectile<T> still{};
     CHECK(FiringRange<T>({rock}).shoot({still}, 0.5).empty());
     const auto hit = FiringRange<T>({rock}, {.follow_motion = true}).shoot({still}, 0.5).at(0);
     CHECK(hit.t == about(0.45));
@@ -74,7 +74,7 @@ TEMPLATE_TEST_CASE("shoot gives what bullet_hit gives on every rock in turn", "[
         FiringRange<T> range(rocks, rules);
         for (int i = 0; i < 60; ++i) {
             const auto from = dice.in_cube<T>(100);
-            const BasicShot<T> shot{from, from + dice.in_cube<T>(dice.scale(1, 200))};
+            const BasicProjectile<T> shot{from, from + dice.in_cube<T>(dice.scale(1, 200))};
             std::vector<BasicBulletHit<T>> expected;
             for (std::size_t r = 0; r < rocks.size(); ++r) {
                 auto hit = bullet_hit(shot, rocks[r], rules, 0.125);
@@ -95,7 +95,7 @@ TEMPLATE_TEST_CASE("shoot gives what bullet_hit gives on every rock in turn", "[
 
 TEMPLATE_TEST_CASE("a callback may update the index", "[asteroid]", float, double) {
     using T = TestType;
-    const std::vector<BasicShot<T>> shots{{{70, 0, 0}, {130, 0, 0}}};
+    const std::vector<BasicProjectile<T>> shots{{{70, 0, 0}, {130, 0, 0}}};
     const auto after_leaving = [&](const std::vector<BasicRock<T>>& left) {
         FiringRange<T> range({cube_at<T>({-100, 0, 0}), cube_at<T>({100, 0, 0})});
         CHECK(shoot(range.index, shots, 1, [&](const auto&) { range.index.update(left); }) == 1);
@@ -109,7 +109,7 @@ TEMPLATE_TEST_CASE("a callback may update the index", "[asteroid]", float, doubl
 TEMPLATE_TEST_CASE("a ricochet shot from a callback adds to the wear", "[asteroid]", float, double) {
     using T = TestType;
     FiringRange<T> range({cube_at<T>({0, 0, 0})});
-    const std::vector<BasicShot<T>> shots{{{-20, 0, 0}, {20, 0, 0}}};
+    const std::vector<BasicProjectile<T>> shots{{{-20, 0, 0}, {20, 0, 0}}};
     shoot(range.index, shots, 1, [&](const auto& hit) {
         CHECK(hit.asteroid.radius == about(9.85));
         CHECK(range.shoot(shots).at(0).asteroid.radius == about(9.7));

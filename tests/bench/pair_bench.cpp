@@ -6,7 +6,6 @@
 
 #include "thwack/geometry/cast.hpp"
 #include "thwack/geometry/overlaps.hpp"
-#include "thwack/geometry/separation.hpp"
 
 #include <BulletCollision/CollisionShapes/btBoxShape.h>
 #include <BulletCollision/CollisionShapes/btCapsuleShape.h>

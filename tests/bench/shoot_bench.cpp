@@ -61,7 +61,7 @@ public:
             [](const bench::Rock& rock) {
                 return thwack::Rock{rock.position, rock.orientation, rock.asteroid, rock.velocity, rock.spin, rock.id};
             },
-            [](const bench::Path& bullet) { return thwack::Shot{bullet.from, bullet.to}; });
+            [](const bench::Path& bullet) { return thwack::Projectile{bullet.from, bullet.to}; });
     }
 };
 

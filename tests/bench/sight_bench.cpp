@@ -1,7 +1,7 @@
 // Sight lines among still boxes, beside Embree: many at once, and one at a time.
 #include "bench/support/race.hpp"
 
-#include "thwack/geometry/box_index.hpp"
+#include "thwack/index/shape_index.hpp"
 
 #include <algorithm>
 

@@ -25,7 +25,7 @@ TEST_CASE("the geometry page's rock runs into a still mine", "[docs]") {
     const glm::vec3 mine{0, 0, 0};
 
     const thwack::Box before{{-10, 0, 0}, {1, 1, 1}}, after{{10, 0, 0}, {1, 1, 1}};
-    const auto hit = thwack::cast({mine, mine}, thwack::SweptBox{before, after});
+    const auto hit = thwack::cast({mine, mine}, thwack::Swept<thwack::Box>{before, after});
 
     REQUIRE(hit);
     CHECK(hit->t == about(0.45));

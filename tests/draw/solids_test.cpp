@@ -1,6 +1,6 @@
 #include "draw/sketch.hpp"
 #include "thwack/geometry/cast.hpp"
-#include "thwack/geometry/separation.hpp"
+#include "thwack/geometry/overlaps.hpp"
 
 using namespace thwack;
 using test::half_turn;

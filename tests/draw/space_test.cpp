@@ -96,7 +96,7 @@ TEMPLATE_TEST_CASE("a swept box's corners slide evenly and turn the short way", 
 
     // Three quarters of a turn one way is a quarter the other.
     const auto sketch =
-        sketch_of<3>(BasicSweptBox<T>{start, {{10, 0, 0}, {4, 1, 2}, Quat<T>(turned(1.5 * half_turn))}});
+        sketch_of<3>(Swept<BasicBox<T>>{start, {{10, 0, 0}, {4, 1, 2}, Quat<T>(turned(1.5 * half_turn))}});
     for (const double t : {0.0, 0.3, 0.5, 0.77, 1.0}) {
         for (const glm::dvec3 corner : {glm::dvec3(4, 1, 2), {-4, 1, -2}}) {
             CHECK(sketch.distance_to(glm::dvec3(10 * t, 0, 0) + turned(-t * half_turn / 2) * corner) < 0.006);
@@ -104,7 +104,7 @@ TEMPLATE_TEST_CASE("a swept box's corners slide evenly and turn the short way", 
     }
     CHECK(sketch.distance_to({0, -1, 2}) < 1e-5);
     CHECK(sketch.distance_to({11, 0, 2}) < 1e-5);
-    CHECK(sketch_of<3>(BasicSweptBox<T>{start, {{10, 0, 0}, {4, 1, 2}}}).length() == about(2 * 56 + 8 * 10));
+    CHECK(sketch_of<3>(Swept<BasicBox<T>>{start, {{10, 0, 0}, {4, 1, 2}}}).length() == about(2 * 56 + 8 * 10));
 }
 
 TEMPLATE_TEST_CASE("a hit is a cross on the surface and an arrow along the normal", "[draw]", float, double) {
@@ -141,7 +141,7 @@ TEMPLATE_TEST_CASE("an invalid 3D shape or hit draws nothing", "[draw]", float, 
         CHECK(sketch_of<3>(BasicSphere<T>{{0, 0, 0}, bad}).lines.empty());
         CHECK(sketch_of<3>(BasicBox<T>{{0, 0, 0}, {1, bad, 1}}).lines.empty());
         CHECK(sketch_of<3>(BasicSweptSphere<T>{{0, 0, 0}, {1, 0, 0}, bad}).lines.empty());
-        CHECK(sketch_of<3>(BasicSweptBox<T>{{}, {{0, 0, 0}, {1, 1, bad}}}).lines.empty());
+        CHECK(sketch_of<3>(Swept<BasicBox<T>>{{}, {{0, 0, 0}, {1, 1, bad}}}).lines.empty());
         CHECK(sketch_of<3>(hit, bad).lines.empty());
     }
     CHECK(sketch_of<3>(BasicSegment<T>{{0, 0, 0}, {0, test::nan<T>, 0}}).lines.empty());
@@ -157,7 +157,7 @@ TEMPLATE_TEST_CASE("any valid 3D shape draws a bounded number of finite lines", 
         CAPTURE(a, b, c);
         const BasicBox<T> box{{a, -a, 0}, {b, c, b}, detail::make_quat(c, a, -b, T{0})};
         CHECK(sketch_of<3>(box).is_drawable());
-        CHECK(sketch_of<3>(BasicSweptBox<T>{{}, box}).is_drawable());
+        CHECK(sketch_of<3>(Swept<BasicBox<T>>{{}, box}).is_drawable());
         CHECK(sketch_of<3>(BasicSphere<T>{{a, -b, 0}, c}).is_drawable());
         CHECK(sketch_of<3>(BasicSweptSphere<T>{{-a, 0, 0}, {a, b, 0}, c}).is_drawable());
         CHECK(sketch_of<3>(BasicHit<T>{.point = {a, a, a}, .normal = {b, std::numeric_limits<T>::denorm_min(), 0}}, c)

@@ -94,7 +94,7 @@ bool is_sound(const H& hit) {
 template <class T>
 void fuzz_pairs(Reader<T>& in) {
     const thwack::BasicSweptSphere<T> path{in.point(), in.point(), in.size()};
-    const thwack::BasicSweptBox<T> swept{in.box(), in.box()};
+    const thwack::Swept<thwack::BasicBox<T>> swept{in.box(), in.box()};
     const thwack::BasicSegment<T> segment{path.from, path.to};
     const thwack::BasicSphere<T> sphere{path.from, path.radius};
     const thwack::BasicBox<T>& box = swept.from;
@@ -269,7 +269,7 @@ void fuzz_rocks(Reader<T>& in) {
     const thwack::BasicRockRules<T> rules{
         {in.size() / 8, in.size() / 8}, in.number(), in.number(), in.byte(), in.flag(), in.flag()};
     const T dt = in.size();
-    const thwack::BasicShot<T> shot{in.point(), in.point()};
+    const thwack::BasicProjectile<T> shot{in.point(), in.point()};
     const thwack::BasicShip<T> ship{in.point(), in.size(), in.point()};
     std::vector<thwack::BasicRock<T>> rocks(1 + in.byte() % 4U);
     for (auto& rock : rocks) {

@@ -1,7 +1,7 @@
 // Reads a fuzzer's bytes as solids.
 #pragma once
 
-#include "thwack/geometry/plane_shapes.hpp"
+#include "thwack/geometry/solids.hpp"
 
 #include <array>
 #include <cmath>

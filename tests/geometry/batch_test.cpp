@@ -1,5 +1,5 @@
 // `for_each_first_hit` and `for_each_blocked`, beside the single queries and brute force.
-#include "thwack/geometry/box_index.hpp"
+#include "thwack/index/shape_index.hpp"
 
 #include "support/landscape.hpp"
 #include "support/test.hpp"

@@ -1,4 +1,4 @@
-#include "thwack/geometry/box_index.hpp"
+#include "thwack/index/shape_index.hpp"
 
 #include "support/boxes.hpp"
 #include "support/landscape.hpp"

@@ -35,7 +35,7 @@ struct Flight {
     Real turning;   ///< The part of both that only a turning box has.
 
     template <class T>
-    Flight(const thwack::BasicSweptSphere<T>& path, const thwack::BasicSweptBox<T>& box)
+    Flight(const thwack::BasicSweptSphere<T>& path, const thwack::Swept<thwack::BasicBox<T>>& box)
         : origin(wide(box.from.center)), from(wide(path.from) - origin), to(wide(path.to) - wide(box.to.center)),
           radius(wide(path.radius)), first(solid(box.from)), last(solid(box.to)) {
         const Real reach = std::max(length(first.half), length(last.half)) + radius;
@@ -80,7 +80,7 @@ Fault fault_in_hit(const Flight& flight, const thwack::BasicHit<T>& hit, const t
 
 /// For a box that does not turn, where the gap has one dip.
 template <class T>
-Fault fault_in_straight_cast(const thwack::BasicSweptSphere<T>& path, const thwack::BasicSweptBox<T>& box,
+Fault fault_in_straight_cast(const thwack::BasicSweptSphere<T>& path, const thwack::Swept<thwack::BasicBox<T>>& box,
                              const std::optional<thwack::BasicHit<T>>& hit) {
     const Flight flight(path, box);
     const Point from = flight.first.rotation.undo(flight.from), to = flight.first.rotation.undo(flight.to);
@@ -99,7 +99,7 @@ Fault fault_in_straight_cast(const thwack::BasicSweptSphere<T>& path, const thwa
 
 /// A box with a turn of any size, now and then about one of its own axes, so that a face stays in its plane.
 template <class T>
-thwack::BasicSweptBox<T> any_turning_box(test::Dice& dice, double size) {
+thwack::Swept<thwack::BasicBox<T>> any_turning_box(test::Dice& dice, double size) {
     const auto from = any_box<T>(dice, size);
     auto to = from;
     if (!dice.one_in(3)) to.center += dice.in_cube<T>(size * dice.scale(0.01, 100));
@@ -115,7 +115,8 @@ thwack::BasicSweptBox<T> any_turning_box(test::Dice& dice, double size) {
 
 /// A path that at time `t` is next to the surface, half of the time moving along it or with it.
 template <class T>
-thwack::BasicSweptSphere<T> any_brush(test::Dice& dice, const thwack::BasicSweptBox<T>& box, double size, Real t) {
+thwack::BasicSweptSphere<T> any_brush(test::Dice& dice, const thwack::Swept<thwack::BasicBox<T>>& box, double size,
+                                      Real t) {
     const T radius = dice.one_in(2) ? 0 : any_radius<T>(dice, size);
     const auto pose = [&](Real when) { return mix(solid(box.from), solid(box.to), when); };
     const Touch touch = any_touch(dice, pose(t).half);

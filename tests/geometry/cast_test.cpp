@@ -14,7 +14,7 @@ namespace {
 using thwack::detail::make_quat;
 
 template <class T>
-using MovingBox = thwack::BasicSweptBox<T>;
+using MovingBox = thwack::Swept<thwack::BasicBox<T>>;
 
 template <class T>
 thwack::BasicBox<T> box_of_size(thwack::Vec3<T> half_extents) {
@@ -161,7 +161,7 @@ TEMPLATE_TEST_CASE("a sphere meets a face, an edge and a corner", "[cast]", floa
 }
 
 TEMPLATE_TEST_CASE("a box that slides over a still bullet hits it", "[cast]", float, double) {
-    const thwack::BasicSweptBox<TestType> box{{{-10, 0, 0}, {1, 1, 1}}, {{10, 0, 0}, {1, 1, 1}}};
+    const thwack::Swept<thwack::BasicBox<TestType>> box{{{-10, 0, 0}, {1, 1, 1}}, {{10, 0, 0}, {1, 1, 1}}};
     expect_hit(thwack::cast({{0, 0, 0}, {0, 0, 0}}, box), 0.45, {0, 0, 0}, {1, 0, 0});
     expect_hit(thwack::cast({{0, 0, 0}, {0, 0, 0}, 2}, box), 0.35, {-2, 0, 0}, {1, 0, 0});
     CHECK_FALSE(thwack::cast({{-8, 0, 0}, {12, 0, 0}}, box));
@@ -171,8 +171,8 @@ TEMPLATE_TEST_CASE("a turning plate strikes what lies the short way round", "[ca
     const auto plate = box_of_size<TestType>({10, 0, 1});
     const double root_half = std::sqrt(0.5);
     for (const TestType part : {TestType{1}, TestType{-3}}) {
-        const thwack::BasicSweptBox<TestType> paddle{plate,
-                                                     {{0, 0, 0}, {10, 0, 1}, make_quat<TestType>(0, 0, part, part)}};
+        const thwack::Swept<thwack::BasicBox<TestType>> paddle{
+            plate, {{0, 0, 0}, {10, 0, 1}, make_quat<TestType>(0, 0, part, part)}};
         expect_hit(thwack::cast({{5, 5, 0}, {5, 5, 0}}, paddle), 0.5, {5, 5, 0}, {-root_half, root_half, 0});
         CHECK_FALSE(thwack::cast({{5, -5, 0}, {5, -5, 0}}, paddle));
 
@@ -222,7 +222,7 @@ TEMPLATE_TEST_CASE("braces stand for any shape", "[cast]", float, double) {
     const thwack::Vec3<TestType> a{-9, 0, 0}, b{1, 0, 0}, center{0, 0, 0}, half{1, 1, 1};
     const auto q = make_quat<TestType>(0, 0, 0, 1);
     const thwack::BasicBox<TestType> box{center, half, q};
-    const thwack::BasicSweptBox<TestType> swept{box, box};
+    const thwack::Swept<thwack::BasicBox<TestType>> swept{box, box};
     const thwack::BasicSegment<TestType> segment{a, b};
     const thwack::BasicSweptSphere<TestType> sphere{a, b, 2};
 

@@ -46,7 +46,7 @@ TEMPLATE_TEST_CASE("the closest point is on the surface, or the point itself ins
 }
 
 TEMPLATE_TEST_CASE("no pair query reports a hit for an invalid shape", "[overlaps][cast]", float, double) {
-    using Swept = thwack::BasicSweptBox<TestType>;
+    using Swept = thwack::Swept<thwack::BasicBox<TestType>>;
     const thwack::BasicBox<TestType> sound{{0, 0, 0}, {9, 9, 9}};
     auto box = sound;
     thwack::BasicSweptSphere<TestType> path{{0, 0, 0}, {1, 1, 1}, 1};

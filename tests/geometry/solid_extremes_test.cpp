@@ -5,7 +5,6 @@
 #include "thwack/geometry/overlaps.hpp"
 #include "thwack/geometry/ricochet.hpp"
 #include "thwack/geometry/sector.hpp"
-#include "thwack/geometry/separation.hpp"
 
 #include <glm/common.hpp>
 #include <glm/vector_relational.hpp>
@@ -109,7 +108,7 @@ std::string_view failing_query(std::size_t seed) {
     const Swept swept{any.solid(), any.solid()};
     ask_all(swept, path, any.solid());
     ask_all(Swept<BasicShape<T>>{box, later}, path, swept.to);
-    note("a cast at a swept box", is_sound(cast(path, BasicSweptBox<T>{box, any.box()})));
+    note("a cast at a swept box", is_sound(cast(path, Swept<BasicBox<T>>{box, any.box()})));
 
     const BasicSweptCircle<T> flat_path{any.point_2d(), any.point_2d(), any.size()};
     const Swept flat{any.plane_shape(), any.plane_shape()};

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "geometry/awkward_boxes.hpp"
-#include "thwack/geometry/plane_shapes.hpp"
+#include "thwack/geometry/solids.hpp"
 
 #include <array>
 #include <limits>

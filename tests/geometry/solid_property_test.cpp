@@ -5,7 +5,6 @@
 #include "thwack/geometry/overlaps.hpp"
 #include "thwack/geometry/ricochet.hpp"
 #include "thwack/geometry/sector.hpp"
-#include "thwack/geometry/separation.hpp"
 
 #include <numbers>
 #include <string_view>

@@ -78,7 +78,7 @@ TEMPLATE_TEST_CASE("a swept solid slides and turns", "[solids]", float, double) 
     CHECK(slid->t == about(0.35));
     CHECK(slid->normal == Vec3<T>{-1, 0, 0});
     CHECK(slid->point.x == -2);
-    CHECK(cast(BasicSweptBox<T>{before, after}, crate) == slid);
+    CHECK(cast(Swept<BasicBox<T>>{before, after}, crate) == slid);
     CHECK(cast(Swept{crate, after}, after).value().started_inside == false);
     CHECK(cast(Swept{after, before}, after).value().started_inside);
 

@@ -181,7 +181,7 @@ TEST_CASE("an index allocates only when it has more boxes than ever before", "[i
 TEST_CASE("a warm frame of shooting and ramming allocates nothing", "[asteroid]") {
     test::Dice dice(2);
     std::vector<thwack::FieldRock> rocks = thwack::sample_field({.count = 200, .drift_speed = 50}).value().rocks;
-    std::vector<thwack::Shot> shots(100);
+    std::vector<thwack::Projectile> shots(100);
     std::vector<thwack::Ship> ships(20);
     thwack::RockIndex index{{.wear = {.per_hit = 0.1F}, .exact_ships = true, .follow_motion = true}};
     index.update(rocks);

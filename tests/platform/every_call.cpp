@@ -123,7 +123,7 @@ private:
 template <class T>
 void pairs(Awkward<T>& in) {
     const BasicBox<T> box = in.box();
-    const BasicSweptBox<T> moving{box, in.box()};
+    const Swept<BasicBox<T>> moving{box, in.box()};
     CALL(cast(in.segment(), box));
     CALL(cast(in.path(), box));
     CALL(cast(in.path(), moving));

@@ -37,7 +37,7 @@ std::size_t hits_at(T x) {
     for (const bool hit :
          {!thwack::why_invalid(ball), thwack::cast(stray, box).has_value(),
           thwack::cast(thwack::BasicSweptSphere<T>{shot.from, shot.to, x}, box).has_value(),
-          thwack::cast(stray, thwack::BasicSweptBox<T>{box, box}).has_value(),
+          thwack::cast(stray, thwack::Swept<thwack::BasicBox<T>>{box, box}).has_value(),
           thwack::sweep_sample(stray, box).has_value(), thwack::overlaps(ball, box), thwack::in_grown_box(ball, box),
           thwack::in_wedge(disc, enemies[0]), thwack::for_each_in_wedge(disc, enemies, [](const auto&) {}) > 0,
           thwack::strike(swing, disc.pivot, enemies, [](const auto&) {}) > 0, index.first_hit(stray).has_value(),

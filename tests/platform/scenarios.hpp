@@ -93,7 +93,7 @@ Digest casts() {
         digest.add(thwack::closest_point(box, segment.from));
 
         other.half_extents = box.half_extents;
-        const thwack::BasicSweptBox<T> moving{box, other};
+        const thwack::Swept<thwack::BasicBox<T>> moving{box, other};
         digest.add(thwack::cast(segment, moving), thwack::cast(ball, moving));
     }
     return digest;

@@ -43,7 +43,7 @@ std::optional<BasicBulletHit<T>> hit_on_turned_rock() {
                             .orientation = quarter_turn_about_z<T>(),
                             .asteroid = make_asteroid<T>(20, {30, 10, 20}),
                             .id = 7};
-    return bullet_hit(BasicShot<T>{{80, 8, 0}, {120, 8, 0}, 5, 6}, rock);
+    return bullet_hit(BasicProjectile<T>{{80, 8, 0}, {120, 8, 0}, 0, 5, 6}, rock);
 }
 
 template <class T>
@@ -134,7 +134,7 @@ TEMPLATE_TEST_CASE("asteroid: shoot casts exactly unless the rules ask for sampl
                    double) {
     using T = TestType;
     const std::vector rocks{cube_at<T>({0, 0, 0}, 4)};
-    const BasicShot<T> between_samples{{-56, 0, 0}, {44, 0, 0}};
+    const BasicProjectile<T> between_samples{{-56, 0, 0}, {44, 0, 0}};
     CHECK(FiringRange<T>(rocks).shoot({between_samples}).at(0).t == about(0.52));
     CHECK(FiringRange<T>(rocks, {.sample_steps = 8}).shoot({between_samples}).empty());
     CHECK(FiringRange<T>(rocks, {.sample_steps = 9}).shoot({between_samples}).at(0).t == about(5.0 / 9));
@@ -181,7 +181,7 @@ TEMPLATE_TEST_CASE("asteroid: a hit carries the payload of the bullet.hit event"
 }
 
 TEMPLATE_TEST_CASE("asteroid: a still bullet's direction is into the rock", "[spec][asteroid]", float, double) {
-    const auto hit = bullet_hit(BasicShot<TestType>{{0, 9, 0}, {0, 9, 0}}, test::cube_at<TestType>({0, 0, 0}));
+    const auto hit = bullet_hit(BasicProjectile<TestType>{{0, 9, 0}, {0, 9, 0}}, test::cube_at<TestType>({0, 0, 0}));
     REQUIRE(hit);
     CHECK(hit->t == 0);
     CHECK(close_to(hit->direction, {0, -1, 0}));
@@ -228,7 +228,7 @@ TEST_CASE("asteroid: apply_hit writes size, push and spin where a rock has the m
     CHECK(close_to(rock.velocity, {0.4, 1, 0}));
     CHECK(close_to(rock.spin, {1, 0, -0.05}));
     CHECK(rock.alive);
-    hit.destroyed = true;
+    rock.asteroid.radius = 4;
     apply_hit(hit, rock);
     CHECK_FALSE(rock.alive);
 }
@@ -261,8 +261,8 @@ TEMPLATE_TEST_CASE("asteroid: a whole rock survives 40 hits and goes on the 41st
 TEMPLATE_TEST_CASE("asteroid: a rock is destroyed once, and stops nothing until the next update", "[spec][asteroid]",
                    float, double) {
     using T = TestType;
-    FiringRange<T> range({cube_at<T>({0, 0, 0})});
-    const BasicShot<T> shot{{-20, 0, 0}, {20, 0, 0}};
+    FiringRange<T> range({cube_at<T>({0, 0, 0})}, {.follow_motion = false});
+    const BasicProjectile<T> shot{{-20, 0, 0}, {20, 0, 0}};
     for (const auto& hit : range.shoot(std::vector(40, shot))) apply_hit(hit, range.rocks[0]);
     CHECK(range.rocks[0].alive);
     CHECK(range.rocks[0].asteroid.radius == about(4));
@@ -288,7 +288,7 @@ TEMPLATE_TEST_CASE("asteroid: later bullets, ships and sight lines meet what is 
                    float, double) {
     using T = TestType;
     FiringRange<T> range({cube_at<T>({0, 0, 0}, 100)});
-    const BasicShot<T> graze{{-200, 99, 0}, {200, 99, 0}};
+    const BasicProjectile<T> graze{{-200, 99, 0}, {200, 99, 0}};
     CHECK_FALSE(range.index.boxes().segment_clear({graze.from, graze.to}));
     CHECK(range.ram({{{0, 100, 0}, 1}}).size() == 1);
 
@@ -317,13 +317,13 @@ TEMPLATE_TEST_CASE("asteroid: in_grown_box reaches past a corner, and overlaps d
     CHECK_FALSE(overlaps({{14, 14, 14}, 5}, box));
 }
 
-TEMPLATE_TEST_CASE("asteroid: ram uses the grown box unless the rules ask for exact ships", "[spec][asteroid]", float,
+TEMPLATE_TEST_CASE("asteroid: ram uses the grown box if the rules turn exact ships off", "[spec][asteroid]", float,
                    double) {
     using T = TestType;
     const std::vector rocks{cube_at<T>({0, 0, 0})};
     for (const bool moving : {false, true}) {
-        const FiringRange<T> grown(rocks, {.follow_motion = moving});
-        const FiringRange<T> exact(rocks, {.exact_ships = true, .follow_motion = moving});
+        const FiringRange<T> grown(rocks, {.exact_ships = false, .follow_motion = moving});
+        const FiringRange<T> exact(rocks, {.follow_motion = moving});
         CHECK(grown.ram({{{14, 14, 14}, 5}}).size() == 1);
         CHECK(grown.ram({{{1010, 1010, 1010}, 1000}}).size() == 1);
         CHECK(grown.ram({{{15.25, 0, 0}, 5}}).empty());
@@ -337,7 +337,7 @@ TEMPLATE_TEST_CASE("asteroid: ram reports a ship once, with a ripple of 4, and l
     using T = TestType;
     std::vector rocks{cube_at<T>({500, 0, 0}), cube_at<T>({100, 0, 0}), cube_at<T>({112, 0, 0})};
     rocks[1].id = 41;
-    const FiringRange<T> range(rocks);
+    const FiringRange<T> range(rocks, {.sample_steps = 8, .exact_ships = false, .follow_motion = false});
     const auto hits = range.ram({{.position = {100, 0, 0}, .alive = false},
                                  {{100, 0, 0}, test::nan<T>},
                                  {.position = {113, 2, 0}, .radius = 5, .id = 9}});

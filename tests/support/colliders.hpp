@@ -1,8 +1,8 @@
 // A landscape's rocks as mixed solids on layers, and its paths as projectiles, in space or flattened into the plane.
 #pragma once
 
-#include "thwack/combat/projectile.hpp"
-#include "thwack/geometry/shape_index.hpp"
+#include "thwack/combat/bullets.hpp"
+#include "thwack/index/shape_index.hpp"
 
 #include "support/landscape.hpp"
 

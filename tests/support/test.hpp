@@ -32,7 +32,7 @@ inline Approx about(double value, double margin = 1e-5) {
 
 /// `CHECK(close_to(hit.normal, {0.8, 0.6, 0}))`, within an absolute margin on each axis.
 template <glm::length_t N, class T>
-bool close_to(const glm::vec<N, T>& actual, const thwack::Exactly<glm::vec<N, double>>& expected,
+bool close_to(const glm::vec<N, T>& actual, const std::type_identity_t<glm::vec<N, double>>& expected,
               double margin = 1e-4) {
     for (glm::length_t axis = 0; axis < N; ++axis) {
         if (!(std::abs(static_cast<double>(actual[axis]) - expected[axis]) <= margin)) return false;

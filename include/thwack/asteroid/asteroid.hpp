@@ -21,6 +21,11 @@ struct BasicAsteroid {
                 Vec3<U>(original_half_extents)};
     }
 
+    [[nodiscard]] THWACK_INLINE auto validity() const noexcept {
+        return detail::positive<"radius">(radius) & detail::non_negative<"half_extents">(half_extents) &
+               detail::positive<"original_radius">(original_radius) &
+               detail::non_negative<"original_half_extents">(original_half_extents);
+    }
     THWACK_INLINE friend bool operator==(const BasicAsteroid&, const BasicAsteroid&) = default;
 };
 
@@ -30,6 +35,9 @@ struct BasicWear {
     T per_hit = static_cast<T>(0.015); ///< What one hit takes off.
     T floor = static_cast<T>(0.40);    ///< A rock below this is spent.
 
+    [[nodiscard]] THWACK_INLINE auto validity() const noexcept {
+        return detail::non_negative<"per_hit">(per_hit) & detail::non_negative<"floor">(floor);
+    }
     THWACK_INLINE friend bool operator==(const BasicWear&, const BasicWear&) = default;
 };
 
@@ -40,70 +48,60 @@ using Wear = BasicWear<float>;
 
 namespace thwack::detail::inline THWACK_ISA {
 
-template <Scalar T>
-[[nodiscard]] THWACK_INLINE Validity validate(const BasicAsteroid<T>& asteroid) noexcept {
-    return positive<"radius">(asteroid.radius) & non_negative<"half_extents">(asteroid.half_extents) &
-           positive<"original_radius">(asteroid.original_radius) &
-           non_negative<"original_half_extents">(asteroid.original_half_extents);
-}
-
-template <Scalar T>
-[[nodiscard]] THWACK_INLINE Validity validate(const BasicWear<T>& wear) noexcept {
-    return non_negative<"per_hit">(wear.per_hit) & non_negative<"floor">(wear.floor);
-}
-
 /// Half extents times numerator / denominator, and no more than `largest`. In double, so that floats round once.
 template <Scalar T>
 [[nodiscard]] THWACK_INLINE Vec3<T> rescaled(const Vec3<T>& half_extents, T numerator, T denominator) noexcept {
-    const double ratio = smaller(static_cast<double>(numerator) / static_cast<double>(denominator), 1e260);
+    constexpr double most_ratio = 1e260; // Times any valid size, this is still a number.
+    const double ratio = smaller(static_cast<double>(numerator) / static_cast<double>(denominator), most_ratio);
     const auto scale = [ratio](T half) {
         return is_number(half) ? static_cast<T>(smaller(static_cast<double>(half) * ratio, largest<double>)) : half;
     };
     return {scale(half_extents.x), scale(half_extents.y), scale(half_extents.z)};
 }
 
+/// The rock with `wear` taken off its radius, which stops at 0, and its hitbox in proportion.
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE BasicAsteroid<T> shrunk(const BasicAsteroid<T>& rock, const BasicWear<T>& wear) noexcept {
-    const T radius = larger(rock.radius - rock.original_radius * wear.per_hit, 0);
+[[nodiscard]] THWACK_INLINE BasicAsteroid<T> shrunk(const BasicAsteroid<T>& rock, T wear) noexcept {
+    const T radius = larger(rock.radius - wear, 0);
     return {radius, rescaled(rock.original_half_extents, radius, rock.original_radius), rock.original_radius,
             rock.original_half_extents};
 }
 
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE bool is_below_floor(const BasicAsteroid<T>& rock, const BasicWear<T>& wear) noexcept {
+[[nodiscard]] THWACK_INLINE bool is_below_floor(const BasicAsteroid<T>& rock, T floor) noexcept {
     // Hit 40 leaves exactly 40 %. Without the tolerance, rounding would end half of all rocks there and half at 41.
     constexpr T tolerance = static_cast<T>(1e-5);
-    return rock.radius == 0 || rock.radius < rock.original_radius * (wear.floor - tolerance);
+    return rock.radius == 0 || rock.radius < rock.original_radius * (floor - tolerance);
 }
 
 } // namespace thwack::detail::inline THWACK_ISA
 
-namespace thwack::inline THWACK_ISA {
+namespace thwack {
 
 /// A rock that has been worn from `original_radius` down to `radius`. Its next hit shrinks the box without a jump.
 template <Scalar T = float>
-[[nodiscard]] BasicAsteroid<T> make_asteroid(Exactly<T> radius, const Vec3<T>& half_extents,
-                                             Exactly<T> original_radius) noexcept {
+[[nodiscard]] THWACK_API BasicAsteroid<T> make_asteroid(std::type_identity_t<T> radius, const Vec3<T>& half_extents,
+                                                        std::type_identity_t<T> original_radius) noexcept {
     return {radius, half_extents, original_radius,
             radius > 0 ? detail::rescaled(half_extents, original_radius, radius) : half_extents};
 }
 
 /// A whole rock with this hitbox.
 template <Number N = float>
-[[nodiscard]] BasicAsteroid<Real<N>> make_asteroid(N radius, const Exactly<Vec3<Real<N>>>& half_extents) noexcept {
+[[nodiscard]] THWACK_API BasicAsteroid<Real<N>> make_asteroid(N radius, const Vec3<Real<N>>& half_extents) noexcept {
     return {static_cast<Real<N>>(radius), half_extents, static_cast<Real<N>>(radius), half_extents};
 }
 
-/// The same, in the precision of the hitbox.
+/// A whole rock, in the precision of its hitbox.
 template <Scalar T, Number N>
     requires(!std::same_as<T, Real<N>>)
-[[nodiscard]] BasicAsteroid<T> make_asteroid(N radius, const Vec3<T>& half_extents) noexcept {
+[[nodiscard]] THWACK_API BasicAsteroid<T> make_asteroid(N radius, const Vec3<T>& half_extents) noexcept {
     return make_asteroid(static_cast<T>(radius), half_extents);
 }
 
 /// A whole rock whose hitbox is a cube.
 template <Number N = float>
-[[nodiscard]] BasicAsteroid<Real<N>> make_asteroid(N radius = 10) noexcept {
+[[nodiscard]] THWACK_API BasicAsteroid<Real<N>> make_asteroid(N radius = 10) noexcept {
     return make_asteroid(radius, Vec3<Real<N>>(static_cast<Real<N>>(radius)));
 }
 
@@ -114,30 +112,18 @@ template <Number N = float>
 ///
 /// If either argument is invalid, the rock comes back unchanged.
 template <Scalar T = float>
-[[nodiscard]] BasicAsteroid<T> worn(BasicAsteroid<T> asteroid, const BasicWear<T>& wear = {}) noexcept {
-    if (!detail::check_input(detail::validate(asteroid) & detail::validate(wear), "worn")) return asteroid;
-    return detail::shrunk(asteroid, wear);
+[[nodiscard]] THWACK_API BasicAsteroid<T> worn(BasicAsteroid<T> asteroid, const BasicWear<T>& wear = {}) noexcept {
+    if (!detail::check_input(asteroid.validity() & wear.validity(), "worn")) return asteroid;
+    return detail::shrunk(asteroid, asteroid.original_radius * wear.per_hit);
 }
 
 /// Whether a rock that has just been hit is destroyed: radius < original_radius * 0.40, or the radius is 0.
 template <Scalar T = float>
-[[nodiscard]] bool is_spent(const BasicAsteroid<T>& asteroid, const BasicWear<T>& wear = {}) noexcept {
+[[nodiscard]] THWACK_API bool is_spent(const BasicAsteroid<T>& asteroid, const BasicWear<T>& wear = {}) noexcept {
     const detail::Validity radii =
         detail::non_negative<"radius">(asteroid.radius) & detail::positive<"original_radius">(asteroid.original_radius);
-    if (!detail::check_input(radii & detail::validate(wear), "is_spent")) return false;
-    return detail::is_below_floor(asteroid, wear);
+    if (!detail::check_input(radii & wear.validity(), "is_spent")) return false;
+    return detail::is_below_floor(asteroid, wear.floor);
 }
 
-/// The field that makes `shoot` and `ram` skip this rock, and the cause. Empty for a valid one.
-template <Scalar T>
-[[nodiscard]] std::optional<std::string_view> why_invalid(const BasicAsteroid<T>& asteroid) noexcept {
-    return detail::explain(detail::validate(asteroid));
-}
-
-/// The field that makes this wear unusable, and the cause. Empty when it is valid.
-template <Scalar T>
-[[nodiscard]] std::optional<std::string_view> why_invalid(const BasicWear<T>& wear) noexcept {
-    return detail::explain(detail::validate(wear));
-}
-
-} // namespace thwack::inline THWACK_ISA
+} // namespace thwack

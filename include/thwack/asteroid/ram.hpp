@@ -1,44 +1,96 @@
 // The asteroid spec's second pass: ships against rocks.
 #pragma once
 
-#include "thwack/asteroid/detail/rock_queries.hpp"
 #include "thwack/asteroid/hits.hpp"
 #include "thwack/asteroid/rock_index.hpp"
 
+#include <array>
 #include <cstddef>
 #include <functional>
 
-namespace thwack::inline THWACK_ISA {
+namespace thwack::detail::inline THWACK_ISA {
 
-/// Calls `on_hit` once for each ship that touches a rock, and returns the number of hits. Of several rocks it names the
-/// lowest index; under `follow_motion`, the first touched in the last `dt` seconds, and then the lowest.
-///
-/// Nothing is changed. If `on_hit` returns false, the hit is not counted.
-template <Scalar T, Range R, Number Seconds, std::invocable<const BasicRamHit<T>&> OnHit,
-          ElementFunction<R> P = std::identity>
-std::size_t ram(const BasicRockIndex<T>& index, R&& ships, Seconds dt, OnHit&& on_hit, P projection = {}) {
-    const detail::RockData<T>& rocks = detail::IndexAccess::data(index);
-    const auto tick = static_cast<T>(dt);
-    if (!detail::check_input(detail::validate(rocks.rules) & detail::non_negative<"dt">(tick), "ram")) return 0;
+/// The `Cast::test` of the spec's ship: a point, against a box that is grown by the radius that is the context.
+template <Scalar T>
+[[nodiscard]] bool test_grown_box(const Cast<T>& cast, std::uint32_t i, BasicHit<T>& hit) {
+    const IndexData<T>& index = *cast.index;
+    const T radius = *static_cast<const T*>(cast.context);
+    if (!sees(index, i, cast.filter)) return false;
+    if (cast.path.from == cast.path.to && !moves(index, i, cast.rewind)) {
+        hit = {0, cast.path.to, {0, 0, 0}, true};
+        return touches_grown(BasicSphere<T>{cast.path.to, radius}, core_in(index.records[i]));
+    }
+    Sweep rock = sweep_at(index, i, cast.rewind);
+    rock.frame.half += static_cast<double>(radius) * rock.frame.scale;
+    return find_hit(BasicSweptSphere<T>{cast.path.from, cast.path.to, 0}, rock, hit);
+}
 
+/// Reports the rocks that one valid ship touched, and returns how many hits counted.
+template <Scalar T, Mover<T> M, std::invocable<const BasicRamHit<T>&> OnHit>
+std::size_t ram_rocks(const IndexData<T>& index, const BasicRockRules<T>& rules, M ship, T dt, const Filter& filter,
+                      BasicRamHit<T> hit, OnHit& on_hit) {
+    if constexpr (std::same_as<M, Sweep>) {
+        if (!rules.follow_motion) ship = sweep_to(pose_at(ship, 1), Vec3d(0), Vec3d(0));
+    } else {
+        if (!rules.follow_motion) ship.from = ship.to;
+    }
+    Cast<T> cast = cast_of<3>(index, ship, rewind_for(index, dt), filter);
+    const T radius = cast.path.radius;
+    const bool is_grown = !rules.exact_ships && rules.rounding == 0 && !cast.is_bound;
+    if (is_grown) {
+        // The corner of a grown box is sqrt(3) radii from the rock.
+        cast = {test_grown_box<T>,
+                {cast.path.from, cast.path.to, saturated_sum(radius, radius * T{0.75})},
+                &index,
+                cast.rewind,
+                filter,
+                {},
+                &radius,
+                0,
+                true};
+    }
+    return fly_through<ReturnsReaction<OnHit, BasicRamHit<T>>>(
+        std::array{cast}, [&](std::uint32_t /*set*/, std::uint32_t i, const BasicHit<T>& contact) {
+            const Solid<T> rock = solid_at(index, i);
+            const SurfacePoint<T> surface = contact.started_inside || is_grown
+                                                ? nearest_surface(rock, contact.point)
+                                                : SurfacePoint<T>{contact.point, contact.normal, 0};
+            hit = {hit.ship,
+                   i,
+                   hit.ship_id,
+                   index.records[i].id,
+                   surface.point,
+                   surface.normal,
+                   {to_local(rock.core, surface.point), 4},
+                   rules.follow_motion ? contact.t : 1};
+            return detail::call_back<Reaction::stop>(on_hit, std::as_const(hit));
+        });
+}
+
+} // namespace thwack::detail::inline THWACK_ISA
+
+namespace thwack {
+
+/// Calls `on_hit` with a `RamHit` for each ship that touched a rock in the last `dt` seconds, while both moved. It
+/// names the first rock, and the lowest index on a tie; if `on_hit` returns `Reaction::pierce` or `ignore`, the next
+/// one too. A ship is any solid. Nothing is changed. Returns the number of hits.
+template <Scalar T, Range R, Number Seconds, Callback OnHit, ElementFunction<R> P = std::identity>
+THWACK_API std::size_t ram(const BasicRockIndex<T>& index, R&& ships, Seconds dt, OnHit&& on_hit, P projection = {}) {
     std::size_t hits = 0;
-    detail::for_each_entity(ships, projection, [&](std::size_t place, const auto& ship) {
-        if (!detail::is_alive(ship)) return;
-        const Vec3<T> position = detail::position_of<3, T>(ship);
-        const Vec3<T> start = rocks.rules.follow_motion ? position - detail::velocity_of<3, T>(ship) * tick : position;
-        const BasicSweptSphere<T> path{start, position, detail::radius_of<T>(ship)};
-        if (!detail::check_input(detail::number<"position">(position) & detail::non_negative<"radius">(path.radius) &
-                                     detail::number<"velocity">(start),
-                                 "ram", place)) {
-            return;
-        }
-        auto hit = detail::first_ram(rocks, path, tick);
-        if (!hit) return;
-        hit->ship = place;
-        hit->ship_id = detail::id_of(ship);
-        if (detail::report_hit(on_hit, *hit).counts) ++hits;
-    });
+    const auto tick = static_cast<T>(dt);
+    if constexpr (!std::invocable<OnHit&, const BasicRamHit<T>&>) {
+        static_assert(detail::never<OnHit>, "thwack: write ram's callback as [](const thwack::RamHit& hit) {}");
+    } else if (detail::check_input(index.rules().validity() & detail::non_negative<"dt">(tick), "ram")) {
+        detail::for_each_entity(ships, projection, [&](std::size_t i, const auto& ship) {
+            if (!detail::is_alive(detail::members_of(ship))) return;
+            if (const auto mover = detail::mover_of<3, T>(ship, tick, "ram", i)) {
+                hits += detail::ram_rocks<T>(detail::IndexAccess::data(index), index.rules(), *mover, tick,
+                                             detail::filter_of(ship),
+                                             {.ship = i, .ship_id = detail::id_of(detail::members_of(ship))}, on_hit);
+            }
+        });
+    }
     return hits;
 }
 
-} // namespace thwack::inline THWACK_ISA
+} // namespace thwack

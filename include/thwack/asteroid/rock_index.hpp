@@ -1,43 +1,52 @@
 // An index of rocks, for `shoot`, `blast` and `ram`.
 #pragma once
 
-#include "thwack/asteroid/detail/rock_data.hpp"
+#include "thwack/asteroid/detail/rock_targets.hpp"
 #include "thwack/asteroid/rock.hpp"
-#include "thwack/asteroid/rules.hpp"
-#include "thwack/geometry/box_index.hpp"
+#include "thwack/index/shape_index.hpp"
 
 #include <cstddef>
 #include <functional>
 
 namespace thwack {
 
-/// A `BoxIndex` of rocks, with each one's size and the rules for hitting them. It is only a cache: after a rollback,
-/// update it.
+/// A `BoxIndex` of rocks, with each one's size and the rules for hitting them. Every query sees the rocks as hits have
+/// worn them since the latest `update`.
 template <Scalar T>
-class BasicRockIndex {
+class BasicRockIndex : public BasicBoxIndex<T> {
 public:
     /// An empty index with the default rules.
     BasicRockIndex() = default;
 
     /// An empty index. Its rules never change.
-    THWACK_INLINE explicit BasicRockIndex(const BasicRockRules<T>& rules) noexcept : data_{rules} {}
-
-    /// Takes whatever rocks exist now, and returns how many were skipped as invalid. Null and dead ones are skipped
-    /// too, and all keep their places in the numbering. It allocates only when the range is longer than ever before.
-    template <Range R, ElementFunction<R> P = std::identity, class = detail::Isa>
-    std::size_t update(R&& rocks, P projection = {}) {
-        return detail::update_rocks(data_, rocks, projection);
+    THWACK_INLINE explicit BasicRockIndex(const BasicRockRules<T>& rules) noexcept : rocks_{rules} {
+        this->data_.follows_motion = rules.follow_motion;
     }
 
-    /// The rocks' live boxes, as worn by `shoot` since the latest `update`: for sight lines and every other query.
-    [[nodiscard]] const BasicBoxIndex<T>& boxes() const noexcept { return data_.boxes; }
+    /// Takes whatever rocks exist now, and returns how many were skipped as invalid. Null and dead ones are skipped
+    /// too, and all keep their indices. It allocates only when the range is longer than ever before.
+    template <Range R, ElementFunction<R> P = std::identity>
+    THWACK_API std::size_t update(R&& rocks, P projection = {}) {
+        detail::IndexData<T>& index = this->data_;
+        index.holds_rocks = true;
+        rocks_.reporting = detail::no_index;
+        const std::size_t invalid =
+            detail::update<3>(index, rocks, projection, [&](std::size_t i, const auto& rock) THWACK_INLINE_LAMBDA {
+                return detail::set_rock(index, rocks_, i, rock);
+            });
+        if (rocks_.sizes.size() < index.records.size()) detail::match_capacity(rocks_, index);
+        return invalid;
+    }
+
+    /// This index, as the `BoxIndex` that it is.
+    [[nodiscard]] const BasicBoxIndex<T>& boxes() const noexcept { return *this; }
 
     /// The rules that the index was made with.
-    [[nodiscard]] const BasicRockRules<T>& rules() const noexcept { return data_.rules; }
+    [[nodiscard]] const BasicRockRules<T>& rules() const noexcept { return rocks_.rules; }
 
 private:
-    friend detail::IndexAccess;
-    detail::RockData<T> data_;
+    friend detail::RockAccess;
+    detail::RockData<T> rocks_;
 };
 
 using RockIndex = BasicRockIndex<float>;

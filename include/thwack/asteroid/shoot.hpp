@@ -1,73 +1,114 @@
-// The asteroid spec's first pass: bullets against rocks, alone or together with other shapes.
+// The asteroid spec's first pass, bullets against rocks, and the other calls that wear a rock.
 #pragma once
 
-#include "thwack/asteroid/bullet_hit.hpp"
-#include "thwack/asteroid/detail/rock_queries.hpp"
 #include "thwack/asteroid/rock_index.hpp"
 #include "thwack/combat/shoot.hpp"
 
-#include <array>
 #include <cstddef>
-#include <functional>
+#include <optional>
+#include <utility>
 
-namespace thwack::inline THWACK_ISA {
+namespace thwack {
 
-/// Stops each bullet, in the order given, at the nearest rock on the segment that it flew in the last `dt` seconds,
-/// and calls `on_hit`. Returns the number of hits. A bullet's `radius` is read only under `RockRules::bullet_radius`.
-///
-/// Each hit wears the index's copy of the rock, so later bullets and queries meet what is left. The game's own structs
-/// are not written: see `apply_hit`. `on_hit` may return a `Reaction`. If it returns false, nothing is worn or counted,
-/// and that bullet is done.
-template <Scalar T, Range R, Number Seconds, std::invocable<const BasicBulletHit<T>&> OnHit,
-          ElementFunction<R> P = std::identity>
-std::size_t shoot(BasicRockIndex<T>& index, R&& bullets, Seconds dt, OnHit&& on_hit, P projection = {}) {
-    detail::RockData<T>& rocks = detail::IndexAccess::data(index);
-    const auto tick = static_cast<T>(dt);
-    if (!detail::begin_pass(rocks, tick)) return 0;
-
-    std::size_t hits = 0;
-    const auto read = [tick, has_radius = rocks.rules.bullet_radius](const auto& bullet)
-                          THWACK_INLINE_LAMBDA { return detail::rock_shot_of<T>(bullet, tick, has_radius); };
-    const auto resolve = [&](std::size_t place, const auto& entity, detail::Candidates near_rocks)
-                             THWACK_NOINLINE_LAMBDA {
-                                 detail::Bullet<T> bullet = detail::bullet_of(entity, read(entity), tick, place);
-                                 if (!detail::check_bullet(bullet, near_rocks)) return;
-                                 detail::RockTargets<T, OnHit> targets(rocks, on_hit, bullet, near_rocks);
-                                 hits += detail::fly_through(targets);
-                             };
-    detail::for_each_path<detail::PathBatch<T, detail::Wanted::first_hit>>(&detail::IndexAccess::data(rocks.boxes),
-                                                                           bullets, projection, tick, read, resolve);
-    return hits;
+/// An index's rocks, as targets for `shoot`. `on_hit` takes a `BulletHit`. Each hit that counts wears the index's copy
+/// of the rock, so later bullets and queries meet what is left. `apply_hit` wears the game's own.
+template <Scalar T, Callback OnHit>
+[[nodiscard]] THWACK_API auto against(BasicRockIndex<T>& index, OnHit&& on_hit) {
+    return detail::RockTargets<T, OnHit>{
+        detail::IndexAccess::data(index), {detail::RockAccess::rocks(index)}, std::forward<OnHit>(on_hit)};
 }
 
-/// With two indexes, each bullet meets rocks and shapes together, nearest first, and a rock first on a tie. So a
-/// rock gives cover to a ship behind it, and not to one in front. A bullet's `radius` is always read, and its `mask`
-/// applies only to the shapes. Returns the number of hits of both kinds.
-template <Scalar T, ShapeIndexOf<T, 3> Shapes, Range R, Number Seconds,
-          std::invocable<const BasicBulletHit<T>&> OnRockHit, std::invocable<const BasicTargetHit<T>&> OnTargetHit,
-          ElementFunction<R> P = std::identity>
-std::size_t shoot(BasicRockIndex<T>& rock_index, Shapes& shape_index, R&& bullets, Seconds dt, OnRockHit&& on_rock_hit,
-                  OnTargetHit&& on_target_hit, P projection = {}) {
-    detail::RockData<T>& rocks = detail::IndexAccess::data(rock_index);
-    auto& shapes = detail::IndexAccess::data(shape_index);
-    const auto tick = static_cast<T>(dt);
-    if (!detail::begin_pass(rocks, tick)) return 0;
-    detail::cover_motion(shapes, tick);
+/// A rock or an `Asteroid` that is not a temporary, or a pointer of any kind to one.
+template <class E>
+concept RockHandle = detail::Indirect<E> || detail::ReferenceWrapper<E> ||
+                     (std::is_lvalue_reference_v<E> && GameStruct<std::remove_reference_t<E>>);
 
-    std::size_t hits = 0;
-    const auto read = [tick](const auto& bullet)
-                          THWACK_INLINE_LAMBDA { return detail::wide_shot_of<3, T>(bullet, tick); };
-    const auto resolve = [&](std::size_t place, const auto& entity,
-                             std::array<detail::Candidates, 2> candidates) THWACK_NOINLINE_LAMBDA {
-        const detail::Bullet<T> bullet = detail::bullet_of(entity, read(entity), tick, place);
-        if (!detail::check_bullet(bullet, candidates[0])) return;
-        detail::RockTargets<T, OnRockHit> first(rocks, on_rock_hit, bullet, candidates[0]);
-        auto second = detail::shape_targets<3>(shapes, on_target_hit, bullet, candidates[1], entity);
-        hits += detail::fly_through(first, second);
-    };
-    detail::for_each_path<detail::TwoPathBatches<T>>({&detail::IndexAccess::data(rocks.boxes), &shapes}, bullets,
-                                                     projection, tick, read, resolve);
-    return hits;
+/// Takes a hit's wear off the size that a game's rock has now, so hits add up in any order. Where the rock has the
+/// members, this also adds the push to `velocity` and the spin to `spin`, and clears `alive` if the rock is spent.
+template <Scalar T, RockHandle Handle>
+THWACK_API void apply_hit(const BasicBulletHit<T>& hit, Handle&& rock) noexcept {
+    using E = std::remove_reference_t<Handle>;
+    if constexpr (detail::Indirect<E> || detail::ReferenceWrapper<E>) {
+        if (!detail::is_null(rock)) thwack::apply_hit(hit, detail::referent(rock));
+    } else {
+        BasicAsteroid<T> size = detail::current_size(rock, hit.asteroid);
+        const auto radii =
+            detail::non_negative<"radius">(size.radius) & detail::positive<"original_radius">(size.original_radius);
+        if (!detail::check_input(radii & detail::non_negative<"wear">(hit.wear), "apply_hit")) return;
+        size = detail::shrunk(size, hit.wear);
+        detail::write_size(rock, size);
+        detail::add_motion(rock, hit.push, hit.spin);
+        static_cast<void>(detail::is_alive(rock)); // A misspelt flag is a compile error.
+        if constexpr (detail::HasAlive<E>) {
+            if (detail::is_below_floor(size, hit.floor)) rock.alive = false;
+        }
+    }
 }
 
-} // namespace thwack::inline THWACK_ISA
+/// Splash damage. Wears each rock that a sphere touches by `damage` of its original radius, lowest index first, and
+/// calls `on_hit` with a `BulletHit` at the rock's nearest point. `Reaction::ignore` spares a rock. Returns the number
+/// of hits. It may be called from `shoot`'s callback. Braces stand for `{center, radius}`.
+template <Scalar T, GameStruct S = detail::BracedBall<3, T>, Number Damage, Callback OnHit>
+THWACK_API std::size_t blast(BasicRockIndex<T>& index, const S& sphere, Damage damage, OnHit&& on_hit) {
+    using namespace detail;
+    IndexData<T>& boxes = IndexAccess::data(index);
+    RockData<T>& rocks = RockAccess::rocks(index);
+    const BasicSphere<T> ball = detail::sphere_of<3, T>(sphere);
+    const Filter filter = detail::filter_of(sphere);
+    if (!check_input(non_negative<"damage">(static_cast<T>(damage)) & ball.validity() &
+                         validate_rocks(boxes, rocks.rules),
+                     "blast"))
+        return 0;
+
+    // A hit's point is rounded, and may lie that far off its rock.
+    constexpr T rounding = 8 * epsilon<T>;
+    const T reach = saturated_sum(ball.radius, max_component(detail::abs(ball.center)) * rounding);
+    Tally hits;
+    for_each_near(boxes, {ball.center, ball.center, reach}, [&](std::uint32_t i) {
+        const Solid<T> rock = solid_at(boxes, i);
+        if (distance_to(rock, ball.center) - max_component(rock.core.half_extents) * rounding > reach ||
+            !sees(boxes, i, filter) || rocks.sizes[i].radius == 0)
+            return;
+        // A shot with no length is directed along -normal, which is away from the sphere's centre.
+        const SurfacePoint<T> surface = nearest_surface(rock, ball.center);
+        const Bullet<T> shot{{ball.center, ball.center}, 0, 0, no_id, filter};
+        hits.add(detail::report_hit(boxes, rocks, shot, i, {0, surface.point, surface.normal}, static_cast<T>(damage),
+                                    on_hit));
+    });
+    return hits.count;
+}
+
+/// One bullet against one rock, with no index, over the last `dt` seconds. Nothing is changed, and the hit's indices
+/// are 0. Anything dead or invalid gives no hit.
+template <GameStruct S = Projectile, GameStruct E = Rock, Scalar T = detail::ShapePrecision<S, E>, Number Seconds = T>
+[[nodiscard]] THWACK_API std::optional<BasicBulletHit<T>>
+bullet_hit(const S& shot, const E& rock, const BasicRockRules<T>& rules = {}, Seconds dt = 0) noexcept {
+    using namespace detail;
+    const auto tick = static_cast<T>(dt);
+    const Bullet<T> bullet = detail::bullet_of(shot, detail::shot_of<3, T>(shot, tick), tick, 0);
+    if (!detail::is_alive(shot) || !detail::is_alive(rock) ||
+        ((detail::layers_of(rock) | no_mask) & bullet.filter.own_mask) == 0)
+        return std::nullopt;
+    const BasicAsteroid<T> size = detail::asteroid_of<T>(rock);
+    const BasicBox<T> box{detail::position_of<3, T>(rock), size.half_extents, detail::orientation_of<T>(rock)};
+    const Motion<T> motion = rules.follow_motion ? detail::motion_of<3, T>(rock, box.center) : Motion<T>{};
+    if (!check_input(non_negative<"dt">(tick) & bullet.path.validity() & size.validity() & box.validity() &
+                         motion.validity() & rules.validity(),
+                     "bullet_hit"))
+        return std::nullopt;
+
+    Record<T> record = record_of(hitbox_of(box, rules.rounding), detail::id_of(rock), 0);
+    static_cast<void>(set_speed(record, motion, 0));
+    const Rewind<T> rewind =
+        record.half_extents_and_speed[3] > 0 ? rewind_for(motion_kind<3, T, E>(), tick) : Rewind<T>{};
+    BasicHit<T> contact;
+    if (!(rewind.travel > 0 ? find_hit(bullet.path, record, motion, rewind, contact)
+                            : find_hit(bullet.path, record, contact)))
+        return std::nullopt;
+    if (rules.sample_steps > 0 && bullet.path.radius == 0 &&
+        !move_to_sample(bullet.path, sweep_to(solid_in(record), motion, rewind), rules.sample_steps, contact))
+        return std::nullopt;
+    return impact(bullet, contact, record, size, rules.wear.per_hit, rules);
+}
+
+} // namespace thwack

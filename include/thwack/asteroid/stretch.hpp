@@ -6,7 +6,7 @@
 
 #include <cstdint>
 
-namespace thwack::inline THWACK_ISA {
+namespace thwack {
 
 /// The scale of a rock along each of its local axes, from its mesh seed. For x, y and z in turn, with u uniform:
 ///
@@ -16,7 +16,7 @@ namespace thwack::inline THWACK_ISA {
 /// The rock's half extents are radius * stretch if a field laid it out. The result is rounded to float
 /// even when `T` is double, and is the same on every platform and in every release.
 template <Scalar T = float>
-[[nodiscard]] Vec3<T> asteroid_stretch(std::uint64_t seed) noexcept {
+[[nodiscard]] THWACK_API Vec3<T> asteroid_stretch(std::uint64_t seed) noexcept {
     detail::Random random{seed};
     // 3 + 4 u is five times the factor. The five cancels in the division by the mean.
     const auto draw = [&] { return 3 * detail::fixed_one + 4 * detail::draw_fraction(random); };
@@ -30,4 +30,4 @@ template <Scalar T = float>
     return {over_mean(x), over_mean(y), over_mean(z)};
 }
 
-} // namespace thwack::inline THWACK_ISA
+} // namespace thwack

@@ -19,7 +19,7 @@ namespace thwack::detail {
 #ifdef __wasm__
 inline constexpr std::size_t batch_size = 64;
 #else
-inline constexpr std::size_t batch_size = 256;
+inline constexpr std::size_t batch_size = 128;
 #endif
 
 /// Lists have this much room past their end, so that the last SIMD group can be padded.

@@ -1,53 +1,79 @@
-// Bullets against ships, enemies or any other shapes.
+// Bullets against ships, enemies, walls, rocks and shields, all in one pass.
 #pragma once
 
-#include "thwack/combat/detail/shape_targets.hpp"
-#include "thwack/combat/reaction.hpp"
-#include "thwack/geometry/shape_index.hpp"
+#include "thwack/combat/bullets.hpp"
+#include "thwack/combat/detail/targets.hpp"
+#include "thwack/index/shape_index.hpp"
 
 #include <cstddef>
 #include <functional>
+#include <tuple>
+#include <utility>
 
-namespace thwack::inline THWACK_ISA {
+namespace thwack {
 
-/// A shape index, const or not. Under `follow_motion`, a const one is slower after a long tick.
-template <class Index, class T, int N>
-concept ShapeIndexOf = std::derived_from<std::remove_const_t<Index>, BasicShapeIndex<T, N>>;
+/// What `against` returns.
+template <class S>
+concept TargetSet = detail::Targets<S>;
 
-/// For each bullet in turn, calls `on_hit` with the shapes on the path that it flew in the last `dt` seconds, nearest
-/// first. `on_hit` may return a `Reaction`; by default the first shape stops the bullet. Returns the number of hits.
+/// Any index, const or not.
+template <class Reference, class Index = std::remove_cvref_t<Reference>>
+concept AnyIndex =
+    std::derived_from<Index, SpatialIndex<float, 3>> || std::derived_from<Index, SpatialIndex<float, 2>> ||
+    std::derived_from<Index, SpatialIndex<double, 3>> || std::derived_from<Index, SpatialIndex<double, 2>>;
+
+/// An index's shapes, as targets for `shoot`. `on_hit` takes a `TargetHit`, or in the plane a `TargetHit2D`.
+template <Scalar T, int N, Callback OnHit>
+[[nodiscard]] THWACK_API auto against(SpatialIndex<T, N>& index, OnHit&& on_hit) {
+    return detail::ShapeTargets<T, N, detail::IndexData<T>, OnHit>{detail::IndexAccess::data(index),
+                                                                   std::forward<OnHit>(on_hit)};
+}
+
+/// A const index's shapes, as targets for `shoot`. It cannot fit the bounds of fast shapes to a long tick, so it may be
+/// slower.
+template <Scalar T, int N, Callback OnHit>
+[[nodiscard]] THWACK_API auto against(const SpatialIndex<T, N>& index, OnHit&& on_hit) {
+    return detail::ShapeTargets<T, N, const detail::IndexData<T>, OnHit>{detail::IndexAccess::data(index),
+                                                                         std::forward<OnHit>(on_hit)};
+}
+
+/// An index's shapes or rocks, with the range and the projection of its latest `update`. `shoot` reads `alive` from
+/// those, so a target that a callback kills stops no later bullet, and leaves the index.
+template <AnyIndex Index, Range R, Callback OnHit, ElementFunction<R> P = std::identity>
+[[nodiscard]] THWACK_API auto against(Index& index, R&& targets, OnHit&& on_hit, P projection = {}) {
+    static_assert(!std::is_const_v<Index>, "thwack: the dead cannot leave a const index; leave the targets out");
+    static_assert(
+        requires { detail::first_of(targets) + (detail::end_of(targets) - detail::first_of(targets)); },
+        "thwack: these targets have no random access; leave them out, and call index.remove(i) on a kill");
+    auto all = against(index, std::forward<OnHit>(on_hit));
+    return detail::LivingTargets<decltype(all), R, P>{std::move(all), std::forward<R>(targets), projection};
+}
+
+/// Takes each bullet in turn along the path that it flew in the last `dt` seconds, while the targets moved too. It
+/// calls back with each target that the bullet meets, nearest first, and the earlier `against` on a tie. The first one
+/// stops the bullet, unless its callback returns another `Reaction`. Returns the number of hits.
 ///
-/// A bullet has `from` and `to`, or a position and a `velocity`. It may have a `radius`, a `mask`, an `id`, `alive`,
-/// and a `shooter_id`, whose shape it never hits. None of the game's structs is written.
-template <Scalar T, int N, Range R, Number Seconds, std::invocable<const BasicTargetHit<T, N>&> OnHit,
-          ElementFunction<R> P = std::identity>
-std::size_t shoot(const BasicShapeIndex<T, N>& index, R&& bullets, Seconds dt, OnHit&& on_hit, P projection = {}) {
-    const detail::IndexData<T>& shapes = detail::IndexAccess::data(index);
-    const auto tick = static_cast<T>(dt);
-    if (!detail::check_input(detail::non_negative<"dt">(tick), "shoot")) return 0;
-
-    std::size_t hits = 0;
-    const auto read = [tick](const auto& bullet)
-                          THWACK_INLINE_LAMBDA { return detail::wide_shot_of<N, T>(bullet, tick); };
-    const auto resolve = [&](std::size_t place, const auto& entity, detail::Candidates candidates)
-                             THWACK_NOINLINE_LAMBDA {
-                                 detail::Bullet<T> bullet = detail::bullet_of(entity, read(entity), tick, place);
-                                 if (!detail::check_bullet(bullet, candidates)) return;
-                                 auto targets = detail::shape_targets<N>(shapes, on_hit, bullet, candidates, entity);
-                                 hits += detail::fly_through(targets);
-                             };
-    detail::for_each_path<detail::PathBatch<T, detail::Wanted::first_hit>>(&shapes, bullets, projection, tick, read,
-                                                                           resolve);
-    return hits;
+/// After the last `against` may come a projection for the bullets. A bullet has `from` and `to`, or a position and a
+/// `velocity` or a `previous_position`. It may have a `radius`, a `mask`, an `id`, `alive`, and a `shooter_id`, whose
+/// shapes it never hits. None of the game's structs is written.
+template <Range R, Number Seconds, TargetSet First, std::destructible... Rest>
+THWACK_API std::size_t shoot(R&& bullets, Seconds dt, First first, Rest... rest) {
+    const auto tick = static_cast<typename First::Precision>(dt);
+    if constexpr ((TargetSet<Rest> && ...)) {
+        std::identity projection;
+        return detail::bullet_pass(bullets, tick, projection, first, rest...);
+    } else {
+        return [&]<std::size_t... Sets>(std::index_sequence<Sets...>, std::tuple<Rest&...> all) {
+            return detail::bullet_pass(bullets, tick, std::get<sizeof...(Sets)>(all), first, std::get<Sets>(all)...);
+        }(std::make_index_sequence<sizeof...(Rest) - 1>{}, {rest...});
+    }
 }
 
-/// The same. It first fits the bounds of fast shapes to the tick's length, which a const index cannot do.
-template <Scalar T, int N, Range R, Number Seconds, std::invocable<const BasicTargetHit<T, N>&> OnHit,
-          ElementFunction<R> P = std::identity>
-std::size_t shoot(BasicShapeIndex<T, N>& index, R&& bullets, Seconds dt, OnHit&& on_hit, P projection = {}) {
-    if (detail::non_negative<"dt">(static_cast<T>(dt)).valid)
-        detail::cover_motion(detail::IndexAccess::data(index), static_cast<T>(dt));
-    return thwack::shoot(std::as_const(index), bullets, dt, on_hit, projection);
+/// `shoot` at one index: short for `shoot(bullets, dt, against(index, on_hit), projection)`.
+template <AnyIndex Index, Range R, Number Seconds, Callback OnHit, ElementFunction<R> P = std::identity>
+THWACK_API std::size_t shoot(Index&& index, R&& bullets, Seconds dt, OnHit&& on_hit, P projection = {}) {
+    auto targets = against(index, on_hit);
+    return detail::bullet_pass(bullets, static_cast<typename decltype(targets)::Precision>(dt), projection, targets);
 }
 
-} // namespace thwack::inline THWACK_ISA
+} // namespace thwack

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <span> // For the iterator concepts: <iterator> would bring in the streams.
 #include <utility>
 
 namespace thwack::detail {
@@ -79,6 +80,14 @@ template <class E>
 
 template <class R>
 using ElementOf = std::remove_reference_t<decltype(*detail::first_of(std::declval<R&>()))>;
+
+/// A range that can be read more than once. An engine's own container, such as Unreal's `TArray`, may have iterators
+/// that do not say so, but one that knows its length or has subscripts holds its elements.
+template <class R>
+concept MultiPass =
+    std::forward_iterator<decltype(detail::first_of(std::declval<R&>()))> ||
+    (std::copy_constructible<decltype(detail::first_of(std::declval<R&>()))> &&
+     (requires(R& range) { range[0]; } || requires(R& range) { range.Num(); } || (SizedRange<R> && Iterable<const R>)));
 
 template <class F, class E>
 concept TakesElement = std::invocable<F&, E&> || std::invocable<F&, decltype(detail::referent(std::declval<E&>()))>;

@@ -5,7 +5,6 @@
 
 #include "thwack/core/convert.hpp"
 #include "thwack/core/id.hpp"
-#include "thwack/core/roles.hpp"
 
 /// Whether `E` has a data member or a getter of this name.
 #define THWACK_HAS(name) (requires(E& e) { e.name; } || requires(E& e) { e.name(); })
@@ -18,6 +17,18 @@
 #define THWACK_HAS_WORDS(snake, camel, Pascal) (THWACK_HAS_MARKED(snake) || THWACK_HAS_WORD(camel, Pascal))
 
 namespace thwack {
+
+/// Any struct, class or union. A call checks the members where it reads them, so that a missing one gives one error
+/// that names it.
+template <class E>
+concept GameStruct = std::is_class_v<E> || std::is_union_v<E>;
+
+/// A struct with `from` and `to`.
+template <class E>
+concept PathLike = GameStruct<E> && requires(const E& e) {
+    e.from;
+    e.to;
+};
 
 /// An integer or an enum of up to 32 bits, with a bit for each collision layer.
 template <class V>
@@ -84,6 +95,7 @@ template <class E, int N> concept HasVelocityVector = requires(const E& e) { { e
 template <class E> concept HasVxy = requires(const E& e) { { e.vx } -> Number; { e.vy } -> Number; };
 template <class E> concept HasVxyz = HasVxy<E> && requires(const E& e) { { e.vz } -> Number; };
 template <class E> concept HasSpinVector = requires(const E& e) { { e.spin } -> VectorOf<3>; };
+template <class E> concept HasSpinNumber = requires(const E& e) { { e.spin } -> Number; };
 template <class E> concept HasWxyz = requires(const E& e) { { e.wx } -> Number; { e.wy } -> Number; { e.wz } -> Number; };
 template <class E> concept HasQuaternion = requires(const E& e) { { e.orientation } -> QuaternionMember; };
 template <class E> concept HasRotation = !NamesOrientation<E> && requires(const E& e) { { e.rotation } -> QuaternionMember; };
@@ -125,7 +137,7 @@ using PrecisionOf = typename PrecisionOfVector<std::remove_cvref_t<V>>::type;
 
 /// The first `N` components of a vector.
 template <int N, Scalar T, VectorOf<N> V>
-[[nodiscard]] constexpr glm::vec<N, T, glm::defaultp> vector_from(const V& v) noexcept {
+[[nodiscard]] constexpr VecN<N, T> vector_from(const V& v) noexcept {
     if constexpr (N == 2) {
         return make_vec<T>(detail::component<0>(v), detail::component<1>(v));
     } else {
@@ -135,7 +147,7 @@ template <int N, Scalar T, VectorOf<N> V>
 
 /// Reads a position. Narrowing one from double to float would move it, so that does not compile.
 template <int N, Scalar T, std::destructible V>
-[[nodiscard]] constexpr glm::vec<N, T, glm::defaultp> point_from(const V& v) noexcept {
+[[nodiscard]] constexpr VecN<N, T> point_from(const V& v) noexcept {
     if constexpr (N == 2 && Vector3Like<V>) {
         static_assert(never<V>, "thwack: this call is 2D; flatten the position with thwack::xy or thwack::xz");
         return {};
@@ -153,7 +165,7 @@ template <int N, Scalar T, std::destructible V>
 }
 
 template <int N, Scalar T, GameStruct E>
-[[nodiscard]] constexpr glm::vec<N, T, glm::defaultp> position_of(const E& entity) noexcept {
+[[nodiscard]] constexpr VecN<N, T> position_of(const E& entity) noexcept {
     return detail::point_from<N, T>(detail::position_member(entity));
 }
 
@@ -185,7 +197,7 @@ template <Scalar T, GameStruct E>
 
 /// Zero where there is none.
 template <int N, Scalar T, GameStruct E>
-[[nodiscard]] constexpr glm::vec<N, T, glm::defaultp> velocity_of(const E& entity) noexcept {
+[[nodiscard]] constexpr VecN<N, T> velocity_of(const E& entity) noexcept {
     if constexpr (HasVelocityVector<E, N>) {
         return detail::vector_from<N, T>(entity.velocity);
     } else if constexpr (HasVelocity<E, N> && N == 3) {
@@ -195,13 +207,13 @@ template <int N, Scalar T, GameStruct E>
     } else {
         static_assert(!HintsAtVelocity<E>, "thwack: a velocity must be `velocity` or `vx, vy` (and `vz` in 3D), with "
                                            "as many components as the position; or pass a projection");
-        return glm::vec<N, T, glm::defaultp>(T{0});
+        return VecN<N, T>(T{0});
     }
 }
 
 /// How far it moved in the last `dt` seconds: from its `previous_position` if it has one, and else along its velocity.
 template <int N, Scalar T, GameStruct E>
-[[nodiscard]] constexpr glm::vec<N, T, glm::defaultp> travel_of(const E& entity, [[maybe_unused]] T dt) noexcept {
+[[nodiscard]] constexpr VecN<N, T> travel_of(const E& entity, [[maybe_unused]] T dt) noexcept {
     if constexpr (HasPreviousPosition<E>) {
         return detail::position_of<N, T>(entity) - detail::point_from<N, T>(entity.previous_position);
     } else {
@@ -212,16 +224,18 @@ template <int N, Scalar T, GameStruct E>
     }
 }
 
-/// Zero where there is none.
-template <Scalar T, GameStruct E>
+/// Radians a second about the world's axes, of which the plane has only z. Zero where there is none.
+template <int N, Scalar T, GameStruct E>
 [[nodiscard]] constexpr Vec3<T> spin_of(const E& entity) noexcept {
-    if constexpr (HasSpinVector<E>) {
+    if constexpr (N == 3 && HasSpinVector<E>) {
         return detail::vector_from<3, T>(entity.spin);
-    } else if constexpr (HasWxyz<E>) {
+    } else if constexpr (N == 3 && HasWxyz<E>) {
         return make_vec<T>(entity.wx, entity.wy, entity.wz);
+    } else if constexpr (N == 2 && HasSpinNumber<E>) {
+        return make_vec<T>(0, 0, entity.spin);
     } else {
-        static_assert(!HintsAtSpin<E>, "thwack: a spin must be a 3D vector `spin`, or `wx, wy, wz`; "
-                                       "or pass a projection");
+        static_assert(!HintsAtSpin<E>, "thwack: a spin must be a 3D vector `spin`, or `wx, wy, wz`, or in 2D a number "
+                                       "`spin`; or pass a projection");
         return Vec3<T>(T{0});
     }
 }
@@ -245,15 +259,15 @@ template <GameStruct E>
     return detail::id_of(entity);
 }
 
-/// `no_id` where there is none.
-template <GameStruct E>
+/// `no_id` where there is none. A bullet's or a path's `owner` is surely its shooter, but a solid's need not be.
+template <bool IsShot = true, GameStruct E>
 [[nodiscard]] constexpr std::uint64_t shooter_id_of(const E& entity) noexcept {
     if constexpr (HasShooterId<E>) {
         return RequiredId(entity.shooter_id);
     } else if constexpr (!NamesShooterId<E> && requires { requires IdMember<decltype(entity.shooterId)>; }) {
         return RequiredId(entity.shooterId);
     } else {
-        static_assert(!HintsAtShooterId<E> && !HintsAtOwner<E>,
+        static_assert(!IsShot || (!HintsAtShooterId<E> && !HintsAtOwner<E>),
                       "thwack: a shooter must be a member `shooter_id` or `shooterId`: an integer, "
                       "an enum or a pointer; or pass a projection");
         return no_id;

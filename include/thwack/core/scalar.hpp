@@ -16,10 +16,6 @@ concept Scalar = std::same_as<T, float> || std::same_as<T, double>;
 template <class T>
 concept Number = std::is_arithmetic_v<std::remove_cvref_t<T>> && !std::same_as<std::remove_cvref_t<T>, bool>;
 
-/// A parameter that converts to `T` and takes no part in deducing it, so that `5` may stand beside floats.
-template <class T>
-using Exactly = std::type_identity_t<T>;
-
 /// The precision for a call on these numbers: double if any of them is wider than a float, and otherwise float.
 template <Number... Ns>
 using Real = std::conditional_t<((std::floating_point<Ns> && !std::same_as<Ns, float>) || ...), double, float>;
@@ -27,6 +23,10 @@ using Real = std::conditional_t<((std::floating_point<Ns> && !std::same_as<Ns, f
 } // namespace thwack
 
 namespace thwack::detail {
+
+/// A parameter that converts to `T` and takes no part in deducing it, so that `5` may stand beside floats.
+template <class T>
+using Exactly = std::type_identity_t<T>;
 
 inline constexpr double pi = 3.14159265358979323846;
 inline constexpr double half_pi = pi / 2;

@@ -21,6 +21,10 @@ using Vec2 = glm::vec<2, T, glm::defaultp>;
 template <class T>
 using Vec3 = glm::vec<3, T, glm::defaultp>;
 
+/// `Vec2` or `Vec3`.
+template <int N, class T>
+using VecN = glm::vec<N, T, glm::defaultp>;
+
 /// `glm::quat` or `glm::dquat`.
 template <class T>
 using Quat = glm::qua<T, glm::defaultp>;

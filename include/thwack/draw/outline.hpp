@@ -26,15 +26,16 @@ THWACK_API void outline(const S& shape, F&& sink) {
     constexpr int n = detail::dimension_of<S>;
     using T = detail::ShapePrecision<S>;
     const detail::LineWriter<n, T, F> out(sink);
-    if constexpr (detail::SweptSolid<S>) {
+    if constexpr (detail::HasTwoPoses<S>) {
         const auto swept = detail::swept_of<n, T>(shape);
-        if (detail::check_input(detail::validate_in<n>(swept), "outline")) detail::draw_swept(out, swept);
+        if (detail::check_input(swept.from.validity(n) & swept.to.validity(n), "outline"))
+            detail::draw_swept(out, swept);
     } else if constexpr (PathLike<S> && !detail::HasShape<S>) {
-        const auto path = detail::lifted_path<n, double>(shape);
+        const auto path = detail::path_of<n, double>(shape);
         if (detail::check_input(detail::validate(path), "outline")) detail::draw_path(out, path);
     } else {
         const auto solid = detail::solid_of<n, T>(shape);
-        if (detail::check_input(detail::validate_in<n>(solid), "outline")) detail::draw_solid(out, solid);
+        if (detail::check_input(solid.validity(n), "outline")) detail::draw_solid(out, solid);
     }
 }
 

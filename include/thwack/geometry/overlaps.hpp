@@ -1,17 +1,16 @@
-// Whether two still solids touch, and a solid's closest point. The asteroid spec's ship test comes first.
+// Two solids at one instant: whether they touch, and how far apart they are. The asteroid spec's ship test comes first.
 //
-// The forms for an oriented box (OBB) also take braces. A call on a game's own structs works in double if either
-// position is a double.
+// Braces stand for a sphere, `{center, radius}`, and for a box, `{center, half_extents, orientation}`. A call works in
+// double if either position is a double.
 #pragma once
 
-#include "thwack/geometry/detail/box_overlap.hpp"
 #include "thwack/geometry/detail/read_solids.hpp"
 #include "thwack/geometry/detail/solid_pairs.hpp"
-#include "thwack/geometry/detail/solid_queries.hpp"
 
 #include <bit>
+#include <optional>
 
-namespace thwack::inline THWACK_ISA {
+namespace thwack {
 
 /// The asteroid spec's ship test. It grows each half extent by the sphere's radius, and tests the centre:
 ///
@@ -19,93 +18,85 @@ namespace thwack::inline THWACK_ISA {
 ///     hit   = |local.x| <= hx + radius  and  |local.y| <= hy + radius  and  |local.z| <= hz + radius
 ///
 /// At a corner it reaches 0.73 radii further than `overlaps`. False for an invalid shape.
-template <Scalar T = float>
-[[nodiscard]] THWACK_INLINE bool in_grown_box(const BasicSphere<T>& sphere, const BasicBox<T>& box) noexcept {
-    return detail::check_input(detail::validate(sphere) & detail::validate(box), "in_grown_box") &&
+template <Scalar Precision = float, GameStruct B = detail::BracedBox<Precision>,
+          GameStruct S = detail::BracedBeside<detail::BracedBall, Precision, B>>
+[[nodiscard]] THWACK_INLINE bool in_grown_box(const S& ship, const B& rock) noexcept {
+    using T = detail::ShapePrecision<S, B>;
+    const BasicSphere<T> sphere = detail::sphere_of<3, T>(ship);
+    const BasicBox<T> box = detail::box_of<T>(rock);
+    return detail::check_input(sphere.validity() & box.validity(), "in_grown_box") &&
            detail::touches_grown(sphere, box);
 }
 
-/// The same on a game's own structs.
-template <BoxLike B = Box, SphereLike S = BasicSphere<PositionPrecision<B>>>
-    requires OwnShape<S> || OwnShape<B>
-[[nodiscard]] bool in_grown_box(const S& sphere, const B& box) noexcept {
-    using T = Real<PositionPrecision<S>, PositionPrecision<B>>;
-    return thwack::in_grown_box(detail::sphere_of<T>(sphere), detail::box_of<T>(box));
-}
-
-/// Whether a sphere and a box share a point. False for an invalid shape.
-template <Scalar T = float>
-[[nodiscard]] THWACK_INLINE bool overlaps(const BasicSphere<T>& sphere, const BasicBox<T>& box) noexcept {
-    return detail::filtered_overlap(sphere, box,
-                                    [&] { return detail::checked_touches(sphere.center, sphere.radius, box); });
-}
-
-/// Whether two boxes share a point. False for an invalid shape.
-template <Scalar T = float>
-[[nodiscard]] bool overlaps(const BasicBox<T>& first, const BasicBox<T>& second) noexcept {
-    return detail::check_input(detail::validate(first) & detail::validate(second), "overlaps") &&
-           detail::touches(first, second);
-}
-
-/// The first struct is a box if it has half extents, and otherwise a sphere.
-template <HasBoxSize B = Box, GameStruct S = BasicSphere<PositionPrecision<B>>>
-    requires SphereOrBoxAndBox<S, B> && (OwnShape<S> || OwnShape<B>)
-[[nodiscard]] bool overlaps(const S& first, const B& box) noexcept {
-    using T = Real<PositionPrecision<S>, PositionPrecision<B>>;
-    if constexpr (HasBoxSize<S>) {
-        return thwack::overlaps(detail::box_of<T>(first), detail::box_of<T>(box));
-    } else {
-        return thwack::overlaps(detail::sphere_of<T>(first), detail::box_of<T>(box));
-    }
-}
-
-/// Whether any two solids share a point, in space or in the plane. False for an invalid shape.
-template <SolidLike A, SolidLike B>
-    requires(!SphereOrBoxAndBox<A, B> && !SectorType<A> && !SectorType<B>)
-[[nodiscard]] bool overlaps(const A& a, const B& b) noexcept {
-    constexpr int n = detail::dimension_of<B>;
-    using T = detail::CommonPrecision<A, B>;
-    if constexpr (detail::same_dimension<A, B>()) {
-        const detail::Solid<T> first = detail::solid_of<n, T>(a), second = detail::solid_of<n, T>(b);
-        return detail::check_input(detail::validate_in<n>(first) & detail::validate_in<n>(second), "overlaps") &&
-               detail::touches(first, second);
-    } else {
+/// Whether two solids share a point, in space or in the plane. False for an invalid shape.
+template <Scalar Precision = float, SolidLike B = detail::BracedBox<Precision>,
+          SolidLike A = detail::BracedBeside<detail::BracedBall, Precision, B>>
+[[nodiscard]] THWACK_INLINE bool overlaps(const A& a, const B& b) noexcept {
+    using namespace detail;
+    using T = ShapePrecision<A, B>;
+    constexpr int n = dimension_of<B>;
+    if constexpr (!same_dimension<A, B>()) {
         return false;
+    } else if constexpr (ReadsAs<A, n, BasicSphere<T>> && ReadsAs<B, n, BasicBox<T>>) {
+        // The float filter never answers for an invalid shape, so only what it leaves is validated.
+        const BasicSphere<T> sphere = detail::read_shape<n, T>(a);
+        const BasicBox<T> box = detail::read_shape<n, T>(b);
+        return filtered_overlap(sphere, box, [&] { return checked_touches(sphere.center, sphere.radius, box); });
+    } else {
+        const Solid<T> first = detail::solid_of<n, T>(a), second = detail::solid_of<n, T>(b);
+        return check_input(first.validity(n) & second.validity(n), "overlaps") && touches(first, second);
     }
 }
 
-/// The point of the solid box that is nearest to `point`. From inside, that is `point` itself.
-/// If either is invalid, every component of the answer is NaN.
-template <Scalar T = float>
-[[nodiscard]] Vec3<T> closest_point(const BasicBox<T>& box, const Exactly<Vec3<T>>& point) noexcept {
-    if (!detail::check_input(detail::validate(box) & detail::number<"point">(point), "closest_point")) {
-        return Vec3<T>(std::bit_cast<T>(~detail::sign_bit<T>));
+/// Whether a box in braces and a solid share a point.
+template <Scalar Precision = float, SolidLike B = detail::BracedBox<Precision>>
+[[nodiscard]] THWACK_API bool overlaps(const std::type_identity_t<detail::BracedBox<Precision>>& box,
+                                       const B& b) noexcept {
+    return thwack::overlaps(detail::box_of<Real<Precision, detail::ShapePrecision<B>>>(box), b);
+}
+
+/// The gap between two solids, or minus their depth. Moving `a` by `-distance * normal` leaves them just touching.
+/// Empty only if a shape is invalid.
+template <GameStruct A, GameStruct B>
+[[nodiscard]] THWACK_API std::optional<SeparationOf<A, B>> separation(const A& a, const B& b) noexcept {
+    using namespace detail;
+    using T = ShapePrecision<A, B>;
+    constexpr int n = dimension_of<B>;
+    if constexpr (same_dimension<A, B>()) {
+        BasicSeparation<T> found;
+        bool is_found = false;
+        // Making a `Solid` of a capsule takes longer than this whole fast path does.
+        if constexpr (FloatCapsuleOrSphere<ReadShape<n, T, A>> && FloatCapsuleOrSphere<ReadShape<n, T, B>>)
+            is_found = filter_separation(as_capsule(read_shape<n, T>(a)), as_capsule(read_shape<n, T>(b)), found);
+        if (!is_found) {
+            const auto exact = [&]() THWACK_NOINLINE_LAMBDA -> std::optional<BasicSeparation<T>> {
+                const Solid<T> first = detail::solid_of<n, T>(a), second = detail::solid_of<n, T>(b);
+                if (!check_input(first.validity(n) & second.validity(n), "separation")) return std::nullopt;
+                return separation_of<n>(first, second);
+            }();
+            if (!exact) return std::nullopt;
+            found = {exact->distance, exact->point, exact->normal};
+        }
+        return SeparationOf<A, B>{found.distance, lowered<n>(found.point), lowered<n>(found.normal)};
+    } else {
+        return std::nullopt;
     }
-    return detail::nearest_surface(box, point).point;
 }
 
-/// The same on a game's own box.
-template <OwnShape B, Vector3Like V = Vec3<PositionPrecision<B>>,
-          Scalar T = Real<PositionPrecision<B>, detail::PrecisionOf<V>>>
-    requires detail::PlainBox<B>
-[[nodiscard]] Vec3<T> closest_point(const B& box, const V& point) noexcept {
-    return thwack::closest_point(detail::box_of<T>(box), detail::vector_from<3, T>(point));
-}
-
-/// The same for any other solid, in space or in the plane.
-template <SolidLike S, VectorLike V>
-    requires(!detail::PlainBox<S>)
-[[nodiscard]] PointOf<S, V> closest_point(const S& shape, const V& point) noexcept {
+/// The point of a solid that is nearest to `point`. From inside, that is `point` itself. If either is invalid, every
+/// component of the answer is NaN.
+template <Scalar Precision = float, GameStruct S = detail::BracedBox<Precision>,
+          VectorLike V = VecN<detail::dimension_of<S>, Real<Precision, detail::ShapePrecision<S>>>>
+[[nodiscard]] THWACK_API PointOf<S, V> closest_point(const S& shape, const V& point) noexcept {
+    using T = detail::ShapePrecision<S, V>;
     constexpr int n = detail::dimension_of<S>;
-    using T = detail::CommonPrecision<S, V>;
     if constexpr (detail::same_dimension<S, V>()) {
         const detail::Solid<T> solid = detail::solid_of<n, T>(shape);
         const Vec3<T> query = detail::lifted_point<n, T>(point);
-        if (detail::check_input(detail::validate_in<n>(solid) & detail::number<"point">(query), "closest_point")) {
+        if (detail::check_input(solid.validity(n) & detail::number<"point">(query), "closest_point"))
             return detail::lowered<n>(detail::nearest_surface(solid, query).point);
-        }
     }
     return PointOf<S, V>(std::bit_cast<T>(~detail::sign_bit<T>));
 }
 
-} // namespace thwack::inline THWACK_ISA
+} // namespace thwack

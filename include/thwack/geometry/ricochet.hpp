@@ -5,7 +5,7 @@
 
 #include <optional>
 
-namespace thwack::inline THWACK_ISA {
+namespace thwack {
 
 /// Any kind of hit that has a `t` and a `normal`. If it has no `started_inside`, a `t` of 0 stands for that.
 template <class H>
@@ -17,7 +17,7 @@ concept HitLike = requires(const H& hit) {
 /// A copy of `path` that holds the rest of it after `hit`, reflected about the normal. It starts just off the
 /// surface, so it cannot hit the same still solid again. Empty after `started_inside`, and for an invalid path or hit.
 template <PathLike P, HitLike H>
-[[nodiscard]] std::optional<P> ricochet(const P& path, const H& hit) noexcept {
+[[nodiscard]] THWACK_API std::optional<P> ricochet(const P& path, const H& hit) noexcept {
     using namespace detail;
     constexpr int n = dimension_of<P>;
     if constexpr (requires { hit.started_inside; }) {
@@ -25,12 +25,12 @@ template <PathLike P, HitLike H>
     } else {
         if (hit.t == 0) return std::nullopt;
     }
-    const BasicSweptSphere<double> flown = detail::lifted_path<n, double>(path);
+    const BasicSweptSphere<double> flown = detail::path_of<n, double>(path);
     const Vec3d outward = detail::lifted_point<n, double>(hit.normal);
     const auto t = static_cast<double>(hit.t);
     const Validity of_hit = non_negative<"t">(t) & rule<"t", " is above 1">(t <= 1) & number<"normal">(outward) &
                             rule<"normal", " is zero">(max_component(detail::abs(outward)) > 0x1p-500);
-    if (!check_input(validate(flown) & of_hit, "ricochet")) return std::nullopt;
+    if (!check_input(flown.validity() & of_hit, "ricochet")) return std::nullopt;
 
     // This offset is several times the error of `t` and of rounding the new ends, which grow with these lengths.
     // In double the error also grows with the solid's size, unknown here. This allows for 10^7 times the travel.
@@ -47,4 +47,4 @@ template <PathLike P, HitLike H>
     return bounced;
 }
 
-} // namespace thwack::inline THWACK_ISA
+} // namespace thwack

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "thwack/geometry/detail/slider.hpp"
-#include "thwack/geometry/spatial_index.hpp"
+#include "thwack/index/spatial_index.hpp"
 
 #include <cstddef>
 
@@ -56,17 +56,16 @@ namespace thwack::inline THWACK_ISA {
 /// Moves a solid by velocity * dt, and slides it along the shapes that it meets. It replaces the game's own move, so
 /// the solid is given where it starts the tick. It is first pushed out of whatever it starts in, and it ends a small
 /// gap (the skin) clear of everything. Braces stand for `{center, radius}`.
-template <Scalar T, int N, bool HasLayers, SolidLike S = detail::BracedBall<N, T>, Number Seconds,
-          IndexFilter Accept = AcceptAll>
-[[nodiscard]] BasicSlide<T, N> slide(const SpatialIndex<T, N, HasLayers>& index, const S& solid,
-                                     const Exactly<detail::AnyPoint<N, T>>& velocity, Seconds dt,
-                                     const Exactly<BasicSlideOptions<T>>& options = {}, Accept accept = {}) {
+template <Scalar T, int N, SolidLike S = detail::BracedBall<N, T>, Number Seconds, IndexFilter Accept = AcceptAll>
+[[nodiscard]] BasicSlide<T, N> slide(const SpatialIndex<T, N>& index, const S& solid,
+                                     const detail::Exactly<detail::AnyPoint<N, T>>& velocity, Seconds dt,
+                                     const detail::Exactly<BasicSlideOptions<T>>& options = {}, Accept accept = {}) {
     using namespace detail;
     const Solid<T> start = detail::solid_of<N, T>(solid);
     const Vec3d wanted = detail::lifted_point<N, double>(velocity);
     const auto time = static_cast<double>(dt), bounce = static_cast<double>(options.bounce);
     const BasicSlide<T, N> stuck{.stuck = true};
-    if (!check_input(validate_in<N>(start) & number<"velocity">(wanted) & non_negative<"dt">(time) & validate(options),
+    if (!check_input(start.validity(N) & number<"velocity">(wanted) & non_negative<"dt">(time) & validate(options),
                      "slide")) {
         return stuck;
     }
@@ -75,8 +74,8 @@ template <Scalar T, int N, bool HasLayers, SolidLike S = detail::BracedBall<N, T
     if (!check_input(number<"the end of the move">(2 * extent), "slide")) return stuck;
 
     const IndexData<T>& shapes = IndexAccess::data(index);
-    const auto filter = detail::slot_filter<HasLayers>(shapes, solid, accept);
-    Slider<N, T, decltype(filter)> slider(shapes, start, skin_for<T>(extent), filter);
+    const auto filter = detail::narrowed(detail::filter_of(solid), accept);
+    Slider<N, T> slider(shapes, start, skin_for<T>(extent), filter);
     if (!slider.push_out()) return stuck;
     const Vec3d left = slider.slide(wanted, time, bounce);
     const auto rounded = [](const Vec3d& v) { return lowered<N>(Vec3<T>(clamped_to(Vec3d(largest<double>), v))); };

@@ -1,62 +1,18 @@
-// The round solids, and `Shape`, which holds any solid.
+// `Shape`, which holds any solid, and the one record behind it.
 //
-// Every solid is a box grown by a radius: a sphere grows a point, a capsule grows a line, and a box has radius 0. So
-// each query has one kernel, and there is no table of shape pairs.
+// Every solid is a box grown by a radius: a sphere grows a point, a capsule grows a line, and a box has radius 0. A
+// shape of the plane is a solid in the plane z = 0. So each query has one kernel, and there is no table of shape pairs.
 #pragma once
 
+#include "thwack/core/trig.hpp"
 #include "thwack/geometry/shapes.hpp"
 
 #include <cstdint>
 
-namespace thwack {
-
-/// All points within `radius` of a line. It is a solid, whereas a `SweptSphere` is a path.
-template <Scalar T>
-struct BasicCapsule {
-    Vec3<T> from{0, 0, 0}; ///< The centre of one end. A `Swept` capsule turns about it.
-    Vec3<T> to{0, 0, 0};   ///< The centre of the other end. It may equal `from`.
-    T radius = 0;          ///< Zero is a line.
-
-    THWACK_INLINE friend bool operator==(const BasicCapsule&, const BasicCapsule&) = default;
-};
-
-/// A box whose edges and corners are rounded off.
-template <Scalar T>
-struct BasicRoundedBox {
-    Vec3<T> center{0, 0, 0};            ///< Its middle.
-    Vec3<T> half_extents{0, 0, 0};      ///< From the middle to each face. The rounding stays inside these.
-    Quat<T> orientation{1, Vec3<T>(0)}; ///< Of any length. All zeros is no rotation.
-    T rounding = 0;                     ///< The radius of the edges, from 0 to the least half extent.
-
-    THWACK_INLINE friend bool operator==(const BasicRoundedBox&, const BasicRoundedBox&) = default;
-};
-
-/// A solid that slides in a line and turns the short way, at an even rate: `Swept{before, after}`.
-template <std::semiregular S>
-struct Swept {
-    S from{}; ///< The solid at t = 0.
-    S to{};   ///< The solid at t = 1.
-
-    THWACK_INLINE friend bool operator==(const Swept&, const Swept&) = default;
-};
-
-/// Deduces the solid's type.
-template <std::semiregular S>
-Swept(S, S) -> Swept<S>;
-
-/// How far apart two solids are, or how deeply they overlap.
-template <Scalar T>
-struct BasicSeparation {
-    T distance = 0;          ///< The gap, or minus the length of the shortest move that parts them.
-    Vec3<T> point{0, 0, 0};  ///< On the surface of the second solid.
-    Vec3<T> normal{0, 0, 0}; ///< The unit vector that moves the first solid away from the second.
-
-    THWACK_INLINE friend bool operator==(const BasicSeparation&, const BasicSeparation&) = default;
-};
-
-} // namespace thwack
-
 namespace thwack::detail {
+
+/// A length below this is too small to divide by, and is treated as zero. Its square is still a normal double.
+inline constexpr double negligible = 0x1p-500;
 
 enum class SolidKind : std::uint8_t { box, sphere, capsule, rounded_box };
 
@@ -67,12 +23,64 @@ struct Solid {
     T radius = 0;
     SolidKind kind = SolidKind::box; ///< What it was made from.
 
+    /// Names the field of the shape that it was made from, which had this many dimensions.
+    [[nodiscard]] THWACK_INLINE Validity validity(int dimensions = 3) const noexcept {
+        const auto& [center, half, orientation] = core;
+        if (kind == SolidKind::rounded_box) {
+            return number<"center">(center) & non_negative<"rounding">(radius) & number<"half_extents">(half) &
+                   rule<"rounding", " is above the least half extent">(!is_negative(half)) &
+                   number<"orientation">(orientation);
+        }
+        return number<"angle">(dimensions == 2 ? orientation.z : 0) &
+               number<"from or to">(kind == SolidKind::capsule ? center : Vec3<T>(0)) & core.validity() &
+               non_negative<"radius">(radius);
+    }
     THWACK_INLINE friend bool operator==(const Solid&, const Solid&) = default;
 };
 
 } // namespace thwack::detail
 
 namespace thwack::detail::inline THWACK_ISA {
+
+/// A vector of space, or of the plane z = 0, in space.
+template <glm::length_t N, Scalar T>
+[[nodiscard]] THWACK_INLINE constexpr Vec3<T> lifted(const glm::vec<N, T, glm::defaultp>& v) noexcept {
+    return {v.x, v.y, N == 3 ? v[N - 1] : 0};
+}
+
+/// Back from space to `N` dimensions.
+template <int N, Scalar T>
+[[nodiscard]] THWACK_INLINE constexpr VecN<N, T> lowered(const Vec3<T>& v) noexcept {
+    return VecN<N, T>(v);
+}
+
+/// Copies one number at a time. GCC would copy the whole struct through memory, and stall on reading it back.
+template <int N, Scalar T>
+[[nodiscard]] THWACK_INLINE BasicHit<T, N> lowered(const BasicHit<T>& hit) noexcept {
+    return {hit.t, lowered<N>(hit.point), lowered<N>(hit.normal), hit.started_inside};
+}
+
+/// Rounds to `T`, and stops at the largest valid number.
+template <Scalar T>
+[[nodiscard]] Vec3<T> saturated(const Vec3d& v) noexcept {
+    return Vec3<T>(clamped_to(Vec3d(largest<double>), v));
+}
+
+/// The sum of two sizes, which stops at the largest valid number.
+template <Scalar T>
+[[nodiscard]] THWACK_INLINE T saturated_sum(T a, T b) noexcept {
+    return static_cast<T>(smaller(static_cast<double>(a) + static_cast<double>(b), largest<double>));
+}
+
+/// A solid in another precision.
+template <Scalar T, Scalar U>
+[[nodiscard]] THWACK_INLINE Solid<T> widened(const Solid<U>& solid) noexcept {
+    const auto& [center, half, q] = solid.core;
+    return {{Vec3<T>(center), Vec3<T>(half),
+             make_quat(static_cast<T>(q.x), static_cast<T>(q.y), static_cast<T>(q.z), static_cast<T>(q.w))},
+            static_cast<T>(solid.radius),
+            solid.kind};
+}
 
 // Each `solid_from` turns an invalid shape into an invalid solid.
 
@@ -92,83 +100,84 @@ template <Scalar T>
 }
 
 template <Scalar T>
+[[nodiscard]] THWACK_INLINE Solid<T> solid_from(const BasicCircle<T>& circle) noexcept {
+    return {{lifted(circle.center)}, circle.radius, SolidKind::sphere};
+}
+
+template <Scalar T>
 [[nodiscard]] THWACK_INLINE Solid<T> solid_from(const BasicRoundedBox<T>& box) noexcept {
     const Vec3<T> half = is_number(box.half_extents) ? box.half_extents - box.rounding : box.half_extents;
     return {{box.center, half, box.orientation}, box.rounding, SolidKind::rounded_box};
 }
 
+/// The box is as deep as it is narrow, so that from inside, the nearest face is always one of the sides.
 template <Scalar T>
-[[nodiscard]] Solid<T> solid_from(const BasicCapsule<T>& capsule) noexcept {
-    const auto& [from, to, radius] = capsule;
-    if (!is_number(from) || !is_number(to)) return {{is_number(from) ? to : from}, radius, SolidKind::capsule};
+[[nodiscard]] THWACK_INLINE Solid<T> solid_from(const BasicRect<T>& rect) noexcept {
+    const auto& [center, half, angle] = rect;
+    Vec2<T> half_turn{1, angle}; // Right for an angle of 0, and invalid for an invalid one.
+    if (is_number(angle) && angle != 0) half_turn = Vec2<T>(cos_sin(static_cast<double>(angle) / 2));
+    return {{lifted(center), {half.x, half.y, smaller(half.x, half.y)}, make_quat<T>(0, 0, half_turn.y, half_turn.x)}};
+}
+
+template <Scalar T, int N>
+[[nodiscard]] Solid<T> solid_from(const BasicCapsule<T, N>& capsule) noexcept {
+    const Vec3<T> from = lifted(capsule.from), to = lifted(capsule.to);
+    if (!is_number(from) || !is_number(to)) return {{is_number(from) ? to : from}, capsule.radius, SolidKind::capsule};
 
     // The shortest rotation from +x to d is (cross(+x, d), |d| + d.x), which is exact along the axes. Where d.x is
     // negative that sum would cancel, so it is a half turn about z and then the shortest rotation from -x.
     const Vec3d d = (Vec3d(to) - Vec3d(from)) / 2.0;
-    const double length = detail::length(d), sum = larger(length + std::abs(d.x), 0x1p-500);
+    const double length = detail::length(d), sum = larger(length + std::abs(d.x), negligible);
     const auto y = static_cast<T>(d.y / sum), z = static_cast<T>(d.z / sum);
-    const auto ahead = static_cast<T>(static_cast<int>(d.x >= 0)),
-               behind = 1 - ahead; // A branch would be mispredicted.
+    const auto ahead = static_cast<T>(static_cast<int>(d.x >= 0)); // A branch would be mispredicted.
+    const T behind = 1 - ahead;
     const Quat<T> orientation = make_quat(z * behind, -z * ahead, y * ahead + behind, ahead + y * behind);
     const Vec3<T> half{static_cast<T>(smaller(length, largest<double>)), 0, 0};
-    return {{Vec3<T>(Vec3d(from) + d), half, orientation}, radius, SolidKind::capsule};
-}
-
-template <Scalar T>
-[[nodiscard]] THWACK_INLINE Validity validate(const BasicCapsule<T>& capsule) noexcept {
-    return number<"from">(capsule.from) & number<"to">(capsule.to) & non_negative<"radius">(capsule.radius);
-}
-
-template <Scalar T>
-[[nodiscard]] THWACK_INLINE Validity validate(const BasicRoundedBox<T>& box) noexcept {
-    return validate(BasicBox<T>{box.center, box.half_extents, box.orientation}) &
-           non_negative<"rounding">(box.rounding) &
-           rule<"rounding", " is above the least half extent">(box.rounding <= min_component(box.half_extents));
-}
-
-/// Names the field of the shape that it was made from.
-template <Scalar T>
-[[nodiscard]] THWACK_INLINE Validity validate(const Solid<T>& solid) noexcept {
-    const auto& [center, half, orientation] = solid.core;
-    if (solid.kind == SolidKind::rounded_box) {
-        return number<"center">(center) & non_negative<"rounding">(solid.radius) & number<"half_extents">(half) &
-               rule<"rounding", " is above the least half extent">(!is_negative(half)) &
-               number<"orientation">(orientation);
-    }
-    return rule<"from or to", " is NaN, infinite or beyond 3.4e38">(solid.kind != SolidKind::capsule ||
-                                                                    is_number(center)) &
-           validate(solid.core) & non_negative<"radius">(solid.radius);
+    return {{Vec3<T>(Vec3d(from) + d), half, orientation}, capsule.radius, SolidKind::capsule};
 }
 
 } // namespace thwack::detail::inline THWACK_ISA
 
 namespace thwack {
 
-/// A `Sphere`, `Capsule`, `Box` or `RoundedBox` of precision `T`.
-template <class S, class T>
-concept SolidOf = std::same_as<S, BasicSphere<T>> || std::same_as<S, BasicCapsule<T>> || std::same_as<S, BasicBox<T>> ||
-                  std::same_as<S, BasicRoundedBox<T>>;
+/// One of thwack's solids, of precision `T`, in `N` dimensions.
+template <class S, class T, int N = 3>
+concept SolidOf =
+    std::same_as<S, BasicCapsule<T, N>> ||
+    (N == 2 ? std::same_as<S, BasicCircle<T>> || std::same_as<S, BasicRect<T>>
+            : std::same_as<S, BasicSphere<T>> || std::same_as<S, BasicBox<T>> || std::same_as<S, BasicRoundedBox<T>>);
 
-/// Any one solid, for a list of mixed ones. It converts from each, and goes wherever one does.
-template <Scalar T>
+/// Any one solid of `N` dimensions, for a list of mixed ones. It converts from each, and goes wherever one does.
+template <Scalar T, int N = 3>
 class BasicShape {
 public:
     /// A point at the origin.
     BasicShape() = default;
 
     /// Holds any solid.
-    template <SolidOf<T> S>
+    template <SolidOf<T, N> S>
     THWACK_INLINE BasicShape(const S& solid) noexcept // NOLINT(google-explicit-constructor)
         : solid_(detail::solid_from(solid)) {}
 
     /// For thwack's own use.
     THWACK_INLINE explicit BasicShape(const detail::Solid<T>& solid) noexcept : solid_(solid) {}
 
-    /// The shape is all points within `radius()` of this box.
-    [[nodiscard]] const BasicBox<T>& core() const noexcept { return solid_.core; }
+    /// The shape is all points within `radius()` of this `Box`, or in the plane of this `Rect`.
+    [[nodiscard]] THWACK_API decltype(auto) core() const noexcept {
+        if constexpr (N == 3) {
+            return (solid_.core);
+        } else {
+            const auto& [center, half, q] = solid_.core;
+            const auto z = static_cast<double>(q.z), w = static_cast<double>(q.w);
+            return BasicRect<T>{Vec2<T>(center), Vec2<T>(half),
+                                static_cast<T>(detail::atan2(2 * w * z, w * w - z * z))};
+        }
+    }
+
     /// How far the shape reaches beyond its `core()`.
     [[nodiscard]] THWACK_INLINE T radius() const noexcept { return solid_.radius; }
 
+    [[nodiscard]] THWACK_INLINE auto validity() const noexcept { return solid_.validity(N); }
     THWACK_INLINE friend bool operator==(const BasicShape&, const BasicShape&) = default;
     /// For thwack's own use.
     friend const detail::Solid<T>& solid_in(const BasicShape& shape) noexcept { return shape.solid_; }
@@ -177,31 +186,11 @@ private:
     detail::Solid<T> solid_;
 };
 
-using Capsule = BasicCapsule<float>;
-using RoundedBox = BasicRoundedBox<float>;
+/// A `Circle`, a `Rect` or a `Capsule2D`.
+template <Scalar T>
+using BasicShape2D = BasicShape<T, 2>;
+
 using Shape = BasicShape<float>;
-using Separation = BasicSeparation<float>;
+using Shape2D = BasicShape2D<float>;
 
 } // namespace thwack
-
-namespace thwack::inline THWACK_ISA {
-
-/// The field that makes queries skip a solid, and the cause. Empty for a valid one.
-template <Scalar T>
-[[nodiscard]] std::optional<std::string_view> why_invalid(const BasicCapsule<T>& capsule) noexcept {
-    return detail::explain(detail::validate(capsule));
-}
-
-/// The same for a rounded box.
-template <Scalar T>
-[[nodiscard]] std::optional<std::string_view> why_invalid(const BasicRoundedBox<T>& box) noexcept {
-    return detail::explain(detail::validate(box));
-}
-
-/// The same for whichever solid this holds.
-template <Scalar T>
-[[nodiscard]] std::optional<std::string_view> why_invalid(const BasicShape<T>& shape) noexcept {
-    return detail::explain(detail::validate(solid_in(shape)));
-}
-
-} // namespace thwack::inline THWACK_ISA

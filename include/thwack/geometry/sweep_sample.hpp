@@ -5,31 +5,51 @@
 //     hit      = |local.x| <= hx  and  |local.y| <= hy  and  |local.z| <= hz
 #pragma once
 
-#include "thwack/geometry/detail/first_sample.hpp"
-#include "thwack/geometry/detail/read_shapes.hpp"
+#include "thwack/geometry/detail/read_solids.hpp"
+#include "thwack/geometry/detail/sphere_cast.hpp"
 
+#include <cmath>
 #include <optional>
 
-namespace thwack::inline THWACK_ISA {
+namespace thwack::detail::inline THWACK_ISA {
+
+/// The least t = i / steps at which from + (to - from) * t is in the box. The samples inside are those between the
+/// times of entry and exit, so no loop is needed, and nothing is found that the exact cast would miss.
+template <Scalar T>
+[[nodiscard]] std::optional<BasicHit<T>> first_sample(const Vec3<T>& from, const Vec3<T>& to, const BasicBox<T>& box,
+                                                      int steps) noexcept {
+    const BoxFrame frame = frame_of(box);
+    const LocalPath path = local_path(frame, from, to);
+    const Slabs slabs = slabs_of(path, frame.half);
+    if (!crosses(slabs)) return std::nullopt;
+    if (contains(frame.half, path.from)) return hit_at_start(box, from);
+
+    const LocalContact contact = face_contact(path, frame.half, slabs);
+    const double before = std::floor(contact.t * steps);
+    const double t = (before / steps < contact.t ? before + 1 : before) / steps;
+    if (t > min_component(slabs.leave)) return std::nullopt;
+    return BasicHit<T>{static_cast<T>(t), t < 1 ? Vec3<T>(Vec3d(from) + (Vec3d(to) - Vec3d(from)) * t) : to,
+                       Vec3<T>(vector_to_world(frame, contact.normal)), false};
+}
+
+} // namespace thwack::detail::inline THWACK_ISA
+
+namespace thwack {
 
 /// The first of the points at t = 0, 1/steps, ... 1 that is in the box or on it, with the normal of the face that the
-/// segment entered by. A shot can tunnel through a box that lies between two points; `cast` misses nothing.
-/// Empty for an invalid shape too, and for `steps` outside 1 to 1024.
-template <Scalar T = float>
-[[nodiscard]] std::optional<BasicHit<T>> sweep_sample(const BasicSegment<T>& segment, const BasicBox<T>& box,
-                                                      int steps = 8) noexcept {
-    const auto validity = detail::validate(segment) & detail::validate(box) & detail::validate_steps(steps);
-    if (!detail::check_input(validity, "sweep_sample")) return std::nullopt;
-    return detail::first_sample(segment, box, steps);
+/// shot entered by. A shot can tunnel through a box that lies between two points, where `cast` misses nothing. A shot
+/// that has a radius is cast exactly. Empty for an invalid shape too, and for `steps` outside 1 to 1024.
+template <Scalar Precision = float, GameStruct B = detail::BracedBox<Precision>,
+          PathLike P = detail::BracedBeside<detail::BracedPath, Precision, B>>
+[[nodiscard]] THWACK_API std::optional<HitOf<P, B>> sweep_sample(const P& shot, const B& rock, int steps = 8) noexcept {
+    using T = detail::ShapePrecision<P, B>;
+    const BasicSweptSphere<T> path = detail::path_of<3, T>(shot);
+    const BasicBox<T> box = detail::box_of<T>(rock);
+    const auto step_count = detail::rule<"steps", " is not from 1 to 1024">(steps >= 1 && steps <= 1024);
+    if (!detail::check_input(path.validity() & box.validity() & step_count, "sweep_sample")) return std::nullopt;
+    if (path.radius == 0) return detail::first_sample(path.from, path.to, box, steps);
+    if (BasicHit<T> hit; detail::find_hit(path, detail::solid_from(box), hit)) return hit;
+    return std::nullopt;
 }
 
-/// The same on a game's own structs. The answer is in double if either position is.
-template <BoxLike B = Box, PathLike P = BasicSegment<PositionPrecision<B>>>
-    requires(OwnShape<P> || OwnShape<B>) && (!SweptSphereType<P>)
-[[nodiscard]] std::optional<BasicHit<PairPrecision<P, B>>> sweep_sample(const P& path, const B& box,
-                                                                        int steps = 8) noexcept {
-    using T = PairPrecision<P, B>;
-    return thwack::sweep_sample(detail::segment_of<T>(path), detail::box_of<T>(box), steps);
-}
-
-} // namespace thwack::inline THWACK_ISA
+} // namespace thwack

@@ -1,19 +1,43 @@
-// What one bullet does to one rock: the wear, the push, the spin and the ripple.
+// One bullet or ship against one rock, by the rock rules: the contact, and then the wear, push, spin and ripple.
 #pragma once
 
 #include "thwack/asteroid/hits.hpp"
-#include "thwack/asteroid/rules.hpp"
-#include "thwack/geometry/detail/box_frame.hpp"
-#include "thwack/geometry/detail/float_filter.hpp"
+#include "thwack/asteroid/rock.hpp"
+#include "thwack/combat/detail/bullet_pass.hpp"
+#include "thwack/geometry/sweep_sample.hpp"
 
 #include <cmath>
 
 namespace thwack::detail::inline THWACK_ISA {
 
-/// Rounds to `T`. The push on a vanishingly small rock stops at the largest valid number.
+/// A rock's hitbox, whose edges have a radius of `rounding` times the least half extent.
 template <Scalar T>
-[[nodiscard]] Vec3<T> saturated(const Vec3d& v) noexcept {
-    return Vec3<T>(clamped_to(Vec3d(largest<double>), v));
+[[nodiscard]] THWACK_INLINE Solid<T> hitbox_of(const BasicBox<T>& box, T rounding) noexcept {
+    if (!(rounding > 0)) return solid_from(box);
+    const auto& [center, half, orientation] = box;
+    return solid_from(BasicRoundedBox<T>{center, half, orientation, smaller(rounding, 1) * min_component(half)});
+}
+
+/// Moves an exact hit of a ray on to the first of `steps` samples that is in the rock, as that is at the same moment.
+/// Returns false if there is none.
+template <Scalar T>
+[[nodiscard]] THWACK_NOINLINE bool move_to_sample(const BasicSweptSphere<T>& ray, const Sweep& rock, int steps,
+                                                  BasicHit<T>& hit) noexcept {
+    if (only_slides(rock) && rock.travel == Vec3d(0)) {
+        const auto sample = first_sample(ray.from, ray.to, widened<T>(rock.start).core, steps);
+        if (sample) hit = *sample;
+        return sample.has_value();
+    }
+    const LocalPath local = relative_path(ray, rock);
+    const RelativeMotion motion = relative_motion(rock, local.from, local.to - local.from, 0);
+    for (int step = static_cast<int>(hit.t * static_cast<T>(steps)); step <= steps; ++step) {
+        const double t = static_cast<double>(step) / steps;
+        if (const Vec3d sample = snapshot_at(motion, t).center; contains(rock.frame.half, sample)) {
+            hit = {static_cast<T>(t), saturated<T>(point_at(rock, sample, 1)), hit.normal, step == 0};
+            return true;
+        }
+    }
+    return false;
 }
 
 /// The parts of a hit that follow from the shot's direction and where it struck:
@@ -27,61 +51,70 @@ struct Impulse {
 };
 
 template <Scalar T>
-[[nodiscard]] THWACK_NOINLINE Impulse<T> impulse_in_double(const BasicSegment<T>& shot, const BasicHit<T>& contact,
-                                                           const BasicBox<T>& pose, T rock_radius,
+[[nodiscard]] THWACK_NOINLINE Impulse<T> impulse_in_double(const BasicSweptSphere<T>& shot, const BasicHit<T>& contact,
+                                                           const BasicBox<T>& rock, T rock_radius,
                                                            const BasicRockRules<T>& rules) noexcept {
-    const Vec3d travel = Vec3d(shot.to) - Vec3d(shot.from);
-    const double distance = detail::length(travel);
-    const Vec3d direction = distance > negligible ? travel / distance : Vec3d(0.0) - Vec3d(contact.normal);
-    const Vec3d lever = saturated<double>(Vec3d(contact.point)) - Vec3d(pose.center);
-    const double radius = larger(static_cast<double>(rock_radius), 1e-100);
+    constexpr double least_radius = 1e-100; // Its square can still be divided by.
+    const Vec3d direction = direction_of(shot, contact.normal);
+    const Vec3d lever = saturated<double>(Vec3d(contact.point)) - Vec3d(rock.center);
+    const double radius = larger(static_cast<double>(rock_radius), least_radius);
     return {Vec3<T>(direction), saturated<T>(direction * (static_cast<double>(rules.push) / radius)),
             saturated<T>(detail::cross(lever, direction) * (static_cast<double>(rules.spin) / square(radius))),
-            to_local(pose, contact.point)};
+            to_local(rock, contact.point)};
 }
 
 /// In float where no product can overflow or underflow, and otherwise in double.
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE Impulse<T> impulse_of(const BasicSegment<T>& shot, const BasicHit<T>& contact,
-                                                  const BasicBox<T>& pose, T radius,
+[[nodiscard]] THWACK_INLINE Impulse<T> impulse_of(const BasicSweptSphere<T>& shot, const BasicHit<T>& contact,
+                                                  const BasicBox<T>& rock, T radius,
                                                   const BasicRockRules<T>& rules) noexcept {
     if constexpr (std::same_as<T, float>) {
+        constexpr float most = 0x1p24F; // A product or a quotient of five such numbers is a normal float.
         const Float4 travel = load_xyz(shot.to) - load_xyz(shot.from),
-                     lever = load_xyz(contact.point) - load_xyz(pose.center);
-        const float length_squared = x_of(sum_xyz(travel * travel));
+                     lever = load_xyz(contact.point) - load_xyz(rock.center);
         const float factors = x_of(sum_xyz(detail::abs(lever))) + std::abs(rules.push) + std::abs(rules.spin);
-        if (is_between(length_squared, 0x1p-60F, 0x1p60F) && is_between(radius, 0x1p-20F, 0x1p30F) &&
-            is_between(factors, 0, 0x1p40F) && is_between(x_of(scale_of(pose.orientation)), 0.25F, 4)) [[likely]] {
-            FloatFrame frame = float_frame(pose.orientation);
-            const Float4 direction = travel / detail::sqrt(Float4::splat(length_squared));
-            const Float4 torque = yzx(lever * yzx(direction) - yzx(lever) * direction);
+        if (is_between(x_of(max_xyz(detail::abs(travel))), 1 / most, most) && is_between(radius, 1 / most, most) &&
+            is_between(factors, 0, most) && is_between(x_of(scale_of(rock.orientation)), 0.25F, 4)) [[likely]] {
+            FloatFrame frame = float_frame(rock.orientation);
+            const Float4 direction = travel / detail::sqrt(Float4::splat(x_of(sum_xyz(travel * travel))));
             return {to_vec3(direction), to_vec3(direction * Float4::splat(rules.push / radius)),
-                    to_vec3(torque * Float4::splat(rules.spin / square(radius))),
+                    to_vec3(detail::cross(lever, direction) * Float4::splat(rules.spin / square(radius))),
                     to_vec3(frame.to_local(lever) * Float4::splat(1 / x_of(frame.scale)))};
         }
     }
     // The rare call takes and gives copies, so that the usual case can keep its values in registers.
     const Impulse<T> exact = impulse_in_double<T>({shot.from, shot.to}, {0, contact.point, contact.normal},
-                                                  {pose.center, {}, pose.orientation}, radius, rules);
+                                                  {rock.center, {}, rock.orientation}, radius, rules);
     return {exact.direction, exact.push, exact.spin, exact.local_point};
 }
 
-/// All of a hit but its indices and ids. `pose` is the rock's box at the moment of contact.
+/// A hit that takes `damage` of the original radius off a rock, but for the rock's index.
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE BasicBulletHit<T> impact(const BasicSegment<T>& shot, const BasicHit<T>& contact,
-                                                     const BasicBox<T>& pose, const BasicAsteroid<T>& asteroid,
+[[nodiscard]] THWACK_INLINE BasicBulletHit<T> impact(const Bullet<T>& bullet, BasicHit<T> contact,
+                                                     const Record<T>& rock, const BasicAsteroid<T>& size, T damage,
                                                      const BasicRockRules<T>& rules) noexcept {
-    Impulse<T> impulse = impulse_of(shot, contact, pose, asteroid.radius, rules);
-    BasicAsteroid<T> left = shrunk(asteroid, rules.wear);
-    return {.t = contact.t,
+    if (contact.started_inside && bullet.path.radius > 0)
+        contact.point = nearest_surface(solid_in(rock), contact.point).point;
+    Impulse<T> impulse = impulse_of(bullet.path, contact, core_in(rock), size.radius, rules);
+
+    // Rounding the wear to the radius's precision lets `apply_hit` get the same bits, however a compiler fuses this.
+    const T wear = size.radius - (size.radius - smaller(size.original_radius * damage, largest<T>));
+    BasicAsteroid<T> left = shrunk(size, wear);
+    return {.bullet = bullet.index,
+            .bullet_id = bullet.id,
+            .shooter_id = bullet.filter.shooter_id,
+            .target_id = rock.id,
+            .t = contact.t,
             .point = contact.point,
             .normal = contact.normal,
             .direction = impulse.direction,
             .asteroid = {left.radius, left.half_extents, left.original_radius, left.original_half_extents},
-            .destroyed = is_below_floor(left, rules.wear),
+            .destroyed = is_below_floor(left, rules.wear.floor),
             .push = impulse.push,
             .spin = impulse.spin,
-            .ripple = {impulse.local_point, 1}};
+            .ripple = {impulse.local_point, 1},
+            .wear = wear,
+            .floor = rules.wear.floor};
 }
 
 } // namespace thwack::detail::inline THWACK_ISA

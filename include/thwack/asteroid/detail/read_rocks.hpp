@@ -1,9 +1,8 @@
-// Reads a rock or a bullet from a game's struct.
+// Reads and writes the members of a game's rock.
 #pragma once
 
 #include "thwack/asteroid/asteroid.hpp"
-#include "thwack/combat/detail/read_bullets.hpp"
-#include "thwack/geometry/detail/motion.hpp"
+#include "thwack/geometry/detail/read_solids.hpp"
 
 namespace thwack::detail {
 
@@ -39,7 +38,11 @@ template <Scalar T, HasOwnSize E>
 
 template <Scalar T, GameStruct E>
 [[nodiscard]] THWACK_INLINE BasicAsteroid<T> asteroid_of(const E& rock) noexcept {
-    if constexpr (HasRockSize<E>) {
+    if constexpr (HasShape<E>) {
+        static_assert(never<E>, "thwack: a rock's hitbox comes from its `asteroid`, so its `shape` would be ignored; "
+                                "rename that, or pass a projection");
+        return {};
+    } else if constexpr (HasRockSize<E>) {
         return detail::asteroid_of<T>(rock.asteroid);
     } else if constexpr (HasOwnSize<E>) {
         const T radius = detail::radius_of<T>(rock);
@@ -63,14 +66,72 @@ template <Scalar T, GameStruct E>
     }
 }
 
-/// A bullet's flight, for the calls that meet only rocks. A game's bullet may have a `radius` that is only for
-/// drawing, so it is read only under `RockRules::bullet_radius`.
+/// The size that a game's rock has now. What it does not hold of its original size is taken from `known`.
 template <Scalar T, GameStruct E>
-[[nodiscard]] THWACK_INLINE BasicSweptSphere<T> rock_shot_of(const E& bullet, T dt,
-                                                             [[maybe_unused]] bool read_radius) noexcept {
-    BasicSweptSphere<T> shot = as_swept<T>(detail::shot_of<3, T>(bullet, dt));
-    if constexpr (HasRadius<E>) shot.radius = read_radius ? detail::radius_of<T>(bullet) : 0;
-    return shot;
+[[nodiscard]] BasicAsteroid<T> current_size(const E& rock, const BasicAsteroid<T>& known) noexcept {
+    if constexpr (HasAsteroid<E>) {
+        return detail::current_size(rock.asteroid, known);
+    } else if constexpr (HasOwnSize<E> && HintsAtOriginalExtents<E>) {
+        return detail::asteroid_of<T>(rock);
+    } else if constexpr (HasRadius<E> && HasExtents<E>) {
+        return {detail::radius_of<T>(rock), known.half_extents, known.original_radius, known.original_half_extents};
+    } else {
+        static_assert(never<E>, "thwack: apply_hit needs a thwack::Asteroid, a rock that has one as `asteroid`, or one "
+                                "with a `radius` and half extents");
+        return {};
+    }
+}
+
+/// Sets a number or a vector of the game's to a value, or adds that to it.
+template <bool Adds = false, std::destructible Member, std::destructible Value>
+void write(Member& member, const Value& value) noexcept {
+    if constexpr (VectorLike<Member>) {
+        using Component = std::remove_cvref_t<ComponentOf<Member>>;
+        struct {
+            Component x, y, z;
+        } parts{detail::component<0>(member), detail::component<1>(member), detail::component<2>(member)};
+        detail::write<Adds>(parts.x, value.x);
+        detail::write<Adds>(parts.y, value.y);
+        detail::write<Adds>(parts.z, value.z);
+        detail::assign(member, parts);
+    } else {
+        static_assert(std::floating_point<Member>, "thwack: apply_hit would lose wear, push or spin in an integer "
+                                                   "member; make it a float, or copy from the hit yourself");
+        member = Adds ? static_cast<Member>(member + static_cast<Member>(value)) : static_cast<Member>(value);
+    }
+}
+
+/// Sets each member of the size that the struct has, so that one with both `asteroid` and `half_extents` stays in step.
+template <Scalar T, GameStruct E>
+void write_size(E& rock, const BasicAsteroid<T>& size) noexcept {
+    if constexpr (HasAsteroid<E>) detail::write_size(rock.asteroid, size);
+    if constexpr (HasRadius<E>) detail::write(rock.radius, size.radius);
+    if constexpr (HasHalfExtents<E>) detail::write(rock.half_extents, size.half_extents);
+    if constexpr (HasHxyz<E>) {
+        detail::write(rock.hx, size.half_extents.x);
+        detail::write(rock.hy, size.half_extents.y);
+        detail::write(rock.hz, size.half_extents.z);
+    }
+}
+
+template <Scalar T, GameStruct E>
+void add_motion(E& rock, const Vec3<T>& push, const Vec3<T>& spin) noexcept {
+    // Reading makes a misspelt member a compile error. Otherwise it would silently not be written.
+    static_cast<void>(detail::velocity_of<3, T>(rock) + detail::spin_of<3, T>(rock));
+    if constexpr (HasVelocityVector<E, 3>) {
+        detail::write<true>(rock.velocity, push);
+    } else if constexpr (HasVxyz<E>) {
+        detail::write<true>(rock.vx, push.x);
+        detail::write<true>(rock.vy, push.y);
+        detail::write<true>(rock.vz, push.z);
+    }
+    if constexpr (HasSpinVector<E>) {
+        detail::write<true>(rock.spin, spin);
+    } else if constexpr (HasWxyz<E>) {
+        detail::write<true>(rock.wx, spin.x);
+        detail::write<true>(rock.wy, spin.y);
+        detail::write<true>(rock.wz, spin.z);
+    }
 }
 
 } // namespace thwack::detail::inline THWACK_ISA

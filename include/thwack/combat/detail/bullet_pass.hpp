@@ -1,90 +1,167 @@
-// Takes one bullet through its targets, nearest first, until one stops it.
+// The one bullet pass. It takes each bullet through any number of sets of targets, nearest first, until one stops it.
 //
-// A callback may wear, remove or add targets, so no list of them is kept. After each hit the bullet asks again for the
-// nearest contact that comes after the last.
+// `for_each_path` finds the candidates of a batch of bullets. For a bullet that has any, each set then gives a `Cast`.
+// The earliest hit of all those is reported to its set, and if the bullet flies on, `report_in_order` does the rest.
 #pragma once
 
-#include "thwack/combat/detail/outcome.hpp"
-#include "thwack/combat/detail/read_bullets.hpp"
-#include "thwack/geometry/detail/batch_queries.hpp"
-#include "thwack/geometry/detail/ordered_queries.hpp"
+#include "thwack/combat/bullets.hpp"
+#include "thwack/index/detail/batch_queries.hpp"
+#include "thwack/index/detail/ordered.hpp"
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
+namespace thwack::detail {
+
+/// A copy of what the pass needs of a bullet, since a callback may change the game's own.
+template <Scalar T>
+struct Bullet {
+    BasicSweptSphere<T> path; ///< In the plane z = 0, if the pass is 2D.
+    T dt;
+    std::size_t index;
+    std::uint64_t id;
+    Filter filter; ///< Its mask and its shooter.
+};
+
+/// What `against` returns: one kind of thing that bullets may hit, and the game's callback for it.
+template <class S, class T = typename S::Precision>
+concept Targets = requires(S& targets, T dt, const Bullet<T>& bullet, std::uint32_t i, const BasicHit<T>& hit) {
+    { S::dimensions } -> std::convertible_to<int>;
+    { S::may_pierce } -> std::convertible_to<bool>;                  // Whether the callback returns a `Reaction`.
+    { targets.begin(dt) } -> std::same_as<bool>;                     // Before the pass. False ends it, as invalid.
+    { targets.index() } -> std::convertible_to<const IndexData<T>*>; // Null if there is none, as for shields.
+    { targets.cast(bullet) } -> std::same_as<Cast<T>>;               // How to test a bullet that may hit.
+    { targets.report(bullet, i, hit) } -> std::same_as<Reaction>;    // Calls the game back.
+    targets.end();                                                   // After a pass that reported anything.
+};
+
+template <class F, class H>
+concept ReturnsReaction = std::same_as<std::remove_cvref_t<std::invoke_result_t<F&, const H&>>, Reaction>;
+
+} // namespace thwack::detail
+
 namespace thwack::detail::inline THWACK_ISA {
 
-/// The contacts in one index that a bullet has yet to reach.
-template <Scalar T>
-class ContactsAhead {
-public:
-    THWACK_INLINE ContactsAhead(const IndexData<T>& index, Candidates candidates) noexcept
-        : index_(index), candidates_(candidates), generation_(index.broad_phase.generation) {}
+/// The path that a bullet flew in the last `dt` seconds. An invalid velocity gives an invalid path.
+template <int N, Scalar T, GameStruct E>
+[[nodiscard]] THWACK_INLINE BasicSweptSphere<T> shot_of(const E& bullet, [[maybe_unused]] T dt) noexcept {
+    if constexpr (PlainPath<E>) {
+        return detail::path_of<N, T>(bullet);
+    } else if constexpr (!HasPreviousPosition<E> && !HasVelocity<E, N>) {
+        static_assert(never<E>, "thwack: a bullet needs `from` and `to`, or a position and a `velocity` or a "
+                                "`previous_position`; or pass a projection");
+        return {};
+    } else if constexpr (HasShape<E> || HasRadius<E> || HintsAtHalfExtents<E>) {
+        return detail::path_to<N>(detail::sphere_of<N, T>(bullet), bullet, dt);
+    } else {
+        const BasicSphere<T> point{detail::lifted_point<N, T>(detail::position_member(bullet)),
+                                   detail::radius_or_zero<T>(bullet)};
+        return detail::path_to<N>(point, bullet, dt);
+    }
+}
 
-    template <ContactTest<T> Test>
-    [[nodiscard]] THWACK_INLINE Earliest<T> nearest(const Bullet<T>& bullet, const Test& test) const {
-        const auto ahead = [test, last = last_](std::uint32_t slot, BasicHit<T>& hit) THWACK_INLINE_LAMBDA {
-            return slot != last.slot && test(slot, hit) && last < HitRank<T>{hit.t, slot};
+template <Scalar T, GameStruct E>
+[[nodiscard]] THWACK_INLINE Bullet<T> bullet_of(const E& bullet, const BasicSweptSphere<T>& path, T dt,
+                                                std::size_t index) noexcept {
+    Filter filter = detail::filter_of(bullet);
+    filter.shooter_id = detail::shooter_id_of(bullet);
+    return {{path.from, path.to, path.radius}, dt, index, detail::id_of(bullet), filter};
+}
+
+/// A path's direction as a unit vector, or -normal if it has no length.
+template <Scalar T>
+[[nodiscard]] THWACK_INLINE Vec3d direction_of(const BasicSweptSphere<T>& path, const Vec3<T>& normal) noexcept {
+    const Vec3d travel = Vec3d(path.to) - Vec3d(path.from);
+    const double distance = detail::length(travel);
+    return distance > negligible ? travel * (1 / distance) : Vec3d(0) - Vec3d(normal);
+}
+
+template <int N, Scalar T>
+[[nodiscard]] THWACK_INLINE BasicTargetHit<T, N> target_hit(const Bullet<T>& bullet, std::size_t target,
+                                                            std::uint64_t target_id, const BasicHit<T>& hit) noexcept {
+    return {.bullet = bullet.index,
+            .target = target,
+            .bullet_id = bullet.id,
+            .shooter_id = bullet.filter.shooter_id,
+            .target_id = target_id,
+            .t = hit.t,
+            .point = lowered<N>(hit.point),
+            .normal = lowered<N>(hit.normal),
+            .direction = lowered<N>(Vec3<T>(direction_of(bullet.path, hit.normal))),
+            .started_inside = hit.started_inside};
+}
+
+/// Reports the earliest hit of some casts, with a tie going to the earlier cast. If `MayPierce`, and the answer lets
+/// the mover fly on, it reports the later hits too.
+template <bool MayPierce, Scalar T, std::size_t Count,
+          std::invocable<std::uint32_t, std::uint32_t, const BasicHit<T>&> Report>
+[[nodiscard]] THWACK_INLINE std::size_t fly_through(const std::array<Cast<T>, Count>& casts, Report report) {
+    Earliest<T> first = earliest(casts[0]);
+    std::uint32_t set = 0;
+    for (std::uint32_t k = 1; k < Count; ++k) {
+        if (const Earliest<T> other = earliest(casts[k]); other.hit.t < first.hit.t) {
+            first = other;
+            set = k;
+        }
+    }
+    if (!first.found()) return 0;
+
+    [[maybe_unused]] const Changes before = changes_of<T>(casts);
+    Tally hits;
+    hits.add(report(set, first.index, first.hit));
+    if constexpr (MayPierce) {
+        // The buffer is small, because a batch is on the stack too, and a callback may start another.
+        if (!hits.stopped)
+            hits.count += report_in_order<4096, T>(casts, {first.hit.t, set << 24U | first.index}, before, report);
+    }
+    return hits.count;
+}
+
+/// Takes one bullet through the sets, and returns how many hits counted. `reported` is set if there were any at all.
+template <Scalar T, Targets... Sets>
+[[nodiscard]] THWACK_NOINLINE std::size_t fly(const Bullet<T>& bullet, const Candidates* candidates, bool& reported,
+                                              Sets&... sets) {
+    // A batch has validated each bullet that it searched for.
+    if (candidates == nullptr && !check_input(bullet.path.validity(), "shoot", bullet.index)) return 0;
+    std::array casts{sets.cast(bullet)...};
+    for (std::size_t k = 0; candidates != nullptr && k < casts.size(); ++k) casts[k].candidates = candidates[k];
+
+    return detail::fly_through<(Sets::may_pierce || ...)>(
+        casts, [&](std::uint32_t set, std::uint32_t i, const BasicHit<T>& hit) {
+            reported = true;
+            Reaction reaction = Reaction::stop;
+            std::uint32_t k = 0;
+            static_cast<void>(((k++ == set && (reaction = sets.report(bullet, i, hit), true)) || ...));
+            return reaction;
+        });
+}
+
+template <Range R, ElementFunction<R> P, Targets First, Targets... Others>
+std::size_t bullet_pass(R& bullets, typename First::Precision dt, P& projection, First& first, Others&... others) {
+    using T = typename First::Precision;
+    if constexpr (!((std::same_as<typename Others::Precision, T> && Others::dimensions == First::dimensions) && ...) ||
+                  sizeof...(Others) >= max_sets) {
+        static_assert(
+            never<First>,
+            "thwack: shoot takes up to 32 sets of targets, all in 2D or all in 3D, and all in float or all in double");
+        return 0;
+    } else {
+        if (!check_input(non_negative<"dt">(dt), "shoot") || !(first.begin(dt) && ... && others.begin(dt))) return 0;
+        std::size_t hits = 0;
+        bool reported = false;
+        const auto read = [dt](const auto& bullet)
+                              THWACK_INLINE_LAMBDA { return detail::shot_of<First::dimensions, T>(bullet, dt); };
+        const auto resolve = [&](std::size_t index, const auto& bullet, const BasicSweptSphere<T>& path,
+                                 const Candidates* candidates) THWACK_INLINE_LAMBDA {
+            hits += detail::fly(detail::bullet_of(bullet, path, dt, index), candidates, reported, first, others...);
+            return true;
         };
-        // Each call tests all the candidates, so after a few hits it is quicker to search on from the last.
-        const bool is_usable = !is_outdated() && passed_ < 8;
-        return earliest_contact(index_, bullet.path, bullet.dt, is_usable ? candidates_ : Candidates{}, ahead, last_.t);
+        detail::for_each_path<Wanted::first_hit, T, 1 + sizeof...(Others)>({first.index(), others.index()...}, &dt,
+                                                                           bullets, projection, read, resolve);
+        if (reported) (first.end(), ..., others.end());
+        return hits;
     }
-
-    THWACK_INLINE void pass(const Earliest<T>& contact) noexcept {
-        last_ = {contact.hit.t, contact.slot};
-        ++passed_;
-    }
-
-    /// Whether a callback has updated the index.
-    [[nodiscard]] THWACK_INLINE bool is_outdated() const noexcept {
-        return generation_ != index_.broad_phase.generation;
-    }
-
-    [[nodiscard]] THWACK_INLINE bool has_passed_any() const noexcept { return passed_ > 0; }
-
-private:
-    const IndexData<T>& index_;
-    Candidates candidates_;
-    std::size_t generation_, passed_ = 0;
-    HitRank<T> last_{-1, no_slot};
-};
-
-/// One kind of thing that one bullet may hit. `offer` calls back, and moves the bullet past that contact.
-template <class Kind>
-concept Targets = requires(Kind& targets) {
-    { targets.offer(targets.nearest()) } -> std::same_as<Outcome>;
-};
-
-/// Whether a bullet is valid. A batch has checked any that it found candidates for.
-template <Scalar T>
-[[nodiscard]] THWACK_INLINE bool check_bullet(const Bullet<T>& bullet, Candidates candidates) noexcept {
-    return candidates.links != nullptr || check_input(validate(bullet.path), "shoot", bullet.place);
-}
-
-/// Returns the number of hits that count.
-template <Targets Kind>
-[[nodiscard]] THWACK_INLINE std::size_t fly_through(Kind& targets) {
-    std::size_t hits = 0;
-    for (Outcome outcome{false, true}; outcome.flies_on; hits += outcome.counts ? 1 : 0) {
-        auto contact = targets.nearest();
-        if (!contact.found()) break;
-        outcome = targets.offer(contact);
-    }
-    return hits;
-}
-
-/// The same through two kinds at once. A tie goes to the first.
-template <Targets First, Targets Second>
-[[nodiscard]] THWACK_INLINE std::size_t fly_through(First& first, Second& second) {
-    std::size_t hits = 0;
-    for (Outcome outcome{false, true}; outcome.flies_on; hits += outcome.counts ? 1 : 0) {
-        auto one = first.nearest();
-        auto other = second.nearest();
-        if (!one.found() && !other.found()) break;
-        outcome = one.hit.t <= other.hit.t ? first.offer(one) : second.offer(other);
-    }
-    return hits;
 }
 
 } // namespace thwack::detail::inline THWACK_ISA

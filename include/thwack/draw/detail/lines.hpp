@@ -4,7 +4,7 @@
 #include "thwack/core/reaction.hpp"
 #include "thwack/core/trig.hpp"
 #include "thwack/geometry/detail/read_solids.hpp"
-#include "thwack/geometry/detail/solid_cast.hpp"
+#include "thwack/geometry/detail/sweep.hpp"
 
 #include <array>
 #include <cmath>
@@ -159,7 +159,7 @@ void draw_swept(const LineWriter<N, T, F>& out, const Swept<Solid<T>>& swept) {
     draw_solid(out, swept.from);
     draw_solid(out, swept.to);
 
-    const auto [frame, travel, growth, turn, pivot] = core_motion(swept);
+    const auto [start, frame, end, travel, growth, radius_growth, turn, pivot] = sweep_of(swept);
     const int steps = lines_in_arc(turn.angle);
     for (unsigned corner = 0; corner < 1U << N; ++corner) {
         // A core with no size along an axis has one corner there, not two.

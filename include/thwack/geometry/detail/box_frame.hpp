@@ -4,7 +4,7 @@
 // so rounding grows with the distance from the box and not with the distance from the world's origin.
 #pragma once
 
-#include "thwack/geometry/shapes.hpp"
+#include "thwack/geometry/solids.hpp"
 
 #include <cmath>
 
@@ -38,8 +38,11 @@ struct SurfacePoint {
     T distance;     ///< 0 inside.
 };
 
-/// A length below this is too small to divide by, and is treated as zero. Its square is still a normal double.
-inline constexpr double negligible = 0x1p-500;
+// The exact kernels' tolerances. Each is a share of the lengths in a query, or of a unit vector.
+inline constexpr double rounding_error = 0x1p-50; ///< What a few operations in double can lose.
+inline constexpr double kernel_error = 0x1p-48;   ///< What a whole kernel can lose.
+inline constexpr double level_slope = 0x1p-30;    ///< An edge with a smaller sine to a plane counts as lying in it.
+inline constexpr double least_sine = 0x1p-60;     ///< Directions with a smaller sine have no usable cross product.
 
 } // namespace thwack::detail
 
@@ -157,12 +160,18 @@ template <Scalar T>
     return Vec3<T>(point_to_local(frame, finite) / frame.scale);
 }
 
-/// The `distance` of `nearest_surface`, alone.
+/// The distance from a point to a solid; 0 from inside.
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE T distance_to(const BasicBox<T>& box, const Exactly<Vec3<T>>& point) noexcept {
-    BoxFrame frame = frame_of(box);
-    const Vec3d local = point_to_local(frame, point);
-    return static_cast<T>(detail::length(local - clamped_to(frame.half, local)) / frame.scale);
+[[nodiscard]] THWACK_INLINE T distance_to(const Solid<T>& solid, const Exactly<Vec3<T>>& point) noexcept {
+    double distance = 0;
+    if (solid.kind == SolidKind::sphere) {
+        distance = detail::length(Vec3d(point) - Vec3d(solid.core.center));
+    } else {
+        BoxFrame frame = frame_of(solid.core);
+        const Vec3d local = point_to_local(frame, point);
+        distance = detail::length(local - clamped_to(frame.half, local)) / frame.scale;
+    }
+    return larger(static_cast<T>(smaller(distance, largest<double>)) - solid.radius, 0);
 }
 
 template <Scalar T>
@@ -172,7 +181,16 @@ template <Scalar T>
     const Vec3d nearest = clamped_to(frame.half, local);
     const double distance = detail::length(local - nearest) / frame.scale;
     return {distance > 0 ? Vec3<T>(point_to_world(frame, nearest)) : point,
-            Vec3<T>(vector_to_world(frame, outward_normal(frame.half, local))), static_cast<T>(distance)};
+            Vec3<T>(vector_to_world(frame, outward_normal(frame.half, local))),
+            static_cast<T>(smaller(distance, largest<double>))};
+}
+
+template <Scalar T>
+[[nodiscard]] SurfacePoint<T> nearest_surface(const Solid<T>& solid, const Exactly<Vec3<T>>& point) noexcept {
+    const SurfacePoint<T> core = nearest_surface(solid.core, point);
+    if (core.distance <= solid.radius) return {point, core.normal, 0};
+    return {solid.radius > 0 ? core.point + core.normal * solid.radius : core.point, core.normal,
+            core.distance - solid.radius};
 }
 
 } // namespace thwack::detail::inline THWACK_ISA

@@ -7,7 +7,6 @@
 
 #include "thwack/geometry/detail/box_frame.hpp"
 #include "thwack/geometry/detail/float_filter.hpp"
-#include "thwack/geometry/solids.hpp"
 
 #include <concepts>
 
@@ -59,7 +58,8 @@ template <std::same_as<float> T>
 
     // The margin is far above the rounding of a `Solid`, so `overlaps` agrees with the sign.
     const double span_squared = length_squared(b.center) + aa + bb + square(size);
-    if (smaller(square(size), square(distance)) <= span_squared * 0x1p-36 + 0x1p-200) return false;
+    constexpr double margin = 0x1p-18, least_margin = 0x1p-100; // A share of the span, and a length.
+    if (smaller(square(size), square(distance)) <= span_squared * square(margin) + square(least_margin)) return false;
     if (std::abs(distance) > largest<double>) return false;
 
     const Vec3d normal = gap * (1 / size) + 0.0;

@@ -45,7 +45,9 @@ struct ActiveSet {
     std::size_t free_count;
 };
 
-inline constexpr int max_distance_steps = 32;
+inline constexpr int max_distance_steps = 32;          ///< The method ends within a few; this bounds it under rounding.
+inline constexpr double parallel_cosine = 1 - 0x1p-20; ///< Two edges that are closer than this are not both freed.
+inline constexpr double least_pivot = 0x1p-200;        ///< Back substitution does not divide by less.
 
 } // namespace thwack::detail
 
@@ -93,19 +95,18 @@ THWACK_INLINE void start_by_projection(ActiveSet& set, const Vec3d& half, const 
     }
 }
 
-/// A better one, if the normal is roughly known: the corner, edge or face of each box that is furthest toward the
-/// other.
+/// A first guess from a rough normal: the corner, edge or face of each box that is furthest toward the other.
 THWACK_INLINE void start_along(ActiveSet& set, const Vec3d& normal) noexcept {
     for (std::size_t k = 6; k-- > 0;) {
         const double slope = detail::dot(normal, set.axis[k]);
-        const bool level = std::abs(slope) < 0x1p-30;
+        const bool level = std::abs(slope) < level_slope;
         set.s[k] = std::copysign(set.half[k], -slope) * static_cast<double>(!level);
         set.r += set.axis[k] * set.s[k];
         set.free[set.free_count] = k;
         set.free_count += static_cast<std::size_t>(level) & static_cast<std::size_t>(set.half[k] > 0) &
                           static_cast<std::size_t>(set.free_count < 2);
     }
-    if (set.free_count == 2 && std::abs(detail::dot(set.axis[set.free[0]], set.axis[set.free[1]])) > 1 - 0x1p-20) {
+    if (set.free_count == 2 && std::abs(detail::dot(set.axis[set.free[0]], set.axis[set.free[1]])) > parallel_cosine) {
         set.free_count = 1;
     }
 }
@@ -122,7 +123,7 @@ THWACK_INLINE void start_along(ActiveSet& set, const Vec3d& normal) noexcept {
     for (std::size_t i = set.free_count; i-- > 0;) {
         const std::size_t k = set.free[i];
         const double slope = detail::dot(dual[i], set.axis[k]);
-        if (std::abs(slope) > 0x1p-200) move[i] = -detail::dot(dual[i], rest) / slope;
+        if (std::abs(slope) > least_pivot) move[i] = -detail::dot(dual[i], rest) / slope;
         rest += set.axis[k] * move[i];
         const double room = larger(set.half[k] - set.s[k] * std::copysign(1.0, move[i]), 0);
         if (room < fraction * std::abs(move[i])) {
@@ -154,7 +155,7 @@ THWACK_INLINE void start_along(ActiveSet& set, const Vec3d& normal) noexcept {
 /// and the normal means nothing.
 [[nodiscard]] inline ClosestPoints closest_points(const Vec3d& half, const LocalBox& other,
                                                   const Vec3d& guess = {0, 0, 0}) noexcept {
-    const double tolerance = span_of(half, other) * 0x1p-50;
+    const double tolerance = span_of(half, other) * rounding_error;
     const bool warm = guess != Vec3d(0);
     ActiveSet set = problem_of(half, other);
     if (warm) {
@@ -219,7 +220,7 @@ THWACK_INLINE void for_each_axis(const Vec3d& half, const LocalBox& other, Visit
             axis[q] = other.axes[j][p];
             const auto along = [&](const Vec3d& v) THWACK_INLINE_LAMBDA { return axis[p] * v[p] + axis[q] * v[q]; };
             const double size = std::sqrt(along(axis));
-            if (half[i] == 0 || size <= 0x1p-60) return;
+            if (half[i] == 0 || size <= least_sine) return;
             visit(axis, size,
                   std::abs(axis[p]) * half[p] + std::abs(axis[q]) * half[q] +
                       std::abs(along(other.axes[k])) * halves[k] + std::abs(along(other.axes[l])) * halves[l]);
@@ -234,10 +235,10 @@ THWACK_INLINE void for_each_axis(const Vec3d& half, const LocalBox& other, Visit
 template <int N>
 [[nodiscard]] SeparatingAxis least_penetration(const Vec3d& half, const LocalBox& other) noexcept {
     // The best is kept by its index, because a branch on it is seldom predicted.
-    const double tolerance = span_of(half, other) * 0x1p-50;
+    const double tolerance = span_of(half, other) * rounding_error;
     std::array<SeparatingAxis, 15> axes; // NOLINT(*-member-init)
     std::size_t count = 0, best = 0;
-    double most = -0x1p200;
+    double most = -square(largest<double>);
     for_each_axis<N>(half, other, [&](const Vec3d& axis, double size, double extent) THWACK_INLINE_LAMBDA {
         const double gap = (std::abs(detail::dot(axis, other.center)) - extent) / size;
         axes[count] = {gap, axis};

@@ -4,13 +4,24 @@
 // double-precision kernels. It never answers for an invalid shape, so callers need not validate first.
 #pragma once
 
-#include "thwack/geometry/shapes.hpp"
+#include "thwack/geometry/solids.hpp"
 #include "thwack/simd/vectors.hpp"
 
 #include <bit>
 #include <concepts>
 #include <cstdint>
 #include <optional>
+
+namespace thwack::detail {
+
+// A query's size is the sum of its lengths along each axis.
+inline constexpr float filter_margin = 0x1p-16F;     ///< A share of the size: 256 roundings.
+inline constexpr float least_filter_size = 0x1p-30F; ///< Below this size a product could underflow.
+inline constexpr float most_filter_size = 0x1p50F;   ///< Above this size a product could overflow.
+inline constexpr float least_speed = 0x1p-70F;       ///< A length that any gap can be divided by.
+inline constexpr float most_filter_turn = 0.125F;    ///< Radians. `turned` is good to float's precision up to this.
+
+} // namespace thwack::detail
 
 namespace thwack::detail::inline THWACK_ISA {
 
@@ -37,8 +48,7 @@ struct FloatFrame {
 struct FloatFilter : FloatFrame {
     Float4 from, travel, half, radius;
     Float4 margin;
-    Float4 path_size; ///< |from| + |travel|, on the world's axes.
-    bool usable;      ///< The shapes are valid, and small enough that no product overflows.
+    bool usable; ///< The shapes are valid, and small enough that no product overflows.
 };
 
 /// Compares bits, so that NaN is outside the range even under fast-math.
@@ -61,30 +71,31 @@ struct FloatFilter : FloatFrame {
     return {own - others, twice * yzx(u) + (w + w) * zxy(u), twice * zxy(u) - (w + w) * yzx(u), scale_of(q)};
 }
 
-[[nodiscard]] THWACK_INLINE FloatFilter float_filter(const Box& box, Float4 from, Float4 travel,
+/// `offset` runs from the box's centre to the path's start.
+[[nodiscard]] THWACK_INLINE FloatFilter float_filter(const Box& box, Float4 offset, Float4 travel,
                                                      float radius) noexcept {
-    const Float4 half = load_xyz(box.half_extents), ball = Float4::splat(radius), offset = from - load_xyz(box.center);
+    const Float4 half = load_xyz(box.half_extents), ball = Float4::splat(radius);
     const Float4 size = sum_xyz(detail::abs(offset) + (detail::abs(travel) + half + ball));
 
     // This comes first because a product that overflowed would go on to raise FE_INVALID.
-    if (!(is_between(x_of(size), 0x1p-30F, 0x1p50F) && is_between(x_of(scale_of(box.orientation)), 0.25F, 4) &&
-          !any_negative(half) && bits_of(radius) < sign_bit<float>)) [[unlikely]] {
+    if (!(is_between(x_of(size), least_filter_size, most_filter_size) &&
+          is_between(x_of(scale_of(box.orientation)), 0.25F, 4) && !any_negative(half) &&
+          bits_of(radius) < sign_bit<float>)) [[unlikely]] {
         return FloatFilter{};
     }
 
-    FloatFilter filter{float_frame(box.orientation), {}, {}, {}, {}, {}, {}, true};
+    FloatFilter filter{float_frame(box.orientation), {}, {}, {}, {}, {}, true};
     filter.from = filter.to_local(offset);
     filter.travel = filter.to_local(travel);
     filter.half = half * filter.scale;
     filter.radius = ball * filter.scale;
-    filter.margin = size * Float4::splat(0x1p-16F) * filter.scale;
-    filter.path_size = detail::abs(from) + detail::abs(travel);
+    filter.margin = size * Float4::splat(filter_margin) * filter.scale;
     return filter;
 }
 
 [[nodiscard]] THWACK_INLINE FloatFilter float_filter(const Box& box, const SweptSphere& path) noexcept {
     const Float4 from = load_xyz(path.from);
-    return float_filter(box, from, load_xyz(path.to) - from, path.radius);
+    return float_filter(box, from - load_xyz(box.center), load_xyz(path.to) - from, path.radius);
 }
 
 /// The separating axis test of a segment and a box (Ericson, Real-Time Collision Detection, 5.3.3). Some component is
@@ -110,45 +121,69 @@ struct FloatFilter : FloatFrame {
     return !any_negative(smaller(least_overlap(filter, core), core));
 }
 
-/// Finds the hit if the sphere surely enters by one face: it starts clear of that face's plane, ends past it, and
-/// crosses it away from the face's edges, each by at least the margin.
-[[nodiscard]] THWACK_INLINE bool find_face_hit(const FloatFilter& filter, const Box& box, Hit& hit) noexcept {
+/// Where a path meets the plane of one face.
+struct FaceEntry {
+    Float4 axis; ///< 1 on the face's axis, and 0 on the others.
+    Float4 t, center;
+};
+
+/// Whether the sphere surely enters by one face: it starts clear of that face's plane, ends past it, and crosses it
+/// away from the face's edges, each by at least the margin.
+[[nodiscard]] THWACK_INLINE bool find_face_entry(const FloatFilter& filter, FaceEntry& entry) noexcept {
     const Float4 one = Float4::splat(1), zero = Float4::splat(0);
     // t = max over the axes of (|from| - half - radius) / |travel|; `axis` is 1 where that is reached.
-    const Float4 speed = larger(detail::abs(filter.travel), Float4::splat(0x1p-70F));
+    const Float4 speed = larger(detail::abs(filter.travel), Float4::splat(least_speed));
     const Float4 gap = detail::abs(filter.from) - (filter.half + filter.radius);
     const Float4 times = gap / speed;
     const Float4 later = larger(yzx(times), zxy(times));
     const Float4 axis = masked(later < times, one), aside = one - axis;
     const Float4 t = smaller(larger(larger(times, later), zero), one);
-    const Float4 center = filter.from + filter.travel * t;
+    entry = {axis, t, filter.from + filter.travel * t};
 
     // Along the axis: gap >= margin, and the path goes on past the plane by as much.
     // On the others: |center| <= half - margin, less how far the path slides while it crosses the margin.
     const Float4 room_along = smaller(gap, zero - flip_sign(filter.travel, filter.from) - gap) - filter.margin;
     const Float4 room_aside =
-        (filter.half - filter.margin - detail::abs(center)) * sum_xyz(speed * axis) - speed * filter.margin;
-    // The error of t grows with the box, and `ricochet` must bound it from the path alone. So a box that is 16 times
-    // the path's size, such as a floor under the world's origin, is left to double.
-    const Float4 room_in_size = sum_xyz(filter.path_size) * Float4::splat(0x1p-12F) - filter.margin;
-    if (any_negative(smaller(room_along * axis + room_aside * aside, room_in_size))) return false;
-
-    // point = center, with the face's coordinate on its axis
-    const Float4 face = flip_sign(axis, filter.from), shrink = filter.inverse_scale();
-    const Float4 point = filter.to_world(center * aside + face * filter.half) * (shrink * shrink);
-    hit = Hit{x_of(t), to_vec3(load_xyz(box.center) + point), to_vec3(filter.to_world(face) * shrink + zero), false};
-    return true;
+        (filter.half - filter.margin - detail::abs(entry.center)) * sum_xyz(speed * axis) - speed * filter.margin;
+    return !any_negative(room_along * axis + room_aside * aside);
 }
 
-/// Finds the hit if the path surely starts inside the box, and is surely nearer to one face than to any other.
-[[nodiscard]] THWACK_INLINE bool find_inside_hit(const FloatFilter& filter, const Vec3<float>& start,
-                                                 Hit& hit) noexcept {
+/// Whether the path surely starts inside the box, and nearer to one face than to any other. Sets that face's normal.
+[[nodiscard]] THWACK_INLINE bool find_nearest_face(const FloatFilter& filter, Float4& face) noexcept {
     // depth = half - |from|; `axis` is 1 where that is least, by the margin.
-    const Float4 one = Float4::splat(1), distance = detail::abs(filter.from), depth = filter.half - distance;
-    const Float4 axis = masked(depth + filter.margin < smaller(yzx(depth), zxy(depth)), one);
-    if (any_negative(smaller(depth, sum_xyz(axis * distance)) - filter.margin)) return false;
-    hit = Hit{0, start,
-              to_vec3(filter.to_world(flip_sign(axis, filter.from)) * filter.inverse_scale() + Float4::splat(0)), true};
+    const Float4 distance = detail::abs(filter.from), depth = filter.half - distance;
+    const Float4 axis = masked(depth + filter.margin < smaller(yzx(depth), zxy(depth)), Float4::splat(1));
+    face = flip_sign(axis, filter.from);
+    return !any_negative(smaller(depth, sum_xyz(axis * distance)) - filter.margin);
+}
+
+[[nodiscard]] THWACK_INLINE bool starts_outside(const FloatFilter& filter) noexcept {
+    return any_negative(filter.half - detail::abs(filter.from));
+}
+
+/// Whether the filter is sure of a path's hit on a still box. If so it sets `hit`.
+[[nodiscard]] THWACK_INLINE bool find_sure_hit(const FloatFilter& filter, const SweptSphere& path, const Box& box,
+                                               Hit& hit) noexcept {
+    const Float4 zero = Float4::splat(0), shrink = filter.inverse_scale();
+    if (!starts_outside(filter)) {
+        Float4 face; // NOLINT(*-member-init)
+        if (!find_nearest_face(filter, face)) return false;
+        hit = Hit{0, path.from, to_vec3(filter.to_world(face) * shrink + zero), true};
+        return true;
+    }
+
+    // The error of t grows with the box, and `ricochet` must bound it from the path alone. So a box that is 16 times
+    // the path's size, such as a floor under the world's origin, is left to double.
+    const Float4 from = load_xyz(path.from), path_size = detail::abs(from) + detail::abs(load_xyz(path.to) - from);
+    FaceEntry entry; // NOLINT(*-member-init)
+    if (!find_face_entry(filter, entry) ||
+        any_negative(sum_xyz(path_size) * Float4::splat(16 * filter_margin) - filter.margin))
+        return false;
+
+    // point = center, with the face's coordinate on its axis
+    const Float4 face = flip_sign(entry.axis, filter.from), aside = Float4::splat(1) - entry.axis;
+    const Float4 point = filter.to_world(entry.center * aside + face * filter.half) * (shrink * shrink);
+    hit = Hit{x_of(entry.t), to_vec3(load_xyz(box.center) + point), to_vec3(filter.to_world(face) * shrink + zero)};
     return true;
 }
 
@@ -160,21 +195,13 @@ template <Scalar T, std::invocable InDouble>
     if constexpr (std::same_as<T, float>) {
         if (FloatFilter filter = float_filter(box, path); filter.usable) [[likely]] {
             if (surely_misses(filter)) return false;
-            const bool outside = any_negative(filter.half - detail::abs(filter.from));
-            if (outside ? find_face_hit(filter, box, hit) : find_inside_hit(filter, path.from, hit)) [[likely]]
+            if (find_sure_hit(filter, path, box, hit)) [[likely]]
                 return true;
         }
     }
     const std::optional<BasicHit<T>> exact = in_double();
-    if (exact) hit = {exact->t, exact->point, exact->normal, exact->started_inside};
+    if (exact) hit = lowered<3>(*exact);
     return exact.has_value();
-}
-
-template <Scalar T, std::invocable InDouble>
-[[nodiscard]] THWACK_INLINE std::optional<BasicHit<T>>
-filtered_cast(const BasicSweptSphere<T>& path, const BasicBox<T>& box, InDouble in_double) noexcept {
-    if (BasicHit<T> hit; find_hit(path, box, hit, in_double)) return hit;
-    return std::nullopt;
 }
 
 /// Whether a sphere touches a box, from the filter if that is sure, and otherwise by `in_double()`.
@@ -183,7 +210,8 @@ template <Scalar T, std::predicate InDouble>
                                                   InDouble in_double) noexcept {
     if constexpr (std::same_as<T, float>) {
         const Float4 zero = Float4::splat(0);
-        const FloatFilter filter = float_filter(box, load_xyz(sphere.center), zero, sphere.radius);
+        const FloatFilter filter =
+            float_filter(box, load_xyz(sphere.center) - load_xyz(box.center), zero, sphere.radius);
         // gap = max(|center| - half, 0), and they touch if |gap| <= radius.
         const Float4 gap = larger(detail::abs(filter.from) - filter.half, zero);
         const float radius = x_of(filter.radius), margin = x_of(filter.margin);
@@ -192,6 +220,70 @@ template <Scalar T, std::predicate InDouble>
             return surplus < 0;
     }
     return in_double();
+}
+
+[[nodiscard]] THWACK_INLINE Float4 cross(Float4 a, Float4 b) noexcept {
+    return yzx(a * yzx(b) - yzx(a) * b);
+}
+
+/// Turns `v` about `turn`, by its length in radians: Rodrigues' formula, with two terms of each series.
+[[nodiscard]] THWACK_INLINE Float4 turned(Float4 v, Float4 turn) noexcept {
+    const Float4 angle_squared = sum_xyz(turn * turn), across = detail::cross(turn, v);
+    return v + across * (Float4::splat(1) - angle_squared * Float4::splat(1.0F / 6)) +
+           detail::cross(turn, across) * (Float4::splat(0.5F) - angle_squared * Float4::splat(1.0F / 24));
+}
+
+enum class Verdict : std::uint8_t { miss, hit, unsure };
+
+/// A path against a solid that has moved by `moved`, and turned a little about `turn`, to where it is now.
+///
+/// In the solid's frame the path is the curve c(t) = turned(start + step * t, spin * (1 - t)), which stays within
+/// bend = max |c''| / 8 of its chord. So the filter tests the chord, with `bend` more margin, and one step of Newton's
+/// method then moves the hit onto the curve.
+template <std::same_as<float> T>
+[[nodiscard]] THWACK_INLINE Verdict filter_moving(const BasicSweptSphere<T>& path, const Solid<T>& solid, Float4 moved,
+                                                  Float4 turn, BasicHit<T>& hit) noexcept {
+    const Float4 from = load_xyz(path.from), center = load_xyz(solid.core.center), one = Float4::splat(1);
+    FloatFilter filter = float_filter(solid.core, (from - center) + moved, (load_xyz(path.to) - from) - moved,
+                                      saturated_sum(path.radius, solid.radius));
+    const Float4 angle = sum_xyz(detail::abs(turn));
+    if (!filter.usable || x_of(angle) > most_filter_turn) [[unlikely]]
+        return Verdict::unsure;
+
+    // |c''| <= 2 |spin x step| + |spin|^2 |c|
+    const Float4 shrink = filter.inverse_scale(), spin = filter.to_local(turn) * shrink;
+    const Float4 start = filter.from, step = filter.travel;
+    const Float4 bend = sum_xyz(detail::abs(detail::cross(spin, step)) * Float4::splat(0.25F) +
+                                (detail::abs(start) + detail::abs(step)) * (angle * angle * Float4::splat(0.125F)));
+    const Float4 margin = filter.margin + sum_xyz(detail::abs(moved)) * (filter.scale * Float4::splat(filter_margin));
+    filter.from = turned(start, spin);
+    filter.travel = (start + step) - filter.from;
+    filter.margin = margin + bend;
+    if (surely_misses(filter)) return Verdict::miss;
+
+    Float4 face = one, point = filter.from, t = Float4::splat(0);
+    const bool is_inside = !starts_outside(filter);
+    if (is_inside) {
+        if (!find_nearest_face(filter, face)) return Verdict::unsure;
+    } else {
+        FaceEntry entry; // NOLINT(*-member-init)
+        if (!find_face_entry(filter, entry)) return Verdict::unsure;
+
+        // Newton's step leaves an error of 4 bend (bend / speed)^2, which must be as small as a few roundings.
+        const float share = x_of(bend) / x_of(sum_xyz(detail::abs(filter.travel) * entry.axis));
+        if (share > 1.0F / 16 || 256 * x_of(bend) * square(share) > x_of(margin)) return Verdict::unsure;
+        face = flip_sign(entry.axis, filter.from);
+        const Float4 back = spin * (one - entry.t), at = turned(start + step * entry.t, back);
+        const Float4 velocity = turned(step, back) - detail::cross(spin, at);
+        const Float4 height = sum_xyz(face * at - entry.axis * (filter.half + filter.radius));
+        const Float4 correction = Float4::splat(-x_of(height) / x_of(sum_xyz(face * velocity)));
+        t = entry.t + correction;
+        point = (at + velocity * correction) * (one - entry.axis) +
+                face * (filter.half + Float4::splat(solid.radius) * filter.scale);
+    }
+    const Float4 normal = filter.to_world(turned(face, spin * (t - one))) * shrink + Float4::splat(0);
+    hit = {x_of(t), to_vec3(center + filter.to_world(point) * (shrink * shrink)), to_vec3(normal), is_inside};
+    return Verdict::hit;
 }
 
 } // namespace thwack::detail::inline THWACK_ISA

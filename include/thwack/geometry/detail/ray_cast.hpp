@@ -71,21 +71,4 @@ template <Scalar T>
     return touches_in_double(segment, box);
 }
 
-template <Scalar T>
-[[nodiscard]] THWACK_NOINLINE std::optional<BasicHit<T>> cast_in_double(const BasicSegment<T>& segment,
-                                                                        const BasicBox<T>& box) noexcept {
-    const BoxFrame frame = frame_of(box);
-    const LocalPath path = local_path(frame, segment.from, segment.to);
-    const Slabs slabs = slabs_of(path, frame.half);
-    if (!crosses(slabs)) return std::nullopt;
-    if (contains(frame.half, path.from)) return hit_at_start(box, segment.from);
-    return world_hit<T>(frame, face_contact(path, frame.half, slabs));
-}
-
-template <Scalar T>
-[[nodiscard]] THWACK_INLINE std::optional<BasicHit<T>> first_contact(const BasicSegment<T>& segment,
-                                                                     const BasicBox<T>& box) noexcept {
-    return filtered_cast({segment.from, segment.to, 0}, box, [&] { return cast_in_double(segment, box); });
-}
-
 } // namespace thwack::detail::inline THWACK_ISA

@@ -1,29 +1,75 @@
-// Reads any solid from one of thwack's shapes or from a game's struct, in space or in the plane.
+// The one reader of shapes: a solid, a path or a `Swept` solid, from braces, thwack's own types or a game's struct.
 #pragma once
 
-#include "thwack/geometry/detail/read_shapes.hpp"
-#include "thwack/geometry/plane_shapes.hpp"
+#include "thwack/core/members.hpp"
+#include "thwack/geometry/solids.hpp"
 
 namespace thwack::detail {
 
+/// A point that may be given as numbers in braces, or as any engine's vector.
+template <int N, Scalar T>
+struct AnyPoint : VecN<N, T> {
+    THWACK_INLINE AnyPoint() noexcept : VecN<N, T>(T{0}) {}
+
+    template <std::destructible... Parts>
+        requires(sizeof...(Parts) > 1 && std::constructible_from<VecN<N, T>, Parts...>)
+    THWACK_INLINE AnyPoint(Parts... parts) noexcept : VecN<N, T>(parts...) {}
+
+    template <VectorLike V>
+    THWACK_INLINE AnyPoint(const V& v) noexcept // NOLINT(google-explicit-constructor)
+        : VecN<N, T>(detail::point_from<N, T>(v)) {}
+};
+
+struct AnyQuat : Quat<double> {
+    using Quat<double>::Quat;
+    THWACK_INLINE AnyQuat() noexcept : Quat<double>(make_quat<double>(0, 0, 0, 1)) {}
+
+    template <QuaternionLike Q>
+    THWACK_INLINE AnyQuat(const Q& q) noexcept : Quat<double>(as<Quat<double>>(q)) {} // NOLINT(*-explicit-constructor)
+};
+
+// What braces stand for.
+
+template <int N, Scalar T>
+struct BracedPath {
+    AnyPoint<N, T> from{}, to{};
+    T radius = 0;
+};
+
+template <int N, Scalar T>
+struct BracedBall {
+    AnyPoint<N, T> center{};
+    T radius = 0;
+};
+
+/// It counts as being of precision `T`, but holds doubles, in case the shape that it meets is in double.
+template <Scalar T>
+struct BracedBox {
+    AnyPoint<3, double> center{}, half_extents{};
+    AnyQuat orientation{};
+};
+
 // clang-format off
-template <class S> concept SpaceSolid = OneOf<S, BasicSphere, BasicCapsule, BasicBox, BasicRoundedBox, BasicShape>;
-template <class S> concept PlaneSolid = OneOf<S, BasicCircle, BasicRect, BasicShape2D>;
-template <class E> concept HasShape = SpaceSolid<std::remove_cvref_t<decltype(E::shape)>> || PlaneSolid<std::remove_cvref_t<decltype(E::shape)>>;
+template <class S, template <class> class... Shapes> concept OneOf = requires { sizeof(S); } &&
+    ((std::derived_from<S, Shapes<float>> || std::derived_from<S, Shapes<double>>) || ...);
+template <class S, int N> concept MixedShape = std::derived_from<S, BasicShape<float, N>> || std::derived_from<S, BasicShape<double, N>>;
+template <class S, int N> concept CapsuleIn = std::derived_from<S, BasicCapsule<float, N>> || std::derived_from<S, BasicCapsule<double, N>>;
+template <class S> concept SpaceSolid = OneOf<S, BasicSphere, BasicBox, BasicRoundedBox> || CapsuleIn<S, 3> || MixedShape<S, 3>;
+template <class S> concept PlaneSolid = OneOf<S, BasicCircle, BasicRect> || CapsuleIn<S, 2> || MixedShape<S, 2>;
+template <class S> concept SweptSolid = std::derived_from<S, Swept<decltype(S::from)>>;
+
+template <class E> using ShapeMember = std::remove_cvref_t<decltype(E::shape)>;
+template <class E> concept HasSweptShape = SweptSolid<ShapeMember<E>>;
+template <class E> concept HasShape = SpaceSolid<ShapeMember<E>> || PlaneSolid<ShapeMember<E>> || HasSweptShape<E>;
+template <class E> concept HasTwoPoses = SweptSolid<E> || HasSweptShape<E>;
+
 template <class E> concept HasPosition = requires(const E& e) { e.position; } || requires(const E& e) { e.center; } || VectorLike<E>;
-template <class E> concept HasHalfExtents2D = requires(const E& e) { { e.half_extents } -> VectorOf<2>; };
-template <class E> concept HasHxy = requires(const E& e) { { e.hx } -> Number; { e.hy } -> Number; } && !HasHxyz<E>;
+template <class E, int N = 3> concept HasHalfExtents = requires(const E& e) { { e.half_extents } -> VectorOf<N>; };
+template <class E> concept HasHxy = requires(const E& e) { { e.hx } -> Number; { e.hy } -> Number; };
+template <class E> concept HasHxyz = HasHxy<E> && requires(const E& e) { { e.hz } -> Number; };
+template <class E> concept HasExtents = HasHalfExtents<E> || HasHxyz<E>;
+template <class E> concept HasAsteroid = requires(const E& e) { requires HasExtents<decltype(e.asteroid)>; };
 template <class E> concept HasAngle = requires(const E& e) { { e.angle } -> Number; };
-
-// These keep the calls on boxes, spheres and sectors apart from the general ones. A struct that those can read goes to
-// them, even if it has other members that would make it another solid.
-template <class E> concept RoundOrMixed = OneOf<E, BasicCapsule, BasicRoundedBox, BasicShape, BasicRect, BasicShape2D>;
-template <class E> concept NamesItsSolid = RoundOrMixed<E> || RoundOrMixed<std::remove_cvref_t<decltype(E::shape)>>;
-template <class E> concept PlainBox = HasBoxSize<E> && !NamesItsSolid<E>;
-template <class E> concept PlainBall = HasPosition<E> && HasRadius<E> && !NamesItsSolid<E>;
-
-template <class P> concept SweptSolid = OneOf<P, BasicSweptBox> || std::derived_from<P, Swept<decltype(P::from)>>;
-template <class P> concept SpacePath = PathLike<P> && !SweptSolid<P> && !VectorOf<decltype(P::from), 2>;
 // clang-format on
 
 } // namespace thwack::detail
@@ -33,11 +79,7 @@ namespace thwack::detail::inline THWACK_ISA {
 /// A point of space, or of the plane z = 0 if `N` is 2.
 template <int N, Scalar T, std::destructible V>
 [[nodiscard]] THWACK_INLINE constexpr Vec3<T> lifted_point(const V& v) noexcept {
-    if constexpr (N == 2) {
-        return lifted(detail::point_from<2, T>(v));
-    } else {
-        return detail::point_from<3, T>(v);
-    }
+    return lifted(detail::point_from<N, T>(v));
 }
 
 /// A path or a bullet that has no radius is a ray.
@@ -46,24 +88,33 @@ template <Scalar T, GameStruct E>
     if constexpr (requires { path.radius; }) {
         return detail::radius_of<T>(path);
     } else {
-        static_assert(!HintsAtRadius<E>,
-                      "thwack: only a number `radius` is read, and this struct has something like it; "
-                      "rename it, or pass a projection");
+        static_assert(!HintsAtRadius<E>, "thwack: only a number `radius` is read, and this struct has something like "
+                                         "it; rename it, or pass a projection");
         return 0;
     }
 }
 
-/// `path_of`, in `N` dimensions.
 template <int N, Scalar T, PathLike P>
-[[nodiscard]] THWACK_INLINE constexpr BasicSweptSphere<T> lifted_path(const P& path) noexcept {
+[[nodiscard]] THWACK_INLINE constexpr BasicSweptSphere<T> path_of(const P& path) noexcept {
     return {detail::lifted_point<N, T>(path.from), detail::lifted_point<N, T>(path.to),
             detail::radius_or_zero<T>(path)};
 }
 
 template <Scalar T, GameStruct E>
+[[nodiscard]] constexpr Vec3<T> half_extents_of(const E& entity) noexcept {
+    if constexpr (HasHalfExtents<E>) {
+        return detail::vector_from<3, T>(entity.half_extents);
+    } else if constexpr (HasHxyz<E>) {
+        return make_vec<T>(entity.hx, entity.hy, entity.hz);
+    } else {
+        return detail::half_extents_of<T>(entity.asteroid);
+    }
+}
+
+template <Scalar T, GameStruct E>
 [[nodiscard]] THWACK_INLINE constexpr BasicRect<T> rect_of(const E& entity) noexcept {
     BasicRect<T> rect{detail::position_of<2, T>(entity)};
-    if constexpr (HasHalfExtents2D<E>) {
+    if constexpr (HasHalfExtents<E, 2>) {
         rect.half_extents = detail::vector_from<2, T>(entity.half_extents);
     } else {
         rect.half_extents = make_vec<T>(entity.hx, entity.hy);
@@ -77,50 +128,56 @@ template <Scalar T, GameStruct E>
     return rect;
 }
 
-template <Scalar T, Scalar U>
-[[nodiscard]] constexpr BasicSector<T> sector_of(const BasicSector<U>& sector) noexcept {
-    return {detail::point_from<2, T>(sector.center), static_cast<T>(sector.inner_radius),
-            static_cast<T>(sector.outer_radius), static_cast<T>(sector.start), static_cast<T>(sector.sweep)};
-}
+/// Stands for a shape that has already given its compile error, so that no second one follows.
+template <Scalar T>
+struct Unreadable : Solid<T> {};
 
-/// Widens a `Shape`'s solid to double. As with any position, narrowing does not compile.
-template <Scalar T, Scalar U>
-[[nodiscard]] THWACK_INLINE Solid<T> widened(const Solid<U>& solid) noexcept {
-    return {detail::box_of<T>(solid.core), static_cast<T>(solid.radius), solid.kind};
-}
-
-/// A struct is its `shape` if it has one. Otherwise it is a box or a rectangle if it has half extents; a sphere or a
-/// circle if it has a position and a `radius`; and a capsule if it has `from`, `to` and a `radius`.
+/// A struct is its `shape` if it has one, at the end of the tick. Otherwise it is a box or a rectangle if it has half
+/// extents; a capsule if it has `from` and `to`; and else a sphere or a circle. All but a rectangle come back in 3D.
 template <int N, Scalar T, GameStruct E>
+// NOLINTNEXTLINE(readability-function-cognitive-complexity): it is a table.
 [[nodiscard]] THWACK_INLINE auto read_shape(const E& entity) noexcept {
     if constexpr (N == 2 ? SpaceSolid<E> : PlaneSolid<E>) {
         static_assert(never<E>, "thwack: this call mixes a 2D shape with a 3D one");
-        return Solid<T>{};
+        return Unreadable<T>{};
     } else if constexpr (SweptSolid<E>) {
-        static_assert(never<E>, "thwack: a Swept solid can only be the first argument of a cast");
-        return Solid<T>{};
+        static_assert(never<E>, "thwack: this call sees one instant; pass a Swept solid's `to`, or cast it");
+        return Unreadable<T>{};
     } else if constexpr (OneOf<E, BasicSector>) {
         static_assert(never<E>, "thwack: a Sector is not convex, so it can only be overlapped, or hit by a path");
-        return Solid<T>{};
-    } else if constexpr (OneOf<E, BasicShape, BasicShape2D>) {
+        return Unreadable<T>{};
+    } else if constexpr (OneOf<E, BracedBox>) {
+        return BasicBox<T>{Vec3<T>(entity.center), Vec3<T>(entity.half_extents), detail::orientation_of<T>(entity)};
+    } else if constexpr (MixedShape<E, N>) {
+        static_cast<void>(detail::point_from<3, T>(solid_in(entity).core.center)); // Refuses to narrow a double.
         return detail::widened<T>(solid_in(entity));
+    } else if constexpr (HasSweptShape<E>) {
+        return detail::read_shape<N, T>(entity.shape.to);
     } else if constexpr (HasShape<E>) {
         return detail::read_shape<N, T>(entity.shape);
+    } else if constexpr (PathLike<E> && HasPosition<E>) {
+        static_assert(never<E>, "thwack: a solid has a position, or `from` and `to`, but not both; give it a `shape`, "
+                                "or pass a projection");
+        return Unreadable<T>{};
     } else if constexpr (OneOf<E, BasicRoundedBox>) {
         return BasicRoundedBox<T>{detail::position_of<3, T>(entity), detail::half_extents_of<T>(entity),
                                   detail::orientation_of<T>(entity), static_cast<T>(entity.rounding)};
-    } else if constexpr (N == 3 && HasBoxSize<E>) {
-        return detail::box_of<T>(entity);
-    } else if constexpr (N == 2 && (HasHalfExtents2D<E> || HasHxy<E>)) {
+    } else if constexpr (N == 3 && (HasExtents<E> || HasAsteroid<E>)) {
+        return BasicBox<T>{detail::position_of<3, T>(entity), detail::half_extents_of<T>(entity),
+                           detail::orientation_of<T>(entity)};
+    } else if constexpr (N == 2 && (HasHalfExtents<E, 2> || (HasHxy<E> && !HasHxyz<E>))) {
         return detail::rect_of<T>(entity);
     } else if constexpr (HintsAtHalfExtents<E> || HasAsteroid<E>) {
-        static_assert(never<E>,
-                      "thwack: a box's size must be `half_extents` or `hx, hy` (and `hz` in 3D), with as many "
-                      "components as the position; or pass a projection");
-        return Solid<T>{};
-    } else if constexpr (PathLike<E> && !HasPosition<E>) {
-        const BasicSweptSphere<T> line = detail::lifted_path<N, T>(entity);
-        return BasicCapsule<T>{line.from, line.to, detail::radius_of<T>(entity)};
+        static_assert(never<E>, "thwack: a box's size must be `half_extents` or `hx, hy` (and `hz` in 3D), with as "
+                                "many components as the position; or pass a projection");
+        return Unreadable<T>{};
+    } else if constexpr (PathLike<E>) {
+        return BasicCapsule<T>{detail::lifted_point<N, T>(entity.from), detail::lifted_point<N, T>(entity.to),
+                               detail::radius_of<T>(entity)};
+    } else if constexpr (HintsAtHeight<E> && HasRadius<E>) {
+        static_assert(never<E>, "thwack: a `height` beside a `radius` would be ignored; give the struct a "
+                                "thwack::Capsule `shape`, or pass a projection");
+        return Unreadable<T>{};
     } else {
         return BasicSphere<T>{detail::lifted_point<N, T>(detail::position_member(entity)),
                               detail::radius_of<T>(entity)};
@@ -130,23 +187,92 @@ template <int N, Scalar T, GameStruct E>
 template <int N, Scalar T, GameStruct E>
 using ReadShape = decltype(detail::read_shape<N, T>(std::declval<const E&>()));
 
+template <class E, int N, class Shape>
+concept ReadsAs = std::same_as<ReadShape<N, decltype(Shape::center.x), E>, Shape>;
+
+/// A box that stands still, for which the pair queries have fast paths.
+template <class E, int N, class T>
+concept PlainBox = !HasTwoPoses<E> && ReadsAs<E, N, BasicBox<T>>;
+
 template <int N, Scalar T, GameStruct E>
 [[nodiscard]] THWACK_INLINE Solid<T> solid_of(const E& entity) noexcept {
     return solid_from(detail::read_shape<N, T>(entity));
 }
 
-/// A vector that has the precision and the dimension of a shape, a path or a `Swept` shape.
+template <int N, Scalar T, GameStruct E>
+[[nodiscard]] THWACK_INLINE BasicSphere<T> sphere_of(const E& entity) noexcept {
+    if constexpr (ReadsAs<E, N, BasicSphere<T>>) {
+        return detail::read_shape<N, T>(entity);
+    } else {
+        static_assert(std::same_as<ReadShape<N, T, E>, Unreadable<T>>,
+                      "thwack: this call takes a sphere, and this struct is another solid; pass a projection");
+        return {};
+    }
+}
+
+template <Scalar T, GameStruct E>
+[[nodiscard]] THWACK_INLINE BasicBox<T> box_of(const E& entity) noexcept {
+    if constexpr (!(HasShape<E> || HasExtents<E> || HasAsteroid<E>)) {
+        static_assert(never<E>, "thwack: a box needs `half_extents`, `hx, hy, hz` or `asteroid`; or pass a projection");
+        return {};
+    } else if constexpr (ReadsAs<E, 3, BasicBox<T>>) {
+        return detail::read_shape<3, T>(entity);
+    } else {
+        static_assert(std::same_as<ReadShape<3, T, E>, Unreadable<T>>,
+                      "thwack: this call takes a plain box, and would lose the rounding of this solid");
+        return {};
+    }
+}
+
+template <int N, Scalar T, HasTwoPoses E>
+[[nodiscard]] THWACK_INLINE Swept<Solid<T>> swept_of(const E& entity) noexcept {
+    if constexpr (HasSweptShape<E>) {
+        return detail::swept_of<N, T>(entity.shape);
+    } else {
+        return {detail::solid_of<N, T>(entity.from), detail::solid_of<N, T>(entity.to)};
+    }
+}
+
+/// What a struct ends the tick as: itself, or a `Swept` solid's `to`.
+template <GameStruct E>
+[[nodiscard]] THWACK_INLINE constexpr const auto& last_pose(const E& entity) noexcept {
+    if constexpr (SweptSolid<E>) {
+        return entity.to;
+    } else {
+        return entity;
+    }
+}
+
+/// The struct whose `id`, `layers`, `mask` and `alive` are read. A plain `Swept` has none of its own.
+template <GameStruct E>
+[[nodiscard]] THWACK_INLINE constexpr const auto& members_of(const E& entity) noexcept {
+    if constexpr (requires { requires std::same_as<E, Swept<decltype(E::to)>>; }) {
+        return entity.to;
+    } else {
+        return entity;
+    }
+}
+
+template <Scalar T, Scalar U>
+[[nodiscard]] constexpr BasicSector<T> sector_of(const BasicSector<U>& sector) noexcept {
+    return {detail::point_from<2, T>(sector.center), static_cast<T>(sector.inner_radius),
+            static_cast<T>(sector.outer_radius), static_cast<T>(sector.start), static_cast<T>(sector.sweep)};
+}
+
+/// A vector that has the precision and the dimension of a point, a solid, a path or a `Swept` solid.
 template <GameStruct E>
 [[nodiscard]] constexpr auto sample_point(const E& entity) noexcept {
-    if constexpr (OneOf<E, BasicShape, BasicShape2D>) {
+    if constexpr (OneOf<E, BracedBox>) {
+        return Vec3<std::conditional_t<std::same_as<E, BracedBox<float>>, float, double>>{};
+    } else if constexpr (MixedShape<E, 2> || MixedShape<E, 3>) {
         return entity.core().center;
     } else if constexpr (HasShape<E>) {
         return detail::sample_point(entity.shape);
-    } else if constexpr (PathLike<E> && !HasPosition<E>) {
+    } else if constexpr (PathLike<E>) {
         return detail::sample_point(entity.from);
     } else {
         using Point = std::remove_cvref_t<decltype(detail::position_member(entity))>;
-        return glm::vec<Vector2Like<Point> ? 2 : 3, PrecisionOf<Point>, glm::defaultp>{};
+        return VecN<Vector2Like<Point> ? 2 : 3, PrecisionOf<Point>>{};
     }
 }
 
@@ -154,11 +280,13 @@ template <GameStruct E>
 template <GameStruct E>
 inline constexpr int dimension_of = dimension<decltype(detail::sample_point(std::declval<const E&>()))>;
 
-template <GameStruct E>
-using ShapePrecision = PrecisionOf<decltype(detail::sample_point(std::declval<const E&>()))>;
+/// Double if any of these is, and otherwise float.
+template <GameStruct... Es>
+using ShapePrecision = Real<PrecisionOf<decltype(detail::sample_point(std::declval<const Es&>()))>...>;
 
-template <GameStruct A, GameStruct B>
-using CommonPrecision = Real<ShapePrecision<A>, ShapePrecision<B>>;
+/// What braces stand for beside a shape `E`, in a call that names the precision `T`.
+template <template <int, Scalar> class Braced, Scalar T, GameStruct E>
+using BracedBeside = Braced<dimension_of<E>, Real<T, ShapePrecision<E>>>;
 
 /// True, or a compile error. A call that tests it first gives no other error.
 template <GameStruct A, GameStruct B>
@@ -167,44 +295,23 @@ template <GameStruct A, GameStruct B>
     return dimension_of<A> == dimension_of<B>;
 }
 
-template <int N, Scalar T, SweptSolid S>
-[[nodiscard]] THWACK_INLINE Swept<Solid<T>> swept_of(const S& swept) noexcept {
-    return {detail::solid_of<N, T>(swept.from), detail::solid_of<N, T>(swept.to)};
-}
-
-template <int N, Scalar T>
-[[nodiscard]] THWACK_INLINE Validity validate_in(const Swept<Solid<T>>& swept) noexcept {
-    return validate_in<N>(swept.from) & validate_in<N>(swept.to);
-}
-
 } // namespace thwack::detail::inline THWACK_ISA
 
 namespace thwack {
 
-/// The answers about two shapes: in 2D if the shapes are, and in double if either position is.
-template <GameStruct A, GameStruct B>
-using HitOf = std::conditional_t<detail::dimension_of<B> == 2, BasicHit2D<detail::CommonPrecision<A, B>>,
-                                 BasicHit<detail::CommonPrecision<A, B>>>;
-
-/// The same, for `separation`.
-template <GameStruct A, GameStruct B>
-using SeparationOf = std::conditional_t<detail::dimension_of<B> == 2, BasicSeparation2D<detail::CommonPrecision<A, B>>,
-                                        BasicSeparation<detail::CommonPrecision<A, B>>>;
-
-/// The same, for `closest_point`.
-template <GameStruct A, GameStruct B>
-using PointOf = glm::vec<detail::dimension_of<A>, detail::CommonPrecision<A, B>, glm::defaultp>;
-
-/// A `Sector` of either precision.
+/// A `Sector`, or a struct that derives from one.
 template <class S>
-concept SectorType = detail::OneOf<S, BasicSector>;
+concept SectorLike = detail::OneOf<S, BasicSector>;
 
-/// A 3D path and a box or a `SweptBox`. Their `cast` also takes braces.
-template <class P, class B>
-concept PathAndBox = detail::SpacePath<P> && (detail::PlainBox<B> || detail::OneOf<B, BasicSweptBox>);
+/// One of thwack's convex solids, or a game's struct that has a `shape` or the members of one.
+template <class S>
+concept SolidLike = GameStruct<S> && !SectorLike<S>;
 
-/// A sphere or a box, and then a box. Their `overlaps` also takes braces.
-template <class S, class B>
-concept SphereOrBoxAndBox = (detail::PlainBall<S> || detail::PlainBox<S>) && detail::PlainBox<B>;
+// The answers about two shapes are in 2D if the shapes are, and in double if either position is.
+// clang-format off
+template <GameStruct A, GameStruct B> using HitOf = BasicHit<detail::ShapePrecision<A, B>, detail::dimension_of<B>>; ///< What `cast` gives.
+template <GameStruct A, GameStruct B> using SeparationOf = BasicSeparation<detail::ShapePrecision<A, B>, detail::dimension_of<B>>; ///< What `separation` gives.
+template <GameStruct A, GameStruct B> using PointOf = VecN<detail::dimension_of<A>, detail::ShapePrecision<A, B>>; ///< What `closest_point` gives.
+// clang-format on
 
 } // namespace thwack

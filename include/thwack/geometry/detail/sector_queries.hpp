@@ -3,9 +3,8 @@
 #pragma once
 
 #include "thwack/geometry/detail/solid_pairs.hpp"
-#include "thwack/geometry/detail/solid_queries.hpp"
+#include "thwack/geometry/detail/sphere_cast.hpp"
 #include "thwack/geometry/detail/wedge_kernel.hpp"
-#include "thwack/geometry/plane_shapes.hpp"
 
 #include <cmath>
 #include <initializer_list>
@@ -142,8 +141,8 @@ template <std::same_as<double> T>
 }
 
 template <Scalar T>
-[[nodiscard]] std::optional<BasicHit2D<T>> first_contact(const BasicSweptCircle<T>& path,
-                                                         const BasicSector<T>& sector) noexcept {
+[[nodiscard]] std::optional<BasicHit2D<T>> cast_at_sector(const BasicSweptCircle<T>& path,
+                                                          const BasicSector<T>& sector) noexcept {
     const SectorFrame frame = frame_of(sector);
     const Vec2<double> from = frame.local(path.from);
     if (touches(sector, BasicCircle<T>{path.from, path.radius})) {
@@ -173,11 +172,11 @@ template <Scalar T>
     const auto radius = static_cast<double>(solid.radius);
     Vec2<double> from = corner(1, -1);
     for (const Vec2<double>& to : {corner(1, 1), corner(-1, 1), corner(-1, -1), corner(1, -1)}) {
-        if (first_contact(BasicSweptCircle<DependentDouble<T>>{from, to, radius}, wide)) return true;
+        if (cast_at_sector(BasicSweptCircle<DependentDouble<T>>{from, to, radius}, wide)) return true;
         from = to;
     }
     const Vec2<double> tip = wide.center + cos_sin(wide.start) * wide.outer_radius;
-    return contains(box.half, point_to_local(box, lifted(tip)));
+    return sphere_touches(box.half, point_to_local(box, lifted(tip)), radius * box.scale);
 }
 
 } // namespace thwack::detail::inline THWACK_ISA

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "thwack/geometry/detail/half_spaces.hpp"
-#include "thwack/geometry/detail/ordered_queries.hpp"
+#include "thwack/index/detail/queries.hpp"
 
 #include <array>
 #include <bit>
@@ -27,11 +27,11 @@ template <Scalar T>
     return std::bit_cast<double>(std::bit_cast<std::uint64_t>(skin) & std::uint64_t{0x7ff} << 52U);
 }
 
-template <int N, Scalar T, SlotFilter Accept>
+template <int N, Scalar T>
 class Slider {
 public:
     struct Contact {
-        std::uint32_t slot = no_slot;
+        std::uint32_t slot = no_index;
         Vec3d normal{0, 0, 0};
     };
 
@@ -39,7 +39,7 @@ public:
     Contact last;          ///< The latest surface met.
     std::size_t count = 0; ///< How many surfaces were met.
 
-    Slider(const IndexData<T>& index, const Solid<T>& solid, double skin, Accept accept) noexcept
+    Slider(const IndexData<T>& index, const Solid<T>& solid, double skin, const Filter& accept) noexcept
         : index_(index), start_(widened<double>(solid)), skin_(skin), accept_(accept) {}
 
     /// Moves the solid clear of all that it is in or too near. Returns false if it finds no way out.
@@ -80,12 +80,12 @@ public:
         for (std::size_t step = 0; step < max_slide_contacts; ++step) {
             const Vec3d clear = offset;
             const auto [fraction, contact] = advance(velocity * time);
-            if (contact.slot != no_slot) note(contact);
+            if (contact.slot != no_index) note(contact);
             if (!push_out()) { // It has entered a gap that is only just wide enough.
                 offset = clear;
                 return {0, 0, 0};
             }
-            if (contact.slot == no_slot) break;
+            if (contact.slot == no_index) break;
             time *= 1 - fraction;
 
             // Without a bounce it is always the first velocity that is clipped. Clipping what is left of it would
@@ -125,8 +125,8 @@ private:
 
     template <std::invocable<std::uint32_t, const Solid<double>&> Visit>
     void for_each_near(const BasicSweptSphere<double>& path, Visit visit) const {
-        for_each_slot_near(index_, rounded_outward<T>(path.from, path.to, path.radius), [&](std::uint32_t slot) {
-            if (accept_(slot)) visit(slot, widened<double>(solid_at(index_, slot)));
+        detail::for_each_near(index_, rounded_outward<T>(path.from, path.to, path.radius), [&](std::uint32_t slot) {
+            if (sees(index_, slot, accept_)) visit(slot, widened<double>(solid_at(index_, slot)));
         });
     }
 
@@ -161,11 +161,12 @@ private:
 
     /// Moves by as much of `travel` as it can. What the solid is leaving, or already inside, does not stop it.
     Move advance(const Vec3d& travel) {
-        const Swept<Solid<double>> swept{solid(offset, skin_ / 4), solid(offset + travel, skin_ / 4)};
+        const Sweep swept = sweep_of(Swept{solid(offset, skin_ / 4), solid(offset + travel, skin_ / 4)});
         Move move;
         for_each_near(bounding_path<double>(swept), [&](std::uint32_t slot, const Solid<double>& other) {
-            const auto hit = first_contact<N>(swept, other);
-            if (!hit || hit->started_inside || detail::dot(travel, hit->normal) >= 0) return;
+            std::optional<BasicHit<double>> hit(std::in_place);
+            if (!find_hit<N>(swept, other, *hit) || hit->started_inside || detail::dot(travel, hit->normal) >= 0)
+                return;
             if (hit->t < move.fraction) move = {hit->t, {slot, hit->normal}};
         });
         offset += travel * move.fraction;
@@ -186,7 +187,7 @@ private:
     const IndexData<T>& index_;
     Solid<double> start_;
     double skin_;
-    Accept accept_;
+    const Filter& accept_;
     std::array<Neighbour, max_slide_contacts + 1> neighbours_{}; ///< The last entry is room for one that is dropped.
     std::size_t neighbour_count_ = 0;
     std::array<std::uint32_t, 2 * max_slide_contacts> met_{};

@@ -1,4 +1,4 @@
-// A solid that slides, turns and changes size, against a still one: a shape cast.
+// A shape cast: two solids, each of which may slide, turn and change size.
 //
 // `time_of_impact` does the search. This file gives it the distance and the safe step for two cores that both have
 // size. The step is the time for which some plane keeps all their corners apart. With no turn, that is Newton's method
@@ -6,7 +6,6 @@
 #pragma once
 
 #include "thwack/geometry/detail/solid_pairs.hpp"
-#include "thwack/geometry/detail/solid_queries.hpp"
 #include "thwack/geometry/detail/time_of_impact.hpp"
 
 #include <array>
@@ -14,26 +13,18 @@
 
 namespace thwack::detail {
 
-/// How a `Swept` solid's core moves.
-struct CoreMotion {
-    BoxFrame frame; ///< At t = 0.
-    Vec3d travel;   ///< Of the point that it turns about, in the world.
-    Vec3d growth;   ///< What the half extents gain, in the frame.
-    AxisAngle turn;
-    double pivot; ///< How many half extents that point lies behind the centre, along x: 0, or 1 for a capsule.
-};
-
-/// The frame's box is the moving solid's core, and the frame's origin is the point that it turns about.
+/// The frame's box is the mover's core. `from` and `velocity` are those of the point that the target turns about.
 template <int N>
 struct SolidMotion : RelativeMotion {
     std::array<Vec3d, 3> target_axes;
-    Vec3d target_half;
-    double radius_growth;
-    double pivot; ///< As in `CoreMotion`.
+    Vec3d target_half, target_growth;
+    AxisAngle target_turn; ///< In this frame.
+    double target_pivot;
 };
 
 struct SolidSnapshot : Snapshot {
     LocalBox target; ///< Measured from the centre of the frame's box.
+    Vec3d target_spin;
 };
 
 /// value + slope * s - bend * s^2 / 2, with bend >= 0: a lower bound on a height above a plane, s into a step.
@@ -47,25 +38,33 @@ namespace thwack::detail::inline THWACK_ISA {
 
 template <int N>
 [[nodiscard]] SearchBounds search_bounds(const SolidMotion<N>& motion) noexcept {
-    const double arm =
-        larger(detail::length(motion.half), detail::length(motion.half + motion.growth)) * (1 + motion.pivot);
-    const double reach = arm + motion.radius + larger(motion.radius_growth, 0) + detail::length(motion.target_half);
-    const double turning = motion.turn.angle > 0 ? arm * impact_tolerance : 0;
-    return {reach, turning + (reach + detail::length(motion.from)) * 0x1p-47 + negligible};
+    const double arm = longest_arm(motion.half, motion.growth, motion.pivot);
+    const double target_arm = longest_arm(motion.target_half, motion.target_growth, motion.target_pivot);
+    const double reach = arm + motion.radius + larger(motion.radius_growth, 0) + target_arm;
+    const double turning = (motion.turn.angle > 0 ? arm : 0) + (motion.target_turn.angle > 0 ? target_arm : 0);
+    return {reach,
+            turning * impact_tolerance + (reach + detail::length(motion.from)) * (2 * kernel_error) + negligible};
 }
 
 template <int N>
-[[nodiscard]] THWACK_INLINE SolidSnapshot snapshot_at(const SolidMotion<N>& motion, double t) noexcept {
+[[nodiscard]] SolidSnapshot snapshot_at(const SolidMotion<N>& motion, double t) noexcept {
     SolidSnapshot now{{motion.from + motion.velocity * t, motion.velocity, motion.half + motion.growth * t,
                        motion.radius + motion.radius_growth * t},
-                      {{}, motion.target_axes, motion.target_half}};
+                      {{}, motion.target_axes, motion.target_half + motion.target_growth * t},
+                      motion.target_turn.axis * motion.target_turn.angle};
+    if (motion.target_turn.angle > 0) {
+        const Vec2<double> turned = cos_sin(-motion.target_turn.angle * t);
+        for (Vec3d& axis : now.target.axes) axis = unrotated(axis, motion.target_turn.axis, turned);
+    }
     if (motion.turn.angle > 0) {
         const Vec2<double> turned = cos_sin(motion.turn.angle * t);
         now.center = unrotated(now.center, motion.turn.axis, turned);
         now.velocity = unrotated(now.velocity, motion.turn.axis, turned);
+        now.target_spin = unrotated(now.target_spin, motion.turn.axis, turned);
         for (Vec3d& axis : now.target.axes) axis = unrotated(axis, motion.turn.axis, turned);
     }
     now.target.center = now.center - Vec3d{now.half.x * motion.pivot, 0, 0};
+    if (motion.target_pivot > 0) now.target.center += now.target.axes[0] * now.target.half.x;
     return now;
 }
 
@@ -83,7 +82,7 @@ template <int N>
 /// Detection, 5.5.2). It ends on the contact, unless that is on a rounded part. Returns false for a miss.
 template <int N>
 [[nodiscard]] bool first_slide(const SolidMotion<N>& motion, const LocalBox& start, Step& first) noexcept {
-    const double slack = (span_of(motion.half, start) + motion.radius) * 0x1p-50;
+    const double slack = (span_of(motion.half, start) + motion.radius) * rounding_error;
     std::array<Vec3d, 16> normals; // NOLINT(*-member-init)
     normals[0] = {0, 0, 0};
     std::size_t count = 0, last = 0;
@@ -98,7 +97,7 @@ template <int N>
         enter = larger(time, enter);
         leave = smaller((height + reach + slack * size + negligible) / speed, leave);
     });
-    if (enter > leave * (1 + 0x1p-50)) return false;
+    if (enter > leave * (1 + rounding_error)) return false;
     first = {smaller(enter, 1), last == 0 ? normals[0] : normals[last] / detail::length(normals[last])};
     return true;
 }
@@ -112,7 +111,8 @@ template <int N>
     return {detail::dot(normal, v), rate, std::abs(acceleration) + jerk * max_step / 3};
 }
 
-/// The same for a unit vector v that turns too. With relative spin p, the height's rate is p . (normal x v).
+/// The height of a unit vector v that turns, along a normal that does too. With relative spin p, the height's rate is p
+/// . (normal x v).
 [[nodiscard]] THWACK_INLINE Parabola height_of_turning(const Vec3d& v, const Vec3d& spin, const Vec3d& normal,
                                                        const Vec3d& plane_spin, double max_step) noexcept {
     if (plane_spin == spin) return {detail::dot(normal, v), 0, 0};
@@ -142,20 +142,24 @@ template <int N>
     center.slope -= motion.radius_growth;
     std::array<std::array<Parabola, 2>, 6> ends; // NOLINT(*-member-init)
     std::size_t count = 0;
+    const auto add_ends = [&](const Parabola& axis, double half, double growth, double pivot) {
+        const double ahead = pivot + 1, behind = pivot - 1;
+        ends[count++] = {stretched(axis, half * ahead, growth * ahead, max_step),
+                         stretched(axis, half * behind, growth * behind, max_step)};
+    };
     for (int i = 0; i < 3; ++i) {
-        if (const double half = now.target.half[i]; half > 0) {
+        if (const double half = now.target.half[i], growth = motion.target_growth[i]; half > 0 || growth > 0) {
             const Vec3d& axis = now.target.axes[static_cast<std::size_t>(i)];
-            const Parabola height = height_of(axis, {0, 0, 0}, normal, plane_spin, max_step);
-            ends[count++] = {stretched(height, half, 0, max_step), stretched(height, -half, 0, max_step)};
+            add_ends(motion.target_turn.angle > 0
+                         ? height_of_turning(axis, now.target_spin, normal, plane_spin, max_step)
+                         : height_of(axis, {0, 0, 0}, normal, plane_spin, max_step),
+                     half, growth, i == 0 ? motion.target_pivot : 0);
         }
         if (const double half = now.half[i], growth = motion.growth[i]; half > 0 || growth > 0) {
             Vec3d axis{0, 0, 0};
             axis[i] = -1;
-            const Parabola height =
-                height_of_turning(axis, motion.turn.axis * motion.turn.angle, normal, plane_spin, max_step);
-            const double ahead = i == 0 ? motion.pivot + 1 : 1, behind = ahead - 2;
-            ends[count++] = {stretched(height, half * ahead, growth * ahead, max_step),
-                             stretched(height, half * behind, growth * behind, max_step)};
+            add_ends(height_of_turning(axis, motion.turn.axis * motion.turn.angle, normal, plane_spin, max_step), half,
+                     growth, i == 0 ? motion.pivot : 0);
         }
     }
 
@@ -181,28 +185,29 @@ template <int N>
 }
 
 /// Any plane gives a safe step, and the one that stays on the nearest features gives a long one. So this takes the best
-/// of a plane that is fixed to the target, one that is fixed to the moving solid, and one that rolls on an edge of
-/// each.
+/// of a plane that is fixed to the target, one that is fixed to the mover, and one that rolls on an edge of each.
 template <int N>
 [[nodiscard]] Step safe_step(const SolidMotion<N>& motion, const SolidSnapshot& now, const Vec3d& normal, double gap,
                              double max_step) noexcept {
-    if (motion.turn.angle == 0 && motion.pivot == 0) {
-        const double closing =
-            detail::dot(detail::abs(normal), motion.growth) + motion.radius_growth - detail::dot(normal, now.velocity);
+    const Vec3d on_target = along_axes(now.target, normal);
+    if (motion.turn.angle + motion.pivot + motion.target_turn.angle + motion.target_pivot == 0) {
+        const double growth =
+            detail::dot(detail::abs(normal), motion.growth) + detail::dot(detail::abs(on_target), motion.target_growth);
+        const double closing = growth + motion.radius_growth - detail::dot(normal, now.velocity);
         return {gap < closing ? gap / closing : 1, normal};
     }
 
     const Vec3d spin = motion.turn.axis * motion.turn.angle;
     const Vec3d own_edge = flattest_edge(now.half, normal);
-    const Vec3d pick = flattest_edge(now.target.half, along_axes(now.target, normal));
+    const Vec3d pick = flattest_edge(now.target.half, on_target);
     const Vec3d edge = now.target.axes[0] * pick.x + now.target.axes[1] * pick.y + now.target.axes[2] * pick.z;
     const Vec3d across = detail::cross(normal, own_edge);
     const double sine = detail::dot(edge, across);
-    const Vec3d rolling = std::abs(sine) > 0x1p-30 ? edge * (detail::dot(spin, across) / sine) : Vec3d{0, 0, 0};
+    const double roll = std::abs(sine) > level_slope ? detail::dot(spin - now.target_spin, across) / sine : 0;
 
     double step = 0;
     Vec3d best_spin = spin;
-    for (const Vec3d& plane_spin : {Vec3d{0, 0, 0}, spin, rolling}) {
+    for (const Vec3d& plane_spin : {now.target_spin, spin, now.target_spin + edge * roll}) {
         if (const double time = time_apart(motion, now, normal, plane_spin, max_step); time > step) {
             step = time;
             best_spin = plane_spin;
@@ -218,75 +223,78 @@ template <int N>
     return {step, unrotated(later, motion.turn.axis, cos_sin(motion.turn.angle * step))};
 }
 
-/// The shortest rotation from the frame's +x to a direction, with no twist about it. A half turn is about z.
-[[nodiscard]] inline AxisAngle swing_toward(const Vec3d& direction) noexcept {
-    const Vec3d axis{0, -direction.z, direction.y};
-    const double sine = detail::length(axis);
-    if (sine < 0x1p-60) return direction.x < 0 ? AxisAngle{{0, 0, 1}, pi} : AxisAngle{{0, 0, 0}, 0};
-    return {axis / sine, detail::atan2(sine, direction.x)};
-}
+/// Returns whether two moving solids that start clear of each other meet, and if so sets `hit`.
+template <int N, Scalar T>
+[[nodiscard]] bool find_impact(const Sweep& mover, const Sweep& target, BasicHit<T>& hit) noexcept {
+    const BoxFrame& frame = mover.frame;
+    const LocalBox start = local_box(frame, target.start.core);
+    const double ratio = frame.scale / target.frame.scale;
+    const Vec3d from = start.center + arm_at(mover, 0) - start.axes[0] * (start.half.x * target.pivot);
+    const Vec3d& axis = target.turn.axis;
+    SolidMotion<N> motion{relative_motion(mover, from, -vector_to_local(frame, mover.travel - target.travel),
+                                          sum_of_radii(mover.start, target.start) * frame.scale),
+                          start.axes,
+                          start.half,
+                          target.growth * ratio,
+                          {start.axes[0] * axis.x + start.axes[1] * axis.y + start.axes[2] * axis.z, target.turn.angle},
+                          target.pivot};
+    motion.radius_growth += target.radius_growth * frame.scale;
 
-/// A capsule turns about its `from` end. Any other solid turns about its centre.
-template <Scalar T>
-[[nodiscard]] CoreMotion core_motion(const Swept<Solid<T>>& swept) noexcept {
-    // A point has no direction of its own, so it takes that of the other end.
-    const auto is_point = [](const Solid<T>& solid) {
-        return solid.kind == SolidKind::sphere || (solid.kind == SolidKind::capsule && solid.core.half_extents.x == 0);
-    };
-    BasicSweptBox<T> core{swept.from.core, swept.to.core};
-    if (is_point(swept.from)) core.from.orientation = core.to.orientation;
-    if (is_point(swept.to)) core.to.orientation = core.from.orientation;
-
-    const BoxFrame first = frame_of(core.from);
-    const Vec3d travel = Vec3d(core.to.center) - Vec3d(core.from.center);
-    const Vec3d growth = (Vec3d(core.to.half_extents) - Vec3d(core.from.half_extents)) * first.scale;
-    if (swept.from.kind != SolidKind::capsule || swept.to.kind != SolidKind::capsule) {
-        return {first, travel, growth, rotation_of(core), 0};
-    }
-
-    // Moving a capsule rounds each end by itself, which turns and stretches it a little. That is still only a slide.
-    const Vec3d change = centered(swept.to).arm - centered(swept.from).arm;
-    const double span =
-        larger(detail::length(first.center), detail::length(Vec3d(core.to.center))) + 4 * first.half.x / first.scale;
-    if (detail::length(change) <= span * static_cast<double>(epsilon<T>))
-        return {first, travel, {0, 0, 0}, {{0, 0, 0}, 0}, 0};
-    if (core.from.orientation == core.to.orientation) return {first, travel, growth, {{0, 0, 0}, 0}, 0};
-    return {first, travel - change, growth, swing_toward(vector_to_local(first, frame_of(core.to).x)), 1};
-}
-
-/// Where a valid solid first touches another. If `N` is 2, both lie in the plane z = 0.
-template <int N = 3, Scalar T>
-[[nodiscard]] std::optional<BasicHit<T>> first_contact(const Swept<Solid<T>>& swept, const Solid<T>& target) noexcept {
-    const auto& [from, to] = swept;
-    if (from.kind == SolidKind::sphere && to.kind == SolidKind::sphere && from.radius == to.radius) {
-        if (BasicHit<T> hit; find_hit({from.core.center, to.core.center, from.radius}, target, hit)) return hit;
-        return std::nullopt;
-    }
-    if (touches(from, target)) return BasicHit<T>{0, from.core.center, separation_of<N>(from, target).normal, true};
-
-    const auto [frame, travel, growth, turn, pivot] = core_motion(swept);
-    const LocalBox start = local_box(frame, target.core);
-    const SolidMotion<N> motion{{start.center + Vec3d{frame.half.x * pivot, 0, 0}, -vector_to_local(frame, travel),
-                                 sum_of_radii(from, target) * frame.scale, frame.half, growth, turn},
-                                start.axes,
-                                start.half,
-                                (static_cast<double>(to.radius) - static_cast<double>(from.radius)) * frame.scale,
-                                pivot};
-    const bool only_slides = turn.angle == 0 && growth == Vec3d(0) && from.radius == to.radius;
     Step first;
-    if (only_slides && !first_slide(motion, start, first)) return std::nullopt;
+    if (only_slides(mover) && only_slides(target) && !first_slide(motion, start, first)) return false;
     const std::optional<LocalContact> contact = time_of_impact(motion, first);
-    if (!contact) return std::nullopt;
+    if (!contact) return false;
 
     // Into the target's frame. Dropping the components that are only rounding makes a face's normal exact.
-    const auto kept = [](double component) { return std::abs(component) > 0x1p-48 ? component : 0; };
+    const auto kept = [](double component) { return std::abs(component) > kernel_error ? component : 0; };
     const Vec3d outward = -along_axes(snapshot_at(motion, contact->t).target, contact->normal);
-    Vec3d normal{kept(outward.x), kept(outward.y), kept(outward.z)};
-    normal /= detail::length(normal);
-    const BoxFrame still = frame_of(target.core);
-    const Vec3d point = clamped_to(still.half, contact->point * (still.scale / frame.scale));
-    return world_hit<T>(still,
-                        {contact->t, point + normal * (static_cast<double>(target.radius) * still.scale), normal});
+    const Vec3d normal{kept(outward.x), kept(outward.y), kept(outward.z)};
+    hit = hit_on<T>(target,
+                    {contact->t, contact->point * (target.frame.scale / frame.scale), normal / detail::length(normal)});
+    return true;
+}
+
+/// Whether a mover is a sphere of one size. Its path then has the closed forms and the filters.
+[[nodiscard]] THWACK_INLINE bool is_path(const Sweep& mover) noexcept {
+    return mover.start.kind == SolidKind::sphere && only_slides(mover);
+}
+
+template <Scalar T>
+[[nodiscard]] BasicSweptSphere<T> path_of(const Sweep& sphere) noexcept {
+    return {saturated<T>(sphere.start.core.center), Vec3<T>(sphere.end), static_cast<T>(sphere.start.radius)};
+}
+
+// Each `find_hit` returns whether a mover hits a valid target, and if so sets `hit`. If `N` is 2, both lie in the plane
+// z = 0.
+
+template <int N, Scalar T>
+[[nodiscard]] bool find_hit(const Sweep& mover, const Solid<T>& target, BasicHit<T>& hit) noexcept {
+    if (is_path(mover)) return find_hit(path_of<T>(mover), target, hit);
+    Solid<double> start = mover.start;
+    start.core.center = saturated<double>(start.core.center);
+    if (const Solid<T> from = widened<T>(start); touches(from, target)) {
+        hit = {0, from.core.center, separation_of<N>(from, target).normal, true};
+        return true;
+    }
+    const Vec3d center(target.core.center);
+    return find_impact<N>(mover, {widened<double>(target), frame_of(target.core), center, Vec3d(0)}, hit);
+}
+
+template <int N, Scalar T>
+[[nodiscard]] bool find_hit(const Sweep& mover, const Sweep& target, BasicHit<T>& hit) noexcept {
+    if (is_path(mover)) return find_hit(path_of<T>(mover), target, hit);
+    if (!touches(mover.start, target.start)) return find_impact<N>(mover, target, hit);
+    hit = hit_inside<T>(target, mover.start.core.center, separation_of<N>(mover.start, target.start).normal);
+    return true;
+}
+
+/// What can be cast: a path, or a solid that moves.
+template <class M, class T>
+concept Mover = std::same_as<M, BasicSweptSphere<T>> || std::same_as<M, Sweep>;
+
+template <int N, Scalar T, Mover<T> M>
+[[nodiscard]] THWACK_NOINLINE bool find_hit(const M& mover, const Swept<Solid<T>>& target, BasicHit<T>& hit) noexcept {
+    return target.from == target.to ? find_hit<N>(mover, target.to, hit) : find_hit<N>(mover, sweep_of(target), hit);
 }
 
 } // namespace thwack::detail::inline THWACK_ISA

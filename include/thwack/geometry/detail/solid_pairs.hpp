@@ -1,12 +1,74 @@
 // Two still solids. The distance between them is that between their cores, less both radii.
 #pragma once
 
-#include "thwack/geometry/detail/box_overlap.hpp"
 #include "thwack/geometry/detail/capsule_filter.hpp"
 #include "thwack/geometry/detail/distance.hpp"
-#include "thwack/geometry/solids.hpp"
+
+#include <cmath>
 
 namespace thwack::detail::inline THWACK_ISA {
+
+template <Scalar T>
+[[nodiscard]] THWACK_NOINLINE bool touches_in_double(const BasicSphere<T>& sphere, const BasicBox<T>& box) noexcept {
+    const BoxFrame frame = frame_of(box);
+    return sphere_touches(frame.half, point_to_local(frame, sphere.center),
+                          static_cast<double>(sphere.radius) * frame.scale);
+}
+
+template <Scalar T>
+[[nodiscard]] THWACK_NOINLINE bool checked_touches(Vec3<T> center, T radius, const BasicBox<T>& box) noexcept {
+    const BasicSphere<T> sphere{center, radius};
+    return check_input(sphere.validity() & box.validity(), "overlaps") && touches_in_double(sphere, box);
+}
+
+template <Scalar T>
+[[nodiscard]] THWACK_INLINE bool touches(const BasicSphere<T>& sphere, const BasicBox<T>& box) noexcept {
+    return filtered_overlap(sphere, box, [&] { return touches_in_double(sphere, box); });
+}
+
+/// The spec's ship test: |local.x| <= hx + radius, and likewise for y and z.
+template <Scalar T>
+[[nodiscard]] THWACK_INLINE bool touches_grown(const BasicSphere<T>& sphere, const BasicBox<T>& box) noexcept {
+    const BoxFrame frame = frame_of(box);
+    const Vec3d gap = detail::abs(point_to_local(frame, sphere.center)) - frame.half;
+    return max_component(gap) <= static_cast<double>(sphere.radius) * frame.scale;
+}
+
+/// Whether to work in the frame of the solid at `a`, and not that at `b`. Choosing by position keeps the order of a
+/// query's arguments from changing its rounding.
+template <Scalar T>
+[[nodiscard]] THWACK_INLINE bool comes_first(const Vec3<T>& a, const Vec3<T>& b) noexcept {
+    return a.x != b.x ? a.x < b.x : (a.y != b.y ? a.y < b.y : a.z < b.z);
+}
+
+/// The separating axis test (Ericson, Real-Time Collision Detection, 4.4.1). The axes are each box's three, and the
+/// nine cross products of one's with the other's.
+template <Scalar T>
+[[nodiscard]] bool touches(const BasicBox<T>& a, const BasicBox<T>& b) noexcept {
+    const bool in_order = comes_first(a.center, b.center);
+    const BasicBox<T>&first = in_order ? a : b, &second = in_order ? b : a;
+    const BoxFrame frame = frame_of(first), other = frame_of(second);
+    const Vec3d center = point_to_local(frame, second.center);
+    const Vec3d x = vector_to_local(frame, other.x), y = vector_to_local(frame, other.y),
+                z = vector_to_local(frame, other.z);
+    const Vec3d half = Vec3d(second.half_extents) / other.scale;
+
+    // Both boxes are projected on the axis as it was computed. For nearly parallel edges the cross product is mostly
+    // rounding error, but that is harmless, because no direction at all separates boxes that overlap.
+    // The slack lets boxes that are stacked exactly touch, and covers an axis so short that its products underflow.
+    constexpr double underflow = 0x1p-900;
+    const auto separates = [&](const Vec3d& axis) {
+        const Vec3d along{detail::dot(axis, x), detail::dot(axis, y), detail::dot(axis, z)};
+        const double extent = detail::dot(detail::abs(axis), frame.half) + detail::dot(detail::abs(along), half);
+        return std::abs(detail::dot(axis, center)) > extent * (1 + rounding_error) + underflow;
+    };
+    const auto separates_by = [&](const Vec3d& edge) {
+        return separates(edge) || separates({0, -edge.z, edge.y}) || separates({edge.z, 0, -edge.x}) ||
+               separates({-edge.y, edge.x, 0});
+    };
+    return !(separates({1, 0, 0}) || separates({0, 1, 0}) || separates({0, 0, 1}) || separates_by(x) ||
+             separates_by(y) || separates_by(z));
+}
 
 template <Scalar T>
 [[nodiscard]] THWACK_INLINE double sum_of_radii(const Solid<T>& a, const Solid<T>& b) noexcept {
@@ -26,10 +88,9 @@ template <Scalar T>
 
     const Vec3d offset = Vec3d(a.core.center) - Vec3d(b.core.center);
     const double reach = detail::length(Vec3d(a.core.half_extents)) + detail::length(Vec3d(b.core.half_extents));
-    if (length_squared(offset) > square(reach + radius) * (1 + 0x1p-40)) return false;
+    if (length_squared(offset) > square(reach + radius) * (1 + kernel_error)) return false;
 
-    // The frame is chosen by position, so that the order of the arguments cannot change the rounding.
-    const bool a_is_first = offset.x != 0 ? offset.x < 0 : (offset.y != 0 ? offset.y < 0 : offset.z < 0);
+    const bool a_is_first = comes_first(a.core.center, b.core.center);
     const BoxFrame frame = frame_of((a_is_first ? a : b).core);
     const LocalBox other = local_box(frame, (a_is_first ? b : a).core);
     return closest_points(frame.half, other).distance <= radius * frame.scale;
@@ -60,8 +121,8 @@ template <int N, Scalar T>
     double distance = cores.distance / frame.scale - radius;
 
     // Within rounding of zero, `touches` decides the sign, so that the two never disagree.
-    constexpr double least_gap = 0x1p-126;
-    if (std::abs(distance) <= (span_of(frame.half, other) + radius) * 0x1p-20 + least_gap) {
+    constexpr double float_error = 0x1p-20, least_gap = 0x1p-126; // A share of the span, and the least normal float.
+    if (std::abs(distance) <= (span_of(frame.half, other) + radius) * float_error + least_gap) {
         distance = touches(a, b) ? smaller(distance, 0) : larger(distance, least_gap);
     }
     return {static_cast<T>(clamped(distance, -largest<double>, largest<double>)),

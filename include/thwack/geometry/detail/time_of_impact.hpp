@@ -1,12 +1,12 @@
-// The time of impact of a box that slides and turns with a solid that does not turn.
+// The time of impact of a solid that slides and turns with another.
 //
 // There is no closed form, so it is found by conservative advancement (Mirtich, 1996). Each step takes the plane that
 // separates the two, bounds how soon the gap across it could close, and moves on by that time. This file has the
 // search, and the distance and the step for a sphere. solid_cast.hpp has those for the other solids.
 #pragma once
 
-#include "thwack/core/trig.hpp"
 #include "thwack/geometry/detail/sphere_cast.hpp"
+#include "thwack/geometry/detail/sweep.hpp"
 
 #include <cmath>
 #include <concepts>
@@ -14,18 +14,13 @@
 
 namespace thwack::detail {
 
-/// The shortest rotation from one orientation to another.
-struct AxisAngle {
-    Vec3d axis;   ///< Unit, in the box's own frame; zero for no turn.
-    double angle; ///< Radians, from 0 to pi.
-};
-
-/// A sphere and a turning box, in a frame that slides with the box and keeps its starting orientation.
+/// A sphere and a turning box, in a frame that slides with the box's pivot and keeps its starting orientation.
 struct RelativeMotion {
     Vec3d from, velocity; ///< Of the sphere's centre.
-    double radius;
+    double radius, radius_growth;
     Vec3d half, growth; ///< The half extents at t = 0, and what they gain by t = 1.
     AxisAngle turn;
+    double pivot; ///< As in `Sweep`.
 };
 
 /// The sphere's centre, and the box's size, in the frame that turns with the box.
@@ -63,46 +58,6 @@ inline constexpr int max_impact_steps = 1024;
 
 namespace thwack::detail::inline THWACK_ISA {
 
-[[nodiscard]] inline AxisAngle rotation_between(const Quat<double>& from, const Quat<double>& to) noexcept {
-    // conjugate(from) * to, grouped so that the terms cancel exactly when the two are the same.
-    const Vec3d a{from.x, from.y, from.z}, b{to.x, to.y, to.z};
-    const Vec3d vector = (b * from.w - a * to.w) - detail::cross(a, b);
-    const double scalar = from.w * to.w + detail::dot(a, b);
-    const double sine = detail::length(vector);
-    if (sine < negligible) return {{0, 0, 0}, 0};
-    return {vector / (scalar < 0 ? -sine : sine), 2 * detail::atan2(sine, std::abs(scalar))};
-}
-
-template <Scalar T>
-[[nodiscard]] AxisAngle rotation_of(const BasicSweptBox<T>& box) noexcept {
-    if (box.from.orientation == box.to.orientation) return {{0, 0, 0}, 0};
-    return rotation_between(conditioned(box.from.orientation), conditioned(box.to.orientation));
-}
-
-template <Scalar T>
-[[nodiscard]] BasicBox<double> pose_along(const BasicSweptBox<T>& box, const AxisAngle& turn, double t) noexcept {
-    const auto between = [t](const Vec3d& a, const Vec3d& b) { return t < 1 ? a + (b - a) * t : b; };
-    const Vec2<double> half_turn = cos_sin(turn.angle * t / 2);
-    const Vec3d vector = turn.axis * half_turn.y;
-    return {between(Vec3d(box.from.center), Vec3d(box.to.center)),
-            between(Vec3d(box.from.half_extents), Vec3d(box.to.half_extents)),
-            product(conditioned(box.from.orientation), make_quat(vector.x, vector.y, vector.z, half_turn.x))};
-}
-
-/// The box at a time from 0 to 1. Its quaternion need not be unit.
-template <Scalar T>
-[[nodiscard]] BasicBox<T> pose_at(const BasicSweptBox<T>& box, Exactly<T> t) noexcept {
-    const auto [center, half, q] = pose_along(box, rotation_of(box), static_cast<double>(t));
-    return {Vec3<T>(center), Vec3<T>(half),
-            make_quat(static_cast<T>(q.x), static_cast<T>(q.y), static_cast<T>(q.z), static_cast<T>(q.w))};
-}
-
-/// Turns `v` backward about a unit axis, by the angle that has this cosine and sine (Rodrigues' formula).
-[[nodiscard]] THWACK_INLINE Vec3d unrotated(const Vec3d& v, const Vec3d& axis, const Vec2<double>& turned) noexcept {
-    const Vec3d across = detail::cross(axis, v);
-    return v - across * turned.y + detail::cross(axis, across) * (1 - turned.x);
-}
-
 /// In a frame with spin w, a point p with velocity u has p' = u - w x p and p'' = w x (w x p - 2u), and p''' is across
 /// w and at most |w|(3|w x u| + |w||w x p|) long. `spin_rate` is |w|.
 [[nodiscard]] THWACK_INLINE HeightRates height_rates(const Vec3d& point, const Vec3d& velocity, const Vec3d& normal,
@@ -128,22 +83,35 @@ template <Scalar T>
     return numerator < max_step * denominator ? numerator / denominator : max_step;
 }
 
+/// A sphere's motion in the frame of a box's sweep.
+[[nodiscard]] inline RelativeMotion relative_motion(const Sweep& box, const Vec3d& from, const Vec3d& velocity,
+                                                    double radius) noexcept {
+    return {from,           velocity,   radius,   box.radius_growth * box.frame.scale,
+            box.frame.half, box.growth, box.turn, box.pivot};
+}
+
+/// The furthest that a corner of a box ever is from the box's pivot.
+[[nodiscard]] inline double longest_arm(const Vec3d& half, const Vec3d& growth, double pivot) noexcept {
+    return larger(detail::length(half), detail::length(half + growth)) * (1 + pivot);
+}
+
 [[nodiscard]] inline SearchBounds search_bounds(const RelativeMotion& motion) noexcept {
     const double reach =
-        larger(detail::length(motion.half), detail::length(motion.half + motion.growth)) + motion.radius;
-    return {reach, reach * impact_tolerance + detail::length(motion.from) * 0x1p-48 + negligible};
+        longest_arm(motion.half, motion.growth, motion.pivot) + motion.radius + larger(motion.radius_growth, 0);
+    return {reach, reach * impact_tolerance + detail::length(motion.from) * kernel_error + negligible};
 }
 
 [[nodiscard]] inline Snapshot snapshot_at(const RelativeMotion& motion, double t) noexcept {
     const Vec2<double> turned = cos_sin(motion.turn.angle * t);
     return {unrotated(motion.from + motion.velocity * t, motion.turn.axis, turned),
-            unrotated(motion.velocity, motion.turn.axis, turned), motion.half + motion.growth * t, motion.radius};
+            unrotated(motion.velocity, motion.turn.axis, turned), motion.half + motion.growth * t,
+            motion.radius + motion.radius_growth * t};
 }
 
-[[nodiscard]] THWACK_INLINE SurfacePoint<double> nearest_at(const RelativeMotion& /*motion*/, const Snapshot& now,
+[[nodiscard]] THWACK_INLINE SurfacePoint<double> nearest_at(const RelativeMotion& motion, const Snapshot& now,
                                                             const Vec3d& /*last_normal*/) noexcept {
-    const Vec3d nearest = clamped_to(now.half, now.center);
-    return {nearest, outward_normal(now.half, now.center), detail::length(now.center - nearest)};
+    const Vec3d center = now.center - Vec3d{now.half.x * motion.pivot, 0, 0}, nearest = clamped_to(now.half, center);
+    return {nearest, outward_normal(now.half, center), detail::length(center - nearest)};
 }
 
 /// How far time can advance, up to `max_step`, before the gap across a plane that is fixed to the box could close.
@@ -153,7 +121,8 @@ template <Scalar T>
                                     double max_step) noexcept {
     const auto [rate, acceleration, jerk] = height_rates(
         now.center, now.velocity, normal, motion.turn.axis * motion.turn.angle, motion.turn.angle, max_step);
-    const double closing = detail::dot(detail::abs(normal), motion.growth) - rate;
+    const double growth = detail::dot(detail::abs(normal), motion.growth) + normal.x * motion.growth.x * motion.pivot;
+    const double closing = growth + motion.radius_growth - rate;
     return {time_to_close(gap, closing, jerk * max_step / 3 - acceleration, max_step), normal};
 }
 
@@ -192,50 +161,30 @@ template <std::derived_from<RelativeMotion> Pair>
     }
 }
 
+/// A path as a moving target sees it.
 template <Scalar T>
-[[nodiscard]] std::optional<BasicHit<T>> cast_in_double(const BasicSweptSphere<T>& sphere,
-                                                        const BasicSweptBox<T>& box) noexcept {
-    if (box.from == box.to) return first_contact(sphere, box.from);
-
-    const BoxFrame frame = frame_of(box.from);
-    const LocalPath path{point_to_local(frame, sphere.from),
-                         vector_to_local(frame, Vec3d(sphere.to) - Vec3d(box.to.center))};
-    const double radius = static_cast<double>(sphere.radius) * frame.scale;
-    if (sphere_touches(frame.half, path.from, radius)) return hit_at_start(box.from, sphere.from);
-
-    const AxisAngle turn = rotation_of(box);
-    const Vec3d growth = (Vec3d(box.to.half_extents) - Vec3d(box.from.half_extents)) * frame.scale;
-    // If the box only slides, subtracting its motion from the path has left a still box.
-    auto contact =
-        turn.angle == 0 && box.from.half_extents == box.to.half_extents
-            ? sphere_contact(path, frame.half, radius)
-            : time_of_impact(RelativeMotion{path.from, path.to - path.from, radius, frame.half, growth, turn});
-    if (!contact) return std::nullopt;
-
-    const BoxFrame then = frame_of(pose_along(box, turn, contact->t));
-    contact->point *= then.scale / frame.scale;
-    return world_hit<T>(then, *contact);
+[[nodiscard]] THWACK_INLINE LocalPath relative_path(const BasicSweptSphere<T>& path, const Sweep& target) noexcept {
+    return {point_to_local(target.frame, path.from) + arm_at(target, 0),
+            vector_to_local(target.frame, Vec3d(path.to) - target.end)};
 }
 
-template <Scalar T>
-[[nodiscard]] std::optional<BasicHit<T>> first_contact(const BasicSweptSphere<T>& sphere,
-                                                       const BasicSweptBox<T>& box) noexcept {
-    return cast_in_double(sphere, box);
-}
+/// Returns whether a valid path hits a moving solid, and if so sets `hit`.
+template <int N = 3, Scalar T>
+[[nodiscard]] bool find_hit(const BasicSweptSphere<T>& path, const Sweep& target, BasicHit<T>& hit) noexcept {
+    const BoxFrame& frame = target.frame;
+    const double radius = (static_cast<double>(path.radius) + target.start.radius) * frame.scale;
+    if (const Vec3d start = point_to_local(frame, path.from); sphere_touches(frame.half, start, radius)) {
+        hit = hit_inside<T>(target, Vec3d(path.from), vector_to_world(frame, outward_normal(frame.half, start)));
+        return true;
+    }
 
-template <Scalar T>
-[[nodiscard]] std::optional<BasicHit<T>> first_contact(const BasicSegment<T>& segment,
-                                                       const BasicSweptBox<T>& box) noexcept {
-    return first_contact(BasicSweptSphere<T>{segment.from, segment.to, 0}, box);
-}
-
-/// Validates, then casts. The path comes by value, in parts, so that callers need not store it for this rare call.
-template <Scalar T, BoxOrSweptBox<T> Target>
-[[nodiscard]] THWACK_NOINLINE std::optional<BasicHit<T>> checked_cast(Vec3<T> from, Vec3<T> to, T radius,
-                                                                      const Target& box) noexcept {
-    const BasicSweptSphere<T> sphere{from, to, radius};
-    if (!check_input(validate(sphere) & validate(box), "cast")) return std::nullopt;
-    return cast_in_double(sphere, box);
+    // If the target only slides, subtracting its motion from the path has left a still box.
+    const LocalPath local = relative_path(path, target);
+    const std::optional<LocalContact> contact =
+        only_slides(target) ? sphere_contact(local, frame.half, radius)
+                            : time_of_impact(relative_motion(target, local.from, local.to - local.from, radius));
+    if (contact) hit = hit_on<T>(target, *contact);
+    return contact.has_value();
 }
 
 } // namespace thwack::detail::inline THWACK_ISA

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "thwack/broadphase/batch.hpp"
-#include "thwack/geometry/detail/index_data.hpp"
+#include "thwack/index/detail/narrow_phase.hpp"
 #include "thwack/simd/vectors.hpp"
 
 #include <cstddef>
@@ -13,9 +13,9 @@ namespace thwack::detail::inline THWACK_ISA {
 template <Scalar T>
 class PairFilter {
 public:
-    /// Each box is grown by the distance that it can have moved in `dt` seconds.
+    /// A box that moves lies between two still ones: itself grown and shrunk by its speed times `time`.
     THWACK_INLINE PairFilter(const Record<T>* records, const BatchPath<T>* paths, const BatchPair* pairs,
-                             T dt) noexcept {
+                             T time) noexcept {
         const auto box = [=](auto row) THWACK_INLINE_LAMBDA {
             return load_columns<T>([=](std::size_t i) { return (records[id_in(pairs[i])].*row).data(); });
         };
@@ -24,20 +24,20 @@ public:
         SimdVec3<T> offset = path.from - center.xyz, travel = path.to - path.from;
         const Simd<T> distances = sum_xyz(detail::abs(offset) + detail::abs(travel));
         auto half = box(&Record<T>::half_extents_and_speed);
-        const Simd<T> radius = path.radius + center.w + half.w * Simd<T>::splat(dt);
-        const Simd<T> size = distances + sum_xyz(half.xyz) + radius;
+        const Simd<T> radius = path.radius + center.w, drift = half.w * Simd<T>::splat(time);
+        const Simd<T> size = distances + sum_xyz(half.xyz) + (radius + drift);
 
         auto q = box(&Record<T>::orientation);
         SimdVec3<T> squares = q.xyz * q.xyz;
         const Simd<T> ww = q.w * q.w, scale = (ww + squares.z) + (squares.x + squares.y);
 
         // If a product could overflow, and so go on to raise FE_INVALID, no lane is usable.
-        if (((splat(0x1p50F) < size) | (splat(4) < scale)).bits() != 0) [[unlikely]]
+        if (((splat(most_filter_size) < size) | (splat(4) < scale)).bits() != 0) [[unlikely]]
             return;
-        usable_ = (splat(0x1p-30F) <= size) & (splat(0.25F) <= scale);
+        usable_ = (splat(least_filter_size) <= size) & (splat(0.25F) <= scale);
         half_ = half.xyz * scale;
         radius_ = radius * scale;
-        margin_ = size * splat(0x1p-16F) * scale;
+        margin_ = (size * splat(filter_margin) + drift) * scale;
 
         // The rows of the rotation matrix, as in `frame_of`.
         SimdVec3<T> twice = q.xyz + q.xyz, with_w = twice * q.w;
@@ -66,14 +66,15 @@ public:
 
     /// For a path that touches, a fraction a little past the one at which it enters the box.
     [[nodiscard]] THWACK_INLINE Simd<T> past_entry() const noexcept {
-        SimdVec3<T> gap = start_ - half_ + margin_, speed = speed_ + splat(0x1p-70F);
-        return larger(larger(gap.x / speed.x, gap.y / speed.y), larger(gap.z / speed.z, splat(0))) + splat(0x1p-10F);
+        SimdVec3<T> gap = start_ - half_ + margin_, speed = speed_ + splat(least_speed);
+        return larger(larger(gap.x / speed.x, gap.y / speed.y), larger(gap.z / speed.z, splat(0))) +
+               splat(4 * fraction_error);
     }
 
 private:
     [[nodiscard]] static Simd<T> splat(float value) noexcept { return Simd<T>::splat(static_cast<T>(value)); }
 
-    /// Negative if some axis separates the path from a box of these half extents. See `least_overlap` in the filter.
+    /// Negative if some axis separates the path from a box of these half extents. It is the float filter's test.
     [[nodiscard]] THWACK_INLINE Simd<T> least_overlap(const SimdVec3<T>& half) const noexcept {
         return smaller(min_component(half + half - by_faces_),
                        min_component(half * yzx(speed_) + yzx(half) * speed_ - by_edges_));

@@ -1,0 +1,207 @@
+// What a rock index holds beside its boxes, how a hit wears it, and its rocks as the `Targets` of the bullet pass.
+#pragma once
+
+#include "thwack/asteroid/detail/impact.hpp"
+#include "thwack/asteroid/detail/read_rocks.hpp"
+#include "thwack/index/detail/update.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+namespace thwack::detail {
+
+/// An `Asteroid` without its current half extents, which the index's record stands for.
+template <Scalar T>
+struct RockSize {
+    T radius = 0; ///< Zero once a hit has destroyed it.
+    T original_radius = 0;
+    Vec3<T> original_half_extents{0, 0, 0};
+    std::uint32_t pierced_by = 0; ///< The number of the latest bullet that flew on through it.
+};
+
+template <Scalar T>
+struct RockData {
+    BasicRockRules<T> rules{};
+    std::vector<RockSize<T>> sizes{};
+    std::uint32_t reporting = no_index; ///< The rock whose hit a callback is now handling.
+    std::uint32_t piercers = 0;         ///< How many bullets have been given a number.
+};
+
+/// Lets `shoot` and `blast` reach a rock index's sizes.
+struct RockAccess {
+    template <std::destructible Index>
+    [[nodiscard]] static auto& rocks(Index& index) noexcept {
+        return index.rocks_;
+    }
+};
+
+} // namespace thwack::detail
+
+namespace thwack::detail::inline THWACK_ISA {
+
+/// A quick test that passes only valid sizes. It fails a flat box too.
+template <Scalar T>
+[[nodiscard]] THWACK_INLINE bool is_plainly_valid(const BasicAsteroid<T>& size) noexcept {
+    if constexpr (std::same_as<T, float>) {
+        // 0 < x <= largest, by bits: the sign of one of the differences is set for anything else.
+        const auto faults = [](float radius, const Vec3<float>& half) THWACK_INLINE_LAMBDA {
+            const auto bits = bits_of(load_row({radius, half.x, half.y, half.z}));
+            return (bits - Simd<std::int32_t, 4>::splat(1)) | (bits_of(Float4::splat(largest<T>)) - bits);
+        };
+        return (faults(size.radius, size.half_extents) | faults(size.original_radius, size.original_half_extents))
+                   .sign_bits() == 0;
+    } else {
+        return false;
+    }
+}
+
+template <Scalar T>
+THWACK_NOINLINE void match_capacity(RockData<T>& rocks, const IndexData<T>& index) {
+    rocks.sizes.reserve(index.records.capacity());
+    rocks.sizes.resize(larger(rocks.sizes.size(), index.records.capacity()));
+}
+
+/// Puts a rock in the index, and keeps its size. Returns whether it is valid.
+template <Scalar T, GameStruct E>
+[[nodiscard]] THWACK_INLINE bool set_rock(IndexData<T>& index, RockData<T>& rocks, std::size_t i, const E& rock) {
+    if (i >= rocks.sizes.size()) [[unlikely]]
+        match_capacity(rocks, index);
+    const BasicAsteroid<T> size = detail::asteroid_of<T>(rock);
+    const BasicBox<T> box{detail::position_of<3, T>(rock), size.half_extents, detail::orientation_of<T>(rock)};
+    if (!is_plainly_valid(size) && !check_input(size.validity(), "update", i)) [[unlikely]]
+        return false;
+    prefetch_ahead(rocks.sizes[i]);
+    rocks.sizes[i] = {size.radius, size.original_radius, size.original_half_extents};
+    return detail::set_element<3>(index, i, rock, hitbox_of(box, rocks.rules.rounding));
+}
+
+/// Fits a rock's hitbox to its radius, or removes the rock if it has none.
+template <Scalar T>
+THWACK_INLINE void refit(IndexData<T>& index, const RockData<T>& rocks, std::uint32_t i) {
+    const RockSize<T>& size = rocks.sizes[i];
+    if (size.radius == 0 || !is_live(index, i)) return detail::remove(index, i);
+    Record<T>& record = index.records[i];
+    const Solid<T> before = solid_in(record);
+    const Solid<T> now = hitbox_of<T>({{}, rescaled(size.original_half_extents, size.radius, size.original_radius)},
+                                      rocks.rules.rounding);
+    const auto& half = now.core.half_extents;
+    record.center_and_radius[3] = now.radius;
+    record.half_extents_and_speed = {half.x, half.y, half.z, record.half_extents_and_speed[3]};
+    ++index.broad_phase.shrink_count;
+
+    // A hitbox grows if the original half extents were out of proportion. The broad phase must hear of that.
+    if (max_component(half - before.core.half_extents) <= 0 && now.radius <= before.radius) [[likely]]
+        return;
+    if (index.motion != MotionKind::none) static_cast<void>(set_speed(record, index.motions[i], i));
+    static_cast<void>(check_record(index, i));
+    ++index.broad_phase.generation;
+    commit(index);
+}
+
+/// Calls back with a hit on rock `i`, and wears the index's copy of the rock unless the callback ignores the hit.
+///
+/// The radius goes down before the callback, so that a hit from inside it adds to this one. The hitbox shrinks after,
+/// so that a blast at the hit's point still reaches the rock.
+template <Scalar T, Callback OnHit>
+THWACK_INLINE Reaction report_hit(IndexData<T>& index, RockData<T>& rocks, const Bullet<T>& bullet, std::uint32_t i,
+                                  const BasicHit<T>& contact, T damage, OnHit& on_hit) {
+    if constexpr (!std::invocable<OnHit&, const BasicBulletHit<T>&>) {
+        static_assert(never<OnHit>, "thwack: for rocks, write the callback as [](const thwack::BulletHit& hit) {}");
+        return Reaction::stop;
+    } else {
+        const RockSize<T> size = rocks.sizes[i];
+        BasicBulletHit<T> hit =
+            impact(bullet, contact, index.records[i],
+                   {size.radius, {}, size.original_radius, size.original_half_extents}, damage, rocks.rules);
+        hit.rock = i;
+        const T left = rocks.sizes[i].radius = hit.destroyed ? 0 : hit.asteroid.radius;
+        const std::uint32_t outer = std::exchange(rocks.reporting, i);
+        const Reaction reaction = detail::call_back<Reaction::stop>(on_hit, std::as_const(hit));
+        if (rocks.reporting == no_index) return reaction; // The callback has updated the index from the game's rocks.
+        rocks.reporting = outer;
+
+        T& radius = rocks.sizes[i].radius;
+        if (reaction == Reaction::ignore && radius == left) {
+            radius = size.radius;
+            return reaction;
+        }
+        if (reaction == Reaction::ignore && radius > 0) radius += hit.wear;
+        if (outer != i) refit(index, rocks, i);
+        return reaction;
+    }
+}
+
+/// One bullet's way through the rocks.
+template <Scalar T>
+struct RockFlight {
+    RockData<T>& rocks;
+    std::uint32_t number = 0; ///< Given when it first flies on through a rock.
+
+    /// Wear puts a pierced rock's surface ahead of the bullet again, so the rock must be left out.
+    void pass(std::uint32_t i) noexcept {
+        if (number == 0 && (number = ++rocks.piercers) == 0) {
+            for (RockSize<T>& size : rocks.sizes) size.pierced_by = 0;
+            number = ++rocks.piercers;
+        }
+        if (i < rocks.sizes.size()) rocks.sizes[i].pierced_by = number;
+    }
+};
+
+/// The `Cast::test` of a bullet whose context is a `RockFlight`.
+template <Scalar T>
+[[nodiscard]] bool test_rock(const Cast<T>& cast, std::uint32_t i, BasicHit<T>& hit) {
+    const auto& [rocks, number] = *static_cast<const RockFlight<T>*>(cast.context);
+    if (!test_path(cast, i, hit) || rocks.sizes[i].radius == 0 || (number != 0 && rocks.sizes[i].pierced_by == number))
+        return false;
+    const int steps = cast.path.radius > 0 ? 0 : rocks.rules.sample_steps;
+    return steps == 0 || move_to_sample(cast.path, sweep_at(*cast.index, i, cast.rewind), steps, hit);
+}
+
+/// Whether a call may use an index's rocks. It may not if `BoxIndex::update` has put other boxes in their place.
+template <Scalar T>
+[[nodiscard]] THWACK_INLINE Validity validate_rocks(const IndexData<T>& index,
+                                                    const BasicRockRules<T>& rules) noexcept {
+    return rules.validity() &
+           rule<"index", " was last updated as a BoxIndex">(index.holds_rocks || index.records.empty());
+}
+
+template <Scalar T, Callback OnHit>
+struct RockTargets {
+    using Precision = T;
+    static constexpr int dimensions = 3;
+    static constexpr bool may_pierce = ReturnsReaction<OnHit, BasicBulletHit<T>>;
+
+    IndexData<T>& data;
+    RockFlight<T> flight;
+    OnHit on_hit;
+
+    bool begin(T dt) {
+        cover_motion(data, dt);
+        return check_input(validate_rocks(data, flight.rocks.rules), "shoot");
+    }
+
+    [[nodiscard]] IndexData<T>* index() const noexcept { return &data; }
+
+    [[nodiscard]] THWACK_INLINE Cast<T> cast(const Bullet<T>& bullet) noexcept {
+        Cast<T> cast = cast_of<3>(data, bullet.path, rewind_for(data, bullet.dt), bullet.filter);
+        flight.number = 0;
+        if (may_pierce || flight.rocks.rules.sample_steps > 0 || flight.rocks.reporting != no_index) {
+            cast.test = test_rock<T>;
+            cast.context = &flight;
+        }
+        return cast;
+    }
+
+    THWACK_INLINE Reaction report(const Bullet<T>& bullet, std::uint32_t i, const BasicHit<T>& contact) {
+        const Reaction reaction =
+            detail::report_hit(data, flight.rocks, bullet, i, contact, flight.rocks.rules.wear.per_hit, on_hit);
+        if (may_pierce && reaction != Reaction::stop) flight.pass(i);
+        return reaction;
+    }
+
+    void end() const noexcept {}
+};
+
+} // namespace thwack::detail::inline THWACK_ISA

@@ -1,0 +1,149 @@
+// Runs a game's range of paths through one or more indexes in batches.
+//
+// A batch reads ahead in the range, and finds each path's candidates. The range is then read again in order, since a
+// callback may have changed a later path or an index. A path whose batch no longer holds is searched for alone. So
+// reading ahead changes only the speed, and every answer is the single query's.
+#pragma once
+
+#include "thwack/core/elements.hpp"
+#include "thwack/core/reaction.hpp"
+#include "thwack/index/detail/path_batch.hpp"
+#include "thwack/index/detail/queries.hpp"
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+namespace thwack::detail::inline THWACK_ISA {
+
+/// A batch of fewer paths than this, such as one ricochet, costs more than it saves.
+inline constexpr std::size_t least_batch_size = 8;
+
+/// Calls `resolve(number, entity, path, candidates)`, in order, until it returns false. It does so for each living
+/// entity whose path, `read(entity)`, is invalid or may touch a solid. `candidates` has an entry for each index, and is
+/// null if the path has been neither validated nor searched for. A null index may be touched by any path. `dt` is null
+/// for a call that sees one instant.
+template <Wanted Want, Scalar T, std::size_t Count, Range R, ElementFunction<R> P, std::destructible Read,
+          std::destructible Resolve>
+THWACK_NOINLINE void for_each_path(const std::array<const IndexData<T>*, Count>& indexes, const T* dt, R& range,
+                                   P& projection, Read read, Resolve resolve) {
+    bool goes_on = true;
+    const auto visit_path = [&](auto&& element, auto visit) THWACK_INLINE_LAMBDA {
+        detail::visit_entity(element, projection, [&](const auto& entity) THWACK_INLINE_LAMBDA {
+            if (detail::is_alive(entity)) visit(entity, read(entity));
+        });
+    };
+    auto element = detail::first_of(range);
+    const auto end = detail::end_of(range);
+    if constexpr (!MultiPass<R>) {
+        for (std::size_t number = 0; goes_on && element != end; ++element, ++number)
+            visit_path(*element,
+                       [&](const auto& entity, const auto& path) { goes_on = resolve(number, entity, path, nullptr); });
+    } else {
+        using Paths = PathBatch<T, Want>;
+        Paths batch;                      // NOLINT(*-member-init)
+        std::array<Chains, Count> chains; // NOLINT(*-member-init)
+        std::size_t indexed_sets = 0;
+        for (const IndexData<T>* index : indexes) indexed_sets += index != nullptr ? 1 : 0;
+        const auto version_now = [&]() THWACK_INLINE_LAMBDA {
+            std::size_t sum = 0;
+            for (const IndexData<T>* index : indexes) sum += index != nullptr ? Paths::version_of(*index) : 0;
+            return sum;
+        };
+
+        for (std::size_t number = 0; goes_on && element != end;) {
+            std::size_t count = 0, stop = number;
+            for (auto ahead = element; count < batch_size && ahead != end; ++ahead, ++stop) {
+                visit_path(*ahead, [&](const auto& /*entity*/, const BasicSweptSphere<T>& path) THWACK_INLINE_LAMBDA {
+                    if (!is_negative(path.radius)) batch.set(count++, stop, path);
+                });
+            }
+            if (count < least_batch_size || indexed_sets == 0) count = 0;
+            batch.begin(count);
+            for (std::size_t k = 0; k < Count && count > 0; ++k) {
+                if (indexes[k] != nullptr)
+                    batch.search_in(*indexes[k], dt != nullptr ? rewind_for(*indexes[k], *dt) : Rewind<T>{}, chains[k]);
+            }
+
+            const std::size_t version = version_now();
+            for (std::size_t next = 0; number < stop && element != end; ++element, ++number) {
+                visit_path(*element, [&](const auto& entity, const BasicSweptSphere<T>& path) THWACK_INLINE_LAMBDA {
+                    if (batch.is_miss(next, number, path) && indexed_sets == Count) {
+                        ++next;
+                        return;
+                    }
+                    std::array<Candidates, Count> candidates;
+                    const bool is_known = batch.take(next, number) && batch.holds(next - 1, path);
+                    for (std::size_t k = 0; k < Count && is_known; ++k) {
+                        if (indexes[k] != nullptr) candidates[k] = batch.candidates(next - 1, chains[k]);
+                    }
+                    goes_on = resolve(number, entity, path, is_known ? candidates.data() : nullptr);
+                    if (!goes_on) stop = number;
+                    if (version != version_now()) batch.forget();
+                });
+            }
+        }
+    }
+}
+
+/// Calls `on_result(number, hit)` for each path that hits or is invalid, until it returns false. An invalid path has a
+/// null hit.
+template <int N, Scalar T, Range R, ElementFunction<R> P,
+          std::invocable<std::size_t, const BasicIndexedHit<T, N>*> OnResult, IndexFilter Accept>
+void for_each_first_hit(const IndexData<T>& index, R& paths, P& projection, Accept& accept, const char* call,
+                        OnResult on_result) {
+    const auto read = [](const auto& entity) THWACK_INLINE_LAMBDA { return detail::path_of<N, T>(entity); };
+    const auto resolve = [&](std::size_t number, const auto& entity, const BasicSweptSphere<T>& path,
+                             const Candidates* candidates) THWACK_INLINE_LAMBDA {
+        if (candidates == nullptr && !check_input(path.validity(), call, number)) return on_result(number, nullptr);
+        Cast<T> cast = cast_of<N>(index, path, {}, detail::narrowed(detail::filter_of(entity), accept));
+        if (candidates != nullptr) cast.candidates = *candidates;
+        const Earliest<T> first = earliest(cast);
+        if (!first.found()) return true;
+        const BasicIndexedHit<T, N> hit = indexed<N>(index, first.index, first.hit);
+        return on_result(number, &hit);
+    };
+    detail::for_each_path<Wanted::first_hit, T, 1>({&index}, nullptr, paths, projection, read, resolve);
+}
+
+/// Whether a path is blocked or invalid, where its batch is not sure that it is.
+template <Scalar T>
+[[nodiscard]] THWACK_NOINLINE bool is_blocked(const IndexData<T>& index, BasicSweptSphere<T> path,
+                                              const Candidates* candidates, std::size_t number) {
+    if (candidates == nullptr)
+        return !check_input(path.validity(), "for_each_blocked", number) || is_blocked(index, path, Filter{});
+    for (std::uint32_t link = candidates->first; link != 0; link = candidates->links[link].next) {
+        if (const std::uint32_t i = candidates->links[link].index; is_live(index, i) && blocks(index, i, path))
+            return true;
+    }
+    return false;
+}
+
+template <int N, Scalar T, Range R, ElementFunction<R> P, std::invocable<std::size_t> OnBlocked, IndexFilter Accept>
+std::size_t for_each_blocked(const IndexData<T>& index, R& lines, P& projection, Accept& accept,
+                             OnBlocked& on_blocked) {
+    using Line = EntityOf<R, P>;
+    Tally blocked;
+    const auto report = [&](std::size_t number, const BasicIndexedHit<T, N>* /*hit*/) {
+        blocked.report(on_blocked, std::size_t{number});
+        return !blocked.stopped;
+    };
+    if constexpr (std::same_as<Accept, AcceptAll> && !HintsAtMask<Line> && !HintsAtShooterId<Line> &&
+                  !HintsAtOwner<Line>) {
+        const auto read = [](const auto& entity) THWACK_INLINE_LAMBDA { return detail::path_of<N, T>(entity); };
+        const auto resolve = [&](std::size_t number, const auto& /*entity*/, const BasicSweptSphere<T>& path,
+                                 const Candidates* candidates) THWACK_INLINE_LAMBDA {
+            const bool is_sure = candidates != nullptr && candidates->max_fraction < 0;
+            return is_sure || is_blocked(index, {path.from, path.to, path.radius}, candidates, number)
+                       ? report(number, nullptr)
+                       : true;
+        };
+        detail::for_each_path<Wanted::any_hit, T, 1>({&index}, nullptr, lines, projection, read, resolve);
+    } else {
+        // A batch that stops at any hit could stop at one that the filter refuses.
+        detail::for_each_first_hit<N>(index, lines, projection, accept, "for_each_blocked", report);
+    }
+    return blocked.count;
+}
+
+} // namespace thwack::detail::inline THWACK_ISA

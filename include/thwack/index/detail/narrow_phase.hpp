@@ -1,0 +1,247 @@
+// A query as an index sees it: which elements it may meet, the bounds to search in, and the exact test of each.
+#pragma once
+
+#include "thwack/geometry/detail/solid_cast.hpp"
+#include "thwack/index/detail/data.hpp"
+#include "thwack/index/results.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+namespace thwack::detail {
+
+/// The mask of a query that has none. Every element is on layer 32, so this sees even one that is on no other.
+inline constexpr std::uint64_t no_mask = std::uint64_t{1} << 32U;
+
+/// Which elements a query sees.
+struct Filter {
+    std::uint64_t own_mask = no_mask, given_mask = no_mask; ///< The query's member `mask`, and its `Layers`.
+    std::uint64_t shooter_id = no_id;
+    bool (*accept)(void*, std::size_t) = nullptr; ///< Calls the game's function, which is `context`.
+    void* context = nullptr;
+};
+
+/// More than the error of a hit's fraction, and of the fraction at which a batch stops its search.
+inline constexpr float fraction_error = 0x1p-12F;
+
+/// What a batch found for one path. The default is nothing known: the path must be searched for alone.
+struct Candidates {
+    struct Link {
+        std::uint32_t index, next;
+    };
+    const Link* links = nullptr;
+    std::uint32_t first = 0; ///< A chain through `links`, which ends at 0.
+    float max_fraction = 1;  ///< The chain has every solid that the path touches up to here. Negative: it is blocked.
+};
+
+/// One mover against one set of targets. The test is a pointer, so that each search is compiled only once.
+template <Scalar T>
+struct Cast {
+    /// Returns whether the mover hits target `i`, and if so sets the hit.
+    bool (*test)(const Cast&, std::uint32_t i, BasicHit<T>&);
+    BasicSweptSphere<T> path;            ///< The mover, or if that is another solid, a path that holds it.
+    const IndexData<T>* index = nullptr; ///< Null if the targets are few, and are all tested.
+    Rewind<T> rewind{};
+    Filter filter{};
+    Candidates candidates{};
+    const void* context = nullptr; ///< Whatever else the test needs.
+    std::uint32_t count = 0;       ///< The number of targets, where there is no index.
+    bool is_bound = false;         ///< The mover does not fill `path`.
+};
+
+} // namespace thwack::detail
+
+namespace thwack::detail::inline THWACK_ISA {
+
+/// A query's `mask` and `shooter_id`.
+template <GameStruct Query>
+[[nodiscard]] THWACK_INLINE Filter filter_of(const Query& query) noexcept {
+    const auto& members = detail::members_of(query);
+    const std::uint32_t mask = detail::layer_mask_of(members);
+    return {.own_mask = HasMask<std::remove_cvref_t<decltype(members)>> ? mask : no_mask,
+            .shooter_id = detail::shooter_id_of < PathLike<Query> && !SweptSolid < Query >> (members)};
+}
+
+/// Adds the game's own filter, which must outlive the result.
+template <IndexFilter Accept>
+[[nodiscard]] THWACK_INLINE Filter narrowed(Filter filter, [[maybe_unused]] Accept& accept) noexcept {
+    if constexpr (std::same_as<Accept, Layers>) {
+        filter.given_mask = accept.mask;
+    } else if constexpr (!std::same_as<Accept, AcceptAll>) {
+        filter.accept = [](void* function, std::size_t i) -> bool { return (*static_cast<Accept*>(function))(i); };
+        filter.context = &accept;
+    }
+    return filter;
+}
+
+template <Scalar T>
+[[nodiscard]] THWACK_INLINE bool sees(const IndexData<T>& index, std::size_t i, const Filter& filter) {
+    if (!is_live(index, i)) return false;
+    const Record<T>& record = index.records[i];
+    const std::uint64_t layers = record.layers | no_mask;
+    return (layers & filter.own_mask) != 0 && (layers & filter.given_mask) != 0 &&
+           (!same_entity(record.id, filter.shooter_id) || index.holds_rocks) &&
+           (filter.accept == nullptr || filter.accept(filter.context, i));
+}
+
+/// Rounds a path to `T`, and widens it by more than that loses.
+template <Scalar T>
+[[nodiscard]] BasicSweptSphere<T> rounded_outward(const Vec3d& from, const Vec3d& to, double radius) noexcept {
+    const double extent = max_component(larger(detail::abs(from), detail::abs(to)));
+    const double width = radius * (1 + walk_error<double>)+extent * (4 * static_cast<double>(epsilon<T>));
+    return {saturated<T>(from), saturated<T>(to),
+            extent + width < largest<double> ? static_cast<T>(width) : largest<T>};
+}
+
+/// A capsule around a valid solid, along its longest axis.
+template <Scalar T>
+[[nodiscard]] THWACK_INLINE BasicSweptSphere<T> bounding_capsule(const Solid<T>& solid) noexcept {
+    if (solid.kind == SolidKind::sphere) return {solid.core.center, solid.core.center, solid.radius};
+    const BoxFrame frame = frame_of(solid.core);
+    const Vec3d half(solid.core.half_extents), along = half * best_axis(half), arm = vector_to_world(frame, along);
+    return rounded_outward<T>(frame.center - arm, frame.center + arm,
+                              detail::length(half - along) + static_cast<double>(solid.radius) +
+                                  max_component(half) * cast_error);
+}
+
+/// A path that holds a moving solid at every moment. It follows the point that the solid turns about.
+template <Scalar T>
+[[nodiscard]] BasicSweptSphere<T> bounding_path(const Sweep& sweep) noexcept {
+    return is_path(sweep) ? path_of<T>(sweep)
+                          : rounded_outward<T>(sweep.end - sweep.travel, sweep.end, reach_of(sweep));
+}
+
+/// Returns whether a valid path hits a solid that has moved to where it is, and if so sets `hit`.
+template <Scalar T>
+[[nodiscard]] THWACK_INLINE bool find_hit(const BasicSweptSphere<T>& path, const Record<T>& record,
+                                          const Motion<T>& motion, Rewind<T> rewind, BasicHit<T>& hit) noexcept {
+    const Solid<T> solid = solid_in(record);
+    if (solid.kind == SolidKind::sphere) {
+        // Seen from the sphere, the path starts as far off as the sphere has moved.
+        const Vec3d moved = Vec3d(motion.velocity) * static_cast<double>(rewind.travel);
+        return find_hit_on_sphere(saturated<double>(Vec3d(path.from) + moved), path, solid, hit);
+    }
+    if constexpr (std::same_as<T, float>) {
+        const auto turn_rate = static_cast<double>(max_component(detail::abs(motion.spin)));
+        if (drift_of(record, rewind) + turn_rate * static_cast<double>(rewind.turn) <
+            static_cast<double>(most_filter_size)) {
+            const Verdict verdict = filter_moving(path, solid, load_xyz(motion.velocity) * Float4::splat(rewind.travel),
+                                                  load_xyz(motion.spin) * Float4::splat(rewind.turn), hit);
+            if (verdict != Verdict::unsure) [[likely]]
+                return verdict == Verdict::hit;
+        }
+    }
+    return [&]() THWACK_NOINLINE_LAMBDA { return find_hit(path, sweep_to(solid_in(record), motion, rewind), hit); }();
+}
+
+/// Returns whether a valid path hits a still solid, and if so sets `hit`. A box's filter is inlined.
+template <Scalar T>
+[[nodiscard]] THWACK_INLINE bool find_hit(const BasicSweptSphere<T>& path, const Record<T>& record,
+                                          BasicHit<T>& hit) noexcept {
+    if (record.kind == SolidKind::sphere) return find_hit_on_sphere(Vec3d(path.from), path, solid_in(record), hit);
+    if (record.kind != SolidKind::box) return find_hit_on_core(path, solid_in(record), hit);
+    return find_hit(path, core_in(record), hit, [&]() THWACK_INLINE_LAMBDA {
+        return cast_in_double(path.from, path.to, path.radius, core_in(record));
+    });
+}
+
+/// The `Cast::test` of a path.
+template <Scalar T>
+[[nodiscard]] THWACK_NOINLINE bool test_path(const Cast<T>& cast, std::uint32_t i, BasicHit<T>& hit) {
+    const IndexData<T>& index = *cast.index;
+    if (!sees(index, i, cast.filter)) return false;
+    if (!moves(index, i, cast.rewind)) return find_hit(cast.path, index.records[i], hit);
+    if (index.motion == MotionKind::poses) return find_hit(cast.path, sweep_at(index, i, cast.rewind), hit);
+    return find_hit(cast.path, index.records[i], index.motions[i], cast.rewind, hit);
+}
+
+/// The `Cast::test` of the `Sweep` that is its context.
+template <int N, Scalar T>
+[[nodiscard]] bool test_sweep(const Cast<T>& cast, std::uint32_t i, BasicHit<T>& hit) {
+    const IndexData<T>& index = *cast.index;
+    const Sweep& mover = *static_cast<const Sweep*>(cast.context);
+    if (!sees(index, i, cast.filter)) return false;
+    return moves(index, i, cast.rewind) ? find_hit<N>(mover, sweep_at(index, i, cast.rewind), hit)
+                                        : find_hit<N>(mover, solid_at(index, i), hit);
+}
+
+template <int N, Scalar T>
+[[nodiscard]] THWACK_INLINE Cast<T> cast_of(const IndexData<T>& index, const BasicSweptSphere<T>& path,
+                                            Rewind<T> rewind, const Filter& filter) noexcept {
+    return {test_path<T>, {path.from, path.to, path.radius}, &index, rewind, filter};
+}
+
+/// The sweep must outlive the result.
+template <int N, Scalar T>
+[[nodiscard]] Cast<T> cast_of(const IndexData<T>& index, const Sweep& sweep, Rewind<T> rewind,
+                              const Filter& filter) noexcept {
+    if (is_path(sweep)) return cast_of<N>(index, path_of<T>(sweep), rewind, filter);
+    return {test_sweep<N, T>, bounding_path<T>(sweep), &index, rewind, filter, {}, &sweep, 0, true};
+}
+
+/// The path by which a sphere has come to where it is in the last `dt` seconds. Invalid motion gives an invalid path.
+template <int N, Scalar T, GameStruct E>
+[[nodiscard]] THWACK_INLINE BasicSweptSphere<T> path_to(const BasicSphere<T>& sphere, const E& entity,
+                                                        [[maybe_unused]] T dt) noexcept {
+    if constexpr (HasPreviousPosition<E> && !(HasShape<E> && HasPosition<E>)) {
+        return {detail::lifted_point<N, T>(entity.previous_position), sphere.center, sphere.radius};
+    } else {
+        return {sphere.center - lifted(detail::travel_of<N, T>(entity, dt)), sphere.center, sphere.radius};
+    }
+}
+
+/// A struct that a cast takes as the path of a sphere.
+template <class E>
+concept PlainPath = PathLike<E> && !SweptSolid<E> && !HasShape<E>;
+
+/// Reads a mover: a path, a `Swept` solid, or any other solid with its motion over the last `dt` seconds. It is a
+/// `SweptSphere` or a `Sweep`, and is empty if invalid.
+template <int N, Scalar T, GameStruct E>
+[[nodiscard]] THWACK_INLINE auto mover_of(const E& entity, [[maybe_unused]] T dt, const char* call,
+                                          std::size_t i = 0) noexcept {
+    if constexpr (HasTwoPoses<E>) {
+        const Swept<Solid<T>> swept = detail::swept_of<N, T>(entity);
+        return check_input(swept.from.validity(N) & swept.to.validity(N), call, i) ? std::optional(sweep_of(swept))
+                                                                                   : std::nullopt;
+    } else if constexpr (PlainPath<E>) {
+        const BasicSweptSphere<T> path = detail::path_of<N, T>(entity);
+        return check_input(path.validity(), call, i) ? std::optional(path) : std::nullopt;
+    } else if constexpr (ReadsAs<E, N, BasicSphere<T>>) {
+        const BasicSweptSphere<T> path = detail::path_to<N>(detail::read_shape<N, T>(entity), entity, dt);
+        const Validity validity =
+            number<"position">(path.to) & non_negative<"radius">(path.radius) & number<"velocity">(path.from);
+        return check_input(validity, call, i) ? std::optional(path) : std::nullopt;
+    } else {
+        const Solid<T> solid = detail::solid_of<N, T>(entity);
+        const Motion<T> motion = detail::motion_of<N, T>(entity, solid.core.center);
+        return check_input(solid.validity(N) & motion.validity(), call, i)
+                   ? std::optional(sweep_to(solid, motion, rewind_for(motion_kind<N, T, E>(), dt)))
+                   : std::nullopt;
+    }
+}
+
+/// Whether a valid path touches a live element where it ends the tick.
+template <Scalar T>
+[[nodiscard]] THWACK_INLINE bool blocks(const IndexData<T>& index, std::uint32_t i,
+                                        const BasicSweptSphere<T>& path) noexcept {
+    const Record<T>& record = index.records[i];
+    if (record.kind == SolidKind::box && path.radius == 0)
+        return touches(BasicSegment<T>{path.from, path.to}, core_in(record));
+    return [&record, path]() THWACK_NOINLINE_LAMBDA {
+        BasicHit<T> hit;
+        return find_hit(path, solid_in(record), hit);
+    }();
+}
+
+/// Whether a valid solid touches a live element where it ends the tick.
+template <Scalar T>
+[[nodiscard]] THWACK_INLINE bool overlaps_at(const IndexData<T>& index, std::uint32_t i,
+                                             const Solid<T>& solid) noexcept {
+    const Record<T>& record = index.records[i];
+    if (solid.kind == SolidKind::sphere && record.kind == SolidKind::box)
+        return touches(BasicSphere<T>{solid.core.center, solid.radius}, core_in(record));
+    return touches(solid, solid_in(record));
+}
+
+} // namespace thwack::detail::inline THWACK_ISA

@@ -1,0 +1,281 @@
+// Results in order: the hits of a mover, earliest first, and the shapes around a point, nearest first.
+//
+// A const query may not allocate, so it sorts on the stack. Results that do not fit are found by further passes. A
+// callback may wear, remove or move shapes, so each result is tested again just before it is reported.
+#pragma once
+
+#include "thwack/core/reaction.hpp"
+#include "thwack/index/detail/queries.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace thwack::detail::inline THWACK_ISA {
+
+/// Where a result stands in the order.
+template <Scalar T>
+struct Rank {
+    T value;           ///< A time or a distance.
+    std::uint32_t key; ///< Breaks a tie: the target's set in the high 8 bits, and its index in the low 24.
+
+    [[nodiscard]] std::uint32_t set() const noexcept { return key >> 24U; }
+    [[nodiscard]] std::uint32_t index() const noexcept { return key & 0xffffffU; }
+    friend bool operator<(Rank a, Rank b) noexcept {
+        return a.value < b.value || (a.value == b.value && a.key < b.key);
+    }
+};
+
+/// The most sets of targets in one call.
+inline constexpr std::size_t max_sets = 32;
+
+/// The ranks that come after one and no later than another, as far as they fit in a buffer.
+template <Scalar T>
+class HitWindow {
+public:
+    Rank<T> after, last{1, ~0U};
+
+    HitWindow(std::span<Rank<T>> buffer, Rank<T> start) noexcept : after(start), ranks_(buffer) {}
+
+    /// Finds the hits in the window, and sorts them. If they do not fit, it brings `last` forward.
+    void fill(std::span<const Cast<T>> casts, bool trusts_candidates) {
+        next_ = count_ = 0;
+        start_ = larger(after.value, 0);
+        for (std::uint32_t set = 0; set < casts.size(); ++set) {
+            const Cast<T>& cast = casts[set];
+            const auto& [links, first, max_fraction] = cast.candidates;
+            if (trusts_candidates && links != nullptr && max_fraction == 1) {
+                for (std::uint32_t link = first; link != 0; link = links[link].next)
+                    consider(cast, set, links[link].index);
+            } else if (cast.index != nullptr) {
+                search_for(cast, set);
+            }
+            for (std::uint32_t i = 0; i < cast.count; ++i) consider(cast, set, i);
+        }
+        std::sort(ranks_.data(), ranks_.data() + count_);
+    }
+
+    /// Takes the next rank, and makes it `after`. Returns false if there is none.
+    [[nodiscard]] bool pop() noexcept {
+        while (next_ < count_ && !(after < ranks_[next_])) ++next_;
+        if (next_ == count_) return false;
+        after = ranks_[next_++];
+        return true;
+    }
+
+    /// Puts the latest rank back, now that its target has shrunk and is hit later.
+    void postpone(Rank<T> rank) noexcept {
+        if (last < rank) return;
+        Rank<T>* const place = std::upper_bound(&ranks_[next_ - 1] + 1, ranks_.data() + count_, rank);
+        *std::move(&ranks_[next_ - 1] + 1, place, &ranks_[next_ - 1]) = rank;
+        --next_;
+    }
+
+    /// Moves on to the hits after these, and aims the next window at seven eighths full. False at the path's end.
+    [[nodiscard]] bool advance() noexcept {
+        if (last.value == 1 && last.key == ~0U) return false;
+        const double width = static_cast<double>(last.value - start_) * 0.875 * static_cast<double>(ranks_.size()) /
+                             static_cast<double>(larger(count_, ranks_.size() / 16));
+        after = last;
+        last = {static_cast<T>(smaller(static_cast<double>(after.value) + larger(width, test_error<double>), 1)), ~0U};
+        return true;
+    }
+
+private:
+    THWACK_INLINE void consider(const Cast<T>& cast, std::uint32_t set, std::uint32_t i) {
+        BasicHit<T> hit;
+        const std::uint32_t key = set << 24U | i;
+        if ((key == after.key && after.value >= 0) || !cast.test(cast, i, hit)) return;
+        const Rank<T> rank{hit.t, key};
+        if (!(after < rank) || last < rank) return;
+        ranks_[count_++] = rank;
+        if (count_ < ranks_.size()) return;
+        count_ = ranks_.size() / 8 * 7;
+        std::nth_element(ranks_.data(), ranks_.data() + (count_ - 1), ranks_.data() + ranks_.size());
+        last = ranks_[count_ - 1];
+    }
+
+    /// Considers the elements near the part of the path that the window spans.
+    THWACK_NOINLINE void search_for(const Cast<T>& cast, std::uint32_t set) {
+        const IndexData<T>& index = *cast.index;
+        const Vec3d from(cast.path.from), travel = Vec3d(cast.path.to) - from;
+        const double per_length_squared = 1 / larger(length_squared(travel), negligible);
+        const auto radius = static_cast<double>(cast.path.radius), done = static_cast<double>(start_);
+        const double slack =
+            (max_component(detail::abs(from) + detail::abs(travel)) + radius) * static_cast<double>(filter_margin) +
+            std::sqrt(negligible);
+        const double inner_radius = after.value < 0 || cast.is_bound ? 0 : radius - slack;
+
+        const auto consider_near = [&](std::uint32_t i) {
+            // Two quick tests drop most solids. One whose centre the sphere had passed over was hit before the window,
+            // and one whose bounding sphere it has not reached by the end will be hit later, if at all.
+            const Solid<T> solid = solid_at(index, i);
+            const Vec3d offset = Vec3d(solid.core.center) - from;
+            const double nearest = larger(detail::dot(offset, travel) * per_length_squared, 0);
+            const auto gap_squared = [&](double until) {
+                return length_squared(offset - travel * smaller(nearest, until));
+            };
+            const double drift = drift_of(index.records[i], cast.rewind);
+            const double size =
+                detail::length(Vec3d(solid.core.half_extents)) + static_cast<double>(solid.radius) + drift;
+            const bool was_hit = (after.value > 0 || (set << 24U | i) <= after.key) &&
+                                 gap_squared(done) < square(larger(inner_radius - drift, 0));
+            if (!was_hit && gap_squared(static_cast<double>(last.value)) <=
+                                square(radius + slack + size * (1 + walk_error<double>)))
+                consider(cast, set, i);
+        };
+        if ((crowded_sets_ >> set & 1U) != 0) {
+            for (std::uint32_t i = 0; i < index.records.size(); ++i) {
+                if (is_live(index, i)) consider_near(i);
+            }
+            return;
+        }
+        BasicSweptSphere<T> part = cast.path;
+        if (after.value >= 0)
+            part = rounded_outward<T>(from + travel * done, from + travel * static_cast<double>(last.value),
+                                      radius + slack);
+        part.radius = search_radius(index, part.radius, cast.rewind);
+        crowded_sets_ |= (for_each_near(index, part, consider_near) ? 1U : 0U) << set;
+    }
+
+    std::span<Rank<T>> ranks_;
+    std::size_t next_ = 0, count_ = 0;
+    T start_ = 0;                    ///< The time at which the latest `fill` began.
+    std::uint32_t crowded_sets_ = 0; ///< A bit for each set in which a search is no quicker than a scan.
+};
+
+/// How many changes the indexes of some casts have had.
+struct Changes {
+    std::size_t updates = 0; ///< After these a query may have more candidates.
+    std::size_t all = 0;
+};
+
+template <Scalar T>
+[[nodiscard]] THWACK_INLINE Changes changes_of(std::span<const Cast<T>> casts) noexcept {
+    Changes changes;
+    for (const Cast<T>& cast : casts) {
+        if (cast.index == nullptr) continue;
+        changes.updates += cast.index->broad_phase.generation;
+        changes.all += cast.index->broad_phase.generation + cast.index->broad_phase.shrink_count;
+    }
+    return changes;
+}
+
+/// Takes the set and the index of a target, and the hit on it.
+template <Scalar T>
+using HitReporter = FunctionRef<Reaction(std::uint32_t, std::uint32_t, const BasicHit<T>&)>;
+
+/// Reports the hits of one valid mover on some sets of targets, earliest first, until one stops it. It goes on from the
+/// rank `after`, if that has been reported. `before` is from when the casts were made. Returns how many hits counted.
+template <Scalar T>
+std::size_t report_in_order(std::span<const Cast<T>> casts, std::span<Rank<T>> buffer, Rank<T> after, Changes before,
+                            HitReporter<T> report) {
+    // A callback that knocks a shape back and updates the index may put it ahead of the mover again. So the latest ones
+    // are remembered, and a limit ends a flight that would go on for ever.
+    std::array<std::uint32_t, 64> passed; // NOLINT(*-member-init): written before it is read
+    std::size_t reports = 0, limit = passed.size();
+    if (after.value >= 0) passed[reports++] = after.key;
+    for (const Cast<T>& cast : casts) limit += cast.index != nullptr ? cast.index->records.size() : cast.count;
+    const auto has_passed = [&](std::uint32_t key) {
+        const auto end = passed.begin() + static_cast<std::ptrdiff_t>(smaller(reports, passed.size()));
+        return changes_of(casts).all != before.all && std::find(passed.begin(), end, key) != end;
+    };
+
+    HitWindow<T> window(buffer, after);
+    Tally hits;
+    for (bool is_left = true; is_left;) {
+        const std::size_t updates = changes_of(casts).updates;
+        window.fill(casts, updates == before.updates);
+        while (changes_of(casts).updates == updates && window.pop()) {
+            const Rank<T> rank = window.after;
+            const Cast<T>& cast = casts[rank.set()];
+            BasicHit<T> hit;
+            if (!cast.test(cast, rank.index(), hit) || has_passed(rank.key)) continue;
+            if (hit.t > rank.value) {
+                window.postpone({hit.t, rank.key});
+                continue;
+            }
+            passed[reports++ % passed.size()] = rank.key;
+            hits.add(report(rank.set(), rank.index(), hit));
+            if (hits.stopped || reports == limit) return hits.count;
+        }
+        if (changes_of(casts).updates == updates) {
+            is_left = window.advance();
+        } else {
+            window.last = {1, ~0U};
+        }
+    }
+    return hits.count;
+}
+
+/// `report_in_order`, with a buffer of this many bytes on the stack.
+template <std::size_t Bytes, Scalar T>
+THWACK_NOINLINE std::size_t report_in_order(std::span<const Cast<T>> casts, Rank<T> after, Changes before,
+                                            Exactly<HitReporter<T>> report) {
+    std::array<Rank<T>, Bytes / sizeof(Rank<T>)> buffer; // NOLINT(*-member-init): written before it is read
+    return report_in_order<T>(casts, buffer, after, before, report);
+}
+
+/// Fills `ranks` with the shapes within `limit` of a valid point that come next after `after`, nearest first. Returns
+/// how many there are.
+template <Scalar T>
+[[nodiscard]] THWACK_NOINLINE std::size_t find_nearest(const IndexData<T>& index, const Vec3<T>& point, T limit,
+                                                       const Filter& filter, Rank<T> after, std::span<Rank<T>> ranks) {
+    // A solid that is a little further off may have its distance rounded down to the limit.
+    const auto padded = [](T radius) { return saturated_sum(radius, radius * (4 * epsilon<T>)); };
+    Rank<T> last{limit, ~0U};
+    std::size_t count = 0;
+    const auto consider = [&](std::uint32_t i, SearchLimits& limits) {
+        if (i == last.key || !sees(index, i, filter)) return;
+        const Rank<T> rank{distance_to(solid_at(index, i), point), i};
+        if (!(after < rank && rank < last)) return;
+        Rank<T>* const place = std::lower_bound(ranks.data(), ranks.data() + count, rank);
+        if (place != ranks.data() + count && place->key == i) return;
+        count = smaller(count + 1, ranks.size());
+        std::move_backward(place, ranks.data() + count - 1, ranks.data() + count);
+        *place = rank;
+        if (count < ranks.size()) return;
+        last = ranks.back();
+        limits.radius = smaller(limits.radius, static_cast<double>(padded(last.value)));
+    };
+    // Among the solids, the nearest are mostly within half a cell, and a search of that size is the quickest.
+    const double guess = static_cast<double>(larger(after.value, 0)) + index.broad_phase.cell / 2;
+    const auto nearby = static_cast<T>(smaller(guess, static_cast<double>(limit)));
+    search<Order::nearest_first>(index.broad_phase, point, point, padded(nearby), consider);
+    if (last.value > nearby)
+        search<Order::nearest_first>(index.broad_phase, point, point, padded(last.value), consider);
+    return count;
+}
+
+template <int N, Scalar T>
+[[nodiscard]] BasicNearest<T, N> nearest_of(const IndexData<T>& index, std::uint32_t i, const Vec3<T>& point) noexcept {
+    const Solid<T> solid = solid_at(index, i);
+    const SurfacePoint<T> surface = nearest_surface(solid, point);
+    return {i, index.records[i].id, distance_to(solid, point), lowered<N>(surface.point), lowered<N>(surface.normal)};
+}
+
+/// Each pass finds four times as many as the last, so the cost follows the number that the callback takes.
+template <int N, Scalar T, std::invocable<const BasicNearest<T, N>&> OnNearest>
+std::size_t for_each_nearest(const IndexData<T>& index, const Vec3<T> point, T limit, const Filter& filter,
+                             OnNearest& on_nearest) {
+    std::array<Rank<T>, 512> ranks; // NOLINT(*-member-init): written before it is read
+    Rank<T> after{-1, 0};
+    Tally found;
+    // A callback that pushes shapes away and updates the index could otherwise meet them for ever.
+    std::size_t left = index.records.size();
+    for (std::size_t wanted = 8;; wanted = smaller(4 * wanted, ranks.size())) {
+        const std::size_t count = find_nearest(index, point, limit, filter, after, std::span(ranks.data(), wanted));
+        for (std::size_t k = 0; k < count; ++k) {
+            after = ranks[k];
+            if (!sees(index, after.key, filter)) continue;
+            const BasicNearest<T, N> next = nearest_of<N>(index, after.key, point);
+            if (next.distance <= limit) found.report(on_nearest, next);
+            if (found.stopped || --left == 0) return found.count;
+        }
+        if (count < wanted) return found.count;
+    }
+}
+
+} // namespace thwack::detail::inline THWACK_ISA

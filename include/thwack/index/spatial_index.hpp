@@ -1,0 +1,298 @@
+// The one index: ray casts, shape casts, sight lines, overlaps and neighbours among many shapes, through a broad phase.
+#pragma once
+
+#include "thwack/geometry/detail/sector_queries.hpp"
+#include "thwack/index/detail/batch_queries.hpp"
+#include "thwack/index/detail/ordered.hpp"
+#include "thwack/index/detail/pairs.hpp"
+#include "thwack/index/results.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+
+namespace thwack {
+
+/// A function that makes a path of each element of `R`, and that no other projection `P` follows.
+template <class F, class P, class R>
+concept OnlyProjection = std::same_as<P, std::identity> && ElementFunction<F, R> && PathLike<detail::EntityOf<R, F>>;
+
+/// A copy of a game's shapes in `N` dimensions, arranged for quick queries. `ShapeIndex`, `ShapeIndex2D`, `BoxIndex`
+/// and `RockIndex` each add an `update`. It is only a cache: answers depend on the latest `update` alone, so after a
+/// rollback, update it. Const calls may run on many threads at once, and allocate nothing.
+///
+/// A call that is given `dt` follows the shapes back through the last `dt` seconds. A call without it sees them where
+/// they end the tick. A query sees only the shapes that its `mask` and `accept` allow, and never its own `shooter_id`.
+/// A tie goes to the lower index, and an invalid query hits nothing. A `for_each_` call ends when its callback returns
+/// `Reaction::stop`, and returns the number of results that were not ignored.
+template <Scalar T, int N>
+class SpatialIndex {
+    using Path = detail::BracedPath<N, T>;
+    using Point = detail::AnyPoint<N, T>;
+
+public:
+    /// The first shape on a path, or in the way of a `Swept` solid. Braces stand for `{from, to}` or
+    /// `{from, to, radius}`.
+    template <GameStruct M = Path, IndexFilter Accept = AcceptAll>
+    [[nodiscard]] THWACK_INLINE std::optional<BasicIndexedHit<T, N>> first_hit(const M& mover,
+                                                                               Accept accept = {}) const {
+        if constexpr (detail::PlainPath<M>) {
+            return answer(detail::earliest(data_, detail::path_of<N, T>(mover), filter(mover, accept)));
+        } else {
+            return first_hit_of(sweep_of(mover, "first_hit"), {}, filter(mover, accept));
+        }
+    }
+
+    /// The first shape that a mover met in the last `dt` seconds, while both moved. The mover is a path, a `Swept`
+    /// solid, or a solid that has a `velocity` or a `previous_position`.
+    template <GameStruct M = Path, Number Seconds, IndexFilter Accept = AcceptAll>
+    [[nodiscard]] THWACK_API std::optional<BasicIndexedHit<T, N>> first_hit(const M& mover, Seconds dt,
+                                                                            Accept accept = {}) const {
+        const auto tick = static_cast<T>(dt);
+        if (!detail::check_input(detail::non_negative<"dt">(tick), "first_hit")) return std::nullopt;
+        return first_hit_of(detail::mover_of<N, T>(mover, tick, "first_hit"), detail::rewind_for(data_, tick),
+                            filter(mover, accept));
+    }
+
+    /// Whether no shape touches a path: a line of sight. It is quicker than `first_hit`. An invalid line is not clear.
+    template <PathLike P = Path, IndexFilter Accept = AcceptAll>
+    [[nodiscard]] THWACK_API bool segment_clear(const P& line, Accept accept = {}) const {
+        const BasicSweptSphere<T> path = detail::path_of<N, T>(line);
+        return detail::check_input(path.validity(), "segment_clear") &&
+               !detail::is_blocked(data_, path, filter(line, accept));
+    }
+
+    /// The shape whose surface is nearest to a point, if it is within `max_distance`. Leave that out for no limit.
+    template <IndexFilter Accept = AcceptAll>
+    [[nodiscard]] THWACK_API std::optional<BasicNearest<T, N>>
+    nearest(const Point& point, T max_distance = detail::largest<T>, Accept accept = {}) const {
+        const Vec3<T> center = detail::lifted_point<N, T>(point);
+        detail::Rank<T> found{};
+        if (!detail::check_input(detail::number<"point">(center) & detail::non_negative<"max_distance">(max_distance),
+                                 "nearest") ||
+            detail::find_nearest<T>(data_, center, max_distance, detail::narrowed({}, accept), {-1, 0}, {&found, 1}) ==
+                0)
+            return std::nullopt;
+        return detail::nearest_of<N>(data_, found.key, center);
+    }
+
+    // NOLINTBEGIN(modernize-use-nodiscard): a callback gets the results, so their number may be ignored
+
+    /// Calls `on_hit(hit)` for each shape on a path or in the way of a `Swept` solid, nearest first.
+    template <GameStruct M = Path, Callback OnHit, IndexFilter Accept = AcceptAll>
+    THWACK_API std::size_t for_each_hit(const M& mover, OnHit&& on_hit, Accept accept = {}) const {
+        return for_each_hit_of(sweep_of(mover, "for_each_hit"), {}, filter(mover, accept), on_hit);
+    }
+
+    /// Calls `on_hit(hit)` for each shape that a mover met in the last `dt` seconds while both moved, earliest first.
+    /// The mover is a path, a `Swept` solid, or a solid that has a `velocity` or a `previous_position`.
+    template <GameStruct M = Path, Number Seconds, Callback OnHit, IndexFilter Accept = AcceptAll>
+    THWACK_API std::size_t for_each_hit(const M& mover, Seconds dt, OnHit&& on_hit, Accept accept = {}) const {
+        const auto tick = static_cast<T>(dt);
+        if (!detail::check_input(detail::non_negative<"dt">(tick), "for_each_hit")) return 0;
+        return for_each_hit_of(detail::mover_of<N, T>(mover, tick, "for_each_hit"), detail::rewind_for(data_, tick),
+                               filter(mover, accept), on_hit);
+    }
+
+    /// Calls `on_index(i)` for each shape that a solid or a `Sector` touches, lowest index first. Braces stand for
+    /// `{center, radius}`.
+    template <GameStruct S = detail::BracedBall<N, T>, Callback OnIndex, IndexFilter Accept = AcceptAll>
+    THWACK_API std::size_t for_each_overlap(const S& shape, OnIndex&& on_index, Accept accept = {}) const {
+        static_assert(std::invocable<OnIndex&, std::size_t>,
+                      "thwack: write for_each_overlap's callback as [](std::size_t i) {}");
+        detail::Tally found;
+        const auto report_near = [&, seen = filter(shape, accept)](const BasicSweptSphere<T>& bounds, auto touches) {
+            detail::for_each_near(data_, bounds, [&](std::uint32_t i) {
+                if constexpr (std::invocable<OnIndex&, std::size_t>) {
+                    if (!found.stopped && detail::sees(data_, i, seen) && touches(i))
+                        found.report(on_index, std::size_t{i});
+                }
+            });
+        };
+        if constexpr (SectorLike<S> && N == 2) {
+            const BasicSector<T> sector = detail::sector_of<T>(shape);
+            if (!detail::check_input(sector.validity(), "for_each_overlap")) return 0;
+            const detail::Vec3d center(detail::lifted(sector.center));
+            report_near(detail::rounded_outward<T>(center, center, static_cast<double>(sector.outer_radius)),
+                        [&](std::uint32_t i) { return detail::touches(sector, detail::solid_at(data_, i)); });
+        } else {
+            const detail::Solid<T> solid = detail::solid_of<N, T>(shape);
+            if (!detail::check_input(solid.validity(N), "for_each_overlap")) return 0;
+            report_near(detail::bounding_capsule(solid),
+                        [&](std::uint32_t i) { return detail::overlaps_at(data_, i, solid); });
+        }
+        return found.count;
+    }
+
+    /// Calls `on_nearest(nearest)` for each shape within `max_distance` of a point, nearest surface first. Its cost
+    /// follows the number of shapes that the callback takes.
+    template <Callback OnNearest, IndexFilter Accept = AcceptAll>
+    THWACK_API std::size_t for_each_nearest(const Point& point, T max_distance, OnNearest&& on_nearest,
+                                            Accept accept = {}) const {
+        const Vec3<T> center = detail::lifted_point<N, T>(point);
+        if constexpr (!std::invocable<OnNearest&, const BasicNearest<T, N>&>) {
+            static_assert(
+                detail::never<OnNearest>,
+                "thwack: write for_each_nearest's callback as [](const thwack::Nearest& next) {}, or with Nearest2D");
+        } else if (detail::check_input(detail::number<"point">(center) &
+                                           detail::non_negative<"max_distance">(max_distance),
+                                       "for_each_nearest")) {
+            return detail::for_each_nearest<N>(data_, center, max_distance, detail::narrowed({}, accept), on_nearest);
+        }
+        return 0;
+    }
+
+    /// Calls `on_pair(a, b)` once for each two shapes that touch, with a < b, in order of a and then b.
+    template <Callback OnPair, IndexFilter Accept = AcceptAll>
+    THWACK_API std::size_t for_each_pair(OnPair&& on_pair, Accept accept = {}) const {
+        detail::Tally pairs;
+        if constexpr (!std::invocable<OnPair&, std::size_t, std::size_t>) {
+            static_assert(detail::never<OnPair>, "thwack: write for_each_pair's callback as [](std::size_t a, "
+                                                 "std::size_t b) {}, or give `dt` first to get a hit too");
+        } else {
+            detail::for_each_near_pair(
+                data_, {},
+                [&, seen = detail::narrowed({}, accept)](std::uint32_t a, std::uint32_t b) THWACK_INLINE_LAMBDA {
+                    if (sees_both(a, b, seen) && detail::overlaps_at(data_, b, detail::solid_at(data_, a)))
+                        pairs.report(on_pair, std::size_t{a}, std::size_t{b});
+                    return !pairs.stopped;
+                });
+        }
+        return pairs.count;
+    }
+
+    /// Calls `on_pair(a, b, hit)` once for each two shapes that met in the last `dt` seconds, with a < b, in order of a
+    /// and then b. The hit is on b.
+    template <Number Seconds, Callback OnPair, IndexFilter Accept = AcceptAll>
+    THWACK_API std::size_t for_each_pair(Seconds dt, OnPair&& on_pair, Accept accept = {}) const {
+        detail::Tally pairs;
+        if constexpr (!std::invocable<OnPair&, std::size_t, std::size_t, const BasicHit<T, N>&>) {
+            static_assert(detail::never<OnPair>, "thwack: with `dt`, write for_each_pair's callback as [](std::size_t "
+                                                 "a, std::size_t b, const thwack::Hit& hit) {}, or with Hit2D");
+        } else if (detail::check_input(detail::non_negative<"dt">(static_cast<T>(dt)), "for_each_pair")) {
+            const detail::Rewind<T> rewind = detail::rewind_for(data_, static_cast<T>(dt));
+            detail::for_each_near_pair(
+                data_, rewind, [&, seen = detail::narrowed({}, accept)](std::uint32_t a, std::uint32_t b) {
+                    if (BasicHit<T> found; sees_both(a, b, seen) && detail::find_hit<N>(data_, a, b, rewind, found)) {
+                        const BasicHit<T, N> hit = detail::lowered<N>(found);
+                        pairs.report(on_pair, std::size_t{a}, std::size_t{b}, hit);
+                    }
+                    return !pairs.stopped;
+                });
+        }
+        return pairs.count;
+    }
+
+    /// `first_hit` for many paths, and several times as fast. Calls `on_hit(index of the path, hit)`, in order, for
+    /// each living one that hits. A projection may stand in place of `accept`.
+    template <Range R, Callback OnHit, std::destructible Accept = AcceptAll, ElementFunction<R> P = std::identity>
+    THWACK_API std::size_t for_each_first_hit(R&& paths, OnHit&& on_hit, Accept accept = {}, P projection = {}) const {
+        detail::Tally hits;
+        if constexpr (!std::invocable<OnHit&, std::size_t, const BasicIndexedHit<T, N>&>) {
+            static_assert(detail::never<OnHit>, "thwack: write for_each_first_hit's callback as [](std::size_t path, "
+                                                "const thwack::IndexedHit& hit) {}, or with IndexedHit2D");
+        } else if constexpr (OnlyProjection<Accept, P, R>) {
+            return for_each_first_hit(paths, on_hit, AcceptAll{}, accept);
+        } else {
+            detail::for_each_first_hit<N>(data_, paths, projection, accept, "for_each_first_hit",
+                                          [&](std::size_t path, const BasicIndexedHit<T, N>* hit) {
+                                              if (hit != nullptr) hits.report(on_hit, std::size_t{path}, *hit);
+                                              return !hits.stopped;
+                                          });
+        }
+        return hits.count;
+    }
+
+    /// `segment_clear` for many sight lines. Calls `on_blocked(index of the line)`, in order, for each living one that
+    /// is not clear. A projection may stand in place of `accept`.
+    template <Range R, Callback OnBlocked, std::destructible Accept = AcceptAll, ElementFunction<R> P = std::identity>
+    THWACK_API std::size_t for_each_blocked(R&& lines, OnBlocked&& on_blocked, Accept accept = {},
+                                            P projection = {}) const {
+        if constexpr (!std::invocable<OnBlocked&, std::size_t>) {
+            static_assert(detail::never<OnBlocked>,
+                          "thwack: write for_each_blocked's callback as [](std::size_t line) {}");
+            return 0;
+        } else if constexpr (OnlyProjection<Accept, P, R>) {
+            return for_each_blocked(lines, on_blocked, AcceptAll{}, accept);
+        } else {
+            return detail::for_each_blocked<N>(data_, lines, projection, accept, on_blocked);
+        }
+    }
+
+    // NOLINTEND(modernize-use-nodiscard)
+
+    /// Hides the element at `index` from every query until the next `update`. A callback may call it.
+    THWACK_API void remove(std::size_t index) noexcept { detail::remove(data_, index); }
+
+    /// The number of elements in the latest `update`, skipped ones too.
+    [[nodiscard]] THWACK_INLINE std::size_t size() const noexcept { return data_.records.size(); }
+
+    /// Whether queries see the element at `index`.
+    [[nodiscard]] THWACK_API bool contains(std::size_t index) const noexcept { return detail::is_live(data_, index); }
+
+    /// The shape at `index`, where it ends the tick; a point at the origin where `contains` is false.
+    [[nodiscard]] THWACK_API BasicShape<T, N> shape(std::size_t index) const noexcept {
+        return contains(index) ? BasicShape<T, N>(detail::solid_at(data_, index)) : BasicShape<T, N>();
+    }
+
+    /// The id at `index`; `no_id` where it has none, or `contains` is false.
+    [[nodiscard]] THWACK_INLINE std::uint64_t id(std::size_t index) const noexcept {
+        return index < size() ? data_.records[index].id : no_id;
+    }
+
+protected:
+    friend detail::IndexAccess;
+    detail::IndexData<T> data_; ///< For thwack's own use.
+
+private:
+    template <GameStruct Query, IndexFilter Accept>
+    [[nodiscard]] THWACK_INLINE static detail::Filter filter(const Query& query, Accept& accept) noexcept {
+        return detail::narrowed(detail::filter_of(query), accept);
+    }
+
+    [[nodiscard]] THWACK_INLINE bool sees_both(std::uint32_t a, std::uint32_t b, const detail::Filter& seen) const {
+        return detail::sees(data_, a, seen) && detail::sees(data_, b, seen);
+    }
+
+    /// The mover of a call that has no `dt`, which must say by itself how it moves.
+    template <GameStruct M>
+    [[nodiscard]] THWACK_INLINE static auto sweep_of(const M& mover, const char* call) noexcept {
+        static_assert(detail::PlainPath<M> || detail::HasTwoPoses<M>,
+                      "thwack: cast a path that has `from` and `to`, or a thwack::Swept{before, after}; or give `dt`");
+        return detail::mover_of<N, T>(mover, T{0}, call);
+    }
+
+    [[nodiscard]] THWACK_INLINE std::optional<BasicIndexedHit<T, N>>
+    answer(const detail::Earliest<T>& first) const noexcept {
+        if (!first.found()) return std::nullopt;
+        return detail::indexed<N>(data_, first.index, first.hit);
+    }
+
+    template <detail::Mover<T> M>
+    [[nodiscard]] THWACK_API auto first_hit_of(const std::optional<M>& mover, detail::Rewind<T> rewind,
+                                               const detail::Filter& seen) const {
+        return answer(mover ? detail::earliest(detail::cast_of<N>(data_, *mover, rewind, seen))
+                            : detail::Earliest<T>{});
+    }
+
+    template <detail::Mover<T> M, Callback OnHit>
+    THWACK_API std::size_t for_each_hit_of(const std::optional<M>& mover, detail::Rewind<T> rewind,
+                                           const detail::Filter& seen, OnHit& on_hit) const {
+        if constexpr (!std::invocable<OnHit&, const BasicIndexedHit<T, N>&>) {
+            static_assert(
+                detail::never<OnHit>,
+                "thwack: write for_each_hit's callback as [](const thwack::IndexedHit& hit) {}, or with IndexedHit2D");
+        } else if (mover) {
+            const std::array casts{detail::cast_of<N>(data_, *mover, rewind, seen)};
+            const auto report = [&](std::uint32_t /*set*/, std::uint32_t i, const BasicHit<T>& found) {
+                const BasicIndexedHit<T, N> hit = detail::indexed<N>(data_, i, found);
+                return detail::call_back<Reaction::pierce>(on_hit, hit);
+            };
+            return detail::report_in_order<16384, T>(casts, {-1, 0}, detail::changes_of<T>(casts), report);
+        }
+        return 0;
+    }
+};
+
+} // namespace thwack
