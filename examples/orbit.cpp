@@ -12,6 +12,11 @@ struct Drone { // The game's own struct: thwack reads its members by name.
     bool alive = true;
 };
 
+struct Ship {
+    glm::vec2 position{0, 0};
+    glm::vec2 velocity{90, 0};
+};
+
 int main() {
     std::vector<Drone> drones;
     drones.reserve(6);
@@ -21,11 +26,11 @@ int main() {
     const int level = 5;
     const float aim = 0;
     const float dt = 1.0F / 60;
-    glm::vec2 ship{0, 0};
+    Ship ship;
     thwack::Swing swing = thwack::fire(weapon, level, aim);
 
     for (int tick = 1; tick <= 600 && !drones.empty(); ++tick) {
-        ship.x += 90 * dt;
+        ship.position += ship.velocity * dt;
 
         thwack::advance(swing, dt);
         thwack::strike(swing, ship, drones, [&](const thwack::BladeHit& hit) {

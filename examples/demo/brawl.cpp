@@ -44,9 +44,8 @@ std::vector<Enemy> gather_crowd() {
 }
 
 /// One whole swing from a ship that crosses a fresh crowd.
-Tally swing_once(thwack::OrbitWeapon weapon, thwack::Timing timing, int ticks_per_second) {
+Tally swing_once(const thwack::OrbitWeapon& weapon, int ticks_per_second) {
     const double dt = 1.0 / ticks_per_second;
-    weapon.timing = timing;
     std::vector<Enemy> crowd = gather_crowd();
     Ship ship;
     std::size_t hits = 0;
@@ -64,18 +63,17 @@ Tally swing_once(thwack::OrbitWeapon weapon, thwack::Timing timing, int ticks_pe
 
 void report(const char* name, const thwack::OrbitWeapon& weapon) {
     const auto blades = static_cast<std::size_t>(thwack::blade_count(weapon, level));
-    const Tally tally = swing_once(weapon, thwack::Timing::per_tick, 60);
+    const Tally tally = swing_once(weapon, 60);
     std::printf("  %-9s  %-8s  %4zu hits  %3td killed     %4zu hits at 5 Hz, %4zu at 500 Hz\n", name,
-                counted(blades, "blade").c_str(), tally.hits, tally.killed,
-                swing_once(weapon, thwack::Timing::continuous, 5).hits,
-                swing_once(weapon, thwack::Timing::continuous, 500).hits);
+                counted(blades, "blade").c_str(), tally.hits, tally.killed, swing_once(weapon, 5).hits,
+                swing_once(weapon, 500).hits);
 }
 
 } // namespace
 
 void brawl() {
     std::printf("\nAt level %d, each weapon swings once through a crowd of %d.\n", level, crowd_size);
-    std::printf("%23s%-27s%s\n", "", "per tick, at 60 Hz", "continuous");
+    std::printf("%23s%-27s%s\n", "", "at 60 Hz", "at other frame rates");
     report("sweep", thwack::weapons::sweep);
     report("fire_ring", thwack::weapons::fire_ring);
 }

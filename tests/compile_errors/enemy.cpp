@@ -1,5 +1,6 @@
-// An enemy that `strike` cannot read. Case 0 is the sound one.
+// An enemy that `strike` cannot read, or a callback that it cannot obey. Case 0 is the sound one.
 
+#include "thwack/combat/contacts.hpp"
 #include "thwack/orbit.hpp"
 
 #include <vector>
@@ -64,6 +65,27 @@ struct Enemy {
     glm::vec2 position;
     float radius;
     glm::vec2 vel;
+#elif CASE == 12
+    // error: only `previous_position` is read
+    int id;
+    glm::vec2 position, prevPos;
+    float radius;
+#elif CASE == 13
+    // error: a blade hits circles
+    int id;
+    glm::vec2 position;
+    float radius, height;
+#elif CASE == 14
+    // error: a blade hits circles
+    int id;
+    glm::vec2 position, from, to;
+    float radius;
+#elif CASE == 15
+    // error: a blade hits circles
+    int id;
+    thwack::Rect shape;
+    glm::vec2 position;
+    float radius;
 #else
     int id;
     glm::vec2 position;
@@ -72,5 +94,23 @@ struct Enemy {
 };
 
 std::size_t attack(thwack::Swing& swing, const std::vector<Enemy>& enemies) {
+#if CASE == 16
+    // error: a callback may not return bool
+    return thwack::strike(swing, glm::vec2{0, 0}, enemies, [](const thwack::BladeHit&) { return true; });
+#elif CASE == 17
+    // error: write strike's callback as
+    return thwack::strike(swing, glm::vec2{0, 0}, enemies, [](const Enemy&) {});
+#elif CASE == 18
+    // error: a callback may not return bool
+    return thwack::for_each_in_wedge(thwack::blade_wedge(swing, {0, 0}, 0), enemies, [](const Enemy&) { return true; });
+#elif CASE == 19
+    // error: write for_each_in_wedge's callback as
+    return thwack::for_each_in_wedge(thwack::blade_wedge(swing, {0, 0}, 0), enemies, [](const thwack::BladeHit&) {});
+#elif CASE == 20
+    // error: write end_tick's callback as
+    thwack::Contacts{}.end_tick([](std::uint64_t) {});
+    return 0;
+#else
     return thwack::strike(swing, glm::vec2{0, 0}, enemies, [](const thwack::BladeHit&) {});
+#endif
 }

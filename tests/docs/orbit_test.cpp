@@ -1,10 +1,10 @@
-// The snippets of docs/orbit.md and docs/weapons.md.
+// The snippets of docs/orbit.md and docs/weapons.md, and those on cooldowns and contacts in docs/combat.md.
 #include "support/test.hpp"
+#include "thwack/combat.hpp"
 #include "thwack/orbit.hpp"
 
 #include <glm/trigonometric.hpp>
 
-#include <ranges>
 #include <vector>
 
 namespace orbit_page {
@@ -28,12 +28,6 @@ TEST_CASE("the weapons page's slash works", "[docs]") {
     thwack::advance(swing, 1);
     CHECK(thwack::blade_count(swing) == 2);
     CHECK(thwack::blade_angle(swing, 0) == about(0.905605));
-
-    // Many short lists in one call, as the orbit page advises.
-    std::vector<std::vector<thwack::Target>> lists{{{1, {0, 50}}, {2, {50, 20}}}, {}, {{3, {0, -50}}}};
-    std::vector<std::size_t> hit;
-    thwack::strike(swing, {0, 0}, std::views::join(lists), [&](const thwack::BladeHit& h) { hit.push_back(h.index); });
-    CHECK(hit == std::vector<std::size_t>{0, 2});
 }
 
 TEST_CASE("the orbit page's wedge and shield work", "[docs]") {
@@ -51,6 +45,44 @@ TEST_CASE("the orbit page's wedge and shield work", "[docs]") {
     CHECK(enemies[0].hp == 20);
     CHECK(enemies[1].hp == 30);
     CHECK(blocked);
+}
+
+TEST_CASE("the combat page's sword cuts once an attack", "[docs]") {
+    const int knight = 0;
+    const double now = 10;
+    struct Limb {
+        std::size_t id;
+    };
+    const std::vector<Limb> limbs_touched{{0}, {0}, {1}};
+    std::vector<int> hp{30, 30};
+    thwack::HitCooldowns struck{thwack::forever};
+
+    const auto cut = [&](bool attack_begins) {
+        if (attack_begins) struck.forget(knight);
+        for (const Limb& limb : limbs_touched) {
+            if (struck.try_hit(knight, limb.id, now)) hp[limb.id] -= 10;
+        }
+    };
+
+    for (const bool attack_begins : {true, false, true}) cut(attack_begins);
+    CHECK(hp == std::vector{10, 10});
+}
+
+TEST_CASE("the combat page's aura slows an enemy while it is inside", "[docs]") {
+    const std::uint64_t aura = 0;
+    std::vector<bool> slowed(2);
+    thwack::Contacts touching;
+
+    const auto tick = [&](const std::vector<std::size_t>& inside) {
+        for (const std::size_t enemy : inside) {
+            if (touching.touch(aura, enemy)) slowed[enemy] = true;
+        }
+        touching.end_tick([&](std::uint64_t /*aura*/, std::uint64_t enemy) { slowed[enemy] = false; });
+    };
+
+    tick({0, 1});
+    tick({1});
+    CHECK(slowed == std::vector{false, true});
 }
 
 } // namespace orbit_page

@@ -1,6 +1,6 @@
 // Plays any weapon, under any speed scales, against any enemies. No call may crash or hang, hit an invalid value,
-// divide by zero, raise FE_INVALID on valid input, or give a hit that is not made of numbers. Neither the prefilter,
-// the cache nor a save may change a hit.
+// divide by zero, overflow or raise FE_INVALID on valid input, or give a hit that is not made of numbers. Neither the
+// kind of range, the cache nor a save may change a hit.
 
 #include "thwack/draw.hpp"
 #include "thwack/orbit.hpp"
@@ -14,7 +14,9 @@
 #include <cstdlib>
 #include <cstring>
 #include <list>
+#include <set>
 #include <span>
+#include <utility>
 #include <vector>
 
 #define EXPECT(condition) expect(condition, #condition, __LINE__)
@@ -98,9 +100,10 @@ auto hits_on(thwack::BasicSwing<T>& swing, const thwack::BasicTarget<T>& ship, E
         EXPECT(!why_invalid(swing) && !why_invalid(enemy) && is_hittable(enemy));
         EXPECT(hit.time >= swing.previous_age && hit.time <= swing.age && hit.blade < swing.blades);
         EXPECT(std::abs(std::hypot(hit.direction.x, hit.direction.y) - 1) < static_cast<T>(1e-5));
-        EXPECT(!std::isnan(hit.spark.x) && !std::isnan(hit.spark.y));
+        EXPECT(is_finite(hit.spark));
         enemy.alive = ++wounds[hit.index] < 3;
         hits.push_back(hit);
+        return hit.index == 21 && hit.blade % 2 == 1 ? thwack::Reaction::ignore : thwack::Reaction::pierce;
     });
     return hits;
 }
@@ -133,13 +136,34 @@ void fuzz_swing(Reader<T> in) {
 
         auto twin = swing;
         twin.cache = {};
+        std::feclearexcept(FE_OVERFLOW);
         EXPECT(hits_on(swing, ship, crowd) == hits_on(twin, ship, std::list(crowd.begin(), crowd.end())));
-        EXPECT(std::fetestexcept(all_valid ? FE_DIVBYZERO | FE_INVALID : FE_DIVBYZERO) == 0);
+        EXPECT(std::fetestexcept(all_valid ? FE_DIVBYZERO | FE_INVALID | FE_OVERFLOW : FE_DIVBYZERO) == 0);
+        EXPECT(twin == swing || !is_valid);
     }
     if (!is_valid || in.byte() % 8 != 1) return;
     thwack::outline(swing, ship, [](const auto& from, const auto& to) { EXPECT(is_finite(from) && is_finite(to)); });
     EXPECT(*thwack::read_weapon<T>(nlohmann::json(weapon).dump()) == weapon);
     EXPECT(why_invalid(swing) || *thwack::read_swing<T>(swing) == swing);
+}
+
+/// Contacts and cooldowns, beside a set of the pairs that they should hold.
+void fuzz_pairs(Reader<float> in) {
+    thwack::Contacts contacts;
+    thwack::HitCooldowns struck{thwack::forever};
+    std::set<std::pair<std::uint64_t, std::uint64_t>> met, touched, hit;
+    for (int call = in.byte(); call != 0; call = in.byte()) {
+        const auto a = static_cast<std::uint64_t>(call % 4), b = static_cast<std::uint64_t>(in.byte()) << (call % 56);
+        EXPECT(contacts.touch(a, b) == met.emplace(a, b).second);
+        EXPECT(struck.try_hit(a, b, call) == hit.emplace(a, b).second);
+        touched.emplace(a, b);
+        if (call < 240) continue;
+        contacts.end_tick([&](std::uint64_t x, std::uint64_t y) { EXPECT(met.erase({x, y}) == 1); });
+        EXPECT(met == std::exchange(touched, {}));
+        struck.forget(a);
+        std::erase_if(hit, [&](const auto& pair) { return pair.first == a; });
+    }
+    EXPECT(*thwack::read_contacts(contacts) == contacts && *thwack::read_hit_cooldowns(struck) == struck);
 }
 
 void fuzz_text(std::string_view text) {
@@ -156,6 +180,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     if (size == 0) return 0;
     if (data[0] == '{') {
         fuzz_text({reinterpret_cast<const char*>(data), size});
+    } else if (data[0] % 16 == 15) {
+        fuzz_pairs(Reader<float>({data + 1, size - 1}));
     } else if (data[0] % 2 == 0) {
         fuzz_swing(Reader<float>({data + 1, size - 1}));
     } else {

@@ -199,7 +199,11 @@ void swings(Awkward<T>& in) {
 
     const BasicSwing<T> copy = swing;
     const HitCooldowns saved = cooldowns;
-    DO(cooldowns.record({1, 2, 3}), cooldowns.reserve(9), cooldowns.clear());
+    DO(cooldowns.record({1, 2, 3}), cooldowns.reserve(9), cooldowns.forget(1), cooldowns.set_cooldown(2),
+       cooldowns.clear());
+    Contacts contacts;
+    CALL(contacts.touch(1, 2) && contacts == Contacts{});
+    DO(contacts.end_tick(), contacts.end_tick([](std::uint64_t /*a*/, std::uint64_t /*b*/) {}), contacts.reserve(9));
     CALL(copy == swing && saved == cooldowns && weapon == BasicOrbitWeapon<T>{} && saved.cooldown() > 0);
 }
 

@@ -68,7 +68,7 @@ template <Scalar T, GameStruct E>
     if constexpr (HasPreviousPosition<E>) {
         constexpr double instant = 1e-30; // Seconds. Nothing moves in a shorter tick, so no velocity overflows.
         const Vec2<double> previous(detail::point_from<2, T>(entity.previous_position));
-        return (Vec2<double>(position) - previous) * (dt > instant ? 1 / dt : 0);
+        return (Vec2<double>(position) - previous) * ((dt > instant ? 1 : 0) / larger(dt, instant));
     } else {
         return Vec2<double>(detail::travel_of<2, T>(entity, 1));
     }

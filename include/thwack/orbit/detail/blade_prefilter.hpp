@@ -47,7 +47,8 @@ public:
         const auto pivot = SimdVec2<T>::splat(wedge_.pivot), ship_pace = SimdVec2<T>::splat(ship_pace_);
         const S hole = S::splat(hole_), reach = S::splat(wedge_.reach - wedge_.blade_size), growth = S::splat(growth_);
         const bool follows = seconds_ > 0;
-        const S seconds = S::splat(seconds_), fastest = S::splat(follows ? max_size / seconds_ : 0);
+        const S seconds = S::splat(seconds_),
+                fastest = S::splat(max_size / larger(seconds_, static_cast<T>(min_seconds)));
         const auto bounded = [](S s) { return smaller(larger(s, S::splat(-max_size / 2)), S::splat(max_size / 2)); };
         Group* kept = groups_.data();
         BlockMask in_ring = 0;

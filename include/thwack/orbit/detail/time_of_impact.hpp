@@ -284,9 +284,10 @@ private:
         return !is_bounded || detail::length_squared(from_box(local + velocity * h)) >= spare * std::abs(spare);
     }
 
-    /// a / b for positive `a`, up to `unbounded`.
+    /// a / b for positive `a`, up to `unbounded`. It never divides by zero.
     [[nodiscard]] static double ratio(double a, double b) noexcept {
-        return a * (1 / unbounded) < b ? a / b : unbounded;
+        constexpr double inverse = 1 / unbounded;
+        return a / larger(b, a * inverse + inverse * inverse * inverse);
     }
 
     /// The positive root h of gap + rate*h - accel*h^2/2, in whichever form avoids cancellation (Numerical
