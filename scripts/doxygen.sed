@@ -7,4 +7,4 @@ s|^namespace thwack(::inline THWACK_ISA)? \{|/** Everything public. */ namespace
 # These kinds of declaration would have the same comment every time.
 s|^using (\w+) = Basic\1<float>;$|/** Basic\1 in float. */ &|
 s|^( +)(.*friend .*bool operator==.*)$|\1/** Compares the members. */ \2|
-s|^( +)(.*Validity validity\(\) const.*)$|\1/** Checks each member. `why_invalid` gives the result as text. */ \2|
+s|^( +)(.* validity\(\) const.*)$|\1/** Checks each member. `why_invalid` gives the result as text. */ \2|

@@ -95,7 +95,7 @@ leg_emscripten() {
     runner=(node)
     local output=program.js
     passes same_bits em++ -O0
-    passes nested_queries em++ -O0 $quick
+    passes nested_queries em++ -O0
     output=optimised.o compile nested_queries em++ -O2 -c
     em++ optimised.o -o $output
     node $output

@@ -58,7 +58,8 @@ public:
                     if (!flush()) return;
                     first_found = found = 0;
                 }
-                const std::uint64_t run = runs_[i], length = run >> 32U;
+                const std::uint64_t run = runs_[i];
+                const auto length = static_cast<std::uint32_t>(run >> 32U);
                 const auto start = static_cast<BatchPair>(run);
                 const std::uint32_t at = id_in(start);
                 const unsigned lanes =

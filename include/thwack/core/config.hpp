@@ -65,6 +65,10 @@
 
 // For the few hot functions that must be inlined at -O2, and the cold ones that must not be. Define
 // THWACK_NO_FORCED_INLINE to leave that to the compiler, which makes a debug build quicker to compile.
+// Unoptimised, inlined functions share no stack slots, and would overflow WebAssembly's 64 KiB.
+#if defined(__wasm__) && !defined(__OPTIMIZE__) && !defined(THWACK_NO_FORCED_INLINE)
+#define THWACK_NO_FORCED_INLINE
+#endif
 #if !defined(THWACK_NO_FORCED_INLINE) && (defined(__GNUC__) || defined(__clang__))
 #define THWACK_INLINE [[gnu::always_inline]] inline
 #define THWACK_INLINE_LAMBDA __attribute__((always_inline))
