@@ -56,10 +56,11 @@ TEST_CASE("a vector with getters is read, and is made by its constructor", "[cor
 
 TEST_CASE("apply_hit writes vectors with getters, and keeps a fourth component", "[core]") {
     struct {
-        GetterVector half_extents{9, 9, 9}, velocity{1, 2, 3};
+        float radius = 10, original_radius = 10;
+        GetterVector half_extents{8, 10, 12}, original_half_extents{8, 10, 12}, velocity{1, 2, 3};
         GetterQuat spin{1, 1, 1, 5};
     } rock;
-    apply_hit(BulletHit{.asteroid = make_asteroid(5, {4, 5, 6}), .push = {1, 1, 1}, .spin = {0, 1, 2}}, rock);
+    apply_hit(BulletHit{.push = {1, 1, 1}, .spin = {0, 1, 2}, .wear = 5}, rock);
     CHECK(as<glm::vec3>(rock.half_extents) == glm::vec3(4, 5, 6));
     CHECK(as<glm::vec3>(rock.velocity) == glm::vec3(2, 3, 4));
     CHECK(as<glm::quat>(rock.spin) == detail::make_quat<float>(1, 2, 3, 5));

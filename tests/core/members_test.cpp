@@ -53,18 +53,18 @@ TEST_CASE("a struct's members may be vectors or loose numbers", "[core]") {
     CHECK(detail::position_of<3, float>(Loose{}) == glm::vec3(1, 2, 3));
     CHECK(detail::orientation_of<float>(Loose{}) == detail::make_quat<float>(4, 5, 6, 7));
     CHECK(detail::velocity_of<3, float>(Loose{}) == glm::vec3(8, 9, 10));
-    CHECK(detail::spin_of<double>(Loose{}) == glm::dvec3(11, 12, 13));
+    CHECK(detail::spin_of<3, double>(Loose{}) == glm::dvec3(11, 12, 13));
 
-    struct Packed {
+    struct Actor {
         UpperVector center{1, 2, 3}, velocity{4, 5, 6};
         unsigned alive : 1 = 0;
     };
-    CHECK(detail::position_of<3, double>(Packed{}) == glm::dvec3(1, 2, 3));
-    CHECK(detail::velocity_of<3, double>(Packed{}) == glm::dvec3(4, 5, 6));
-    CHECK_FALSE(detail::is_alive(Packed{}));
+    CHECK(detail::position_of<3, double>(Actor{}) == glm::dvec3(1, 2, 3));
+    CHECK(detail::velocity_of<3, double>(Actor{}) == glm::dvec3(4, 5, 6));
+    CHECK_FALSE(detail::is_alive(Actor{}));
 }
 
-TEST_CASE("a struct without optional members is live, still and has id 0", "[core]") {
+TEST_CASE("a struct without optional members is live, still and has no id", "[core]") {
     const glm::vec2 bare(1, 2);
     CHECK(detail::position_of<2, float>(bare) == bare);
     CHECK(detail::velocity_of<2, float>(bare) == glm::vec2(0, 0));
@@ -72,8 +72,8 @@ TEST_CASE("a struct without optional members is live, still and has id 0", "[cor
     CHECK_FALSE(detail::is_dying(bare));
     CHECK_FALSE(detail::is_lag_frozen(bare));
     CHECK(detail::spawn_age_of<float>(bare) > 1e30F);
-    CHECK(detail::id_of(bare) == 0);
-    CHECK(detail::shooter_id_of(bare) == 0);
+    CHECK(detail::id_of(bare) == no_id);
+    CHECK(detail::shooter_id_of(bare) == no_id);
 }
 
 TEST_CASE("a near miss of a name is noticed in any house style", "[core]"){
@@ -94,9 +94,11 @@ TEST_CASE("a near miss of a name is noticed in any house style", "[core]"){
 TEST_CASE("an id is an integer, an enum or a pointer", "[core]") {
     enum class Handle : std::uint16_t { boss = 7 };
     const int object = 0;
-    CHECK(Id{} == 0U);
+    CHECK(Id{} == no_id);
+    CHECK(Id{0} == 0U);
+    CHECK(Id{static_cast<const int*>(nullptr)} == no_id);
     CHECK(Id{Handle::boss} == 7U);
-    CHECK(Id{-1} == ~std::uint64_t{0});
+    CHECK(Id{-1} == no_id);
     CHECK(Id{&object} == reinterpret_cast<std::uintptr_t>(&object));
     STATIC_REQUIRE(!std::default_initializable<RequiredId>);
 }

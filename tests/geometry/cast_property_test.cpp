@@ -33,11 +33,12 @@ struct Flight {
     Real tolerance; ///< Of the verdict, as the manual states it.
     Real blur;      ///< Of the hit's place, likewise.
     Real turning;   ///< The part of both that only a turning box has.
+    bool is_still;
 
     template <class T>
     Flight(const thwack::BasicSweptSphere<T>& path, const thwack::Swept<thwack::BasicBox<T>>& box)
         : origin(wide(box.from.center)), from(wide(path.from) - origin), to(wide(path.to) - wide(box.to.center)),
-          radius(wide(path.radius)), first(solid(box.from)), last(solid(box.to)) {
+          radius(wide(path.radius)), first(solid(box.from)), last(solid(box.to)), is_still(box.from == box.to) {
         const Real reach = std::max(length(first.half), length(last.half)) + radius;
         const bool turns = box.from.orientation != box.to.orientation || box.from.half_extents != box.to.half_extents;
         turning = turns ? 2.4e-10L * reach : 0;
@@ -58,11 +59,6 @@ Fault fault_in_hit(const Flight& flight, const thwack::BasicHit<T>& hit, const t
     const Point point = wide(hit.point), normal = wide(hit.normal);
     if (!(t >= 0 && t <= 1)) return "t is out of range";
     if (!(std::abs(length(normal) - 1) <= 8 * ulp)) return "the normal is not unit";
-    if (hit.started_inside) {
-        if (flight.gap(0) > flight.tolerance) return "it did not start inside";
-        return t == 0 && hit.point == start ? "" : "a hit from inside is not at the start";
-    }
-    if (flight.gap(0) < -flight.tolerance) return "it started inside";
 
     // What rounding t, the point and the normal to T can move.
     const Solid box = mix(flight.first, flight.last, t);
@@ -70,11 +66,24 @@ Fault fault_in_hit(const Flight& flight, const thwack::BasicHit<T>& hit, const t
     const Real in_time = flight.blur + ulp * t * (length(flight.to - flight.from) + 4 * size);
     const Real slide = length(flight.last.center - flight.origin);
     const Real in_place = 4 * ulp * (length(point) + length(box.center) + 4 * size + slide) + flight.turning;
+    const Solid& last = flight.last;
+    if (hit.started_inside) {
+        if (flight.gap(0) > flight.tolerance) return "it did not start inside";
+        const bool is_start = flight.is_still ? hit.point == start
+                                              : length(point - last.world(flight.first.local(wide(start)))) <= in_place;
+        return t == 0 && is_start ? "" : "a hit from inside is not at the start";
+    }
+    if (flight.gap(0) < -flight.tolerance) return "it started inside";
     if (std::abs(flight.gap(t)) > in_time) return "they do not touch at t";
-    if (std::abs(box.distance(point)) > in_place + flight.tolerance) return "the point is off the surface";
-    if (box.overhang(point, normal) > in_place + 2 * flight.tolerance) return "the normal is not one at the point";
-    const Point center = box.center + mix(flight.from, flight.to, t);
-    if (length(point + normal * flight.radius - center) > 2 * in_time + in_place) return "the point is off the path";
+
+    // The point has moved on with the box, and stretched with it, to the end of the tick.
+    if (std::abs(last.distance(point)) > in_place + flight.tolerance) return "the point is off the surface";
+    if (last.overhang(point, last.rotation.apply(box.rotation.undo(normal))) > in_place + 2 * flight.tolerance)
+        return "the normal is not one at the point";
+    const Point contact = box.rotation.undo(mix(flight.from, flight.to, t) - normal * flight.radius);
+    const Real stretch = length(box.half) > 0 ? length(last.half) / length(box.half) : 1;
+    if (length(point - last.world(contact * stretch)) > (2 * in_time + in_place) * std::max(stretch, 1.0L))
+        return "the point is off the path";
     return "";
 }
 
@@ -95,6 +104,14 @@ Fault fault_in_straight_cast(const thwack::BasicSweptSphere<T>& path, const thwa
     const Real before = wide(hit->t) * (1 - wide(std::numeric_limits<T>::epsilon()));
     if (before > 0 && least_gap(before) < -flight.blur) return "an earlier contact was missed";
     return fault_in_hit(flight, *hit, path.from);
+}
+
+/// The route that an index takes, with input that it has already validated.
+template <class T>
+std::optional<thwack::BasicHit<T>> unchecked_cast(const thwack::BasicSweptSphere<T>& path,
+                                                  const thwack::BasicBox<T>& box) {
+    thwack::BasicHit<T> hit;
+    return thwack::detail::find_hit(path, thwack::detail::solid_from(box), hit) ? std::optional(hit) : std::nullopt;
 }
 
 /// A box with a turn of any size, now and then about one of its own axes, so that a face stays in its plane.
@@ -138,7 +155,7 @@ TEMPLATE_TEST_CASE("a segment's cast agrees with a search in long double", "[cas
         const auto hit = thwack::cast(segment, box);
         if (hit) ++hits;
         if (thwack::detail::touches(segment, box) != hit.has_value()) return "touches disagrees";
-        if (thwack::detail::first_contact(segment, box) != hit) return "the unchecked kernel disagrees";
+        if (unchecked_cast(path, box) != hit) return "the unchecked kernel disagrees";
         return fault_in_straight_cast(path, {box, box}, hit);
     });
 }
@@ -150,7 +167,7 @@ TEMPLATE_TEST_CASE("a sphere's cast agrees with a search in long double", "[cast
         const auto path = any_path(dice, solid(box), size, any_radius<TestType>(dice, size));
         const auto hit = thwack::cast(path, box);
         if (hit) ++hits;
-        if (thwack::detail::first_contact(path, box) != hit) return Fault("the unchecked kernel disagrees");
+        if (unchecked_cast(path, box) != hit) return Fault("the unchecked kernel disagrees");
         return fault_in_straight_cast(path, {box, box}, hit);
     });
 }

@@ -26,7 +26,7 @@ TEMPLATE_TEST_CASE("why_invalid names the first bad field and the cause", "[geom
         CHECK(fault_of(BasicBox<T>{.orientation = detail::make_quat<T>(0, 0, 0, bad)}) == "orientation" + not_a_number);
     }
     CHECK(fault_of(BasicSweptSphere<T>{.radius = -1}) == "radius is negative");
-    CHECK(fault_of(Swept<BasicBox<T>>{.to = {.half_extents = {1, -1, 1}}}) == "to.half_extents is negative");
+    CHECK(fault_of(Swept<BasicBox<T>>{.to = {.half_extents = {1, -1, 1}}}) == "half_extents is negative");
     CHECK(fault_of(BasicSector<T>{.inner_radius = 2, .outer_radius = 1}) == "inner_radius is above outer_radius");
 }
 

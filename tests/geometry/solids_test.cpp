@@ -247,7 +247,7 @@ TEMPLATE_TEST_CASE("an invalid solid touches nothing, and says why", "[solids]",
     CHECK(why_invalid(blunt) == "rounding is above the least half extent");
     CHECK(why_invalid(BasicShape<T>(blunt)) == why_invalid(blunt));
     CHECK(why_invalid(lost) == "to is NaN, infinite or beyond 3.4e38");
-    CHECK(why_invalid(Swept{rod, lost}) == "from or to is NaN, infinite or beyond 3.4e38");
+    CHECK(why_invalid(Swept{rod, lost}) == why_invalid(lost));
     CHECK(why_invalid(spun) == "angle is NaN, infinite or beyond 3.4e38");
     CHECK(why_invalid(BasicShape2D<T>(spun)) == why_invalid(spun));
     CHECK(why_invalid(BasicSweptCircle<T>{.radius = -1}) == "radius is negative");

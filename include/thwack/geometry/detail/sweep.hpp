@@ -159,8 +159,9 @@ template <Scalar T>
     Vec3d point = clamped_to(then, on_core);
     for (int i = 0; i < 3; ++i) {
         if (target.growth[i] == 0) continue;
-        point[i] =
-            normal[i] != 0 ? std::copysign(last[i], normal[i]) : point[i] / larger(then[i], negligible) * last[i];
+        // A slight lean of the normal may be only the search's tolerance, and must not move the point to an edge.
+        const bool is_on_face = std::abs(normal[i]) > (then[i] > negligible ? 0.5 : 0);
+        point[i] = is_on_face ? std::copysign(last[i], normal[i]) : point[i] / larger(then[i], negligible) * last[i];
     }
     point += normal * ((target.start.radius + target.radius_growth) * target.frame.scale);
     return {static_cast<T>(t), saturated<T>(point_at(target, point, 1)), Vec3<T>(vector_at(target, normal, t)), false};

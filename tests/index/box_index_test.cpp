@@ -163,7 +163,7 @@ TEMPLATE_TEST_CASE("skipped elements keep their places in the numbering", "[inde
     REQUIRE(hit);
     CHECK((hit->index == 3 && hit->id == 9 && index.id(3) == 9 && index.box(3) == sound.box()));
     for (const std::size_t i : Indices{0, 1, 2, 4, 99}) {
-        CHECK((!index.contains(i) && index.id(i) == 0 && index.box(i) == BasicBox<T>{}));
+        CHECK((!index.contains(i) && index.id(i) == no_id && index.box(i) == BasicBox<T>{}));
     }
 }
 
@@ -178,7 +178,7 @@ TEMPLATE_TEST_CASE("an empty index and an invalid query hit nothing", "[index]",
         CHECK_FALSE(index.first_hit({{0, 0, 0}, {bad, 0, 0}}));
         CHECK_FALSE(index.first_hit({{0, 0, 0}, {1, 0, 0}, bad}));
         CHECK_FALSE(index.nearest({0, 0, 0}, bad));
-        CHECK(index.segment_clear({{0, 0, 0}, {bad, 0, 0}}));
+        CHECK_FALSE(index.segment_clear({{5, 5, 5}, {bad, 5, 5}}));
         CHECK(index.for_each_hit({{0, 0, 0}, {bad, 0, 0}}, [](const auto&) {}) == 0);
         CHECK(index.for_each_overlap({{0, 0, 0}, -bad}, [](std::size_t) {}) == 0);
     }
@@ -217,8 +217,8 @@ TEMPLATE_TEST_CASE("one far-off or huge box leaves the others' answers right", "
 
 TEMPLATE_TEST_CASE("more hits than one window holds still come once each, in order", "[index]", float, double) {
     using T = TestType;
-    // The ties alone overflow a window, and so do the rest.
-    constexpr int ties = detail::HitWindow<T>::capacity + 100;
+    // A window holds 2,048 hits at most. The ties alone overflow it, and so do the rest.
+    constexpr int ties = 2148;
     std::vector<BasicBox<T>> boxes(ties, unit_box_at<T>(5));
     for (int i = ties; i < 2 * ties; ++i) boxes.push_back(unit_box_at<T>(4 * i));
     BasicBoxIndex<T> index;
@@ -349,11 +349,12 @@ TEMPLATE_TEST_CASE("beams that nest, coincide or spread without bound are all fo
     }
 }
 
-TEMPLATE_TEST_CASE("thousands of results come in order, from any number of slots", "[index][property]", float, double) {
+TEMPLATE_TEST_CASE("thousands of results come in order, from any number of elements", "[index][property]", float,
+                   double) {
     using T = TestType;
     for (std::uint64_t seed = 0; seed < test::trials(1, 10); ++seed) {
         CAPTURE(seed);
-        test::Landscape<T> land(seed, test::trials(6000, 2 * detail::SlotSet::capacity + 1000));
+        test::Landscape<T> land(seed, test::trials(6000, 2 * detail::IndexSet::capacity + 1000));
         auto crates = crates_of(land.rocks);
         for (std::size_t i = 1; i < crates.size(); i += 3) crates[i] = crates[land.dice.below(i)]; // Ties.
         BasicBoxIndex<T> index;

@@ -11,7 +11,7 @@
 namespace shape_index_test {
 
 using namespace thwack;
-using Places = std::vector<std::size_t>;
+using Indices = std::vector<std::size_t>;
 using Pairs = std::vector<std::pair<std::size_t, std::size_t>>;
 
 enum class Layer : std::uint8_t { walls = 1, enemies = 2 };
@@ -84,7 +84,7 @@ TEST_CASE("a batch takes a filter that gives a proxy for a bool, or a generic on
     CHECK(index.for_each_blocked(lines, nothing, [](auto i) { return i != 1; }, same) == 1);
 }
 
-TEST_CASE("a box index reads neither layers nor masks", "[index]") {
+TEST_CASE("a box index reads layers and masks", "[index]") {
     struct Crate {
         glm::vec3 position, half_extents;
         glm::quat orientation;
@@ -92,7 +92,8 @@ TEST_CASE("a box index reads neither layers nor masks", "[index]") {
     };
     BoxIndex index;
     index.update(std::vector<Crate>{{{5, 0, 0}, {1, 1, 1}, {}, 1}});
-    CHECK(index.first_hit(Projectile{.to = {10, 0, 0}, .mask = 2})->t == about(0.4));
+    CHECK(index.first_hit(Projectile{.to = {10, 0, 0}, .mask = 1})->t == about(0.4));
+    CHECK_FALSE(index.first_hit(Projectile{.to = {10, 0, 0}, .mask = 2}));
 }
 
 TEST_CASE("a sword is cast through an index as it turns about its hilt", "[index]") {
@@ -152,9 +153,9 @@ TEST_CASE("an invalid collider is skipped and explained, and an invalid query hi
     CHECK(why_invalid(colliders[0])->starts_with("angle"));
     CHECK(why_invalid(colliders[1])->starts_with("velocity"));
     CHECK(why_invalid(Projectile2D{.radius = -1}) == "radius is negative");
-    CHECK(ShapeIndex2D{{.follow_motion = true}}.update(colliders) == 2);
+    CHECK(ShapeIndex2D{}.update(colliders) == 2);
 
-    ShapeIndex2D index;
+    ShapeIndex2D index{{.follow_motion = false}};
     CHECK(index.update(colliders) == 1);
     CHECK(index.first_hit({{0, 0}, {1, 1}}));
     CHECK(!index.first_hit({{0, 0}, {1, 1}, -1}));
@@ -165,7 +166,7 @@ TEST_CASE("an invalid collider is skipped and explained, and an invalid query hi
 /// An index, and what the pair queries say that it should answer.
 template <int N, class T>
 struct Comparison {
-    using Hits = std::vector<IndexedHitIn<N, T>>;
+    using Hits = std::vector<BasicIndexedHit<T, N>>;
 
     std::vector<BasicCollider<T, N>> colliders;
     BasicShapeIndex<T, N> index;
@@ -176,10 +177,10 @@ struct Comparison {
     }
 
     template <class Mover>
-    Hits check_casts(const Mover& mover, std::uint32_t mask) {
+    Hits check_casts(const Mover& mover, std::uint32_t mask, std::uint64_t shooter = no_id) {
         Hits expected, hits;
         for (std::size_t i = 0; i < colliders.size(); ++i) {
-            if (!sees(i, mask)) continue;
+            if (!sees(i, mask) || colliders[i].id == shooter) continue;
             if (const auto hit = cast(mover, colliders[i].shape)) expected.push_back({*hit, i, colliders[i].id});
         }
         std::sort(expected.begin(), expected.end(),
@@ -193,15 +194,15 @@ struct Comparison {
     }
 
     void check_paths(const std::vector<BasicProjectile<T, N>>& paths) {
-        std::vector<std::pair<std::size_t, IndexedHitIn<N, T>>> expected, firsts;
-        Places expected_blocked, blocked;
+        std::vector<std::pair<std::size_t, BasicIndexedHit<T, N>>> expected, firsts;
+        Indices expected_blocked, blocked;
         for (std::size_t i = 0; i < paths.size(); ++i) {
             if (!paths[i].alive) continue;
-            const Hits hits = check_casts(paths[i], paths[i].mask);
-            if (index.segment_clear(paths[i]) != hits.empty()) FAIL("segment_clear is wrong");
-            if (hits.empty()) continue;
-            expected.emplace_back(i, hits[0]);
-            expected_blocked.push_back(i);
+            const Hits hits = check_casts(paths[i], paths[i].mask, paths[i].shooter_id);
+            const bool is_clear = hits.empty() && !why_invalid(paths[i]);
+            if (index.segment_clear(paths[i]) != is_clear) FAIL("segment_clear is wrong");
+            if (!is_clear) expected_blocked.push_back(i);
+            if (!hits.empty()) expected.emplace_back(i, hits[0]);
         }
         index.for_each_first_hit(paths, [&](std::size_t i, const auto& hit) { firsts.emplace_back(i, hit); });
         index.for_each_blocked(paths, [&](std::size_t i) { blocked.push_back(i); });
@@ -211,12 +212,12 @@ struct Comparison {
 
     template <class Solid>
     void check_overlaps(const Solid& solid, std::uint32_t mask) {
-        Places expected, places;
+        Indices expected, indices;
         for (std::size_t i = 0; i < colliders.size(); ++i) {
             if (sees(i, mask) && overlaps(solid, colliders[i].shape)) expected.push_back(i);
         }
-        index.for_each_overlap(solid, [&](std::size_t i) { places.push_back(i); }, Layers{mask});
-        REQUIRE(places == expected);
+        index.for_each_overlap(solid, [&](std::size_t i) { indices.push_back(i); }, Layers{mask});
+        REQUIRE(indices == expected);
     }
 
     void check_nearest(const glm::vec<N, T>& point, std::uint32_t mask) {
@@ -284,6 +285,7 @@ TEST_CASE("a shape index gives what the pair queries give on each element", "[in
     compare_with_pair_queries<3, float>();
     compare_with_pair_queries<2, float>();
     compare_with_pair_queries<3, double>();
+    compare_with_pair_queries<2, double>();
 }
 
 } // namespace shape_index_test

@@ -21,6 +21,7 @@ const BasicIndexedHit<T> miss{{.t = 2}, 0, 0};
 template <class T>
 BasicIndexedHit<T> first_by_brute_force(const std::vector<BasicRock<T>>& rocks, const BasicSweptSphere<T>& path) {
     BasicIndexedHit<T> first = miss<T>;
+    if (why_invalid(path)) return first;
     for (std::size_t i = 0; i < rocks.size(); ++i) {
         const auto hit =
             cast(path, BasicBox<T>{rocks[i].position, rocks[i].asteroid.half_extents, rocks[i].orientation});
@@ -30,7 +31,7 @@ BasicIndexedHit<T> first_by_brute_force(const std::vector<BasicRock<T>>& rocks, 
 }
 
 /// Checks the answer for every path, reported or not, against the world as it stands when that path's turn comes.
-/// `meddle(place)` is called from each callback. Returns the number of callbacks.
+/// `meddle(number)` is called from each callback. Returns the number of callbacks.
 template <class T>
 std::size_t check_batches(
     const BasicBoxIndex<T>& index, const std::vector<BasicRock<T>>& rocks, const Paths<T>& paths,
@@ -43,12 +44,12 @@ std::size_t check_batches(
         if (alive && index.first_hit({from, to, radius}).value_or(miss<T>) != expected)
             FAIL("first_hit is wrong: " << next - 1);
     };
-    const std::size_t hits = index.for_each_first_hit(paths, [&](std::size_t place, const BasicIndexedHit<T>& hit) {
-        for (std::size_t i = next; i < place; ++i) check_hit(miss<T>);
-        REQUIRE(next == place);
+    const std::size_t hits = index.for_each_first_hit(paths, [&](std::size_t number, const BasicIndexedHit<T>& hit) {
+        for (std::size_t i = next; i < number; ++i) check_hit(miss<T>);
+        REQUIRE(next == number);
         check_hit(hit);
         ++calls;
-        meddle(place);
+        meddle(number);
     });
     while (next < paths.size()) check_hit(miss<T>);
     REQUIRE(hits == calls);
@@ -56,16 +57,17 @@ std::size_t check_batches(
     next = 0;
     const auto check_line = [&](bool blocked) {
         const auto& [from, to, radius, alive] = paths.at(next++);
-        const bool expected = alive && first_by_brute_force(rocks, {from, to, radius}) != miss<T>;
+        const BasicSweptSphere<T> line{from, to, radius};
+        const bool expected = alive && (why_invalid(line) || first_by_brute_force(rocks, line) != miss<T>);
         if (blocked != expected) FAIL("the batch is wrong about line " << next - 1);
         if (alive && index.segment_clear({from, to, radius}) == expected) FAIL("segment_clear is wrong: " << next - 1);
     };
-    const std::size_t blocked = index.for_each_blocked(paths, [&](std::size_t place) {
-        for (std::size_t i = next; i < place; ++i) check_line(false);
-        REQUIRE(next == place);
+    const std::size_t blocked = index.for_each_blocked(paths, [&](std::size_t number) {
+        for (std::size_t i = next; i < number; ++i) check_line(false);
+        REQUIRE(next == number);
         check_line(true);
         ++calls;
-        meddle(place);
+        meddle(number);
     });
     while (next < paths.size()) check_line(false);
     REQUIRE(hits + blocked == calls);
@@ -95,8 +97,8 @@ TEMPLATE_TEST_CASE("a batch sees what its callbacks do to later paths and to the
         BasicBoxIndex<T> index, other;
         index.update(land.rocks);
         Paths<T> paths = land.volley(530);
-        const auto meddle = [&](std::size_t place) {
-            test::Path<T>& later = paths[(place + 1 + land.dice.below(8)) % paths.size()];
+        const auto meddle = [&](std::size_t number) {
+            test::Path<T>& later = paths[(number + 1 + land.dice.below(8)) % paths.size()];
             const std::size_t deed = land.dice.below(seed % 2 == 0 ? 200 : 4);
             if (deed % 4 == 0) later = land.volley(1)[0];
             if (deed % 4 == 1) later.alive = !later.alive;
