@@ -46,7 +46,7 @@ void fuzz_shapes(const Shape& a, const Shape& later, const Shape& b, const Path&
 
     if (const auto hit = sound_cast(path, b)) {
         const auto rest = thwack::ricochet(path, *hit);
-        EXPECT(hit->started_inside ? !rest : rest && valid(*rest));
+        EXPECT(rest ? valid(*rest) : hit->started_inside);
     }
     const auto closest = thwack::closest_point(b, path.from);
     EXPECT((closest == closest) == valid(b, Path{path.from})); // NOLINT(misc-redundant-expression)

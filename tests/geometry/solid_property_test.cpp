@@ -157,8 +157,8 @@ std::string_view fault_in_ricochet(test::Dice& dice, std::size_t& hits) {
     const auto hit = thwack::cast(path, shape);
     if (!hit) return "";
     const auto rest = thwack::ricochet(path, *hit);
-    if (rest.has_value() == hit->started_inside) return "it must be empty only from inside";
-    if (!rest) return "";
+    if (hit->started_inside) return "";
+    if (!rest) return "it must be empty only from inside";
     ++hits;
     if (thwack::cast(*rest, shape)) return "it hit the same solid again";
     const Real flown = length(wide(path.to) - wide(path.from));

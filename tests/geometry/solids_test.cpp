@@ -223,10 +223,10 @@ TEST_CASE("ricochet takes any kind of hit", "[solids]") {
     CHECK(close_to(ricochet(shot, hit).value().to, {8, 4, 0}));
     CHECK(ricochet(shot, IndexedHit{hit}) == ricochet(shot, hit));
     CHECK(ricochet(shot, BulletHit{.t = 0.5F, .normal = {0, 2, 0}}) == ricochet(shot, hit));
-    CHECK_FALSE(ricochet(shot, Hit{0, shot.from, {0, 1, 0}, true}));
+    CHECK_FALSE(ricochet(shot, Hit{0, shot.from, {0, -1, 0}, true}));
     CHECK_FALSE(ricochet(shot, Hit{}));
-    CHECK_FALSE(ricochet(shot, IndexedHit{{0, shot.from, {0, 1, 0}, true}}));
-    CHECK_FALSE(ricochet(shot, BulletHit{.t = 0, .normal = {0, 1, 0}}));
+    CHECK_FALSE(ricochet(shot, IndexedHit{{0, shot.from, {0, -1, 0}, true}}));
+    CHECK_FALSE(ricochet(shot, BulletHit{.t = 0, .normal = {0, -1, 0}}));
     CHECK_FALSE(ricochet(shot, Hit{test::nan<float>, {}, {0, 1, 0}}));
 
     struct Report {
@@ -236,7 +236,7 @@ TEST_CASE("ricochet takes any kind of hit", "[solids]") {
         bool started_inside;
     };
     CHECK(ricochet(shot, Report{7, 0.5, {0, 1, 0}, false}) == ricochet(shot, hit));
-    CHECK_FALSE(ricochet(shot, Report{7, 0, {0, 1, 0}, true}));
+    CHECK_FALSE(ricochet(shot, Report{7, 0, {0, -1, 0}, true}));
 }
 
 TEMPLATE_TEST_CASE("an invalid solid touches nothing, and says why", "[solids]", float, double) {

@@ -1,6 +1,7 @@
 // Bounces a path off what it hit.
 #pragma once
 
+#include "thwack/geometry/detail/box_frame.hpp"
 #include "thwack/geometry/detail/read_solids.hpp"
 
 #include <optional>
@@ -15,16 +16,14 @@ concept HitLike = requires(const H& hit) {
 };
 
 /// A copy of `path` that holds the rest of it after `hit`, reflected about the normal. It starts just off the
-/// surface, so it cannot hit the same still solid again. Empty after `started_inside`, and for an invalid path or hit.
+/// surface, so it cannot hit the same still solid again. Empty for a path that `started_inside` and heads out, and for
+/// an invalid path or hit.
 template <PathLike P, HitLike H>
 [[nodiscard]] THWACK_API std::optional<P> ricochet(const P& path, const H& hit) noexcept {
     using namespace detail;
     constexpr int n = dimension_of<P>;
-    if constexpr (requires { hit.started_inside; }) {
-        if (hit.started_inside) return std::nullopt;
-    } else {
-        if (hit.t == 0) return std::nullopt;
-    }
+    bool started_inside = hit.t == 0;
+    if constexpr (requires { hit.started_inside; }) started_inside = hit.started_inside;
     const BasicSweptSphere<double> flown = detail::path_of<n, double>(path);
     const Vec3d outward = detail::lifted_point<n, double>(hit.normal);
     const auto t = static_cast<double>(hit.t);
@@ -39,8 +38,16 @@ template <PathLike P, HitLike H>
     const Vec3d lengths = detail::abs(flown.from) + detail::abs(travel) * (in_float ? 1.0 : 256.0);
     const double skin = (lengths.x + lengths.y + lengths.z + flown.radius) * (in_float ? 0x1p-18 : 0x1p-32);
 
-    const Vec3d start = flown.from + travel * t + normal * skin, rest = travel * (1 - t);
-    const Vec3d end = start + rest - normal * (2 * smaller(detail::dot(rest, normal), 0));
+    const double approach = -detail::dot(travel, normal);
+    if (started_inside && approach <= 0) return std::nullopt;
+
+    // The start backs off along the path, which is known to be clear. Along the normal it could cross the other wall
+    // of a corner. Only a path that grazes the surface, or starts on it, is lifted.
+    constexpr double most_skins_back = 8;
+    const double back = smaller(skin / larger(approach, detail::length(travel) / most_skins_back + negligible), t);
+    const bool is_clear = back == t && !started_inside && approach >= skin;
+    const Vec3d start = flown.from + travel * (t - back) + normal * (is_clear ? 0 : skin - approach * back);
+    const Vec3d end = start + (travel + normal * (2 * larger(approach, 0))) * (1 - t);
     P bounced = path;
     bounced.from = thwack::as<decltype(P::from)>(detail::lowered<n>(clamped_to(Vec3d(largest<double>), start)));
     bounced.to = thwack::as<decltype(P::to)>(detail::lowered<n>(clamped_to(Vec3d(largest<double>), end)));

@@ -112,8 +112,11 @@ template <bool MayPierce, Scalar T, std::size_t Count,
     hits.add(report(set, first.index, first.hit));
     if constexpr (MayPierce) {
         // The buffer is small, because a batch is on the stack too, and a callback may start another.
-        if (!hits.stopped)
-            hits.count += report_in_order<4096, T>(casts, {first.hit.t, set << 24U | first.index}, before, report);
+        const Rank<T> after = first.won_tie ? Rank<T>{-1, 0} : Rank<T>{first.hit.t, set << 24U | first.index};
+        const auto report_rest = [&](std::uint32_t k, std::uint32_t i, const BasicHit<T>& hit) {
+            return k == set && i == first.index ? Reaction::ignore : report(k, i, hit);
+        };
+        if (!hits.stopped) hits.count += report_in_order<4096, T>(casts, after, before, report_rest);
     }
     return hits.count;
 }

@@ -11,18 +11,44 @@
 
 namespace thwack::detail::inline THWACK_ISA {
 
+/// Hits whose fractions differ by less than this may be one contact, on two tiles, that rounding has split.
+inline constexpr float tie_window = fraction_error / 4;
+
+/// A hit's fraction, made later by up to `tie_window` if the mover reached the face round an edge of its box. Where
+/// tiles meet, that is so of each buried face, and not of the exposed one that the mover was over.
+template <Scalar T>
+[[nodiscard]] THWACK_NOINLINE double seam_time(const Cast<T>& cast, std::uint32_t i, T time, Vec3<T> normal) {
+    const auto t = static_cast<double>(time), window = static_cast<double>(tie_window);
+    if (t == 0 || (cast.test != test_path<T> && !cast.is_bound) || moves(*cast.index, i, cast.rewind)) return t;
+    const Solid<T> solid = solid_at(*cast.index, i);
+    if (solid.kind != SolidKind::box) return t;
+    const BoxFrame frame = frame_of(solid.core);
+    const Vec3d from(cast.path.from), before = from + (Vec3d(cast.path.to) - from) * (t - window);
+    const Vec3d way = cast.is_bound ? cast.normal_at(cast, solid, t - window)
+                                    : vector_to_world(frame, outward_normal(frame.half, point_to_local(frame, before)));
+    const double turn = detail::length(way - Vec3d(normal));
+    return turn > static_cast<double>(fraction_error) ? t + window * turn / 2 : t;
+}
+
 /// The earliest hit so far.
 template <Scalar T>
 struct Earliest {
     BasicHit<T> hit{.t = 2};
     std::uint32_t index = no_index;
+    bool won_tie = false; ///< Another hit may have a lower fraction or index.
 
     [[nodiscard]] bool found() const noexcept { return index != no_index; }
 
-    /// A tie goes to the lower index.
+    /// A tie goes to an exposed face before a buried one, and then to the lower index.
     THWACK_INLINE void consider(const Cast<T>& cast, std::uint32_t i) {
         BasicHit<T> other;
-        if (i == index || !cast.test(cast, i, other) || other.t > hit.t || (other.t == hit.t && i > index)) return;
+        if (i == index || !cast.test(cast, i, other) || other.t > hit.t + static_cast<T>(tie_window)) return;
+        if (other.t >= hit.t - static_cast<T>(tie_window)) {
+            const double theirs = seam_time(cast, i, other.t, other.normal),
+                         ours = seam_time(cast, index, hit.t, hit.normal);
+            won_tie |= theirs > static_cast<double>(other.t) || ours > static_cast<double>(hit.t);
+            if (theirs > ours || (theirs == ours && i > index)) return;
+        }
         hit = lowered<3>(other);
         index = i;
     }
@@ -41,7 +67,8 @@ THWACK_NOINLINE void search_earliest(const Cast<T>& cast, Earliest<T>& best) {
     search<Order::nearest_first>(cast.index->broad_phase, from, to, search_radius(*cast.index, radius, cast.rewind),
                                  [&](std::uint32_t i, SearchLimits& limits) THWACK_INLINE_LAMBDA {
                                      best.consider(cast, i);
-                                     limits.max_fraction = smaller(static_cast<double>(best.hit.t), 1);
+                                     limits.max_fraction =
+                                         smaller(static_cast<double>(best.hit.t + static_cast<T>(tie_window)), 1);
                                  });
 }
 
