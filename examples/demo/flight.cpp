@@ -2,7 +2,7 @@
 #include "demo.hpp"
 
 #include "thwack/asteroid.hpp"
-#include "thwack/geometry/slide.hpp"
+#include "thwack/movement.hpp"
 
 #include <algorithm>
 #include <cstdio>

@@ -1,7 +1,7 @@
 #include "belt.hpp"
 #include "../common/space.hpp"
 
-#include "thwack/geometry/slide.hpp"
+#include "thwack/movement.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -6,4 +6,5 @@
 #include "thwack/draw.hpp"
 #include "thwack/field.hpp"
 #include "thwack/geometry.hpp"
+#include "thwack/movement.hpp"
 #include "thwack/orbit.hpp"

@@ -61,12 +61,20 @@ struct MotionCover {
     T top_speed = 0;  ///< Of any centre.
 };
 
+/// What `push_apart` has summed for one element.
+struct Push {
+    std::array<std::uint64_t, 3> sum{}; ///< In fixed point, and two's complement.
+    double scale = 0;                   ///< Steps of the sum in a unit of length; 0 if the element takes no part.
+    bool overlaps = false;
+};
+
 template <Scalar T>
 struct IndexData {
     BroadPhase<T> broad_phase;
     std::vector<Record<T>> records;
     std::vector<Motion<T>> motions; ///< For each record, if the motion is by velocity or previous position.
     std::vector<Solid<T>> starts;   ///< For each record, if the motion is by poses.
+    std::vector<Push> pushes;       ///< For each record, once `push_apart` has run.
     MotionCover<T> cover;
     MotionKind motion = MotionKind::none; ///< Of the latest `update`.
     bool follows_motion = true;

@@ -1,0 +1,6 @@
+#pragma once
+// Moving bodies among an index's shapes: `slide`, `walk` and `push_apart`.
+
+#include "thwack/index/shape_index.hpp"
+#include "thwack/movement/move.hpp"
+#include "thwack/movement/push_apart.hpp"

@@ -1,0 +1,488 @@
+#pragma once
+// The solver under `slide`, `walk` and `push_apart`. It works in double, whatever the index holds.
+//
+// A body rests one skin clear of a surface. Its core, three skins smaller all round, never touches a shape that it was
+// clear of: every move is first given to `cast`, and ends no later than the core's first contact. Between the two is
+// slack, in which a shape that only grazes the body does not stop it. That lets it over seams and through exact fits.
+//
+// The distance between convex solids is a convex function of their offset. So the plane from one measurement bounds it
+// everywhere, and a move that stays in front of that plane is safe.
+
+#include "thwack/core/reaction.hpp"
+#include "thwack/index/spatial_index.hpp"
+
+#include <array>
+#include <bit>
+#include <optional>
+#include <span>
+
+namespace thwack {
+
+/// A list of up to 16 values, held in place.
+template <std::semiregular V>
+struct ShortList {
+    std::array<V, 16> values{}; ///< Those past `count` mean nothing.
+    std::size_t count = 0;      ///< How many it holds.
+
+    /// The first value.
+    [[nodiscard]] THWACK_INLINE const V* begin() const noexcept { return values.data(); }
+    /// One past the last value.
+    [[nodiscard]] THWACK_INLINE const V* end() const noexcept { return values.data() + count; }
+    /// Appends a value. In a full list it replaces the last.
+    THWACK_INLINE void add(const V& value) noexcept { values[count < values.size() ? count++ : count - 1] = value; }
+
+    THWACK_INLINE friend bool operator==(const ShortList&, const ShortList&) = default;
+};
+
+} // namespace thwack
+
+namespace thwack::detail {
+
+/// The points x for which dot(normal, x) >= least. The normal is a unit vector.
+struct HalfSpace {
+    Vec3d normal{0, 0, 0};
+    double least = 0;
+    std::uint32_t index = no_index; ///< The shape that it stands for, if any.
+};
+
+/// A plane between the body and a shape. Time is in ticks, here and throughout the solver.
+struct Plane {
+    Vec3d normal{0, 0, 0}, point{0, 0, 0}; ///< Out of the shape, and on it.
+    Vec3d velocity{0, 0, 0};               ///< Of the shape's surface.
+    double gap = 0, room = 0;              ///< How far along the normal the body is from it, and the core from a stop.
+    double reached = 0;                    ///< The fraction of a cast at which the body is one skin from it.
+    std::uint32_t index = no_index;
+};
+
+using Planes = ShortList<Plane>;
+
+/// Where a cast ends.
+enum class Stop : std::uint8_t {
+    at_core,   ///< Just short of the core's contact.
+    early,     ///< A skin before that.
+    at_center, ///< As `at_core`, but a shape that the core starts in only keeps the centre out.
+};
+
+inline constexpr double parallel = 0x1p-40; ///< Radians. A move that heads into a plane by less runs along it.
+inline constexpr int max_mover_steps = 32;  ///< Bounds each search. What is left of the move is then dropped.
+
+} // namespace thwack::detail
+
+namespace thwack::detail::inline THWACK_ISA {
+
+/// The point nearest to `point` that is within `tolerance` of every half space, if there is one. When the answer so far
+/// is behind a plane, the next lies on that plane, which leaves the same problem with one more direction `fixed` (as in
+/// Seidel's linear programming, 1991).
+template <std::same_as<Vec3d>... Fixed>
+[[nodiscard]] std::optional<Vec3d> nearest_within(std::span<const HalfSpace> spaces, const Vec3d& point,
+                                                  double tolerance, const Fixed&... fixed) noexcept {
+    std::optional<Vec3d> best = point;
+    for (std::size_t i = 0; best && i < spaces.size(); ++i) {
+        const auto& [normal, least, index] = spaces[i];
+        if (detail::dot(normal, *best) >= least - tolerance) continue;
+        best.reset();
+        if constexpr (sizeof...(fixed) < 3) {
+            const Vec3d free = (normal - ... - (fixed * detail::dot(fixed, normal)));
+            const double size = detail::length(free);
+            if (square(size) < parallel) break;
+            const Vec3d along = free / size, on_plane = point + along * ((least - detail::dot(normal, point)) / size);
+            best = nearest_within(spaces.first(i), on_plane, tolerance, fixed..., along);
+        }
+    }
+    return best;
+}
+
+/// The velocity nearest to `wanted` that closes on no plane. Empty if moving planes would crush the body, or squeeze it
+/// out at over twice their speed.
+[[nodiscard]] inline std::optional<Vec3d> clipped(const Vec3d& wanted, const Planes& planes) noexcept {
+    ShortList<HalfSpace> spaces;
+    double limit = 2 * detail::length(wanted), fastest = 0;
+    for (const Plane& plane : planes) {
+        spaces.add({plane.normal, detail::dot(plane.normal, plane.velocity)});
+        fastest = larger(fastest, detail::length(plane.velocity));
+    }
+    limit += 2 * fastest;
+    const auto velocity = nearest_within(spaces, wanted, limit * parallel / 8);
+    if (!velocity || detail::length(*velocity) > limit) return std::nullopt;
+    return detail::length(*velocity) > limit * parallel ? *velocity : Vec3d(0);
+}
+
+/// Gives the velocity to go on with from the wanted one and the planes that hold the body, as `clipped` does.
+using Steer = FunctionRef<std::optional<Vec3d>(const Vec3d&, const Planes&)>;
+
+/// Rounds a length down to a power of two. None is less than 2^-100, so each can be divided by.
+[[nodiscard]] THWACK_INLINE double power_of_two_below(double length) noexcept {
+    return std::bit_cast<double>(std::bit_cast<std::uint64_t>(larger(length, 0x1p-100)) & std::uint64_t{0x7ff} << 52U);
+}
+
+/// The radius of a solid's bounding sphere, or circle.
+template <int N>
+[[nodiscard]] THWACK_INLINE double size_of(const Solid<double>& solid) noexcept {
+    return detail::length(lowered<N>(solid.core.half_extents)) + solid.radius;
+}
+
+/// One body on its way through one tick.
+template <int N, Scalar T>
+class Body {
+public:
+    /// Where the body has got to. A copy of it undoes a move.
+    struct Progress {
+        Vec3d offset{0, 0, 0};
+        double time = 0;
+        ShortList<HalfSpace> met; ///< Each shape once, with its latest normal.
+        HalfSpace last;
+    } now;
+
+    /// `in_float` says that the game will round the body's position to float.
+    Body(const IndexData<T>& index, const Filter& filter, const Rewind<T>& rewind, const Solid<double>& body,
+         std::uint64_t id, double travel, bool in_float) noexcept
+        : index_(index), filter_(filter), rewind_(rewind), body_(body), core_(body), frame_(frame_of(body.core)),
+          id_(id), in_float_(in_float) {
+        if (N == 2) body_.core.half_extents.z = 0;
+        widen_skin(travel);
+        core_.radius = larger(body.radius - 3 * skin_, 0);
+        core_.core.half_extents = larger(body_.core.half_extents - larger(3 * skin_ - body.radius, 0), Vec3d(0));
+    }
+
+    [[nodiscard]] double skin() const noexcept { return skin_; }
+    [[nodiscard]] Vec3d center() const noexcept { return body_.core.center + now.offset; }
+    [[nodiscard]] double reach_along(const Vec3d& unit) const noexcept { return reach_of(body_, unit); }
+
+    /// The radius of the largest ball in the body.
+    [[nodiscard]] double thickness() const noexcept {
+        const Vec3d& half = body_.core.half_extents;
+        return smaller(smaller(half.x, half.y), half[N - 1]) + body_.radius + skin_;
+    }
+
+    [[nodiscard]] Solid<double> shape_at(std::uint32_t i, double time) const noexcept {
+        return moves(index_, i, rewind_) ? pose_at(sweep_at(index_, i, rewind_), time)
+                                         : widened<double>(solid_at(index_, i));
+    }
+
+    /// The velocity of the surface behind a plane, over the next `span` of the tick.
+    [[nodiscard]] Vec3d velocity_of(const Plane& plane, double span) const noexcept {
+        if (span <= 0 || !moves(index_, plane.index, rewind_)) return {0, 0, 0};
+        const Sweep sweep = sweep_at(index_, plane.index, rewind_);
+        if (sweep.turn.angle == 0) return sweep.travel;
+        span = larger(span, 1.0 / max_mover_steps / max_mover_steps);
+        const double start = smaller(now.time, 1 - span);
+        const BoxFrame from = frame_of(pose_at(sweep, start).core), to = frame_of(pose_at(sweep, start + span).core);
+        const Vec3d foot = center() - plane.normal * detail::dot(plane.normal, center() - plane.point);
+        return (point_to_world(to, point_to_local(from, foot) * (to.scale / from.scale)) - foot) / span;
+    }
+
+    /// Calls `stride(until)` for at least `count` equal parts of the tick, and keeps the body clear between them.
+    /// Within one a shape only slides, so there are enough that its turn is small beside the body. Returns `stuck`.
+    [[nodiscard]] bool play_tick(const Vec3d& travel, double count, FunctionRef<void(double)> stride) {
+        std::optional<Plane> worst;
+        for_each_obstacle(Vec3d(0), travel, [&](std::uint32_t i) {
+            keep_deepest(worst, i, Vec3d(0), 1);
+            if (!moves(index_, i, rewind_)) return;
+            const Sweep sweep = sweep_at(index_, i, rewind_);
+            const double arm = size_of<N>(body_) + detail::length(travel) + detail::length(sweep.travel);
+            count =
+                larger(count, 4 * sweep.turn.angle * (arm + sweep.turn.angle * size_of<N>(sweep.start)) / thickness());
+        });
+        if (worst && is_inside(*worst)) {
+            part_from_twin(*worst);
+            make_room();
+        }
+        bool clear = true;
+        const int strides = static_cast<int>(std::ceil(clamped(count, 1, max_mover_steps)));
+        for (int k = 1; k <= strides; ++k) {
+            stride(static_cast<double>(k) / strides);
+            widen_skin(0);
+            clear = make_room();
+        }
+        return !clear;
+    }
+
+    /// The shape that stops a move of `travel` made in `span` of the tick, leaving out those in `known`. The plane is
+    /// measured from where the move starts.
+    [[nodiscard]] std::optional<Plane> cast(const Vec3d& travel, double span, std::span<const Plane> known = {},
+                                            Stop stop = Stop::at_core) {
+        std::optional<Plane> first;
+        double first_end = 0;
+        for_each_obstacle(Vec3d(0), travel, [&](std::uint32_t i) {
+            for (const Plane& plane : known) {
+                if (plane.index == i) return;
+            }
+            const Solid<double> shape = shape_at(i, now.time);
+            Solid<double> core = core_;
+            Plane plane = measure(core, Vec3d(0), shape, i);
+            if (stop == Stop::at_center && plane.room < -skin_ / 4) {
+                core = {{core.core.center}, 0, SolidKind::sphere};
+                plane = measure(core, Vec3d(0), shape, i);
+                if (plane.room < -skin_ / 4) return;
+            }
+            const Vec3d velocity = velocity_of(plane, span), relative = travel - velocity * span;
+
+            // Newton's method, to the skin and then on to the core. That part may pass the end of the move, so that a
+            // slow body feels the surface that it leans on.
+            double t = 0, reached = 2, closing = 0;
+            for (int step = 0;; ++step) {
+                closing = -detail::dot(plane.normal, relative);
+                if (closing <= (detail::length(travel) + detail::length(relative)) * parallel + negligible) return;
+                if (reached > 1 && (plane.gap <= 1.5 * skin_ || step == max_mover_steps)) reached = t;
+                if (plane.room <= skin_ * (stop == Stop::early ? 1 : 0.125) || step == max_mover_steps) break;
+                t += (reached > 1 ? plane.gap - skin_ : plane.room) / closing;
+                if (reached > 1 && t > 1) return;
+                plane = measure(core, relative * t, shape, i);
+            }
+            if (const double end = t + plane.room / closing; !first || end < first_end) {
+                first = {plane.normal, plane.point, velocity, plane.gap + closing * t, closing * end, reached, i};
+                first_end = end;
+            }
+        });
+        return first;
+    }
+
+    /// Moves until the time `until`, or in an instant if that is now, and returns the velocity that is left.
+    /// `planes` ends as those that hold the body.
+    Vec3d move(Vec3d wanted, double until, double bounce, Planes& planes, Steer steer) {
+        Vec3d velocity = wanted;
+        double left = until > now.time ? until - now.time : 1;
+        for (int step = 0; step < max_mover_steps && planes.count < planes.values.size(); ++step) {
+            const auto hit = cast(velocity * left, until - now.time, planes);
+            const double fraction = hit ? hit->reached : 1;
+            now.offset += velocity * (left * fraction);
+            now.time = hit ? smaller(now.time + left * fraction, until) : until;
+            if (!hit) return velocity;
+            left *= 1 - fraction;
+            if (fraction > 0) planes.count = 0;
+            planes.add(*hit);
+            note({hit->normal, 0, hit->index});
+
+            // Without a bounce it is always the first velocity that is clipped. Clipping what is left of it would
+            // carry the body past a corner, and the next tick would bring it back.
+            const double approach = smaller(detail::dot(velocity - hit->velocity, hit->normal), 0);
+            if (bounce > 0) wanted = velocity - hit->normal * ((1 + bounce) * approach);
+            std::optional<Vec3d> next = steer(wanted, planes);
+            while (!next && stop_smallest_pusher(planes)) next = steer(wanted, planes);
+            velocity = next.value_or(Vec3d(0));
+
+            if (const auto through = squeezed(wanted, velocity, left, until, planes, steer)) {
+                velocity = *through;
+                planes.count = 0;
+            }
+        }
+        now.time = until;
+        return velocity;
+    }
+
+    Vec3d slide(const Vec3d& wanted, double until, double bounce = 0) {
+        Planes planes;
+        return move(wanted, until, bounce, planes, [](const Vec3d& v, const Planes& held) { return clipped(v, held); });
+    }
+
+    /// Pushes the body out to its skin, or as near to that as there is room for. False if it is left inside something.
+    bool make_room(bool may_escape = true) {
+        const auto worst = deepest(Vec3d(0), 1);
+        if (!worst || (is_inside(*worst) && !may_escape)) return !worst;
+        const double depth = shortfall(*worst, Vec3d(0), 1), moved = detail::length(now.offset);
+        std::optional<Vec3d> best;
+        ShortList<HalfSpace> first, met{{{{worst->normal, 0, worst->index}}}, 1};
+        const auto offer = [&](ShortList<HalfSpace> spaces, double skins, double limit) {
+            if (const auto push = way_out(spaces, skins, best ? detail::length(*best) : limit)) {
+                best = push;
+                met = spaces;
+            }
+        };
+
+        // A graze is mended across the move, so that it never holds the body back.
+        if (!is_inside(*worst) && moved > negligible) first = {{{{now.offset / moved}, {-now.offset / moved}}}, 2};
+        // No way out is shorter than the depth, so one of twice that will do.
+        for (double skins = 1; skins >= -1 && !best; --skins) offer(first, skins, 2 * depth);
+        if (!best && is_inside(*worst)) {
+            // The shapes face each other. Look past them along each axis and diagonal, further each time, for the
+            // shortest way.
+            const double nearby = 2 * depth + size_of<N>(body_);
+            offer({}, 1, nearby);
+            for (double reach = depth; reach < (best ? detail::length(*best) : nearby); reach *= 1.5) {
+                for (int k = 0; k < (N == 2 ? 9 : 27); ++k) {
+                    const Vec3d way(k % 3 - 1, k / 3 % 3 - 1, N == 2 ? 0 : k / 9 - 1);
+                    if (way != Vec3d(0)) offer({{{{way / detail::length(way), reach}}}, 1}, 1, nearby);
+                }
+            }
+        }
+        if (best) now.offset += *best;
+        if (!is_inside(*worst)) return true;
+        for (const HalfSpace& space : met) {
+            if (space.index != no_index) note(space);
+        }
+        if (!best) slide(worst->normal * depth, now.time);
+        return best.has_value();
+    }
+
+    void note(const HalfSpace& surface) noexcept {
+        std::size_t k = 0;
+        while (k < now.met.count && now.met.values[k].index != surface.index) ++k;
+        if (k == now.met.count) now.met.add(surface);
+        now.met.values[smaller(k, now.met.count - 1)] = surface;
+        now.last = surface;
+    }
+
+private:
+    /// The skin is 4 float roundings of the body's position, and enough of its size to cover those of a large floor's.
+    /// It is a power of two, so that it is the same from tick to tick.
+    void widen_skin(double travel) noexcept {
+        const double place = (max_component(detail::abs(center())) + travel) * (in_float_ ? 0x1p-21 : 0x1p-42);
+        skin_ = larger(skin_, power_of_two_below(larger(place, size_of<N>(body_) * (in_float_ ? 0x1p-16 : 0x1p-26))));
+    }
+
+    [[nodiscard]] double reach_of(const Solid<double>& solid, const Vec3d& unit) const noexcept {
+        const Vec3d along = detail::abs(vector_to_local(frame_, unit));
+        return detail::dot(along, solid.core.half_extents) / frame_.scale + solid.radius;
+    }
+
+    [[nodiscard]] Plane measure(Solid<double> core, const Vec3d& at, const Solid<double>& shape, std::uint32_t i) {
+        core.core.center += now.offset + at;
+        const auto [distance, point, normal] = separation_of<N>(core, shape);
+        // A measurement's error grows with the shape, so a planet needs a thicker skin than the body alone would.
+        if (const double error = max_component(shape.core.half_extents + shape.radius) * 0x1p-44; distance < 8 * error)
+            skin_ = larger(skin_, error);
+        const double gap = distance - (reach_of(body_, normal) - reach_of(core, normal));
+        if (!moves(index_, i, rewind_))
+            measured_[i % measured_.size()] = {normal, detail::dot(normal, now.offset + at) - gap, i};
+        return {normal, point, {0, 0, 0}, gap, distance - skin_ / 4, 0, i};
+    }
+
+    /// Visits each shape that the body may meet between two offsets from where it is.
+    void for_each_obstacle(const Vec3d& from, const Vec3d& to, FunctionRef<void(std::uint32_t)> visit) const {
+        // A capsule along the body or along the move, whichever is the longer.
+        const Vec3d& half = body_.core.half_extents;
+        const Vec3d longest = half * best_axis(half), middle = center() + (from + to) / 2.0, run = (to - from) / 2.0;
+        const bool along_body = length_squared(longest) > length_squared(run);
+        const Vec3d arm = along_body ? vector_to_world(frame_, longest) : run;
+        const double girth = along_body ? detail::length(half - longest) + detail::length(run) : detail::length(half);
+        BasicSweptSphere<T> bounds = rounded_outward<T>(middle - arm, middle + arm, girth + body_.radius + 2 * skin_);
+        bounds.radius = search_radius(index_, bounds.radius, rewind_);
+        for_each_near(index_, bounds, [&](std::uint32_t i) {
+            if (const HalfSpace& known = measured_[i % measured_.size()]; known.index == i) {
+                const double first = detail::dot(known.normal, now.offset + from) - known.least;
+                const double last = first + detail::dot(known.normal, to - from);
+                if (first >= skin_ / 2 && (last >= first || last > 1.5 * skin_)) return;
+            }
+            if (sees(index_, i, filter_) && !is_own(i) && !(has_twins_ && is_twin(i))) visit(i);
+        });
+    }
+
+    /// Whether a shape is the body, or a part of it. A lift that has the body's number, from another list, is not.
+    [[nodiscard]] bool is_own(std::uint32_t i) const noexcept {
+        if (!same_entity(id_, index_.records[i].id)) return false;
+        const Solid<double> held = widened<double>(solid_at(index_, i)),
+                            middle{{body_.core.center}, 0, SolidKind::sphere};
+        return touches(core_, held) && (size_of<N>(held) <= size_of<N>(body_) + skin_ || touches(middle, held) ||
+                                        touches(core_, shape_at(i, 0)));
+    }
+
+    [[nodiscard]] bool is_twin(std::uint32_t i) const noexcept {
+        const Solid<double> held = widened<double>(solid_at(index_, i));
+        return detail::length(held.core.center - body_.core.center) + std::abs(size_of<N>(held) - size_of<N>(body_)) <=
+               skin_;
+    }
+
+    /// Two bodies on one spot would take the same way out for ever. So each goes half way, and the lower id, or else
+    /// the lower index, goes backward.
+    void part_from_twin(const Plane& plane) {
+        if (!is_twin(plane.index)) return;
+        std::uint64_t own = id_, other = index_.records[plane.index].id;
+        if (own == no_id || own == other) {
+            own = no_id;
+            other = plane.index;
+            for_each_near(index_, rounded_outward<T>(center(), center(), skin_), [&](std::uint32_t i) {
+                if (is_twin(i) && !sees(index_, i, filter_)) own = i;
+            });
+        }
+        if (own == no_id) return;
+        has_twins_ = true;
+        const auto [distance, point, normal] = separation_of<N>(body_, body_); // Both must find the same normal.
+        const Vec3d way = own < other ? -normal : normal;
+        note({way, 0, plane.index});
+        slide(way * (skin_ - distance / 2), now.time);
+    }
+
+    /// At the mouth of an exact fit, the skins of the two sides meet in a wedge. This gives the velocity that passes
+    /// between them, if that way is open.
+    [[nodiscard]] std::optional<Vec3d> squeezed(const Vec3d& wanted, const Vec3d& held, double left, double until,
+                                                const Planes& planes, Steer steer) {
+        constexpr double facing = -0.8; // The cosine between the normals of two sides, at the most.
+        const double rounding = detail::length(wanted) * parallel;
+        for (std::size_t k = 0; k + 1 < planes.count; ++k) {
+            const Vec3d a = planes.values[k].normal, b = planes.values[planes.count - 1].normal;
+            if (detail::dot(a, b) > facing || detail::dot(a, held) > rounding) continue;
+            for (const Vec3d& across : {(a - b) / detail::length(a - b), a, -b}) {
+                Planes passage = planes;
+                passage.values[k].normal = across;
+                passage.values[planes.count - 1].normal = -across;
+                const Vec3d through = steer(wanted, passage).value_or(Vec3d(0));
+                if (detail::length(through) <= detail::length(held) + rounding) continue;
+                if (const auto hit = cast(through * left, until - now.time); !hit || hit->reached > 0) return through;
+            }
+        }
+        return std::nullopt;
+    }
+
+    /// When the body is crushed, the smallest shape that pushes it stops doing so. It can then only overlap the body.
+    [[nodiscard]] bool stop_smallest_pusher(Planes& planes) const noexcept {
+        Plane* smallest = nullptr;
+        const auto size = [this](const Plane& plane) { return size_of<N>(shape_at(plane.index, 1)); };
+        for (Plane& plane : std::span(planes.values).first(planes.count)) {
+            if (detail::dot(plane.normal, plane.velocity) <= 0) continue;
+            if (smallest == nullptr || size(plane) < size(*smallest)) smallest = &plane;
+        }
+        if (smallest != nullptr) smallest->velocity = {0, 0, 0};
+        return smallest != nullptr;
+    }
+
+    [[nodiscard]] bool is_inside(const Plane& plane) const noexcept { return plane.room < 0; }
+
+    /// How much further along a plane's normal than `at` the body must go to be `skins` clear. Half a skin is let pass.
+    [[nodiscard]] double shortfall(const Plane& plane, const Vec3d& at, double skins) const noexcept {
+        return larger(skins * skin_ - plane.gap, skin_ / 2 - plane.room) - detail::dot(plane.normal, at);
+    }
+
+    void keep_deepest(std::optional<Plane>& worst, std::uint32_t i, const Vec3d& at, double skins) {
+        const Plane plane = measure(core_, at, shape_at(i, now.time), i);
+        if (shortfall(plane, Vec3d(0), skins) > skin_ / 2 && (!worst || plane.room < worst->room)) worst = plane;
+    }
+
+    /// The shape that the body would be deepest in at an offset, among those that it would not be `skins` clear of.
+    [[nodiscard]] std::optional<Plane> deepest(const Vec3d& at, double skins) {
+        std::optional<Plane> worst;
+        for_each_obstacle(at, at, [&](std::uint32_t i) { keep_deepest(worst, i, at, skins); });
+        return worst;
+    }
+
+    /// A push within `spaces`, no longer than `limit`, that crosses nothing and ends `skins` clear of everything. Each
+    /// round adds the plane that the last answer broke worst, so the buried sides of tiles never count.
+    [[nodiscard]] std::optional<Vec3d> way_out(ShortList<HalfSpace>& spaces, double skins, double limit) {
+        while (spaces.count < spaces.values.size()) {
+            const auto push = nearest_within(spaces, Vec3d(0), skin_ / 4);
+            if (!push || detail::length(*push) > limit) break;
+            const auto hit = cast(*push, 0, {}, Stop::at_center);
+            const bool crosses = hit && shortfall(*hit, *push, skins) > skin_ / 2;
+            const auto worst = deepest(*push, skins);
+            if (!crosses && !worst) return push;
+            // A plane from the end of the push is the truer one, unless it is from the far side of what was crossed.
+            if (worst && (!crosses || detail::dot(worst->normal, hit->normal) > 0)) {
+                spaces.add({worst->normal, shortfall(*worst, -*push, skins), worst->index});
+            } else {
+                spaces.add({hit->normal, shortfall(*hit, Vec3d(0), skins), hit->index});
+            }
+        }
+        return std::nullopt;
+    }
+
+    const IndexData<T>& index_;
+    Filter filter_;
+    Rewind<T> rewind_;
+    Solid<double> body_, core_;
+    BoxFrame frame_;
+    std::array<HalfSpace, 16> measured_{}; ///< Offsets that are clear of some still shapes, to save measuring again.
+    std::uint64_t id_;
+    double skin_ = 0;
+    bool in_float_, has_twins_ = false;
+};
+
+} // namespace thwack::detail::inline THWACK_ISA
