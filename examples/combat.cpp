@@ -30,22 +30,23 @@ bool pierce() {
     std::vector<Enemy> enemies{{{50, 0}, 10, 1}, {{100, 0}, 10, 2}, {{150, 0}, 10, 3}};
     std::vector<Bullet> bullets{{{0, 0}, {120, 0}, 2, 1}};
     thwack::ShapeIndex2D index;
-    thwack::HitCooldowns pierced{0.5};
+    thwack::Contacts inside; // Which bullets are in which enemies.
 
-    for (int tick = 1; tick <= 120; ++tick) {
-        const double now = tick / 60.0;
+    const auto on_hit = [&](const thwack::TargetHit2D& hit) {
+        if (!inside.touch(hit.bullet_id, hit.target_id)) return thwack::Reaction::ignore;
+        Enemy& enemy = enemies[hit.target];
+        Bullet& bullet = bullets[hit.bullet];
+        enemy.hp -= 10;
+        enemy.alive = enemy.hp > 0;
+        bullet.alive = --bullet.pierce > 0;
+        return bullet.alive ? thwack::Reaction::pierce : thwack::Reaction::stop;
+    };
+    for (int tick = 0; tick < 120; ++tick) {
         for (Bullet& bullet : bullets) bullet.position += bullet.velocity * dt;
 
         index.update(enemies);
-        thwack::shoot(index, bullets, dt, [&](const thwack::TargetHit2D& hit) {
-            Enemy& enemy = enemies[hit.target];
-            Bullet& bullet = bullets[hit.bullet];
-            if (!enemy.alive || !pierced.try_hit(bullet.id, enemy.id, now)) return thwack::Reaction::ignore;
-            enemy.hp -= 10;
-            enemy.alive = enemy.hp > 0;
-            bullet.alive = --bullet.pierce > 0;
-            return bullet.alive ? thwack::Reaction::pierce : thwack::Reaction::stop;
-        });
+        thwack::shoot(bullets, dt, thwack::against(index, enemies, on_hit));
+        inside.end_tick();
     }
     std::printf("The enemies have %d, %d and %d hit points.\n", enemies[0].hp, enemies[1].hp, enemies[2].hp);
     return enemies[0].hp == 20 && enemies[1].hp == 20 && enemies[2].hp == 30;

@@ -27,6 +27,7 @@ constexpr int ticks_per_shot = 3;
 struct Ship {
     glm::vec3 position{0};
     glm::vec3 velocity{0};
+    glm::vec3 previous_position{0}; // After a bounce, the velocity does not lead back to it.
     float radius = 6;
     bool alive = true;
 };
@@ -63,7 +64,7 @@ public:
             oil_.push_back({blob});
         index_.update(rocks_);
         oil_index_.update(oil_);
-        ship().position = clear_of_rocks(player_position(scene), index_.boxes());
+        ship().position = clear_of_rocks(player_position(scene), index_);
     }
 
     void run() {
@@ -91,10 +92,10 @@ private:
     void steer() {
         const bool armed = fired_ < magazine_;
         const auto in_sight = [&](std::size_t blob) {
-            return armed && index_.boxes().segment_clear({ship().position, oil_[blob].position});
+            return armed && index_.segment_clear({ship().position, oil_[blob].position});
         };
         const auto blob = oil_index_.nearest(ship().position, gun_range / 2, in_sight);
-        const auto nearest = blob ? blob : index_.boxes().nearest(ship().position, anywhere);
+        const auto nearest = blob ? blob : index_.nearest(ship().position, anywhere);
         if (!nearest) return;
         const glm::vec3 target = blob ? oil_[blob->index].position : rocks_[nearest->index].position;
         const glm::vec3 heading = heading_of(target - ship().position);
@@ -118,13 +119,14 @@ private:
         oil_index_.update(oil_);
 
         const glm::vec3 offset = shield_ > 0 ? bounce() : ship().velocity * dt;
+        ship().previous_position = ship().position;
         ship().position += offset;
         flown_ += glm::length(offset);
     }
 
     /// Returns how far the ship moves.
     glm::vec3 bounce() {
-        const thwack::Slide moved = thwack::slide(index_.boxes(), ship(), ship().velocity, dt, {.bounce = 1});
+        const thwack::Slide moved = thwack::slide(index_, ship(), ship().velocity, dt, {.bounce = 1});
         ship().velocity = moved.velocity;
         if (moved.contacts > 0) {
             --shield_;
@@ -144,15 +146,14 @@ private:
         };
         const auto on_oil = [&](const thwack::TargetHit& hit) {
             Blob& blob = oil_[hit.target];
-            if (!blob.alive) return thwack::Reaction::ignore;
             bullets_[hit.bullet].alive = false;
             blob.radius *= 1 - oil_wear;
             blob.alive = blob.radius >= least_oil;
             if (!blob.alive)
                 std::printf("  %5.1f s  it bursts the oil blob %s\n", seconds(), printable(blob.name).c_str());
-            return thwack::Reaction::stop;
         };
-        hits_ += thwack::shoot(index_, oil_index_, bullets_, dt, on_rock, on_oil);
+        hits_ +=
+            thwack::shoot(bullets_, dt, thwack::against(index_, on_rock), thwack::against(oil_index_, oil_, on_oil));
     }
 
     void ram() {
@@ -178,7 +179,7 @@ private:
     std::vector<std::size_t> hits_on_;
     std::vector<Ship> ships_{Ship{}};
     std::vector<Bullet> bullets_;
-    thwack::RockIndex index_{{.rounding = 0.5F}};
+    thwack::RockIndex index_;
     thwack::ShapeIndex oil_index_;
 
     std::size_t magazine_;

@@ -90,7 +90,7 @@ std::size_t mine_a_rock() {
     for (int tick = 0; tick < 60; ++tick) {
         index.update(rocks, as_rock);
         hits += thwack::shoot(index, shots, 1.0 / 60, [&](const thwack::BasicBulletHit<double>& hit) {
-            rocks[hit.rock]->Size = hit.asteroid;
+            thwack::apply_hit(hit, rocks[hit.rock]->Size);
             if (hit.destroyed) rocks[hit.rock]->Destroy();
         });
     }

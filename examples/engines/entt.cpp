@@ -28,13 +28,8 @@ struct Score {
 
 struct Despawn {};
 
-// To thwack an id of 0 means none, and EnTT's first entity is 0. So an id is the entity plus one.
-std::uint64_t id_of(entt::entity entity) {
-    return entity == entt::null ? 0 : std::uint64_t{entt::to_integral(entity)} + 1;
-}
-
 entt::entity entity_of(std::uint64_t id) {
-    return id == 0 ? entt::entity{entt::null} : static_cast<entt::entity>(id - 1);
+    return static_cast<entt::entity>(id);
 }
 
 entt::entity spawn_rock(entt::registry& registry, glm::vec3 position) {
@@ -54,27 +49,25 @@ std::size_t collide(entt::registry& registry, thwack::RockIndex& index, float dt
     // A view's each() yields tuples. The id comes from the entity, so a hit leads straight back to it.
     index.update(registry.view<Transform, thwack::Asteroid>().each(), [](const auto& row) {
         const auto& [entity, transform, asteroid] = row;
-        return thwack::Rock{.position = transform.position,
-                            .orientation = transform.orientation,
-                            .asteroid = asteroid,
-                            .id = id_of(entity)};
+        return thwack::Rock{
+            .position = transform.position, .orientation = transform.orientation, .asteroid = asteroid, .id = entity};
     });
 
     const auto as_shot = [dt](const auto& row) {
         const auto& [entity, transform, projectile] = row;
         return thwack::Projectile{.from = transform.position - projectile.velocity * dt,
                                   .to = transform.position,
-                                  .id = id_of(entity),
-                                  .shooter_id = id_of(projectile.shooter)};
+                                  .id = entity,
+                                  .shooter_id = projectile.shooter};
     };
 
     // Destroying an entity here would disturb the view being walked, so it is only tagged.
     const auto on_hit = [&](const thwack::BulletHit& hit) {
         const auto rock = entity_of(hit.target_id);
-        registry.replace<thwack::Asteroid>(rock, hit.asteroid);
+        thwack::apply_hit(hit, registry.get<thwack::Asteroid>(rock));
         if (hit.destroyed) registry.emplace<Despawn>(rock);
         registry.emplace<Despawn>(entity_of(hit.bullet_id));
-        if (hit.shooter_id != 0) ++registry.get<Score>(entity_of(hit.shooter_id)).hits;
+        if (const auto shooter = entity_of(hit.shooter_id); shooter != entt::null) ++registry.get<Score>(shooter).hits;
     };
     return thwack::shoot(index, registry.view<Transform, Projectile>().each(), dt, on_hit, as_shot);
 }

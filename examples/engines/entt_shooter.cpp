@@ -33,8 +33,9 @@ struct Game {
     void play(int ticks) {
         constexpr float dt = 1.0F / 60;
         for (int tick = 0; tick < ticks; ++tick) {
-            for (auto [entity, moving] : world.view<Body>(entt::exclude<Shield>).each()) {
-                moving.position += moving.velocity * dt;
+            for (auto [entity, moving] : world.view<Body>().each()) {
+                moving.previous_position = moving.position;
+                if (!world.all_of<Shield>(entity)) moving.position += moving.velocity * dt;
                 moving.orientation = glm::normalize(glm::quat(moving.spin * dt) * glm::normalize(moving.orientation));
             }
             collisions.tick(dt);
@@ -87,6 +88,28 @@ void crossing_target() {
     game.fire(player);
     game.play(1);
     expect(game.hp(crossing) == 90, "a ship that crosses the line of fire in mid-tick is hit");
+}
+
+void crashing() {
+    Game game;
+    const entt::entity left = game.ship({{-8, 0, 0}, {1800, 0, 0}});
+    const entt::entity right = game.ship({{8, 0, 0}, {-1800, 0, 0}});
+    const entt::entity passing = game.ship({{8, 11, 0}, {-1800, 0, 0}});
+    game.play(1);
+    expect(!game.world.valid(left) && !game.world.valid(right), "ships that swap sides within a tick crash");
+    expect(game.hp(passing) == 100, "and one that passes 1 unit clear does not");
+}
+
+void missile() {
+    Game game;
+    const entt::entity player = game.ship({});
+    game.rock({{100, 0, 0}});
+    const entt::entity hidden = game.ship({{160, 0, 0}});
+    const entt::entity fleeing = game.ship({{-200, 0, 0}, {0, 0, 200}});
+    game.spawn({{}, {0, 600, 0}}, Bullet{player}, Homing{});
+    game.play(60);
+    expect(game.hp(fleeing) == 90, "a missile turns, and runs down the nearest ship in sight");
+    expect(game.hp(hidden) == 100 && game.hp(player) == 100, "not a nearer one behind a rock, nor its shooter");
 }
 
 void oil_slick() {
@@ -147,6 +170,8 @@ void rocket() {
 int main() {
     bullets();
     crossing_target();
+    crashing();
+    missile();
     oil_slick();
     lock_on();
     bouncing();

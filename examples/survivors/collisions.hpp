@@ -57,7 +57,7 @@ inline void wound(Body& body) {
     body.alive = --body.hp > 0 || body.layer == player;
 }
 
-/// Moves everything by the velocity that the game has given it. `index` is only a cache, and must `follow_motion`.
+/// Moves everything by the velocity that the game has given it. `index` is only a cache.
 inline void collide(World& world, thwack::ShapeIndex2D& index, float dt, float aim) {
     auto& bodies = world.bodies;
     const Body& ship = bodies.front();

@@ -126,7 +126,7 @@ int main(int argc, char** argv) {
         std::fprintf(stderr, "%s: error: %s\n", argv[1], arms.error().message.c_str());
         return 1;
     }
-    thwack::ShapeIndex2D index{{.follow_motion = true}};
+    thwack::ShapeIndex2D index;
     return the_shield_blocks(index) && bullets_pierce(index) && enemies_part(index) && a_battle_replays(*arms, index)
                ? 0
                : 1;
