@@ -21,18 +21,22 @@ int main() {
     same &= swings<double>().is("swings, double", 0x0953dd03c325b7ba);
     same &= blades_and_motions<float>().is("blades, float", 0xf17be0518da82d0c);
     same &= blades_and_motions<double>().is("blades, double", 0xc5fb74df9d9b65aa);
-    same &= casts<float>().is("casts, float", 0xa1cbb2872c0172b0);
-    same &= casts<double>().is("casts, double", 0x2d32affbbeba662f);
-    same &= solids<float>().is("solids, float", 0x97dcd78b8dfadca4);
-    same &= solids<double>().is("solids, double", 0x4d9f754fa9478b54);
+    same &= casts<float>().is("casts, float", 0xdd59b0a4a673e758);
+    same &= casts<double>().is("casts, double", 0x1d0e97e09b5abac8);
+    same &= solids<float>().is("solids, float", 0xd55b1059e89cbf86);
+    same &= solids<double>().is("solids, double", 0xed5377211368c5a4);
     same &= searches<float>().is("searches, float", 0xe20643a0db42fb16);
     same &= searches<double>().is("searches, double", 0xb4342937aa927d26);
     same &= batches<float>().is("batches, float", 0xddc257a27b3dd5ab);
     same &= batches<double>().is("batches, double", 0x477c53d67e46287f);
-    same &= battle<float>().is("battle, float", 0xfe8523d7ffac0a7e);
-    same &= battle<double>().is("battle, double", 0x5af897397095269d);
-    same &= skirmish<float>().is("skirmish, float", 0xe19a7e29a5c4d157);
-    same &= skirmish<double>().is("skirmish, double", 0xd888b6ba57d52c9f);
+    same &= spec_battle<float>().is("spec, float", 0x434237d97dbabe8e);
+    same &= spec_battle<double>().is("spec, double", 0x6cfc66ba2ab4ff83);
+    same &= moving_targets<float>().is("moving, float", 0x65747ed9bd883d3b);
+    same &= moving_targets<double>().is("moving, double", 0xb1a620ab323e2541);
+    same &= battle<float>().is("battle, float", 0x980595ba05051a72);
+    same &= battle<double>().is("battle, double", 0x3b71d5dd2af5d9c2);
+    same &= skirmish<float>().is("skirmish, float", 0x58af236b594328fe);
+    same &= skirmish<double>().is("skirmish, double", 0x836923549a5cd72a);
 #if defined(FE_INVALID) && !defined(__clang__) // By default, Clang may compute a division that the code skips.
     if (std::fetestexcept(FE_DIVBYZERO | FE_INVALID) != 0) {
         std::puts("a call raised FE_DIVBYZERO or FE_INVALID");

@@ -83,7 +83,7 @@ Digest casts() {
     Digest digest;
     for (int i = 0; i < 500; ++i) {
         const auto box = inputs.box(20);
-        auto other = inputs.box(40);
+        const auto other = inputs.box(40);
         const thwack::BasicSegment<T> segment{inputs.in_cube(60), inputs.in_cube(60)};
         const thwack::BasicSweptSphere<T> ball{segment.from, segment.to, inputs.within(0, 12)};
         const thwack::BasicSphere<T> sphere{inputs.in_cube(40), ball.radius};
@@ -91,10 +91,6 @@ Digest casts() {
         digest.add(thwack::cast(segment, box), thwack::cast(ball, box), thwack::sweep_sample(segment, box));
         digest.add(thwack::overlaps(sphere, box), thwack::in_grown_box(sphere, box), thwack::overlaps(box, other));
         digest.add(thwack::closest_point(box, segment.from));
-
-        other.half_extents = box.half_extents;
-        const thwack::Swept<thwack::BasicBox<T>> moving{box, other};
-        digest.add(thwack::cast(segment, moving), thwack::cast(ball, moving));
     }
     return digest;
 }
@@ -197,9 +193,8 @@ Digest batches() {
 }
 
 template <class T>
-struct Mover {
+struct Round {
     thwack::Vec3<T> position, velocity;
-    T radius = 8;
     bool alive = true;
 };
 
@@ -213,9 +208,9 @@ void fight(const thwack::BasicRockRules<T>& rules, Digest& digest) {
     auto rocks = field->rocks;
 
     Inputs<T> inputs;
-    std::vector<Mover<T>> bullets;
-    std::vector<Mover<T>> ships(20);
-    for (auto& ship : ships) ship = {inputs.in_cube(100), inputs.in_cube(400)};
+    std::vector<Round<T>> bullets;
+    std::vector<thwack::BasicShip<T>> ships(20);
+    for (auto& ship : ships) ship = {inputs.in_cube(100), 8, inputs.in_cube(400)};
 
     thwack::BasicRockIndex<T> index{rules};
     const T dt = T{1} / 20;
@@ -239,16 +234,19 @@ void fight(const thwack::BasicRockRules<T>& rules, Digest& digest) {
     }
 }
 
+/// With the spec's ships and still rocks, and shots that are exact and then sampled.
+template <class T>
+Digest spec_battle() {
+    Digest digest;
+    for (const int steps : {0, 8})
+        fight<T>({.sample_steps = steps, .exact_ships = false, .follow_motion = false}, digest);
+    return digest;
+}
+
 template <class T>
 Digest battle() {
     Digest digest;
-    thwack::BasicRockRules<T> rules;
-    fight(rules, digest);
-    rules.sample_steps = 8;
-    fight(rules, digest);
-    rules.sample_steps = 0;
-    rules.exact_ships = rules.follow_motion = true;
-    fight(rules, digest);
+    fight<T>({}, digest);
     return digest;
 }
 

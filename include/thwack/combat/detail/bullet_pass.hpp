@@ -74,7 +74,7 @@ template <Scalar T>
 [[nodiscard]] THWACK_INLINE Vec3d direction_of(const BasicSweptSphere<T>& path, const Vec3<T>& normal) noexcept {
     const Vec3d travel = Vec3d(path.to) - Vec3d(path.from);
     const double distance = detail::length(travel);
-    return distance > negligible ? travel * (1 / distance) : Vec3d(0) - Vec3d(normal);
+    return distance > negligible ? travel / distance : Vec3d(0) - Vec3d(normal);
 }
 
 template <int N, Scalar T>

@@ -249,7 +249,7 @@ template <Scalar T>
     if (motion.spin != Vec3<T>(0))
         bounds = {bounds.center, Vec3d(bounds.radius * (1 + test_error<double>)), bounds.radius, bounds.radius};
     const Vec3d flight = Vec3d(motion.velocity) * static_cast<double>(covered_time(index));
-    const Vec3d reach = detail::abs(flight) * (1 + test_error<double>);
+    const Vec3d reach = detail::abs(flight) * (1 + test_error<double>)+max_component(detail::abs(flight)) * cast_error;
     const double drift = reach.x + reach.y + reach.z;
     if (index.is_planar || drift > bounds.radius / 2) {
         return {bounds.center - flight / 2.0, bounds.extents + reach / 2.0, bounds.radius + detail::length(reach) / 2,
