@@ -34,7 +34,7 @@ TEMPLATE_TEST_CASE("a blast wears each rock that it touches, lowest index first"
 TEST_CASE("a blast from a bullet's callback adds to the wear of the bullets on either side", "[asteroid]") {
     test::FiringRange<float> range({test::cube_at<float>({0, 0, 0}, 40)});
     const auto wear = [&](const BulletHit& hit) { apply_hit(hit, range.rocks[hit.rock]); };
-    const std::vector<Shot> shots(2, {{-100, 0, 0}, {0, 0, 0}});
+    const std::vector<Projectile> shots(2, {{-100, 0, 0}, {0, 0, 0}});
     shoot(range.index, shots, 1, [&](const BulletHit& hit) {
         wear(hit);
         if (hit.bullet == 0) blast(range.index, Sphere{hit.point, 5}, 0.3, wear);
@@ -43,10 +43,10 @@ TEST_CASE("a blast from a bullet's callback adds to the wear of the bullets on e
     CHECK(range.index.boxes().box(0).half_extents.x == about(26.8));
 }
 
-TEST_CASE("a refused or invalid blast wears nothing", "[asteroid]") {
+TEST_CASE("an ignored or invalid blast wears nothing", "[asteroid]") {
     test::FiringRange<float> range({test::cube_at<float>({0, 0, 0})});
-    const auto accept = [](const BulletHit&) { return true; };
-    CHECK(blast(range.index, {{0, 0, 0}, 1}, 0.5, [](const BulletHit&) { return false; }) == 0);
+    const auto accept = [](const BulletHit&) {};
+    CHECK(blast(range.index, {{0, 0, 0}, 1}, 0.5, [](const BulletHit&) { return Reaction::ignore; }) == 0);
     CHECK(blast(range.index, {{0, 0, 0}, -1}, 0.5, accept) == 0);
     CHECK(blast(range.index, {{0, 0, 0}, 1}, -0.5, accept) == 0);
     CHECK(blast(range.index, {{0, 0, 0}, 1}, test::nan<double>, accept) == 0);

@@ -65,12 +65,16 @@ TEST_CASE("a packed rock is read and written", "[asteroid]") {
     };
     struct [[gnu::packed]] Wire {
         char kind = 0;
-        Triple position{5, 0, 0}, velocity{}, spin{}, from{0, 0, 0}, to{8, 0, 0};
+        Triple position{5, 0, 0}, velocity{}, spin{};
         Turn orientation{0, 0, 0, 1};
         Size asteroid{2, 2, {1, 1, 1}, {1, 1, 1}};
         std::uint64_t id = 7;
     } rock;
-    const BulletHit hit = bullet_hit(rock, rock).value();
+    struct [[gnu::packed]] Round {
+        char kind = 0;
+        Triple from{0, 0, 0}, to{8, 0, 0};
+    } round;
+    const BulletHit hit = bullet_hit(round, rock).value();
     CHECK(hit.t == about(0.5));
     CHECK(hit.target_id == 7);
     apply_hit(hit, rock);

@@ -39,5 +39,5 @@ TEST_CASE("the hook hears once of each invalid path in a batch, in order", "[ast
     const std::string negative = " 3: radius is negative", lost = " 299: to is NaN, infinite or beyond 3.4e38";
     CHECK(skipped == std::vector<std::string>{"for_each_first_hit" + negative, "for_each_first_hit" + lost,
                                               "for_each_blocked" + negative, "for_each_blocked" + lost,
-                                              "shoot" + lost});
+                                              "shoot" + negative, "shoot" + lost});
 }

@@ -5,16 +5,6 @@ using namespace thwack;
 using test::cube_at;
 using test::FiringRange;
 
-TEMPLATE_TEST_CASE("a refused hit wears nothing and ends that bullet", "[asteroid]", float, double) {
-    using T = TestType;
-    FiringRange<T> range({cube_at<T>({0, 0, 0}), cube_at<T>({50, 0, 0})});
-    const std::vector<BasicProjectile<T>> shots(2, {{-20, 0, 0}, {80, 0, 0}});
-    int calls = 0;
-    CHECK(shoot(range.index, shots, 1, [&](const auto& hit) { return ++calls > 0 && hit.bullet == 1; }) == 1);
-    CHECK(calls == 2);
-    CHECK(close_to(range.index.boxes().box(0).half_extents, {9.85, 9.85, 9.85}));
-}
-
 TEMPLATE_TEST_CASE("a box that its originals make larger after a hit is still found", "[asteroid]", float, double) {
     using T = TestType;
     FiringRange<T> range({{.asteroid = {10, {1, 1, 1}, 10, {500, 500, 500}}}});
@@ -31,30 +21,31 @@ TEMPLATE_TEST_CASE("invalid rocks and bullets are skipped, and the rest are serv
     CHECK(FiringRange<T>(range.rocks, {.push = test::nan<T>}).shoot({{{-20, 0, 0}, {20, 0, 0}}}).empty());
 }
 
-TEMPLATE_TEST_CASE("a rock cannot pass over a slow bullet when motion is followed", "[asteroid]", float, double) {
+TEMPLATE_TEST_CASE("a rock cannot pass over a slow bullet", "[asteroid]", float, double) {
     using T = TestType;
     BasicRock<T> rock = cube_at<T>({10, 0, 0}, 1);
     rock.velocity = {40, 0, 0};
     const BasicProjectile<T> still{};
-    CHECK(FiringRange<T>({rock}).shoot({still}, 0.5).empty());
-    const auto hit = FiringRange<T>({rock}, {.follow_motion = true}).shoot({still}, 0.5).at(0);
+    CHECK(FiringRange<T>({rock}, {.follow_motion = false}).shoot({still}, 0.5).empty());
+    const auto hit = FiringRange<T>({rock}).shoot({still}, 0.5).at(0);
     CHECK(hit.t == about(0.45));
     CHECK(close_to(hit.ripple.point, {1, 0, 0}));
-    CHECK(FiringRange<T>({rock}, {.sample_steps = 4, .follow_motion = true}).shoot({still}, 0.5).at(0).t == about(0.5));
-    CHECK(FiringRange<T>({rock}, {.sample_steps = 3, .follow_motion = true}).shoot({still}, 0.5).empty());
+    CHECK(FiringRange<T>({rock}, {.sample_steps = 4}).shoot({still}, 0.5).at(0).t == about(0.5));
+    CHECK(FiringRange<T>({rock}, {.sample_steps = 3}).shoot({still}, 0.5).empty());
 }
 
-TEMPLATE_TEST_CASE("a spinning rock is followed for up to half a turn", "[asteroid]", float, double) {
+TEMPLATE_TEST_CASE("a spinning rock is followed for up to four turns a tick", "[asteroid]", float, double) {
     using T = TestType;
     const auto time_of_hit = [](double spin, double y) {
         const BasicRock<T> plank{.orientation = {}, .asteroid = make_asteroid<T>(5, {10, 0, 1}), .spin = {0, 0, spin}};
-        const auto hits = FiringRange<T>({plank}, {.follow_motion = true}).shoot({{{5, y, 0}, {5, y, 0}}});
+        const auto hits = FiringRange<T>({plank}).shoot({{{5, y, 0}, {5, y, 0}}});
         return hits.empty() ? -1 : hits[0].t;
     };
     CHECK(time_of_hit(detail::half_pi, -5) == about(0.5));
     CHECK(time_of_hit(detail::half_pi, 5) == -1);
     CHECK(time_of_hit(-detail::half_pi, 5) == about(0.5));
-    CHECK(time_of_hit(100, -5) == about(0.75));
+    CHECK(time_of_hit(4 * detail::half_pi, -5) == about(135.0 / 360));
+    CHECK(time_of_hit(100, -5) == about(135.0 / (4 * 360)));
 }
 
 TEMPLATE_TEST_CASE("shoot gives what bullet_hit gives on every rock in turn", "[asteroid][property]", float, double) {

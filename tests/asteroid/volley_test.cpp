@@ -5,7 +5,10 @@
 
 #include <functional>
 #include <list>
+#include <map>
+#include <numeric>
 #include <optional>
+#include <set>
 #include <vector>
 
 #if !defined(__clang__) || __clang_major__ >= 16 // An older Clang cannot compile libstdc++'s views.
@@ -26,6 +29,7 @@ struct Battle : test::Landscape<T> {
     using Hit = BasicBulletHit<T>;
     BasicRockIndex<T> index;
     std::size_t hits = 0;
+    std::map<std::size_t, Vec3<T>> held; ///< A rock keeps its hitbox until the callback for its hit returns.
 
     Battle(std::uint64_t seed, std::size_t count, const BasicRockRules<T>& rules)
         : test::Landscape<T>(seed, count), index(rules) {
@@ -34,14 +38,17 @@ struct Battle : test::Landscape<T> {
         index.update(this->rocks);
     }
 
-    [[nodiscard]] std::optional<Hit> by_brute_force(const Bullets<T>& bullets, std::size_t place, T dt) const {
+    [[nodiscard]] std::optional<Hit> by_brute_force(const Bullets<T>& bullets, std::size_t bullet, T dt,
+                                                    const std::set<std::size_t>& passed) const {
         std::optional<Hit> first;
         for (std::size_t i = 0; i < this->rocks.size(); ++i) {
-            const auto hit = bullet_hit(bullets.at(place), this->rocks[i], index.rules(), dt);
-            if (!hit || (first && first->t <= hit->t)) continue;
+            BasicRock<T> rock = this->rocks[i];
+            if (held.contains(i)) rock.asteroid.half_extents = held.at(i);
+            const auto hit = bullet_hit(bullets.at(bullet), rock, index.rules(), dt);
+            if (!hit || passed.contains(i) || (first && first->t <= hit->t)) continue;
             first = hit;
             first->rock = i;
-            first->bullet = place;
+            first->bullet = bullet;
         }
         return first;
     }
@@ -51,29 +58,37 @@ struct Battle : test::Landscape<T> {
         this->rocks[hit.rock].alive = !hit.destroyed;
     }
 
-    /// Checks every bullet against the rocks as they stand at its turn. `on_hit` must `wear` what it does not refuse.
-    void check_shoot(const Bullets<T>& bullets, T dt, const std::function<bool(const Hit&)>& on_hit) {
-        std::size_t next = 0, accepted = 0;
-        const auto check = [&](const std::optional<Hit>& hit) {
-            if (hit != by_brute_force(bullets, next, dt)) FAIL("shoot is wrong about bullet " << next);
-            ++next;
+    /// Checks every bullet against the rocks as they stand at its turn. `on_hit` must `wear` what it does not ignore.
+    void check_shoot(const Bullets<T>& bullets, T dt, const std::function<Reaction(const Hit&)>& on_hit) {
+        std::size_t next = 0, counted = 0;
+        std::set<std::size_t> passed;
+        const auto expect = [&](const std::optional<Hit>& hit) {
+            if (hit != by_brute_force(bullets, next, dt, passed)) FAIL("shoot is wrong about bullet " << next);
+        };
+        const auto expect_misses_until = [&](std::size_t bullet) {
+            for (; next < bullet; ++next, passed.clear()) expect({});
         };
         const std::size_t count = shoot(index, bullets, dt, [&](const Hit& hit) {
-            while (next < hit.bullet) check({});
-            check(hit);
-            const bool accept = on_hit(hit);
-            accepted += accept ? 1 : 0;
-            return accept;
+            expect_misses_until(hit.bullet);
+            expect(hit);
+            const Reaction reaction = on_hit(hit);
+            counted += reaction != Reaction::ignore ? 1 : 0;
+            passed.insert(hit.rock);
+            if (reaction == Reaction::stop) {
+                ++next;
+                passed.clear();
+            }
+            return reaction;
         });
-        while (next < bullets.size()) check({});
-        REQUIRE(count == accepted);
+        expect_misses_until(bullets.size());
+        REQUIRE(count == counted);
         hits += count;
     }
 
     void check_shoot(const Bullets<T>& bullets, T dt) {
         check_shoot(bullets, dt, [this](const Hit& hit) {
             wear(hit);
-            return true;
+            return Reaction::stop;
         });
     }
 
@@ -116,7 +131,8 @@ TEMPLATE_TEST_CASE("a volley sees all that its callbacks do", "[asteroid][proper
             test::Path<T>& later = bullets[(hit.bullet + 1 + battle.dice.below(8)) % bullets.size()];
             if (deed % 4 == 0) later = bullets[hit.bullet];
             if (deed % 4 == 1) later.alive = !later.alive;
-            if (deed < 10) return false;
+            if (deed < 10) return Reaction::ignore;
+            const Vec3<T> hitbox = battle.rocks[hit.rock].asteroid.half_extents;
             battle.wear(hit);
             if (deed == 10) {
                 battle.stir();
@@ -129,9 +145,11 @@ TEMPLATE_TEST_CASE("a volley sees all that its callbacks do", "[asteroid][proper
             if (deed == 12) battle.index = BasicRockIndex<T>(battle.index);
             if (deed == 13 || deed == 14) {
                 const Bullets<T> splinters = battle.volley(deed == 13 ? 1 : 20);
+                battle.held = {{hit.rock, hitbox}};
                 battle.check_shoot(splinters, battle.any_dt());
+                battle.held.clear();
             }
-            return true;
+            return deed < 70 ? Reaction::stop : Reaction::pierce;
         });
         CHECK(battle.hits > 20);
     }
@@ -166,7 +184,7 @@ TEMPLATE_TEST_CASE("ram finds a fast rock whatever dt came before", "[asteroid][
 }
 
 TEST_CASE("a rock so fast that its cast is mostly rounding gives what bullet_hit gives", "[asteroid]") {
-    Battle<float> battle(0, 1, {.follow_motion = true});
+    Battle<float> battle(0, 1, {});
     battle.rocks = {{{17.25, 12.5, 0}, battle.dice.orientation<float>(), make_asteroid(2.0F), {0, 0, 1e36}}};
     battle.index.update(battle.rocks);
     Bullets<float> bullets(20);
@@ -176,13 +194,13 @@ TEST_CASE("a rock so fast that its cast is mostly rounding gives what bullet_hit
 
 /// Twenty shots at a rock, of which every third passes it by.
 struct Gallery : test::FiringRange<float> {
-    std::vector<Shot> shots;
+    std::vector<Projectile> shots;
     std::vector<std::size_t> on_target;
 
     Gallery() : FiringRange({test::cube_at<float>({0, 0, 0})}) {
         for (std::size_t i = 0; i < 20; ++i) {
             const float y = i % 3 == 0 ? 50 : 0;
-            shots.push_back({{-20, y, 0}, {20, y, 0}, i});
+            shots.push_back({{-20, y, 0}, {20, y, 0}, 0, i});
             if (y == 0) on_target.push_back(i);
         }
     }
@@ -200,20 +218,20 @@ struct Gallery : test::FiringRange<float> {
 /// A queue that is emptied by reading it.
 struct Magazine {
     struct Cursor {
-        std::list<Shot>* left;
-        Shot& operator*() const { return left->front(); }
+        std::list<Projectile>* left;
+        Projectile& operator*() const { return left->front(); }
         void operator++() const { left->pop_front(); }
         bool operator!=(std::nullptr_t) const { return !left->empty(); }
     };
-    std::list<Shot> left;
+    std::list<Projectile> left;
     Cursor begin() { return {&left}; }
     static std::nullptr_t end() { return nullptr; }
 };
 
 TEST_CASE("a volley may come in any kind of range", "[asteroid]") {
     Gallery gallery;
-    Shot array[20];
-    std::list<const Shot*> pointers;
+    Projectile array[20];
+    std::list<const Projectile*> pointers;
     for (std::size_t i = 0; i < 20; ++i) {
         array[i] = gallery.shots[i];
         pointers.insert(pointers.end(), {nullptr, &gallery.shots[i]});
@@ -222,7 +240,7 @@ TEST_CASE("a volley may come in any kind of range", "[asteroid]") {
     CHECK(gallery.ids_that_hit(pointers) == gallery.on_target);
     CHECK(gallery.ids_that_hit(Magazine{{gallery.shots.begin(), gallery.shots.end()}}) == gallery.on_target);
 
-    const auto late_ones = [](const Shot& shot) { return shot.id > 15 ? std::optional(shot) : std::nullopt; };
+    const auto late_ones = [](const Projectile& shot) { return shot.id > 15 ? std::optional(shot) : std::nullopt; };
     CHECK(gallery.ids_that_hit(gallery.shots, late_ones) == std::vector<std::size_t>{16, 17, 19});
 }
 
@@ -230,8 +248,8 @@ TEST_CASE("a volley may come in any kind of range", "[asteroid]") {
 TEST_CASE("a view may lose and gain elements as a callback kills and revives them", "[asteroid]") {
     Gallery gallery;
     gallery.shots[7].alive = false;
-    auto view =
-        gallery.shots | std::views::filter(&Shot::alive) | std::views::transform([](Shot shot) { return shot; });
+    auto view = gallery.shots | std::views::filter(&Projectile::alive) |
+                std::views::transform([](Projectile shot) { return shot; });
     std::vector<std::pair<std::size_t, std::uint64_t>> seen;
     shoot(gallery.index, view, 1, [&](const BulletHit& hit) {
         seen.emplace_back(hit.bullet, hit.bullet_id);
@@ -241,35 +259,17 @@ TEST_CASE("a view may lose and gain elements as a callback kills and revives the
 }
 #endif
 
-TEST_CASE("a mutable projection is called once for each element", "[asteroid]") {
+TEST_CASE("a projection may capture", "[asteroid]") {
     Gallery gallery;
-    const auto numbered = [count = 0](Shot shot) mutable {
-        shot.id = count++;
-        return shot;
-    };
-    CHECK(gallery.ids_that_hit(gallery.shots, numbered) == gallery.on_target);
-}
-
-TEST_CASE("a projection that changes its element is called once for each", "[asteroid]") {
-    Gallery gallery;
-    const auto flown = [](Shot& bullet) { return Shot{std::exchange(bullet.from, bullet.to), bullet.to, bullet.id}; };
-    CHECK(gallery.ids_that_hit(gallery.shots, flown) == gallery.on_target);
-}
-
-TEST_CASE("a projection that captures is called once for each element, unless it is marked pure", "[asteroid]") {
-    Gallery gallery;
-    std::size_t calls = 0;
-    const auto counted = [&calls](const Shot& shot) { return ++calls > 0 ? &shot : nullptr; };
-    CHECK(gallery.ids_that_hit(gallery.shots, counted) == gallery.on_target);
-    CHECK(calls == gallery.shots.size());
-    CHECK(gallery.ids_that_hit(gallery.shots, Pure{counted}) == gallery.on_target);
-    CHECK(calls == 3 * gallery.shots.size());
+    std::vector<std::size_t> entities(gallery.shots.size());
+    std::iota(entities.begin(), entities.end(), 0);
+    CHECK(gallery.ids_that_hit(entities, [&](std::size_t i) { return &gallery.shots[i]; }) == gallery.on_target);
 }
 
 TEST_CASE("sight lines see the wear that a callback does or undoes", "[asteroid]") {
     Gallery gallery;
     RockIndex& index = gallery.index;
-    const std::vector<Shot> one_hit{gallery.shots[1]};
+    const std::vector<Projectile> one_hit{gallery.shots[1]};
     std::vector<Segment> lines(20, {{-20, 9.9, 0}, {20, 9.9, 0}}); // One hit takes the rock out of their way.
     lines[0] = {{-20, 0, 0}, {20, 0, 0}};
     std::function<void(std::size_t)> meddle = [&](std::size_t) { gallery.shoot(one_hit); };

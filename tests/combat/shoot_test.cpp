@@ -63,7 +63,7 @@ TEST_CASE("a piercing bullet is offered a shape once, though the callback knocks
     CHECK(hits == 2);
 }
 
-TEST_CASE("a bullet never hits its shooter, unless that has no id", "[shoot]") {
+TEST_CASE("a bullet never hits its shooter, and one that has no shooter hits anything", "[shoot]") {
     const ShapeIndex index = index_of({{{0, 0, 0}, 1, 5}, {{10, 0, 0}, 1, 0}});
     const std::vector<Projectile> shots{{.to = {20, 0, 0}, .shooter_id = 5}, {.from = {10, 0, 0}}};
     std::vector<TargetHit> hits;
@@ -73,15 +73,15 @@ TEST_CASE("a bullet never hits its shooter, unless that has no id", "[shoot]") {
     CHECK((hits[1].target == 1 && hits[1].started_inside));
 }
 
-TEST_CASE("under follow_motion a shape that crossed a bullet during the tick is hit", "[shoot]") {
+TEST_CASE("a shape that crossed a bullet during the tick is hit", "[shoot]") {
     const std::vector<Vessel> crossing{{{10, 0, 0}, 1, 1, {40, 0, 0}}};
     const std::vector<Projectile> mine(1);
     float t = -1;
     const auto note = [&](const TargetHit& hit) { t = hit.t; };
-    CHECK(shoot(index_of(crossing), mine, 0.5, note) == 0);
-    CHECK(shoot(index_of(crossing, {.follow_motion = true}), mine, 0.5, note) == 1);
+    CHECK(shoot(index_of(crossing, {.follow_motion = false}), mine, 0.5, note) == 0);
+    CHECK(shoot(index_of(crossing), mine, 0.5, note) == 1);
     CHECK(t == about(0.45));
-    CHECK(shoot(index_of(crossing, {.follow_motion = true}), mine, -1, note) == 0);
+    CHECK(shoot(index_of(crossing), mine, -1, note) == 0);
 }
 
 TEST_CASE("with HitCooldowns a piercing shot hits an enemy once, however many ticks it spends inside", "[shoot]") {
@@ -118,7 +118,7 @@ TEST_CASE("a ship in front of a rock takes the bullet, one behind does not, and 
         const ShapeIndex ships = index_of({{{ship_x, 0, 0}, 1, 1}});
         Ids ids;
         const auto note = [&](const auto& hit) { ids.push_back(hit.target_id); };
-        CHECK(shoot(rocks, ships, one_shot, 1, note, note) == 1);
+        CHECK(shoot(one_shot, 1, against(rocks, note), against(ships, note)) == 1);
         return ids;
     };
     CHECK(victim(20) == Ids{1});
@@ -136,6 +136,17 @@ Reaction reaction_to(std::size_t bullet, std::size_t target) {
     return static_cast<Reaction>(bullet % 4 == 0 ? 1 + dice.below(2) : dice.below(3));
 }
 
+/// The kernel for a moving shape, with no index. `cast` at a `Swept` would round the shape's start, and so its `t`.
+template <int N, class T>
+std::optional<T> time_of_contact(const BasicProjectile<T, N>& bullet, const BasicCollider<T, N>& target, T dt) {
+    auto record = detail::record_of(solid_in(target.shape), no_id, 0);
+    const detail::Motion<T> motion{detail::lifted(target.velocity)};
+    static_cast<void>(detail::set_speed(record, motion, 0));
+    BasicHit<T> hit;
+    if (!detail::find_hit(detail::path_of<N, T>(bullet), record, motion, {dt, dt}, hit)) return std::nullopt;
+    return hit.t;
+}
+
 /// Every contact of a bullet with a shape that it may hit, in no order.
 template <int N, class T>
 std::vector<Offer<T>> shape_contacts(const std::vector<BasicCollider<T, N>>& shapes, std::size_t place,
@@ -145,11 +156,10 @@ std::vector<Offer<T>> shape_contacts(const std::vector<BasicCollider<T, N>>& sha
     for (std::size_t i = 0; i < shapes.size(); ++i) {
         const auto& [shape, velocity, id, layers, alive] = shapes[i];
         if (!alive || (layers & bullet.mask) == 0 || id == bullet.shooter_id) continue;
-        if (followed == 0) {
+        if (followed == 0 || velocity == VecN<N, T>(0)) {
             if (const auto hit = cast(bullet, shape)) contacts.emplace_back(place, hit->t, true, i);
-        } else if (const auto hit = detail::contact_in_flight(detail::lifted_path<N, T>(bullet), solid_in(shape),
-                                                              {detail::lifted_point<N, T>(velocity)}, followed)) {
-            contacts.emplace_back(place, hit->t, true, i);
+        } else if (const auto t = time_of_contact(bullet, shapes[i], followed)) {
+            contacts.emplace_back(place, *t, true, i);
         }
     }
     return contacts;
@@ -231,10 +241,8 @@ TEST_CASE("the one pass matches brute force over rocks and shapes, as the rocks 
     for (std::uint64_t seed = 0; seed < test::trials(15, 3000); ++seed) {
         CAPTURE(seed);
         test::Landscape<float> land(seed, 100);
-        const RockRules rules{.wear = {0.125F, 0.5F},
-                              .follow_motion = seed % 3 == 1,
-                              .rounding = seed % 2 == 0 ? 0 : 0.5F,
-                              .bullet_radius = true};
+        const RockRules rules{
+            .wear = {0.125F, 0.5F}, .follow_motion = seed % 3 == 1, .rounding = seed % 2 == 0 ? 0 : 0.5F};
         const std::vector<Rock> rocks(land.rocks.begin(), land.rocks.begin() + 50);
         const auto shapes = test::colliders_like<3>(std::vector(land.rocks.begin() + 50, land.rocks.end()));
         const auto bullets = test::projectiles_through<3>(land, land.dice.below(600));
@@ -249,10 +257,9 @@ TEST_CASE("the one pass matches brute force over rocks and shapes, as the rocks 
             actual.emplace_back(bullet, t, is_shape, target);
             return reaction_to(bullet, target);
         };
-        shoot(
-            rock_index, shape_index, bullets, dt,
-            [&](const BulletHit& hit) { return react(hit.bullet, hit.t, false, hit.rock); },
-            [&](const TargetHit& hit) { return react(hit.bullet, hit.t, true, hit.target); });
+        shoot(bullets, dt,
+              against(rock_index, [&](const BulletHit& hit) { return react(hit.bullet, hit.t, false, hit.rock); }),
+              against(shape_index, [&](const TargetHit& hit) { return react(hit.bullet, hit.t, true, hit.target); }));
 
         const auto expected = offers_by_brute_force(rocks, shapes, bullets, rules, dt, destroyed);
         if (actual != expected) FAIL("the offers differ");

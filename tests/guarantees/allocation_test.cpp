@@ -6,6 +6,8 @@
 #include "thwack/combat/hit_cooldowns.hpp"
 #include "thwack/thwack.hpp"
 
+#include <span>
+
 using test::allocations;
 
 TEMPLATE_TEST_CASE("a warm swing allocates nothing, even with a rollback each tick", "[orbit]", float, double) {
@@ -183,7 +185,7 @@ TEST_CASE("a warm frame of shooting and ramming allocates nothing", "[asteroid]"
     std::vector<thwack::FieldRock> rocks = thwack::sample_field({.count = 200, .drift_speed = 50}).value().rocks;
     std::vector<thwack::Projectile> shots(100);
     std::vector<thwack::Ship> ships(20);
-    thwack::RockIndex index{{.wear = {.per_hit = 0.1F}, .exact_ships = true, .follow_motion = true}};
+    thwack::RockIndex index{{.wear = {.per_hit = 0.1F}}};
     index.update(rocks);
 
     std::size_t destroyed = 0;
@@ -227,7 +229,7 @@ TEST_CASE("batches allocate nothing on any terrain, even as they destroy rocks a
     CHECK(hits > 5000);
 }
 
-TEST_CASE("a warm frame of shapes, piercing shots, blasts and slides allocates nothing", "[combat]") {
+TEST_CASE("a warm frame of shapes, piercing shots, rams, blasts and slides allocates nothing", "[combat]") {
     std::size_t hits = 0;
     const auto pierce = [](const auto&) { return thwack::Reaction::pierce; };
     for (std::uint64_t seed = 0; seed < test::terrain_count; ++seed) {
@@ -243,7 +245,13 @@ TEST_CASE("a warm frame of shapes, piercing shots, blasts and slides allocates n
             const std::size_t before = allocations;
             rocks.update(land.rocks);
             shapes.update(colliders);
-            hits += thwack::shoot(rocks, shapes, shots, 0.01, pierce, pierce);
+            hits += thwack::shoot(shots, 0.01, against(rocks, land.rocks, pierce), against(shapes, colliders, pierce));
+            hits += thwack::ram(rocks, std::span(colliders).first(10), 0.01, pierce);
+            hits += shapes.first_hit(colliders[2], 0.01) ? 1U : 0U;
+            hits += shapes.for_each_hit(colliders[3], 0.01, pierce);
+            hits += shapes.for_each_nearest(shots[2].from, 1e30F, pierce);
+            hits += shapes.for_each_pair(0.01, [](std::size_t, std::size_t, const thwack::Hit&) {});
+            shapes.remove(5);
             hits += thwack::blast(rocks, {shots[1].to, 1}, 0.1, pierce);
             hits += shapes.for_each_pair([](std::size_t, std::size_t) {});
             hits += shapes.for_each_hit(thwack::Swept{colliders[0].shape, colliders[4].shape}, [](const auto&) {});

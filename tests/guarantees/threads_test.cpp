@@ -16,9 +16,9 @@ TEST_CASE("const queries share one index between threads", "[index]") {
     }
     std::vector<thwack::Ship> ships(200);
     for (thwack::Ship& ship : ships) ship = {dice.in_cube<float>(200), 15, dice.in_cube<float>(dice.scale(1, 200))};
-    thwack::RockIndex index{{.follow_motion = true}};
+    thwack::RockIndex index;
     index.update(rocks);
-    thwack::ShapeIndex shapes{{.follow_motion = true}};
+    thwack::ShapeIndex shapes;
     shapes.update(test::colliders_like<3>(rocks));
 
     const auto ask_everything = [&ships, &shared = std::as_const(index),
@@ -40,6 +40,12 @@ TEST_CASE("const queries share one index between threads", "[index]") {
         thwack::ram(shared, ships, 1, [&](const thwack::RamHit& hit) { answers.push_back(hit.rock); });
         thwack::shoot(mixed, ships, 1, [&](const thwack::TargetHit& hit) { answers.push_back(hit.target); });
         mixed.for_each_pair([&](std::size_t a, std::size_t b) { answers.push_back(a + b); });
+        mixed.for_each_pair(1, [&](std::size_t a, std::size_t b, const thwack::Hit&) { answers.push_back(a + b); });
+        for (const thwack::Ship& ship : ships) {
+            mixed.for_each_hit(ship, 1, [&](const thwack::IndexedHit& hit) { answers.push_back(hit.index); });
+            mixed.for_each_nearest(ship.position, 30,
+                                   [&](const thwack::Nearest& next) { answers.push_back(next.index); });
+        }
         for (const thwack::Ship& ship : ships) answers.push_back(thwack::slide(mixed, ship, ship.velocity, 1).contacts);
     };
 

@@ -139,6 +139,8 @@ void pairs(Awkward<T>& in) {
     CALL(hit);
     if (hit) CALL(ricochet(path, *hit));
     CALL(cast(Swept{in.shape(), in.shape()}, shape));
+    CALL(cast(path, Swept{in.shape(), shape}));
+    CALL(cast(Swept{in.shape(), in.shape()}, Swept{in.shape(), shape}));
     CALL(overlaps(in.shape(), shape));
     CALL(separation(in.shape(), shape));
     CALL(closest_point(shape, in.point()));
@@ -148,6 +150,7 @@ void pairs(Awkward<T>& in) {
     CALL(cast(in.path2(), flat));
     CALL(cast(in.path2(), in.sector()));
     CALL(cast(Swept{in.shape2(), in.shape2()}, flat));
+    CALL(cast(Swept{in.shape2(), in.shape2()}, Swept{in.shape2(), flat}));
     CALL(overlaps(in.shape2(), flat));
     CALL(overlaps(in.sector(), flat));
     CALL(overlaps(in.sector(), in.circle()));
@@ -214,6 +217,10 @@ void search(const BasicShapeIndex<T, N>& index, Awkward<T>& in) {
     const auto paths = in.several(path);
     CALL(index.first_hit(path()));
     CALL(index.first_hit(Swept{shape(), shape()}));
+    CALL(index.first_hit(path(), in.time()));
+    CALL(index.for_each_hit(BasicCollider<T, N>{shape(), in.template point<N>()}, in.time(), ignore));
+    CALL(index.for_each_nearest(in.template point<N>(), in.size(), ignore));
+    if (index.size() < 20) CALL(index.for_each_pair(in.time(), ignore));
     CALL(index.for_each_overlap(shape(), ignore));
     CALL(index.nearest(in.template point<N>(), in.size()));
     CALL(slide(index, shape(), in.template point<N>(), in.time(), {.bounce = in.fraction()}));
@@ -231,6 +238,8 @@ void indexes(Awkward<T>& in) {
     BasicShapeIndex2D<T> plane{{.follow_motion = in.flip()}};
     CALL(plane.update(in.several([&] { return BasicCollider2D<T>{in.shape2(), in.template point<2>()}; })));
     search(plane, in);
+    CALL(plane.for_each_overlap(in.sector(), ignore));
+    DO(plane.remove(0));
 
     BasicShapeIndex<T> space{{.follow_motion = in.flip()}};
     BasicBoxIndex<T> boxes;
@@ -255,7 +264,6 @@ void rocks(Awkward<T>& in) {
         rules.sample_steps = 8;
     } else {
         rules.rounding = in.fraction();
-        rules.bullet_radius = in.flip();
     }
     auto belt = in.several([&] {
         return BasicRock<T>{in.point(), in.orientation(), in.asteroid(), in.point(), {in.turn(), in.turn(), in.turn()}};
@@ -272,6 +280,12 @@ void rocks(Awkward<T>& in) {
     CALL(index.update(belt));
     CALL(shoot(index, bullets, in.time(), on_hit));
     CALL(ram(index, in.several([&] { return BasicShip<T>{in.point(), in.size(), in.point()}; }), in.time(), ignore));
+    const auto hulls = in.several([&] { return BasicCollider<T>{in.shape(), in.point()}; });
+    const auto pierce = [](const auto& /*hit*/) { return Reaction::pierce; };
+    BasicShapeIndex<T> fleet;
+    CALL(fleet.update(hulls));
+    CALL(shoot(bullets, in.time(), against(index, belt, pierce), against(fleet, hulls, ignore)));
+    CALL(ram(index, hulls, in.time(), pierce));
     CALL(blast(index, in.sphere(), in.time(), on_hit));
     CALL(bullet_hit(in.path(), belt[0], rules, in.time()));
     CALL(is_spent(worn(in.asteroid(), rules.wear), rules.wear));
@@ -315,7 +329,7 @@ void distant_crowd(float pivot) {
 void distant_rock() {
     const Quat<float> eighth_turn = detail::make_quat<float>(0, 0, 0.41421356F, 1);
     const Sphere ball{{3.4e38F, 3e38F, 0}, 2e38F};
-    RockIndex index{{.exact_ships = true}};
+    RockIndex index;
     index.update(std::vector{Rock{{3e38F, 0, 0}, eighth_turn, make_asteroid(1, {3e38F, 0, 0})}});
     CALL(ram(index, std::vector{Ship{ball.center, ball.radius}}, 0, ignore));
     CALL(blast(index, ball, 0.1, ignore));
