@@ -30,12 +30,10 @@ public:
         detail::IndexData<T>& index = this->data_;
         index.holds_rocks = true;
         rocks_.reporting = detail::no_index;
-        const std::size_t invalid =
-            detail::update<3>(index, rocks, projection, [&](std::size_t i, const auto& rock) THWACK_INLINE_LAMBDA {
-                return detail::set_rock(index, rocks_, i, rock);
-            });
-        if (rocks_.sizes.size() < index.records.size()) detail::match_capacity(rocks_, index);
-        return invalid;
+        detail::make_room(rocks_, detail::expected_size(index, rocks));
+        return detail::update<3>(index, rocks, projection,
+                                 [&](std::size_t i, const auto& rock, auto quick)
+                                     THWACK_INLINE_LAMBDA { return detail::set_rock<quick>(index, rocks_, i, rock); });
     }
 
     /// This index, as the `BoxIndex` that it is.

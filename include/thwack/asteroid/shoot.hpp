@@ -98,7 +98,7 @@ bullet_hit(const S& shot, const E& rock, const BasicRockRules<T>& rules = {}, Se
         return std::nullopt;
 
     Record<T> record = record_of(hitbox_of(box, rules.rounding), detail::id_of(rock), 0);
-    static_cast<void>(set_speed(record, motion, 0));
+    record.half_extents_and_speed[3] = speed_of(motion, core_in(record).half_extents);
     const Rewind<T> rewind =
         record.half_extents_and_speed[3] > 0 ? rewind_for(motion_kind<3, T, E>(), tick) : Rewind<T>{};
     BasicHit<T> contact;

@@ -50,9 +50,10 @@ public:
     template <Range R, ElementFunction<R> P = std::identity>
     THWACK_API std::size_t update(R&& shapes, P projection = {}) {
         detail::IndexData<T>& index = this->data_;
-        return detail::update<N>(index, shapes, projection, [&](std::size_t i, const auto& shape) THWACK_INLINE_LAMBDA {
-            return detail::set_element<N>(index, i, shape, detail::solid_of<N, T>(detail::last_pose(shape)));
-        });
+        return detail::update<N>(
+            index, shapes, projection, [&](std::size_t i, const auto& shape, auto quick) THWACK_INLINE_LAMBDA {
+                return detail::set_element<N, quick>(index, i, shape, detail::solid_of<N, T>(detail::last_pose(shape)));
+            });
     }
 };
 
@@ -69,9 +70,11 @@ public:
     THWACK_API std::size_t update(R&& boxes, P projection = {}) {
         detail::IndexData<T>& index = this->data_;
         index.holds_rocks = false;
-        return detail::update<3>(index, boxes, projection, [&](std::size_t i, const auto& box) THWACK_INLINE_LAMBDA {
-            return detail::set_element<3>(index, i, box, detail::solid_from(detail::box_of<T>(detail::last_pose(box))));
-        });
+        return detail::update<3>(index, boxes, projection,
+                                 [&](std::size_t i, const auto& box, auto quick) THWACK_INLINE_LAMBDA {
+                                     return detail::set_element<3, quick>(
+                                         index, i, box, detail::solid_from(detail::box_of<T>(detail::last_pose(box))));
+                                 });
     }
 
     /// The box at `index`, or for a rounded rock the box around it; a point at the origin where `contains` is false.

@@ -5,6 +5,7 @@
 #include "thwack/asteroid/detail/read_rocks.hpp"
 #include "thwack/index/detail/update.hpp"
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
@@ -15,9 +16,9 @@ namespace thwack::detail {
 /// An `Asteroid` without its current half extents, which the index's record stands for.
 template <Scalar T>
 struct RockSize {
-    T radius = 0; ///< Zero once a hit has destroyed it.
-    T original_radius = 0;
-    Vec3<T> original_half_extents{0, 0, 0};
+    Vec3<T> original_half_extents{1, 1, 1}; ///< Always valid, as is the original radius.
+    T original_radius = 1;
+    T radius = 0;                 ///< Zero once a hit has destroyed it.
     std::uint32_t pierced_by = 0; ///< The number of the latest bullet that flew on through it.
 };
 
@@ -41,40 +42,45 @@ struct RockAccess {
 
 namespace thwack::detail::inline THWACK_ISA {
 
-/// A quick test that passes only valid sizes. It fails a flat box too.
+/// Compares bits, so that NaN differs from every number even under fast-math.
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE bool is_plainly_valid(const BasicAsteroid<T>& size) noexcept {
-    if constexpr (std::same_as<T, float>) {
-        // 0 < x <= largest, by bits: the sign of one of the differences is set for anything else.
-        const auto faults = [](float radius, const Vec3<float>& half) THWACK_INLINE_LAMBDA {
-            const auto bits = bits_of(load_row({radius, half.x, half.y, half.z}));
-            return (bits - Simd<std::int32_t, 4>::splat(1)) | (bits_of(Float4::splat(largest<T>)) - bits);
-        };
-        return (faults(size.radius, size.half_extents) | faults(size.original_radius, size.original_half_extents))
-                   .sign_bits() == 0;
-    } else {
-        return false;
-    }
+[[nodiscard]] THWACK_INLINE bool is_same_original(const RockSize<T>& kept, const BasicAsteroid<T>& size) noexcept {
+    const auto difference = [](T a, T b) { return std::bit_cast<Bits<T>>(a) ^ std::bit_cast<Bits<T>>(b); };
+    const auto &before = kept.original_half_extents, &now = size.original_half_extents;
+    return (difference(before.x, now.x) | difference(before.y, now.y) | difference(before.z, now.z) |
+            difference(kept.original_radius, size.original_radius)) == 0;
 }
 
+/// Gives each of `count` records a size.
 template <Scalar T>
-THWACK_NOINLINE void match_capacity(RockData<T>& rocks, const IndexData<T>& index) {
-    rocks.sizes.reserve(index.records.capacity());
-    rocks.sizes.resize(larger(rocks.sizes.size(), index.records.capacity()));
+THWACK_NOINLINE void make_room(RockData<T>& rocks, std::size_t count) {
+    if (count > rocks.sizes.size()) rocks.sizes.reserve(capacity_for(count));
+    rocks.sizes.resize(rocks.sizes.capacity());
 }
 
-/// Puts a rock in the index, and keeps its size. Returns whether it is valid.
-template <Scalar T, GameStruct E>
+/// `set_element` for a rock, which also keeps its size.
+template <bool Quick, Scalar T, GameStruct E>
 [[nodiscard]] THWACK_INLINE bool set_rock(IndexData<T>& index, RockData<T>& rocks, std::size_t i, const E& rock) {
-    if (i >= rocks.sizes.size()) [[unlikely]]
-        match_capacity(rocks, index);
-    const BasicAsteroid<T> size = detail::asteroid_of<T>(rock);
-    const BasicBox<T> box{detail::position_of<3, T>(rock), size.half_extents, detail::orientation_of<T>(rock)};
-    if (!is_plainly_valid(size) && !check_input(size.validity(), "update", i)) [[unlikely]]
-        return false;
-    prefetch_ahead(rocks.sizes[i]);
-    rocks.sizes[i] = {size.radius, size.original_radius, size.original_half_extents};
-    return detail::set_element<3>(index, i, rock, hitbox_of(box, rocks.rules.rounding));
+    const auto set = [&](T rounding) THWACK_INLINE_LAMBDA {
+        const BasicAsteroid<T> size = detail::asteroid_of<T>(rock);
+        if constexpr (Quick) {
+            // The original size seldom changes, and was valid when it was kept. `quick_update` checks the hitbox.
+            RockSize<T>& kept = rocks.sizes[i];
+            prefetch_ahead(kept);
+            if (!is_same_original(kept, size) || bits_of(size.radius) - 1 >= bits_of(largest<T>)) return false;
+            if (kept.radius != size.radius) kept.radius = size.radius;
+        } else {
+            if (!check_input(size.validity(), "update", i)) return false;
+            make_room(rocks, i + 1);
+            rocks.sizes[i] = {size.original_half_extents, size.original_radius, size.radius};
+        }
+        const auto& half = size.half_extents;
+        const BasicBox<T> box{
+            detail::position_of<3, T>(rock), {half.x, half.y, half.z}, detail::orientation_of<T>(rock)};
+        return detail::set_element<3, Quick>(index, i, rock, hitbox_of(box, rounding));
+    };
+    // Without rounding, the kind of solid is known as the code is compiled.
+    return Quick && !(rocks.rules.rounding > 0) ? set(0) : set(rocks.rules.rounding);
 }
 
 /// Fits a rock's hitbox to its radius, or removes the rock if it has none.
@@ -94,8 +100,8 @@ THWACK_INLINE void refit(IndexData<T>& index, const RockData<T>& rocks, std::uin
     // A hitbox grows if the original half extents were out of proportion. The broad phase must hear of that.
     if (max_component(half - before.core.half_extents) <= 0 && now.radius <= before.radius) [[likely]]
         return;
-    if (index.motion != MotionKind::none) static_cast<void>(set_speed(record, index.motions[i], i));
-    static_cast<void>(check_record(index, i));
+    if (index.motion != MotionKind::none) record.half_extents_and_speed[3] = speed_of(index.motions[i], half);
+    check_bounds(index, i);
     ++index.broad_phase.generation;
     commit(index);
 }

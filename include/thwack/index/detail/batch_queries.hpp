@@ -51,7 +51,7 @@ THWACK_NOINLINE void for_each_path(const std::array<const IndexData<T>*, Count>&
             return sum;
         };
 
-        for (std::size_t number = 0; goes_on && element != end;) {
+        for (std::size_t number = 0; element != end;) {
             std::size_t count = 0, stop = number;
             for (auto ahead = element; count < batch_size && ahead != end; ++ahead, ++stop) {
                 visit_path(*ahead, [&](const auto& /*entity*/, const BasicSweptSphere<T>& path) THWACK_INLINE_LAMBDA {
@@ -65,10 +65,12 @@ THWACK_NOINLINE void for_each_path(const std::array<const IndexData<T>*, Count>&
                     batch.search_in(*indexes[k], dt != nullptr ? rewind_for(*indexes[k], *dt) : Rewind<T>{}, chains[k]);
             }
 
+            if (indexed_sets < Count) batch.keep_all();
+
             const std::size_t version = version_now();
             for (std::size_t next = 0; number < stop && element != end; ++element, ++number) {
                 visit_path(*element, [&](const auto& entity, const BasicSweptSphere<T>& path) THWACK_INLINE_LAMBDA {
-                    if (batch.is_miss(next, number, path) && indexed_sets == Count) {
+                    if (batch.is_miss(next, number, path)) [[likely]] {
                         ++next;
                         return;
                     }
@@ -78,9 +80,9 @@ THWACK_NOINLINE void for_each_path(const std::array<const IndexData<T>*, Count>&
                         if (indexes[k] != nullptr) candidates[k] = batch.candidates(next - 1, chains[k]);
                     }
                     goes_on = resolve(number, entity, path, is_known ? candidates.data() : nullptr);
-                    if (!goes_on) stop = number;
                     if (version != version_now()) batch.forget();
                 });
+                if (!goes_on) return;
             }
         }
     }

@@ -114,6 +114,11 @@ public:
         return {links_.data(), chains.first[k], chains.max_fraction[k]};
     }
 
+    /// Makes no path a miss.
+    void keep_all() noexcept {
+        for (std::size_t k = 0; k < batch_.count; ++k) numbers_[k] |= 1U;
+    }
+
     /// Forgets all that was found.
     void forget() noexcept { numbers_.fill(~std::size_t{0}); }
 

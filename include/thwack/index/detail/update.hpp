@@ -11,7 +11,7 @@
 
 namespace thwack::detail::inline THWACK_ISA {
 
-/// Brings the broad phase up to date after `check_record` and `clear_record`.
+/// Brings the broad phase up to date after `check_bounds` and `clear_record`.
 template <Scalar T>
 THWACK_NOINLINE void commit(IndexData<T>& index) {
     commit(index.broad_phase, [&index](std::uint32_t i) THWACK_INLINE_LAMBDA { return bounds_of(index, i); });
@@ -23,89 +23,107 @@ THWACK_INLINE void clear_record(IndexData<T>& index, std::size_t i) {
     index.records[i] = {};
 }
 
-/// For a record that has just been written, and may be invalid or outside its fat bounds. Returns whether it is valid.
+/// Notes a live element as moved, if it has left its bounds in the broad phase.
 template <Scalar T>
-[[nodiscard]] THWACK_NOINLINE bool check_record(IndexData<T>& index, std::size_t i) {
-    if (!check_input(solid_at(index, i).validity(index.is_planar ? 2 : 3), "update", i)) return false;
+THWACK_NOINLINE void check_bounds(IndexData<T>& index, std::size_t i) {
     if (!still_covers(index.broad_phase, i, bounds_of(index, i))) mark_moved(index.broad_phase, i, true);
-    return true;
 }
 
-/// Writes a record, whose centre was up to `drift` away earlier in the tick. Returns true if the broad phase needs no
-/// change: the solid is valid, and either its flight is within its fat sphere, or it is still and the same as before.
+/// No point of a solid is faster than |velocity| + |spin| |half extents|. Each length is taken as the sum of its
+/// components, which needs no root.
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE bool write_record(IndexData<T>& index, std::size_t i, const Record<T>& now,
-                                              T drift) noexcept {
+[[nodiscard]] T speed_of(const Motion<T>& motion, const Vec3<T>& half_extents) noexcept {
+    const auto sum = [](const Vec3<T>& v) { return detail::dot(detail::abs(Vec3d(v)), Vec3d(1)); };
+    const double speed = sum(motion.velocity) + sum(motion.spin) * sum(half_extents);
+    return static_cast<T>(smaller(speed, largest<double>));
+}
+
+/// Updates an element that needs no change in the broad phase: it is valid, and either its flight is within its fat
+/// sphere, or it is still and the same as before. This is all that most elements cost. For any other it returns false,
+/// and leaves the record as it was.
+template <MotionKind Kind, Scalar T>
+[[nodiscard]] THWACK_INLINE bool quick_update(IndexData<T>& index, std::size_t i, const Solid<T>& solid,
+                                              const Motion<T>& motion, std::uint64_t id,
+                                              std::uint32_t layers) noexcept {
     Record<T>& record = index.records[i];
     const FatSphere<T>& fat = index.broad_phase.fat_spheres[i];
     prefetch_ahead(record);
     prefetch_ahead(fat);
-    const bool is_still = now.half_extents_and_speed[3] == 0;
-    bool is_done = false;
+    constexpr bool moves = Kind != MotionKind::none;
+    const T seconds = Kind == MotionKind::velocity ? index.cover.seconds : 1;
+    T speed = 0, linear = 0;
     if constexpr (std::same_as<T, float>) {
-        const Float4 center = load_row(now.center_and_radius), half = load_row(now.half_extents_and_speed),
-                     q = load_row(now.orientation);
-        const Float4 offset = center - load_row({fat.anchor.x, fat.anchor.y, fat.anchor.z, fat.drift_squared});
-        // `fits` refuses a centre or a size that is not a number. This finds a negative size or an invalid orientation.
-        auto faults = bits_of(half) | (bits_of(Float4::splat(largest<T>)) - bits_of(detail::abs(q)));
-        Float4 size_squared; // NOLINT(*-member-init)
-        if (now.kind == SolidKind::box) {
-            // Growing each half extent by the drift grows their length by at least as much.
-            const Float4 grown = half + Float4::splat(drift);
-            size_squared = sum_xyz(grown * grown);
-        } else {
-            const Float4 radius = Float4::splat(now.center_and_radius[3]), grown = radius + Float4::splat(drift);
-            const Float4 size = now.kind == SolidKind::sphere ? grown : detail::sqrt(sum_xyz(half * half)) + grown;
-            size_squared = size * size;
-            faults = faults | bits_of(radius);
+        // Comparing bits refuses NaN, a negative size, and all that is so large that a product could overflow.
+        const auto limit = bits_of(Float4::splat(most_filter_size));
+        const Float4 center = load_stored(solid.core.center, solid.radius), half = load_stored(solid.core.half_extents);
+        const Float4 q = load_xyz(solid.core.orientation);
+        auto faults = (limit - bits_of(detail::abs(center))) | (limit - bits_of(half)) | bits_of(half);
+        if (solid.kind != SolidKind::box) faults = faults | bits_of(Float4::splat(solid.radius));
+        if (solid.kind != SolidKind::sphere) faults = faults | (limit - bits_of(detail::abs(q)));
+        if (faults.sign_bits() != 0) return false;
+
+        Float4 drift = Float4::splat(0);
+        if (moves) {
+            const Float4 velocity = detail::abs(load_stored(motion.velocity)),
+                         spin = detail::abs(load_stored(motion.spin));
+            if (((limit - bits_of(velocity)) | (limit - bits_of(spin))).sign_bits() != 0) return false;
+            speed = linear = x_of(sum_xyz(velocity));
+            if (solid.kind != SolidKind::sphere) speed += x_of(sum_xyz(spin) * sum_xyz(half));
+            drift = sum_xyz(velocity) * Float4::splat(seconds);
         }
-        const auto is_unchanged = [&]() THWACK_INLINE_LAMBDA {
-            const auto same = [](Float4 a, const std::array<T, 4>& b) { return identical(a, load_row(b)); };
-            return (same(center, record.center_and_radius) & same(half, record.half_extents_and_speed) &
-                    same(q, record.orientation))
-                       .bits() == 0xf;
-        };
-        is_done = (fits(fat, x_of(sum_xyz(offset * offset)), x_of(size_squared)) || (is_still && is_unchanged())) &&
-                  faults.sign_bits() == 0;
+
+        // Growing each half extent of a box by the drift grows their length by at least as much.
+        const Float4 offset = center - load_stored(fat.anchor), grown = moves ? half + drift : half;
+        T size_squared = square(solid.radius + x_of(drift));
+        if (solid.kind == SolidKind::box) {
+            size_squared = x_of(sum_xyz(grown * grown));
+        } else if (solid.kind != SolidKind::sphere) {
+            size_squared = square(x_of(detail::sqrt(sum_xyz(half * half))) + solid.radius + x_of(drift));
+        }
+        if (!fits(fat, x_of(sum_xyz(offset * offset)), size_squared)) {
+            const auto same = [](Float4 a, const std::array<T, 4>& b) { return identical(a, Float4::load(b.data())); };
+            const auto unchanged = same(center, record.center_and_radius) & same(half, record.half_extents_and_speed) &
+                                   same(q, record.orientation);
+            if (speed != 0 || unchanged.bits() != 0xf) return false;
+        }
         center.store(record.center_and_radius.data());
         half.store(record.half_extents_and_speed.data());
         q.store(record.orientation.data());
-        record.id = now.id;
-        record.layers = now.layers;
-        record.kind = now.kind;
     } else {
-        const Solid<T> solid = solid_in(now);
-        const auto size = [&] { return detail::length(solid.core.half_extents) + solid.radius + drift; };
-        is_done = solid.validity().valid &&
-                  (fits(fat, length_squared(solid.core.center - fat.anchor), square(size())) ||
-                   (is_still && record.half_extents_and_speed[3] == 0 && solid == solid_in(record)));
-        record = now;
+        if (!(solid.validity() & motion.validity()).valid) return false;
+        if (moves) {
+            speed = speed_of(motion, solid.core.half_extents);
+            linear = speed_of<T>({motion.velocity}, Vec3<T>(0));
+        }
+        const T size = detail::length(solid.core.half_extents) + solid.radius + linear * seconds;
+        if (!fits(fat, length_squared(solid.core.center - fat.anchor), square(size)) &&
+            (speed + record.half_extents_and_speed[3] != 0 || solid != solid_in(record)))
+            return false;
+        record = record_of(solid, id, layers);
     }
-    return is_done;
+    record.id = id;
+    record.layers = layers;
+    record.kind = solid.kind;
+    if (moves) {
+        record.half_extents_and_speed[3] = speed;
+        index.cover.top_speed = larger(index.cover.top_speed, linear);
+    }
+    return true;
 }
 
-/// Sets a record's speed to |velocity| + |spin| |half extents|, with each length taken as the sum of its components.
-/// Returns that sum for the velocity, or a negative number if the motion is invalid.
+/// Writes any record and its motion, and tells the broad phase if it must. Returns whether they are valid.
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE T set_speed(Record<T>& record, const Motion<T>& motion, std::size_t i) noexcept {
-    auto& [x, y, z, speed] = record.half_extents_and_speed;
-    if constexpr (std::same_as<T, float>) {
-        // Comparing bits refuses NaN, and all that is so large that a product could overflow.
-        const Float4 velocity = detail::abs(load_xyz(motion.velocity)), spin = detail::abs(load_xyz(motion.spin));
-        const Float4 half = detail::abs(load_row({x, y, z, 0}));
-        const auto limit = bits_of(Float4::splat(most_filter_size));
-        if (((limit - bits_of(velocity)) | (limit - bits_of(spin)) | (limit - bits_of(half))).sign_bits() == 0)
-            [[likely]] {
-            const T linear = x_of(sum_xyz(velocity));
-            speed = linear + x_of(sum_xyz(spin) * sum_xyz(half));
-            return linear;
-        }
+[[nodiscard]] THWACK_NOINLINE bool set_record(IndexData<T>& index, std::size_t i, const Record<T>& record,
+                                              const Motion<T>& motion) {
+    if (!check_input(solid_in(record).validity(index.is_planar ? 2 : 3) & motion.validity(), "update", i)) return false;
+    index.records[i] = record;
+    if (index.motion == MotionKind::velocity || index.motion == MotionKind::previous_position) {
+        index.motions[i] = motion;
+        index.records[i].half_extents_and_speed[3] = speed_of(motion, core_in(record).half_extents);
+        index.cover.top_speed = larger(index.cover.top_speed, speed_of<T>({motion.velocity}, Vec3<T>(0)));
     }
-    if (!check_input(motion.validity(), "update", i)) return -1;
-    const auto sum = [](const Vec3<T>& v) { return detail::dot(detail::abs(Vec3d(v)), Vec3d(1)); };
-    const double turning = is_number(Vec3<T>(x, y, z)) ? sum(motion.spin) * sum({x, y, z}) : 0;
-    speed = static_cast<T>(smaller(sum(motion.velocity) + turning, largest<double>));
-    return static_cast<T>(smaller(sum(motion.velocity), largest<double>));
+    check_bounds(index, i);
+    return true;
 }
 
 /// Keeps where a `Swept` solid starts, and sets the speed of its record. Returns whether both poses are valid.
@@ -128,31 +146,34 @@ template <Scalar T>
     return true;
 }
 
-/// Puts a struct's solid in a record, with the struct's id, layers and motion. Returns whether they are valid.
-template <int N, Scalar T, GameStruct E>
+/// Puts a struct's solid in a record, with the struct's id, layers and motion. Returns whether they are valid. If
+/// `Quick`, it tries only `quick_update`, and returns whether that did.
+template <int N, bool Quick, Scalar T, GameStruct E>
 [[nodiscard]] THWACK_INLINE bool set_element(IndexData<T>& index, std::size_t i, const E& entity,
                                              const Solid<T>& solid) {
     constexpr MotionKind kind = motion_kind<N, T, E>();
-    Record<T> record =
-        record_of(solid, detail::id_of(detail::members_of(entity)), detail::layers_of(detail::members_of(entity)));
-    T drift = 0;
-    if constexpr (kind == MotionKind::poses) {
-        if (index.follows_motion && !set_start(index, i, detail::swept_of<N, T>(entity).from, record)) return false;
-        drift = record.half_extents_and_speed[3];
-    } else if constexpr (kind != MotionKind::none) {
-        if (index.follows_motion) {
-            const Motion<T> motion = detail::motion_of<N, T>(entity, solid.core.center);
-            const T speed = set_speed(record, motion, i);
-            if (speed < 0) return false;
-            Motion<T>& kept = index.motions[i];
-            prefetch_ahead(kept);
-            kept.velocity = {motion.velocity.x, motion.velocity.y, motion.velocity.z};
-            kept.spin = {motion.spin.x, motion.spin.y, motion.spin.z};
-            index.cover.top_speed = larger(index.cover.top_speed, speed);
-            drift = speed * (kind == MotionKind::velocity ? index.cover.seconds : 1);
-        }
+    const std::uint64_t id = detail::id_of(detail::members_of(entity));
+    const std::uint32_t layers = detail::layers_of(detail::members_of(entity));
+    Motion<T> motion;
+    if constexpr (kind == MotionKind::velocity || kind == MotionKind::previous_position) {
+        if (Quick || index.follows_motion) motion = detail::motion_of<N, T>(entity, solid.core.center);
     }
-    return write_record(index, i, record, drift) || check_record(index, i);
+    if constexpr (Quick && kind == MotionKind::poses) {
+        return false;
+    } else if constexpr (Quick) {
+        if (kind == MotionKind::none || !index.follows_motion)
+            return quick_update<MotionKind::none>(index, i, solid, {}, id, layers);
+        prefetch_ahead(index.motions[i]);
+        const auto& [velocity, spin] = motion;
+        index.motions[i] = {{velocity.x, velocity.y, velocity.z}, {spin.x, spin.y, spin.z}};
+        return quick_update<kind>(index, i, solid, motion, id, layers);
+    } else {
+        Record<T> record = record_of(solid, id, layers);
+        if constexpr (kind == MotionKind::poses) {
+            if (index.follows_motion && !set_start(index, i, detail::swept_of<N, T>(entity).from, record)) return false;
+        }
+        return set_record(index, i, record, motion);
+    }
 }
 
 /// Sets the time that the bounds cover to half as much again as a tick, unless it is near enough already.
@@ -171,8 +192,7 @@ void cover_motion(IndexData<T>& index, T dt) {
     if (widening <= index.broad_phase.cell * (cell_margin / 4) || index.cover.seconds > 1) return;
     fit_cover(index.cover);
     for (std::size_t i = 0; i < index.records.size(); ++i) {
-        if (is_live(index, i) && index.records[i].half_extents_and_speed[3] > 0)
-            static_cast<void>(check_record(index, i));
+        if (is_live(index, i) && index.records[i].half_extents_and_speed[3] > 0) check_bounds(index, i);
     }
     ++index.broad_phase.generation;
     commit(index);
@@ -182,11 +202,25 @@ void cover_motion(IndexData<T>& index, T dt) {
 template <Scalar T>
 void cover_motion(const IndexData<T>& /*index*/, T /*dt*/) noexcept {}
 
-/// Sets the number of elements. Capacity grows by a sixteenth, since doubling would waste too much memory.
+/// Capacity grows by a sixteenth, since doubling would waste too much memory.
+[[nodiscard]] constexpr std::size_t capacity_for(std::size_t count) noexcept {
+    return count + count / 16 + 4;
+}
+
+/// How many records an update begins with. It adds more as it goes, if the range does not know its size.
+template <Scalar T, Range R>
+[[nodiscard]] std::size_t expected_size(const IndexData<T>& index, [[maybe_unused]] R& range) {
+    if constexpr (SizedRange<R>)
+        return larger(index.records.size(), smaller(static_cast<std::size_t>(range.size()), max_proxies));
+    else
+        return index.records.size();
+}
+
+/// Sets the number of elements.
 template <Scalar T>
 THWACK_NOINLINE void resize(IndexData<T>& index, std::size_t count) {
     BroadPhase<T>& phase = index.broad_phase;
-    const std::size_t capacity = count > phase.proxies.capacity() ? count + count / 16 + 4 : phase.proxies.capacity();
+    const std::size_t capacity = count > phase.proxies.capacity() ? capacity_for(count) : phase.proxies.capacity();
     const auto fit = [&](auto& list) {
         list.reserve(capacity);
         list.resize(count);
@@ -214,8 +248,9 @@ struct EmptyOnFailure {
     }
 };
 
-/// One update. `set_entity(i, entity)` is called for each living entity. It fills that record if the entity is valid,
-/// and returns whether it was. Every other record is cleared. Returns the number of invalid entities.
+/// One update. `set_entity(i, entity, quick)` is called for each living entity, as `set_element` is: first with
+/// `std::true_type`, and if that fails with `std::false_type`. Every record that it does not fill is cleared. Returns
+/// the number of invalid entities.
 template <int N, Scalar T, Range R, ElementFunction<R> P, std::destructible SetEntity>
 THWACK_INLINE std::size_t update(IndexData<T>& index, R& range, P& projection, SetEntity set_entity) {
     EmptyOnFailure<T> guard{&index};
@@ -224,24 +259,33 @@ THWACK_INLINE std::size_t update(IndexData<T>& index, R& range, P& projection, S
     index.cover.top_speed = 0;
     fit_cover(index.cover);
     ++index.broad_phase.generation;
-    std::size_t size = index.records.size();
-    if constexpr (SizedRange<R>) size = larger(size, smaller(static_cast<std::size_t>(range.size()), max_proxies));
+    const std::size_t size = detail::expected_size(index, range);
     resize(index, size);
 
+    // The rare case reads its element again, so that the usual one need keep nothing for it.
     std::size_t invalid = 0, count = 0;
+    const auto set_slowly = [&index, &projection, &invalid, set_entity](auto& element,
+                                                                        std::size_t i) THWACK_NOINLINE_LAMBDA {
+        if (i >= index.records.size() && i < max_proxies) resize(index, i + 1);
+        bool is_set = false;
+        detail::visit_entity(element, projection, [&](const auto& entity) {
+            if (!detail::is_alive(detail::members_of(entity))) return;
+            is_set = check_input(rule<"index", " is past the limit of 16,777,216">(i < max_proxies), "update", i) &&
+                     set_entity(i, entity, std::false_type{});
+            if (!is_set) ++invalid;
+        });
+        if (!is_set && i < max_proxies) clear_record(index, i);
+    };
     for (auto&& element : range) {
         prefetch_ahead(element);
         const std::size_t i = count++;
-        if (i >= size && i < max_proxies) [[unlikely]]
-            resize(index, size = i + 1);
         bool is_set = false;
-        detail::visit_entity(element, projection, [&](const auto& entity) THWACK_INLINE_LAMBDA {
-            if (!detail::is_alive(detail::members_of(entity))) return;
-            is_set = check_input(rule<"index", " is past the limit of 16,777,216">(i < size), "update", i) &&
-                     set_entity(i, entity);
-            if (!is_set) ++invalid;
-        });
-        if (!is_set && i < size) clear_record(index, i);
+        if (i < size) [[likely]] {
+            detail::visit_entity(element, projection, [&](const auto& entity) THWACK_INLINE_LAMBDA {
+                is_set = detail::is_alive(detail::members_of(entity)) && set_entity(i, entity, std::true_type{});
+            });
+        }
+        if (!is_set) set_slowly(element, i);
     }
     for (std::size_t i = count; i < size; ++i) clear_record(index, i);
 
