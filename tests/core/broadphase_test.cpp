@@ -45,6 +45,9 @@ public:
         for (Bounds& ball : balls) {
             if (dice_.one_in(10)) ball.center = Vec3d(point());
         }
+        if (!balls.empty())
+            std::rotate(balls.begin(), balls.begin() + static_cast<std::ptrdiff_t>(dice_.below(balls.size())),
+                        balls.end());
     }
 
     Path<T> path() {
@@ -71,12 +74,12 @@ public:
             for (std::uint32_t i = 0; i < balls.size(); ++i) add_disc(phase.plane, i, balls[i], phase.origin);
             commit_plane(phase, bounds_of);
         } else {
-            phase.proxies.resize(balls.size());
-            phase.fat_spheres.resize(balls.size());
+            reserve_proxies<3>(phase, balls.size());
             for (std::uint32_t i = 0; i < balls.size(); ++i) {
-                if (!still_covers(phase, i, balls[i])) mark_moved(phase, i, true);
+                if (!still_covers(phase, expected_proxy(phase, i), balls[i]) && !find_shifted(phase, i, balls[i]))
+                    mark_moved(phase, i, true);
             }
-            commit(phase, bounds_of);
+            commit_space(phase, balls.size(), bounds_of);
         }
     }
 
@@ -109,11 +112,7 @@ std::vector<int> offers(const BroadPhase<T>& phase, std::size_t count, const Pat
         ++times.at(proxy);
         limits.max_fraction = fraction;
     };
-    if constexpr (N == 2) {
-        search_plane(phase, path.from, path.to, path.radius, LeafOrder, visit);
-    } else {
-        search<LeafOrder>(phase, path.from, path.to, path.radius, visit);
-    }
+    search<N>(phase, path.from, path.to, path.radius, LeafOrder, visit);
     return times;
 }
 
@@ -137,7 +136,7 @@ void check_searches(std::uint64_t seed, std::size_t& touched) {
                 batch_path(measured(paths[i].from), measured(paths[i].to), static_cast<float>(paths[i].radius));
         }
         std::vector<std::vector<bool>> paired(paths.size(), std::vector<bool>(count));
-        search<N>(phase, batch, false, [&](PairList& list, bool /*searching*/) {
+        search_batch<N>(phase, batch, false, [&](PairList& list, bool /*searching*/) {
             for (std::size_t i = 0; i < list.count; ++i)
                 paired.at(path_in(list.pairs[i])).at(id_in(list.pairs[i])) = true;
             list.count = 0;
@@ -188,7 +187,6 @@ TEMPLATE_TEST_CASE("the plane's grid finds each two of its discs that touch, onc
                 const std::uint32_t a = own[path_in(list.pairs[i])], b = id_in(list.pairs[i]);
                 ++times.at(smaller(a, b) * count + larger(a, b));
             }
-            return true;
         });
         std::size_t wrong = 0;
         for (std::size_t i = 0; i < phase.plane.count; ++i) {

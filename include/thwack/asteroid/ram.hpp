@@ -39,15 +39,10 @@ std::size_t ram_rocks(const IndexData<T>& index, const BasicRockRules<T>& rules,
     const bool is_grown = !rules.exact_ships && rules.rounding == 0 && !cast.is_bound;
     if (is_grown) {
         // The corner of a grown box is sqrt(3) radii from the rock.
-        cast = {test_grown_box<T>,
-                {cast.path.from, cast.path.to, saturated_sum(radius, radius * T{0.75})},
-                &index,
-                cast.rewind,
-                filter,
-                {},
-                &radius,
-                0,
-                true};
+        cast.test = test_grown_box<T>;
+        cast.path.radius = saturated_sum(radius, radius * T{0.75});
+        cast.context = &radius;
+        cast.is_bound = true;
     }
     return fly_through<ReturnsReaction<OnHit, BasicRamHit<T>>>(
         std::array{cast}, [&](std::uint32_t /*set*/, std::uint32_t i, const BasicHit<T>& contact) {

@@ -64,7 +64,7 @@ THWACK_API std::size_t blast(BasicRockIndex<T>& index, const S& sphere, Damage d
     constexpr T rounding = 8 * epsilon<T>;
     const T reach = saturated_sum(ball.radius, max_component(detail::abs(ball.center)) * rounding);
     Tally hits;
-    for_each_near(boxes, {ball.center, ball.center, reach}, [&](std::uint32_t i) {
+    for_each_near<3>(boxes, {ball.center, ball.center, reach}, [&](std::uint32_t i) {
         const Solid<T> rock = solid_at(boxes, i);
         if (distance_to(rock, ball.center) - max_component(rock.core.half_extents) * rounding > reach ||
             !sees(boxes, i, filter) || rocks.sizes[i].radius == 0)

@@ -354,10 +354,15 @@ inline void drop_paths_beyond(float range, Batch& batch) noexcept {
     return x_of(max_xyz(longest));
 }
 
-/// Gives `sink` every (proxy, path) pair that may touch within the path's `max_fraction`, unless the path is given up.
-/// `any_hit` says that a path's first hit ends its search.
-template <int N = 3, Scalar T>
-void search(const BroadPhase<T>& phase, Batch& batch, bool any_hit, PairSink sink) {
+/// Gives the sink every (index, path) pair that may touch within the path's `max_fraction`, unless the path is given
+/// up. `any_hit` says that a path's first hit ends its search.
+template <int N, Scalar T>
+void search_batch(const BroadPhase<T>& phase, Batch& batch, bool any_hit, PairSink index_sink) {
+    const auto sink = [&](PairList& list, bool searching) {
+        for (std::size_t i = 0; phase.is_renumbered && i < list.count; ++i)
+            list.pairs[i] = batch_pair(phase.index_of[id_in(list.pairs[i])], path_in(list.pairs[i]));
+        index_sink(list, searching);
+    };
     const auto range = static_cast<float>(
         phase.grid.sphere_count > 0 ? smaller(phase.cell * max_batch_coordinate, max_coordinate) : max_coordinate);
     batch.max_fraction.fill(1);

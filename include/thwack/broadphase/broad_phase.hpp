@@ -1,4 +1,5 @@
-// The broad phase's data. It knows no shapes: each proxy is a number and the bounds that its owner gives for it.
+// The broad phase's data. It knows no shapes: each element of an index has a proxy, which is a number and
+// the bounds that the index gives for it.
 //
 // In space, compact proxies go in a hash grid of fat bounding spheres. Long, flat or huge ones go in a BVH, and where
 // those are common, as in a level with floors and walls, so does everything else. Fat bounds are larger than their
@@ -70,6 +71,8 @@ struct Arena : SearchStructures {
     }
 };
 
+inline constexpr std::uint32_t no_index = ~0U;
+
 /// Covers any shape whose centre is within the drift of the anchor, and whose bounding radius is at most the size.
 /// All zeros covers nothing.
 template <Scalar T>
@@ -93,7 +96,14 @@ template <Scalar T>
 struct BroadPhase : Arena {
     std::vector<Proxy> proxies;
     std::vector<FatSphere<T>> fat_spheres;
-    std::vector<std::uint32_t> moved; ///< The proxies that the next `commit` must insert, move or remove.
+    std::vector<std::uint32_t> moved; ///< For the next `commit`: twice each index, plus one if it is live.
+
+    // When a list shifts, each element keeps its proxy. Until one does, an element's proxy is its index.
+    std::vector<std::uint32_t> proxy_at, index_of; ///< Each is the other's inverse.
+    std::vector<std::uint32_t> came_from; ///< The old index of each element at which the shift changed, or `no_index`.
+    std::size_t shift = 0;                ///< The latest element's old index, less its new one, modulo 2^64.
+    bool has_shifted = false;             ///< Since the latest commit.
+    bool is_renumbered = false;           ///< Ever.
     std::size_t live_count = 0;
     PlaneGrid plane; ///< In the plane, this takes the place of the members above, and of the hash grid.
 
@@ -123,9 +133,37 @@ template <std::default_initializable E>
     return objects;
 }
 
+/// Makes room for the elements up to `count`.
+template <int N, Scalar T>
+void reserve_proxies(BroadPhase<T>& phase, std::size_t count) {
+    if constexpr (N == 2) {
+        reserve_discs(phase.plane, count);
+    } else {
+        count = smaller(count + 1, max_proxies); // The last is never live, so an element that expects it must move.
+        const std::size_t before = phase.proxies.size();
+        phase.moved.reserve(count);
+        if (count <= before) return;
+        const auto grow = [count](auto& list) {
+            list.reserve(count); // Alone, `resize` would double it.
+            list.resize(count);
+        };
+        grow(phase.proxies), grow(phase.fat_spheres), grow(phase.proxy_at), grow(phase.index_of), grow(phase.came_from);
+        for (std::size_t i = before; i < count; ++i) {
+            phase.proxy_at[i] = phase.index_of[i] = static_cast<std::uint32_t>(i);
+            phase.came_from[i] = no_index;
+        }
+    }
+}
+
+/// The proxy that an element will have after the next commit, if it has shifted as far as the one before it.
 template <Scalar T>
-[[nodiscard]] bool is_live(const BroadPhase<T>& phase, std::size_t proxy) noexcept {
-    return proxy < phase.proxies.size() && phase.proxies[proxy].live;
+[[nodiscard]] THWACK_INLINE std::uint32_t expected_proxy(const BroadPhase<T>& phase, std::size_t index) noexcept {
+    return phase.proxy_at[smaller(index + phase.shift, phase.proxy_at.size() - 1)];
+}
+
+template <Scalar T>
+[[nodiscard]] THWACK_INLINE std::uint32_t index_of(const BroadPhase<T>& phase, std::uint32_t proxy) noexcept {
+    return phase.is_renumbered ? phase.index_of[proxy] : proxy;
 }
 
 /// Whether a fat sphere covers a shape and is at most twice its size. This is all that most proxies cost in an update.
@@ -141,7 +179,8 @@ template <Scalar T>
 
 /// Whether a proxy can stay as it is, now that its shape has these bounds.
 template <Scalar T>
-[[nodiscard]] bool still_covers(const BroadPhase<T>& phase, std::size_t proxy, const Bounds& bounds) noexcept {
+[[nodiscard]] THWACK_NOINLINE bool still_covers(const BroadPhase<T>& phase, std::size_t proxy,
+                                                const Bounds& bounds) noexcept {
     if (const FatSphere<T>& fat = phase.fat_spheres[proxy]; fat.drift_squared > 0) {
         const FatSphere<double> wide{Vec3d(fat.anchor), static_cast<double>(fat.drift_squared),
                                      static_cast<double>(fat.size_squared)};
@@ -155,15 +194,10 @@ template <Scalar T>
            excess <= bounds.radius + phase.cell;
 }
 
-/// Notes that a proxy has appeared, left its fat bounds, or gone. Call it once for a proxy between commits.
+/// Notes that an element has appeared, left its proxy's bounds, or gone. Between commits, the indices must ascend.
 template <Scalar T>
-THWACK_NOINLINE void mark_moved(BroadPhase<T>& phase, std::size_t proxy, bool live) {
-    Proxy& entry = phase.proxies[proxy];
-    phase.moved.push_back(static_cast<std::uint32_t>(proxy));
-    phase.live_count = phase.live_count - (entry.live ? 1 : 0) + (live ? 1 : 0);
-    entry.has_moved = entry.live && live;
-    entry.live = live;
-    if (!live) phase.fat_spheres[proxy] = {};
+THWACK_NOINLINE void mark_moved(BroadPhase<T>& phase, std::size_t index, bool live) {
+    phase.moved.push_back(static_cast<std::uint32_t>(2 * index) + (live ? 1 : 0));
 }
 
 /// How much room to leave around a shape. More room means fewer moves but more candidates, so only fast shapes get

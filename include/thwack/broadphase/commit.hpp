@@ -71,7 +71,7 @@ struct ArenaPlan {
     std::size_t proxies;
     std::size_t outliers = proxies / 24 + 4; ///< The most proxies in the tree while the grid holds the rest.
     std::size_t regions = proxies / 12 + 32;
-    std::size_t buckets = proxies * 35 / 8 + 64;
+    std::size_t buckets = proxies * 67 / 16 + 64;
 
     /// Enough for a tree of every proxy, too, which takes at most 4 lines for a node and half a line for its leaf.
     [[nodiscard]] std::size_t lines() const noexcept {
@@ -223,13 +223,13 @@ THWACK_NOINLINE void rebuild(BroadPhase<T>& phase, BoundsSource bounds_of) {
         if (phase.proxies[proxy].live) live.push_back(proxy);
     }
     static_cast<SearchStructures&>(phase) = {};
-    reserve_lines(phase, ArenaPlan{phase.proxies.capacity()}.lines());
+    reserve_lines(phase, ArenaPlan{phase.proxies.size()}.lines());
     phase.live_count = phase.live_when_built = live.size();
     phase.tree_insertions = 0;
     if (live.empty()) return;
 
     // An index that was once much larger keeps its memory, but need not clear all of it.
-    const ArenaPlan plan{smaller(phase.proxies.capacity(), 2 * live.size())};
+    const ArenaPlan plan{smaller(phase.proxies.size(), 2 * live.size())};
     const auto try_grid = [&] {
         phase.grid = {};
         phase.cells_per_unit = 1 / phase.cell;
@@ -312,10 +312,56 @@ template <Scalar T>
            phase.tree_insertions <= 2 * count + 16;
 }
 
-/// Applies all that `mark_moved` has noted. It allocates only if there is room for more proxies than ever before.
+/// Gives each element the proxy that it was expected to have. Where two expected the same one, and past the first
+/// `count`, an element is given one that is left over, which must then move.
 template <Scalar T>
-void commit(BroadPhase<T>& phase, BoundsSource bounds_of) {
-    const bool outgrown = phase.lines.size() < ArenaPlan{phase.proxies.capacity()}.lines();
+THWACK_NOINLINE void renumber(BroadPhase<T>& phase, std::size_t count) {
+    constexpr std::uint32_t wants_live = no_index - 1;
+    const auto size = static_cast<std::uint32_t>(phase.proxies.size());
+    std::uint32_t *const given = phase.came_from.data(), *const index_of = phase.index_of.data();
+    std::uint32_t* const proxy_at = phase.proxy_at.data();
+    for (std::size_t proxy = 0; proxy < size; ++proxy) index_of[proxy] = no_index;
+    for (std::uint32_t i = 0, old = 0; i < count; ++i, ++old) {
+        if (given[i] != no_index) [[unlikely]]
+            old = given[i];
+        const std::uint32_t proxy = given[i] = proxy_at[smaller(old, size - 1)];
+        if (index_of[proxy] == no_index) [[likely]] {
+            index_of[proxy] = i;
+        } else {
+            given[i] = phase.proxies[proxy].live ? wants_live : no_index;
+        }
+    }
+    const std::size_t marks = phase.moved.size();
+    for (std::uint32_t i = 0, spare = 0, mark = 0; i < size; ++i) {
+        proxy_at[i] = std::exchange(given[i], no_index);
+        if (proxy_at[i] < wants_live) continue;
+        while (index_of[spare] != no_index) ++spare;
+        while (mark < marks && phase.moved[mark] / 2 < i) ++mark;
+        const bool live = proxy_at[i] == wants_live, is_marked = mark < marks && phase.moved[mark] / 2 == i;
+        if (!is_marked && (live || phase.proxies[spare].live)) mark_moved(phase, i, live);
+        index_of[proxy_at[i] = spare] = i;
+    }
+    phase.shift = 0;
+    phase.has_shifted = false;
+    phase.is_renumbered = true;
+}
+
+/// Applies all that has been noted of the first `count` elements. It allocates only if there is room for more proxies
+/// than ever before.
+template <Scalar T>
+void commit_space(BroadPhase<T>& phase, std::size_t count, BoundsSource bounds_at_index) {
+    if (phase.has_shifted) renumber(phase, count);
+    for (std::uint32_t& mark : phase.moved) { // From here on, the list is of proxies.
+        const bool live = mark % 2 == 1;
+        mark = phase.proxy_at[mark / 2];
+        Proxy& entry = phase.proxies[mark];
+        phase.live_count = phase.live_count - (entry.live ? 1 : 0) + (live ? 1 : 0);
+        entry.has_moved = entry.live && live;
+        entry.live = live;
+        if (!live) phase.fat_spheres[mark] = {};
+    }
+    const auto bounds_of = [&](std::uint32_t proxy) { return bounds_at_index(index_of(phase, proxy)); };
+    const bool outgrown = phase.lines.size() < ArenaPlan{phase.proxies.size()}.lines();
     if (outgrown || (!phase.moved.empty() && !move_proxies(phase, bounds_of))) rebuild(phase, bounds_of);
     phase.moved.clear();
 }

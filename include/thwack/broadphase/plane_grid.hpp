@@ -57,7 +57,7 @@ namespace thwack::detail::inline THWACK_ISA {
 THWACK_NOINLINE inline void reserve_discs(PlaneGrid& grid, std::size_t count) {
     const std::size_t room = count + 8;
     if (room <= grid.discs.size()) return;
-    for (auto* column : {&grid.x, &grid.y, &grid.radius}) *column = std::vector<float>(room);
+    for (auto* column : {&grid.x, &grid.y, &grid.radius}) column->resize(room);
     for (auto* list : {&grid.proxies, &grid.keys, &grid.leaves}) list->resize(room);
     grid.starts.resize(key_count(room) + 2);
     grid.discs.resize(room);

@@ -263,14 +263,14 @@ THWACK_NOINLINE inline void search_plane(const PlaneGrid& grid, Batch& batch, Pa
     runs.read(grid, test, pairs, [&] { return sink(pairs, false), true; });
 }
 
-/// Finds each pair of the grid's discs that touch, once, by pairing each disc with those later in its row and those in
-/// the row above. It calls `sink(pairs, own)`, where `own[path_in(pair)]` is the other proxy of a pair.
-THWACK_NOINLINE inline void search_neighbours(const PlaneGrid& grid,
-                                              FunctionRef<bool(const PairList&, const std::uint32_t*)> sink) {
+/// Takes pairs of proxies. `own[path_in(pair)]` is the other proxy of each.
+using NeighbourSink = FunctionRef<void(const PairList& pairs, const std::uint32_t* own)>;
+
+/// Pairs each disc of the grid with those that it touches later in its row, and in the row above.
+THWACK_NOINLINE inline void search_neighbours(const PlaneGrid& grid, NeighbourSink sink) {
     using Floats = Simd<float>;
     PairList pairs; // NOLINT(*-member-init)
-    bool more = true;
-    for (std::uint32_t first = 0; first < grid.count && more; first += batch_size) {
+    for (std::uint32_t first = 0; first < grid.count; first += batch_size) {
         const std::uint32_t count = smaller(grid.count - first, batch_size);
         const float *const x = &grid.x[first], *const y = &grid.y[first], *const radius = &grid.radius[first];
         std::array<std::uint32_t, batch_size> own, left, right; // NOLINT(*-member-init): keys
@@ -294,12 +294,46 @@ THWACK_NOINLINE inline void search_neighbours(const PlaneGrid& grid,
                                   return dx * dx + dy * dy <= reach * reach;
                               };
         const auto flush = [&] {
-            more = more && sink(pairs, &grid.proxies[first]);
+            sink(pairs, &grid.proxies[first]);
             pairs.count = 0;
-            return more;
+            return true;
         };
         runs.read(grid, test, pairs, flush);
         flush();
+    }
+}
+
+/// The path of a sphere, which holds a shape.
+struct SweptBall {
+    Vec3d from, to;
+    double radius;
+};
+
+/// The outliers are in ascending order.
+[[nodiscard]] inline bool is_outlier(const PlaneGrid& grid, std::uint32_t proxy) noexcept {
+    const std::uint32_t* first = &grid.proxies[grid.count];
+    for (std::size_t count = grid.disc_count - grid.count; count > 1; count -= count / 2)
+        first += first[count / 2] <= proxy ? count / 2 : 0;
+    return *first == proxy;
+}
+
+/// Finds each two proxies that may touch, once. `path_of` bounds an outlier.
+template <Scalar T>
+void search_pairs(const BroadPhase<T>& phase, FunctionRef<SweptBall(std::uint32_t)> path_of, NeighbourSink sink) {
+    const PlaneGrid& grid = phase.plane;
+    search_neighbours(grid, sink);
+    PairList pairs; // NOLINT(*-member-init)
+    for (std::size_t place = grid.count; place < grid.disc_count; ++place) {
+        const std::uint32_t own = grid.proxies[place];
+        const auto [from, to, radius] = path_of(own);
+        search_plane(phase, Vec3<T>(from), Vec3<T>(to), static_cast<T>(radius), Order::any,
+                     [&](std::uint32_t other, SearchLimits&) {
+                         // Two outliers find each other, so only the later one reports them.
+                         if (other >= own && is_outlier(grid, other)) return;
+                         pairs.pairs[pairs.count++] = batch_pair(other, 0);
+                         if (pairs.count == pairs.pairs.size()) sink(pairs, &own), pairs.count = 0;
+                     });
+        sink(pairs, &own), pairs.count = 0;
     }
 }
 

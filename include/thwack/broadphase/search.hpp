@@ -93,7 +93,7 @@ public:
     }
 
     THWACK_INLINE bool offer(std::uint32_t proxy) {
-        visit_(proxy, limits_);
+        visit_(index_of(phase_, proxy), limits_);
         return limits_.max_fraction >= 0;
     }
 
@@ -210,7 +210,8 @@ private:
     std::array<std::uint32_t, 8> recent_{~0U, ~0U, ~0U, ~0U, ~0U, ~0U, ~0U, ~0U};
 };
 
-/// Offers every proxy that a sphere may touch as it moves along a valid path. A ball is a path of no length.
+/// Offers the index of every proxy that a sphere may touch as it moves along a valid path. A ball is a path of no
+/// length.
 template <Order LeafOrder, Scalar T, ProxyVisitor Visit>
 THWACK_INLINE void search_inline(const BroadPhase<T>& phase, const Vec3<T>& from, const Vec3<T>& to, T radius,
                                  Visit visit, Order order = LeafOrder) {
@@ -230,18 +231,43 @@ THWACK_INLINE void search_inline(const BroadPhase<T>& phase, const Vec3<T>& from
     }
 }
 
-template <Scalar T>
-THWACK_NOINLINE void search_shared(const BroadPhase<T>& phase, const Vec3<T>& from, const Vec3<T>& to, T radius,
-                                   Order order, VisitorRef visit) {
-    search_inline<Order::any>(phase, from, to, radius, visit, order);
+/// `search_inline` in either dimension, through one copy of its code. That is too much to compile again for each of a
+/// game's callbacks, and an indirect call costs little beside the test of a candidate.
+template <int N, Scalar T>
+THWACK_NOINLINE void search(const BroadPhase<T>& phase, const Vec3<T>& from, const Vec3<T>& to, T radius, Order order,
+                            VisitorRef visit) {
+    if constexpr (N == 2) {
+        search_plane(phase, from, to, radius, order, visit);
+    } else {
+        search_inline<Order::any>(phase, from, to, radius, visit, order);
+    }
 }
 
-/// `search_inline`, through one copy of its code. That is 20 KB, too much to compile again for each of a game's
-/// callbacks, and an indirect call costs little beside the test of a candidate.
-template <Order LeafOrder, Scalar T, ProxyVisitor Visit>
-THWACK_INLINE void search(const BroadPhase<T>& phase, const Vec3<T>& from, const Vec3<T>& to, T radius,
-                          const Visit& visit) {
-    search_shared(phase, from, to, radius, LeafOrder, visit);
+/// `search<2>` or `search<3>`, for code that serves both and should compile only the one that a game uses.
+template <Scalar T>
+using Searcher = void (*)(const BroadPhase<T>&, const Vec3<T>&, const Vec3<T>&, T, Order, VisitorRef);
+
+/// For an element that its expected proxy does not cover. If the list has shifted, its own proxy is still where it is,
+/// and no id is needed to find that. Returns whether one there covers it. The later elements are expected to follow.
+template <Scalar T>
+[[nodiscard]] THWACK_NOINLINE bool find_shifted(BroadPhase<T>& phase, std::size_t index, const Bounds& bounds) {
+    const FatSphere<T>& fat = phase.fat_spheres[expected_proxy(phase, index)];
+    const bool has_drifted =
+        length_squared(bounds.center - Vec3d(fat.anchor)) < 4 * static_cast<double>(fat.drift_squared);
+    if (has_drifted || phase.moved.size() > phase.live_count / 3) return false; // With so many moved, a rebuild is due.
+
+    const Vec3<T> center(clamped_to(Vec3d(largest<double>), bounds.center));
+    int tries = 32; // In a pile, moving it is quicker.
+    bool found = false;
+    search<3>(phase, center, center, T{0}, Order::any, [&](std::uint32_t old, SearchLimits& limits) {
+        found = still_covers(phase, phase.proxy_at[old], bounds);
+        if (found || --tries == 0) limits.max_fraction = -1;
+        if (!found) return;
+        phase.came_from[index] = old;
+        phase.shift = old - index;
+        phase.has_shifted = true;
+    });
+    return found;
 }
 
 } // namespace thwack::detail::inline THWACK_ISA

@@ -38,7 +38,7 @@ public:
     [[nodiscard]] THWACK_INLINE std::optional<BasicIndexedHit<T, N>> first_hit(const M& mover,
                                                                                Accept accept = {}) const {
         if constexpr (detail::PlainPath<M>) {
-            return answer(detail::earliest(data_, detail::path_of<N, T>(mover), filter(mover, accept)));
+            return answer(detail::earliest<N>(data_, detail::path_of<N, T>(mover), filter(mover, accept)));
         } else {
             return first_hit_of(sweep_of(mover, "first_hit"), {}, filter(mover, accept));
         }
@@ -60,7 +60,7 @@ public:
     [[nodiscard]] THWACK_API bool segment_clear(const P& line, Accept accept = {}) const {
         const BasicSweptSphere<T> path = detail::path_of<N, T>(line);
         return detail::check_input(path.validity(), "segment_clear") &&
-               !detail::is_blocked(data_, path, filter(line, accept));
+               !detail::is_blocked<N>(data_, path, filter(line, accept));
     }
 
     /// The shape whose surface is nearest to a point, if it is within `max_distance`. Leave that out for no limit.
@@ -71,8 +71,8 @@ public:
         detail::Rank<T> found{};
         if (!detail::check_input(detail::number<"point">(center) & detail::non_negative<"max_distance">(max_distance),
                                  "nearest") ||
-            detail::find_nearest<T>(data_, center, max_distance, detail::narrowed({}, accept), {-1, 0}, {&found, 1}) ==
-                0)
+            detail::find_nearest<N, T>(data_, center, max_distance, detail::narrowed({}, accept), {-1, 0},
+                                       {&found, 1}) == 0)
             return std::nullopt;
         return detail::nearest_of<N>(data_, found.key, center);
     }
@@ -103,7 +103,7 @@ public:
                       "thwack: write for_each_overlap's callback as [](std::size_t i) {}");
         detail::Tally found;
         const auto report_near = [&, seen = filter(shape, accept)](const BasicSweptSphere<T>& bounds, auto touches) {
-            detail::for_each_near(data_, bounds, [&](std::uint32_t i) {
+            detail::for_each_near<N>(data_, bounds, [&](std::uint32_t i) {
                 if constexpr (std::invocable<OnIndex&, std::size_t>) {
                     if (!found.stopped && detail::sees(data_, i, seen) && touches(i))
                         found.report(on_index, std::size_t{i});
@@ -151,7 +151,7 @@ public:
             static_assert(detail::never<OnPair>, "thwack: write for_each_pair's callback as [](std::size_t a, "
                                                  "std::size_t b) {}, or give `dt` first to get a hit too");
         } else {
-            detail::for_each_near_pair(
+            detail::for_each_near_pair<N>(
                 data_, {},
                 [&, seen = detail::narrowed({}, accept)](std::uint32_t a, std::uint32_t b) THWACK_INLINE_LAMBDA {
                     if (sees_both(a, b, seen) && detail::overlaps_at(data_, b, detail::solid_at(data_, a)))
@@ -172,7 +172,7 @@ public:
                                                  "a, std::size_t b, const thwack::Hit& hit) {}, or with Hit2D");
         } else if (detail::check_input(detail::non_negative<"dt">(static_cast<T>(dt)), "for_each_pair")) {
             const detail::Rewind<T> rewind = detail::rewind_for(data_, static_cast<T>(dt));
-            detail::for_each_near_pair(
+            detail::for_each_near_pair<N>(
                 data_, rewind, [&, seen = detail::narrowed({}, accept)](std::uint32_t a, std::uint32_t b) {
                     if (BasicHit<T> found; sees_both(a, b, seen) && detail::find_hit<N>(data_, a, b, rewind, found)) {
                         const BasicHit<T, N> hit = detail::lowered<N>(found);

@@ -51,10 +51,7 @@ void sum_pushes(IndexData<T>& crowd, const Filter& filter) {
         add(crowd.pushes[a], way, depth / 2);
         add(crowd.pushes[b], -way, depth / 2);
     };
-    for_each_near_pair(crowd, {}, [&](std::uint32_t a, std::uint32_t b) THWACK_INLINE_LAMBDA {
-        part(smaller(a, b), larger(a, b));
-        return true;
-    });
+    for_each_near_pair_in_any_order<N>(crowd, part);
 }
 
 template <int N, Scalar T, class OnOffset, IndexFilter Accept>

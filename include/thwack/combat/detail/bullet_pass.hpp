@@ -160,8 +160,8 @@ std::size_t bullet_pass(R& bullets, typename First::Precision dt, P& projection,
             hits += detail::fly(detail::bullet_of(bullet, path, dt, index), candidates, reported, first, others...);
             return true;
         };
-        detail::for_each_path<Wanted::first_hit, T, 1 + sizeof...(Others)>({first.index(), others.index()...}, &dt,
-                                                                           bullets, projection, read, resolve);
+        detail::for_each_path<First::dimensions, Wanted::first_hit, T, 1 + sizeof...(Others)>(
+            {first.index(), others.index()...}, &dt, bullets, projection, read, resolve);
         if (reported) (first.end(), ..., others.end());
         return hits;
     }

@@ -20,7 +20,7 @@ struct ShapeTargets {
     OnHit on_hit;
 
     bool begin(T dt) {
-        cover_motion(data, dt);
+        cover_motion<N>(data, dt);
         return true;
     }
 

@@ -23,7 +23,7 @@ inline constexpr std::size_t least_batch_size = 8;
 /// entity whose path, `read(entity)`, is invalid or may touch a solid. `candidates` has an entry for each index, and is
 /// null if the path has been neither validated nor searched for. A null index may be touched by any path. `dt` is null
 /// for a call that sees one instant.
-template <Wanted Want, Scalar T, std::size_t Count, Range R, ElementFunction<R> P, std::destructible Read,
+template <int N, Wanted Want, Scalar T, std::size_t Count, Range R, ElementFunction<R> P, std::destructible Read,
           std::destructible Resolve>
 THWACK_NOINLINE void for_each_path(const std::array<const IndexData<T>*, Count>& indexes, const T* dt, R& range,
                                    P& projection, Read read, Resolve resolve) {
@@ -40,7 +40,7 @@ THWACK_NOINLINE void for_each_path(const std::array<const IndexData<T>*, Count>&
             visit_path(*element,
                        [&](const auto& entity, const auto& path) { goes_on = resolve(number, entity, path, nullptr); });
     } else {
-        using Paths = PathBatch<T, Want>;
+        using Paths = PathBatch<N, T, Want>;
         Paths batch;                      // NOLINT(*-member-init)
         std::array<Chains, Count> chains; // NOLINT(*-member-init)
         std::size_t indexed_sets = 0;
@@ -105,15 +105,15 @@ void for_each_first_hit(const IndexData<T>& index, R& paths, P& projection, Acce
         const BasicIndexedHit<T, N> hit = indexed<N>(index, first.index, first.hit);
         return on_result(number, &hit);
     };
-    detail::for_each_path<Wanted::first_hit, T, 1>({&index}, nullptr, paths, projection, read, resolve);
+    detail::for_each_path<N, Wanted::first_hit, T, 1>({&index}, nullptr, paths, projection, read, resolve);
 }
 
 /// Whether a path is blocked or invalid, where its batch is not sure that it is.
-template <Scalar T>
+template <int N, Scalar T>
 [[nodiscard]] THWACK_NOINLINE bool is_blocked(const IndexData<T>& index, BasicSweptSphere<T> path,
                                               const Candidates* candidates, std::size_t number) {
     if (candidates == nullptr)
-        return !check_input(path.validity(), "for_each_blocked", number) || is_blocked(index, path, Filter{});
+        return !check_input(path.validity(), "for_each_blocked", number) || is_blocked<N>(index, path, Filter{});
     for (std::uint32_t link = candidates->first; link != 0; link = candidates->links[link].next) {
         if (const std::uint32_t i = candidates->links[link].index; is_live(index, i) && blocks(index, i, path))
             return true;
@@ -136,11 +136,11 @@ std::size_t for_each_blocked(const IndexData<T>& index, R& lines, P& projection,
         const auto resolve = [&](std::size_t number, const auto& /*entity*/, const BasicSweptSphere<T>& path,
                                  const Candidates* candidates) THWACK_INLINE_LAMBDA {
             const bool is_sure = candidates != nullptr && candidates->max_fraction < 0;
-            return is_sure || is_blocked(index, {path.from, path.to, path.radius}, candidates, number)
+            return is_sure || is_blocked<N>(index, {path.from, path.to, path.radius}, candidates, number)
                        ? report(number, nullptr)
                        : true;
         };
-        detail::for_each_path<Wanted::any_hit, T, 1>({&index}, nullptr, lines, projection, read, resolve);
+        detail::for_each_path<N, Wanted::any_hit, T, 1>({&index}, nullptr, lines, projection, read, resolve);
     } else {
         // A batch that stops at any hit could stop at one that the filter refuses.
         detail::for_each_first_hit<N>(index, lines, projection, accept, "for_each_blocked", report);

@@ -1,5 +1,5 @@
 // What an index holds: a record and a motion for each element of the game's range, and the broad phase over their
-// bounds. An element's index in that range is also its record's, and its proxy's.
+// bounds. An element's index in that range is also its record's.
 #pragma once
 
 #include "thwack/broadphase/commit.hpp"
@@ -13,8 +13,6 @@
 #include <vector>
 
 namespace thwack::detail {
-
-inline constexpr std::uint32_t no_index = ~0U;
 
 /// A `Solid` where it ends the tick, in rows that load as SIMD registers. In float it is one cache line. A negative
 /// radius marks an element that queries do not see.

@@ -1,6 +1,7 @@
 // A query as an index sees it: which elements it may meet, the bounds to search in, and the exact test of each.
 #pragma once
 
+#include "thwack/broadphase/search.hpp"
 #include "thwack/geometry/detail/solid_cast.hpp"
 #include "thwack/index/detail/data.hpp"
 #include "thwack/index/results.hpp"
@@ -48,6 +49,7 @@ struct Cast {
     const void* context = nullptr; ///< Whatever else the test needs.
     std::uint32_t count = 0;       ///< The number of targets, where there is no index.
     bool is_bound = false;         ///< The mover does not fill `path`.
+    Searcher<T> search = nullptr;  ///< Of the index's broad phase.
     /// The way from a solid to the mover at a time, if the mover does not fill `path`.
     Vec3d (*normal_at)(const Cast&, const Solid<T>&, double t) = nullptr;
 };
@@ -171,7 +173,8 @@ template <int N, Scalar T>
 template <int N, Scalar T>
 [[nodiscard]] THWACK_INLINE Cast<T> cast_of(const IndexData<T>& index, const BasicSweptSphere<T>& path,
                                             Rewind<T> rewind, const Filter& filter) noexcept {
-    return {test_path<T>, {path.from, path.to, path.radius}, &index, rewind, filter};
+    return {test_path<T>, {path.from, path.to, path.radius}, &index, rewind, filter, {}, nullptr, 0, false,
+            search<N, T>};
 }
 
 /// The sweep must outlive the result.
@@ -182,7 +185,8 @@ template <int N, Scalar T>
     const auto normal_at = [](const Cast<T>& cast, const Solid<T>& solid, double t) {
         return separation_of<N>(pose_at(*static_cast<const Sweep*>(cast.context), t), widened<double>(solid)).normal;
     };
-    return {test_sweep<N, T>, bounding_path<T>(sweep), &index, rewind, filter, {}, &sweep, 0, true, normal_at};
+    return {test_sweep<N, T>, bounding_path<T>(sweep), &index, rewind, filter, {}, &sweep, 0, true, search<N, T>,
+            normal_at};
 }
 
 /// The path by which a sphere has come to where it is in the last `dt` seconds. Invalid motion gives an invalid path.

@@ -137,7 +137,7 @@ private:
             part = rounded_outward<T>(from + travel * done, from + travel * static_cast<double>(last.value),
                                       radius + slack);
         part.radius = search_radius(index, part.radius, cast.rewind);
-        crowded_sets_ |= (for_each_near(index, part, consider_near) ? 1U : 0U) << set;
+        crowded_sets_ |= (for_each_near<T>(cast.search, index, part, 0, consider_near) ? 1U : 0U) << set;
     }
 
     std::span<Rank<T>> ranks_;
@@ -220,7 +220,7 @@ THWACK_NOINLINE std::size_t report_in_order(std::span<const Cast<T>> casts, Rank
 
 /// Fills `ranks` with the shapes within `limit` of a valid point that come next after `after`, nearest first. Returns
 /// how many there are.
-template <Scalar T>
+template <int N, Scalar T>
 [[nodiscard]] THWACK_NOINLINE std::size_t find_nearest(const IndexData<T>& index, const Vec3<T>& point, T limit,
                                                        const Filter& filter, Rank<T> after, std::span<Rank<T>> ranks) {
     // A solid that is a little further off may have its distance rounded down to the limit.
@@ -240,12 +240,22 @@ template <Scalar T>
         last = ranks.back();
         limits.radius = smaller(limits.radius, static_cast<double>(padded(last.value)));
     };
-    // Among the solids, the nearest are mostly within half a cell, and a search of that size is the quickest.
-    const double guess = static_cast<double>(larger(after.value, 0)) + index.broad_phase.cell / 2;
-    const auto nearby = static_cast<T>(smaller(guess, static_cast<double>(limit)));
-    search<Order::nearest_first>(index.broad_phase, point, point, padded(nearby), consider);
-    if (last.value > nearby)
-        search<Order::nearest_first>(index.broad_phase, point, point, padded(last.value), consider);
+    // A small search is the quickest. In space, the nearest are mostly within half a cell, and if they are not, a tree
+    // leads to them. The plane has none, so there the search starts from the edge of the grid, and widens.
+    const BroadPhase<T>& phase = index.broad_phase;
+    double start = static_cast<double>(larger(after.value, 0)), reach = phase.cell / 2;
+    if constexpr (N == 2) {
+        const Vec3d at = Vec3d(point) - phase.origin,
+                    gap = larger(Vec3d(phase.plane.low) - at, at - Vec3d(phase.plane.high));
+        start = larger(start, detail::length(Vec2<double>(larger(gap, Vec3d(0)))));
+        reach = static_cast<double>(phase.plane.spacing) * std::sqrt(0.4 * static_cast<double>(ranks.size() + 1));
+    }
+    for (int guesses = N == 2 ? 6 : 1;; --guesses, reach *= 2) {
+        const bool is_last = guesses == 0 || count == ranks.size();
+        const T radius = is_last ? last.value : static_cast<T>(smaller(start + reach, static_cast<double>(last.value)));
+        search<N>(phase, point, point, padded(radius), Order::nearest_first, consider);
+        if (last.value <= radius) break;
+    }
     return count;
 }
 
@@ -266,7 +276,7 @@ std::size_t for_each_nearest(const IndexData<T>& index, const Vec3<T> point, T l
     // A callback that pushes shapes away and updates the index could otherwise meet them for ever.
     std::size_t left = index.records.size();
     for (std::size_t wanted = 8;; wanted = smaller(4 * wanted, ranks.size())) {
-        const std::size_t count = find_nearest(index, point, limit, filter, after, std::span(ranks.data(), wanted));
+        const std::size_t count = find_nearest<N>(index, point, limit, filter, after, std::span(ranks.data(), wanted));
         for (std::size_t k = 0; k < count; ++k) {
             after = ranks[k];
             if (!sees(index, after.key, filter)) continue;

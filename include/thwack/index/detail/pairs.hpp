@@ -20,28 +20,18 @@ template <Scalar T>
 }
 
 /// The elements after `a` that its solid may touch, in ascending order. They come from the batch if they are few.
-template <Scalar T, std::invocable<std::uint32_t> Visit>
+template <int N, Scalar T, std::invocable<std::uint32_t> Visit>
 THWACK_INLINE void for_each_later(const IndexData<T>& index, Rewind<T> rewind, std::uint32_t a, Candidates candidates,
                                   Visit visit) {
     std::array<std::uint32_t, 64> sorted; // NOLINT(*-member-init): written before it is read
     std::size_t count = 0;
     std::uint32_t link = candidates.first;
-    for (; link != 0 && count < sorted.size(); link = candidates.links[link].next) {
-        // An insertion sort with no branch on the order.
-        std::uint32_t b = candidates.links[link].index;
-        for (std::size_t i = 0; i < count; ++i) {
-            const std::uint32_t other = sorted[i];
-            sorted[i] = smaller(other, b);
-            b = larger(other, b);
-        }
-        sorted[count++] = b;
-    }
+    for (; link != 0 && count < sorted.size(); link = candidates.links[link].next)
+        insert_sorted(sorted.data(), count++, candidates.links[link].index);
     if (candidates.links == nullptr || link != 0) [[unlikely]] {
         BasicSweptSphere<T> path = bounding_path(index, a, rewind);
         path.radius = search_radius(index, path.radius, rewind);
-        for_each_near(index, path, [&](std::uint32_t b) {
-            if (b > a) visit(b);
-        });
+        for_each_near<T>(search<N, T>, index, path, a + 1, [&](std::uint32_t b) { visit(b); });
         return;
     }
     for (std::size_t i = 0; i < count; ++i) {
@@ -51,10 +41,10 @@ THWACK_INLINE void for_each_later(const IndexData<T>& index, Rewind<T> rewind, s
 
 /// Calls `visit(a, b)` once for each two live elements that may touch, with a < b, in order of a and then b, until it
 /// returns false.
-template <Scalar T, std::predicate<std::uint32_t, std::uint32_t> Visit>
+template <int N, Scalar T, std::predicate<std::uint32_t, std::uint32_t> Visit>
 void for_each_near_pair(const IndexData<T>& index, Rewind<T> rewind, Visit visit) {
-    PathBatch<T, Wanted::later_elements> batch; // NOLINT(*-member-init)
-    Chains chains;                              // NOLINT(*-member-init)
+    PathBatch<N, T, Wanted::later_elements> batch; // NOLINT(*-member-init)
+    Chains chains;                                 // NOLINT(*-member-init)
     bool goes_on = true;
     for (std::uint32_t a = 0; goes_on && a < index.records.size();) {
         std::size_t count = 0;
@@ -69,12 +59,33 @@ void for_each_near_pair(const IndexData<T>& index, Rewind<T> rewind, Visit visit
         for (std::size_t next = 0; goes_on && a < stop; ++a) {
             if (!is_live(index, a)) continue;
             const bool is_known = version == batch.version_of(index) && batch.take(next, a);
-            for_each_later(index, rewind, a, is_known ? batch.candidates(next - 1, chains) : Candidates{},
-                           [&](std::uint32_t b) THWACK_INLINE_LAMBDA {
-                               // A callback may have updated the index, so neither element is taken on trust.
-                               if (goes_on && is_live(index, a) && is_live(index, b)) goes_on = visit(a, b);
-                           });
+            for_each_later<N>(index, rewind, a, is_known ? batch.candidates(next - 1, chains) : Candidates{},
+                              [&](std::uint32_t b) THWACK_INLINE_LAMBDA {
+                                  // A callback may have updated the index, so neither element is taken on trust.
+                                  if (goes_on && is_live(index, a) && is_live(index, b)) goes_on = visit(a, b);
+                              });
         }
+    }
+}
+
+/// Calls `visit(a, b)` once for each two live elements that may touch where they end the tick, with a < b. The order of
+/// the pairs depends on the broad phase, and `visit` must leave the index as it is.
+template <int N, Scalar T, std::invocable<std::uint32_t, std::uint32_t> Visit>
+void for_each_near_pair_in_any_order(const IndexData<T>& index, Visit visit) {
+    if constexpr (N == 3) {
+        for_each_near_pair<3>(index, {},
+                              [&](std::uint32_t a, std::uint32_t b) THWACK_INLINE_LAMBDA { return visit(a, b), true; });
+    } else {
+        const auto path_of = [&](std::uint32_t i) {
+            const auto [from, to, radius] = bounding_capsule(solid_at(index, i));
+            return SweptBall{Vec3d(from), Vec3d(to), larger(static_cast<double>(radius), 0)};
+        };
+        search_pairs(index.broad_phase, path_of, [&](const PairList& list, const std::uint32_t* own) {
+            for (std::size_t k = 0; k < list.count; ++k) {
+                const std::uint32_t a = own[path_in(list.pairs[k])], b = id_in(list.pairs[k]);
+                if (is_live(index, a) && is_live(index, b)) visit(smaller(a, b), larger(a, b));
+            }
+        });
     }
 }
 

@@ -35,7 +35,7 @@ template <Scalar T>
            square(reach) * (1 + walk_error<double>);
 }
 
-template <Scalar T, Wanted Want>
+template <int N, Scalar T, Wanted Want>
 class PathBatch {
 public:
     /// Makes a path, whose radius is valid, the batch's `k`th. `number` is its index in the range that it came from.
@@ -58,7 +58,8 @@ public:
             for (std::size_t k = 0; k < batch_.count; ++k) {
                 const auto& n = exact_[k].numbers;
                 const auto local = [&](double x, double y, double z) {
-                    return Vec3<float>(Vec3d(x, y, z) - index.broad_phase.origin);
+                    const Vec3d offset = Vec3d(x, y, z) - index.broad_phase.origin;
+                    return is_number(offset) ? Vec3<float>(offset) : Vec3<float>(largest<float>);
                 };
                 batch_.paths[k] =
                     batch_path(local(n[0], n[1], n[2]), local(n[3], n[4], n[5]), static_cast<float>(n[6]));
@@ -66,7 +67,7 @@ public:
         }
         batch_.extra_radius = static_cast<float>(search_radius(index, T{0}, rewind));
         chains.first.fill(0);
-        search(index.broad_phase, batch_, Want == Wanted::any_hit, [&](PairList& list, bool searching) {
+        search_batch<N>(index.broad_phase, batch_, Want == Wanted::any_hit, [&](PairList& list, bool searching) {
             const std::size_t count = std::exchange(list.count, 0);
             if constexpr (Want == Wanted::later_elements) {
                 chain(list.pairs.data(), keep_later(index, rewind, list.pairs.data(), count), chains);

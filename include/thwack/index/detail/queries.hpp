@@ -64,12 +64,11 @@ template <int N, Scalar T>
 template <Scalar T>
 THWACK_NOINLINE void search_earliest(const Cast<T>& cast, Earliest<T>& best) {
     const auto& [from, to, radius] = cast.path;
-    search<Order::nearest_first>(cast.index->broad_phase, from, to, search_radius(*cast.index, radius, cast.rewind),
-                                 [&](std::uint32_t i, SearchLimits& limits) THWACK_INLINE_LAMBDA {
-                                     best.consider(cast, i);
-                                     limits.max_fraction =
-                                         smaller(static_cast<double>(best.hit.t + static_cast<T>(tie_window)), 1);
-                                 });
+    cast.search(cast.index->broad_phase, from, to, search_radius(*cast.index, radius, cast.rewind),
+                Order::nearest_first, [&](std::uint32_t i, SearchLimits& limits) THWACK_INLINE_LAMBDA {
+                    best.consider(cast, i);
+                    limits.max_fraction = smaller(static_cast<double>(best.hit.t + static_cast<T>(tie_window)), 1);
+                });
 }
 
 /// The earliest hit of a valid cast: among its candidates if they are enough, and otherwise by a search.
@@ -89,43 +88,49 @@ template <Scalar T>
 }
 
 /// The earliest hit of a path on the shapes where they end the tick. An invalid path has none.
-template <Scalar T>
+template <int N, Scalar T>
 [[nodiscard]] THWACK_INLINE Earliest<T> earliest(const IndexData<T>& index, const BasicSweptSphere<T>& path,
                                                  const Filter& filter) {
     // Most short paths need only one bucket, so that much is inlined. It also shows that the path is valid.
     Earliest<T> best;
-    if (index.broad_phase.tree.leaf_count == 0) {
+    if (N == 3 && index.broad_phase.tree.leaf_count == 0) {
         if (auto point = point_query(index.broad_phase, path.from, path.to, path.radius);
             point && point->bucket->overflow == 0) {
             unsigned lanes = point->filter(*point->bucket);
             if (lanes == 0) return best;
-            for (const Cast<T> cast = cast_of<3>(index, path, {}, filter); lanes != 0; lanes &= lanes - 1)
-                best.consider(cast, proxy_in(*point->bucket, static_cast<std::size_t>(std::countr_zero(lanes))));
+            for (const Cast<T> cast = cast_of<N>(index, path, {}, filter); lanes != 0; lanes &= lanes - 1)
+                best.consider(cast,
+                              index_of(index.broad_phase,
+                                       proxy_in(*point->bucket, static_cast<std::size_t>(std::countr_zero(lanes)))));
             return best;
         }
     }
-    if (check_input(path.validity(), "first_hit")) search_earliest(cast_of<3>(index, path, {}, filter), best);
+    if (check_input(path.validity(), "first_hit")) search_earliest(cast_of<N>(index, path, {}, filter), best);
     return best;
 }
 
 /// Whether a valid path touches any shape that it sees.
-template <Scalar T>
+template <int N, Scalar T>
 [[nodiscard]] THWACK_NOINLINE bool is_blocked(const IndexData<T>& index, const BasicSweptSphere<T>& path,
                                               const Filter& filter) {
     bool blocked = false;
-    search_inline<Order::any>(index.broad_phase, path.from, path.to, path.radius,
-                              [&](std::uint32_t i, SearchLimits& limits) THWACK_INLINE_LAMBDA {
-                                  if (!sees(index, i, filter) || !blocks(index, i, path)) return;
-                                  blocked = true;
-                                  limits.max_fraction = -1;
-                              });
+    const auto visit = [&](std::uint32_t i, SearchLimits& limits) THWACK_INLINE_LAMBDA {
+        if (!sees(index, i, filter) || !blocks(index, i, path)) return;
+        blocked = true;
+        limits.max_fraction = -1;
+    };
+    if constexpr (N == 2) {
+        search<2>(index.broad_phase, path.from, path.to, path.radius, Order::nearest_first, visit);
+    } else {
+        search_inline<Order::any>(index.broad_phase, path.from, path.to, path.radius, visit);
+    }
     return blocked;
 }
 
 /// A bit set in two levels. A word is cleared when it is first used, so a set with few members is cheap.
 class IndexSet {
 public:
-    static constexpr std::uint32_t capacity = 1U << 17U;
+    static constexpr std::uint32_t capacity = 1U << 16U;
 
     void insert(std::uint32_t i) noexcept {
         const std::uint32_t word = i / 64;
@@ -151,32 +156,58 @@ private:
     std::array<std::uint64_t, capacity / 64> words_;
 };
 
-/// Calls `visit(i)` once for each live element that a valid path may touch, in ascending order. Returns whether those
-/// were so many that it is as quick to visit every element.
-template <Scalar T, std::invocable<std::uint32_t> Visit>
-THWACK_NOINLINE bool for_each_near(const IndexData<T>& index, const BasicSweptSphere<T>& path, Visit visit) {
+/// Puts a number in its place among `count` that are in order, with no branch on where that is.
+THWACK_INLINE void insert_sorted(std::uint32_t* sorted, std::size_t count, std::uint32_t number) noexcept {
+    for (std::size_t i = 0; i < count; ++i) {
+        const std::uint32_t other = sorted[i];
+        sorted[i] = smaller(other, number);
+        number = larger(other, number);
+    }
+    sorted[count] = number;
+}
+
+/// Calls `visit(i)` once for each live element from `first` on that a valid path may touch, in ascending order. Returns
+/// whether those were so many that it is as quick to visit every element.
+template <Scalar T>
+THWACK_NOINLINE bool for_each_near(Searcher<T> search, const IndexData<T>& index, const BasicSweptSphere<T>& path,
+                                   std::uint32_t first, FunctionRef<void(std::uint32_t)> visit) {
     const auto visit_live = [&](std::uint32_t i) {
         if (is_live(index, i)) visit(i);
     };
+    // The first few are sorted as they come. If there are more, each search fills a set with one range of indices.
+    std::array<std::uint32_t, 16> few; // NOLINT(*-member-init): written before it is read
     std::size_t offers = 0;
-    for (std::uint32_t first = 0; first != no_index;) {
+    while (first != no_index) {
         IndexSet set; // NOLINT(*-member-init)
         std::uint32_t next = no_index;
         const std::size_t too_many = index.records.size() / 2 + 256;
-        search<Order::any>(index.broad_phase, path.from, path.to, path.radius,
-                           [&](std::uint32_t i, SearchLimits& limits) {
-                               if (i >= first && i - first < IndexSet::capacity) set.insert(i - first);
-                               if (i >= first + IndexSet::capacity) next = smaller(next, i);
-                               if (++offers > too_many) limits.max_fraction = -1;
-                           });
+        search(index.broad_phase, path.from, path.to, path.radius, Order::any,
+               [&](std::uint32_t i, SearchLimits& limits) {
+                   if (i < first) return;
+                   if (offers < few.size()) insert_sorted(few.data(), offers, i);
+                   i - first < IndexSet::capacity ? set.insert(i - first) : static_cast<void>(next = smaller(next, i));
+                   if (++offers > too_many) limits.max_fraction = -1;
+               });
         if (offers > too_many) {
             for (std::uint32_t i = first; i < index.records.size(); ++i) visit_live(i);
             return true;
+        }
+        if (offers <= few.size()) {
+            for (std::size_t k = 0; k < offers; ++k) {
+                if (k == 0 || few[k] != few[k - 1]) visit_live(few[k]);
+            }
+            return false;
         }
         set.for_each([&](std::uint32_t member) { visit_live(first + member); });
         first = next;
     }
     return false;
+}
+
+/// Calls `visit(i)` once for each live element that a valid path may touch, in ascending order.
+template <int N, Scalar T>
+void for_each_near(const IndexData<T>& index, const BasicSweptSphere<T>& path, FunctionRef<void(std::uint32_t)> visit) {
+    for_each_near<T>(search<N, T>, index, path, 0, visit);
 }
 
 } // namespace thwack::detail::inline THWACK_ISA

@@ -1,6 +1,7 @@
 // Copies a game's range into an index.
 #pragma once
 
+#include "thwack/broadphase/search.hpp"
 #include "thwack/core/elements.hpp"
 #include "thwack/index/detail/data.hpp"
 #include "thwack/simd/vectors.hpp"
@@ -12,21 +13,35 @@
 namespace thwack::detail::inline THWACK_ISA {
 
 /// Brings the broad phase up to date after `check_bounds` and `clear_record`.
-template <Scalar T>
+template <int N = 3, Scalar T>
 THWACK_NOINLINE void commit(IndexData<T>& index) {
-    commit(index.broad_phase, [&index](std::uint32_t i) THWACK_INLINE_LAMBDA { return bounds_of(index, i); });
+    const auto bounds = [&index](std::uint32_t i) { return bounds_of(index, i); };
+    if constexpr (N == 2) {
+        commit_plane(index.broad_phase, bounds);
+    } else {
+        commit_space(index.broad_phase, index.records.size(), bounds);
+    }
 }
 
-template <Scalar T>
+template <int N, Scalar T>
 THWACK_INLINE void clear_record(IndexData<T>& index, std::size_t i) {
-    if (index.broad_phase.proxies[i].live) mark_moved(index.broad_phase, i, false);
+    BroadPhase<T>& phase = index.broad_phase;
+    if (N == 3 && phase.proxies[expected_proxy(phase, i)].live) mark_moved(phase, i, false);
     index.records[i] = {};
 }
 
-/// Notes a live element as moved, if it has left its bounds in the broad phase.
-template <Scalar T>
-THWACK_NOINLINE void check_bounds(IndexData<T>& index, std::size_t i) {
-    if (!still_covers(index.broad_phase, i, bounds_of(index, i))) mark_moved(index.broad_phase, i, true);
+/// Tells the broad phase of a live element: in space, only if it has left its proxy's bounds. `may_have_shifted` says
+/// that an update is under way.
+template <int N = 3, Scalar T>
+THWACK_NOINLINE void check_bounds(IndexData<T>& index, std::size_t i, bool may_have_shifted = false) {
+    BroadPhase<T>& phase = index.broad_phase;
+    const Bounds bounds = bounds_of(index, i);
+    if constexpr (N == 2) {
+        add_disc(phase.plane, static_cast<std::uint32_t>(i), bounds, phase.origin);
+    } else if (!still_covers(phase, expected_proxy(phase, i), bounds) &&
+               !(may_have_shifted && find_shifted(phase, i, bounds))) {
+        mark_moved(phase, i, true);
+    }
 }
 
 /// No point of a solid is faster than |velocity| + |spin| |half extents|. Each length is taken as the sum of its
@@ -38,17 +53,28 @@ template <Scalar T>
     return static_cast<T>(smaller(speed, largest<double>));
 }
 
-/// Updates an element that needs no change in the broad phase: it is valid, and either its flight is within its fat
-/// sphere, or it is still and the same as before. This is all that most elements cost. For any other it returns false,
-/// and leaves the record as it was.
-template <MotionKind Kind, Scalar T>
+/// Lists a disc around the flight of a solid in the plane, whose numbers are all below `most_filter_size`.
+THWACK_INLINE void add_flight(PlaneGrid& grid, std::size_t i, const Solid<float>& solid, Vec2<float> flight) noexcept {
+    const Vec2<float> center(solid.core.center), half(solid.core.half_extents);
+    const float core = solid.kind == SolidKind::sphere ? 0 : detail::length(half) + least_length;
+    const float drift = (std::abs(flight.x) + std::abs(flight.y)) / 2;
+    const float rounding = (std::abs(center.x) + std::abs(center.y)) * narrowing_error<float>;
+    add_disc(grid, static_cast<std::uint32_t>(i), center.x - flight.x / 2, center.y - flight.y / 2,
+             solid.radius + core + drift + rounding);
+}
+
+/// Updates an ordinary element, which is all that most cost. It is valid, and in space it needs no change in the broad
+/// phase: its flight is within its fat sphere, or it is still and the same as before. For any other this returns
+/// false, and leaves the record as it was.
+template <int N, MotionKind Kind, Scalar T>
 [[nodiscard]] THWACK_INLINE bool quick_update(IndexData<T>& index, std::size_t i, const Solid<T>& solid,
                                               const Motion<T>& motion, std::uint64_t id,
                                               std::uint32_t layers) noexcept {
     Record<T>& record = index.records[i];
-    const FatSphere<T>& fat = index.broad_phase.fat_spheres[i];
+    BroadPhase<T>& phase = index.broad_phase;
+    const FatSphere<T>* const fat = N == 3 ? &phase.fat_spheres[expected_proxy(phase, i)] : nullptr;
     prefetch_ahead(record);
-    prefetch_ahead(fat);
+    if constexpr (N == 3) prefetch_ahead(*fat);
     constexpr bool moves = Kind != MotionKind::none;
     const T seconds = Kind == MotionKind::velocity ? index.cover.seconds : 1;
     T speed = 0, linear = 0;
@@ -72,32 +98,38 @@ template <MotionKind Kind, Scalar T>
             drift = sum_xyz(velocity) * Float4::splat(seconds);
         }
 
-        // Growing each half extent of a box by the drift grows their length by at least as much.
-        const Float4 offset = center - load_stored(fat.anchor), grown = moves ? half + drift : half;
-        T size_squared = square(solid.radius + x_of(drift));
-        if (solid.kind == SolidKind::box) {
-            size_squared = x_of(sum_xyz(grown * grown));
-        } else if (solid.kind != SolidKind::sphere) {
-            size_squared = square(x_of(detail::sqrt(sum_xyz(half * half))) + solid.radius + x_of(drift));
-        }
-        if (!fits(fat, x_of(sum_xyz(offset * offset)), size_squared)) {
-            const auto same = [](Float4 a, const std::array<T, 4>& b) { return identical(a, Float4::load(b.data())); };
-            const auto unchanged = same(center, record.center_and_radius) & same(half, record.half_extents_and_speed) &
-                                   same(q, record.orientation);
-            if (speed != 0 || unchanged.bits() != 0xf) return false;
+        if constexpr (N == 2) {
+            add_flight(phase.plane, i, solid, Vec2<T>(motion.velocity) * seconds);
+        } else {
+            // Growing each half extent of a box by the drift grows their length by at least as much.
+            const Float4 offset = center - load_stored(fat->anchor), grown = moves ? half + drift : half;
+            T size_squared = square(solid.radius + x_of(drift));
+            if (solid.kind == SolidKind::box) {
+                size_squared = x_of(sum_xyz(grown * grown));
+            } else if (solid.kind != SolidKind::sphere) {
+                size_squared = square(x_of(detail::sqrt(sum_xyz(half * half))) + solid.radius + x_of(drift));
+            }
+            if (!fits(*fat, x_of(sum_xyz(offset * offset)), size_squared)) {
+                const auto same = [](Float4 a, const std::array<T, 4>& b) {
+                    return identical(a, Float4::load(b.data()));
+                };
+                const auto unchanged = same(center, record.center_and_radius) &
+                                       same(half, record.half_extents_and_speed) & same(q, record.orientation);
+                if (speed != 0 || phase.shift != 0 || unchanged.bits() != 0xf) return false;
+            }
         }
         center.store(record.center_and_radius.data());
         half.store(record.half_extents_and_speed.data());
         q.store(record.orientation.data());
     } else {
-        if (!(solid.validity() & motion.validity()).valid) return false;
+        if (N == 2 || !(solid.validity() & motion.validity()).valid) return false;
         if (moves) {
             speed = speed_of(motion, solid.core.half_extents);
             linear = speed_of<T>({motion.velocity}, Vec3<T>(0));
         }
         const T size = detail::length(solid.core.half_extents) + solid.radius + linear * seconds;
-        if (!fits(fat, length_squared(solid.core.center - fat.anchor), square(size)) &&
-            (speed + record.half_extents_and_speed[3] != 0 || solid != solid_in(record)))
+        if (!fits(*fat, length_squared(solid.core.center - fat->anchor), square(size)) &&
+            (speed + record.half_extents_and_speed[3] != 0 || phase.shift != 0 || solid != solid_in(record)))
             return false;
         record = record_of(solid, id, layers);
     }
@@ -112,17 +144,17 @@ template <MotionKind Kind, Scalar T>
 }
 
 /// Writes any record and its motion, and tells the broad phase if it must. Returns whether they are valid.
-template <Scalar T>
+template <int N, Scalar T>
 [[nodiscard]] THWACK_NOINLINE bool set_record(IndexData<T>& index, std::size_t i, const Record<T>& record,
                                               const Motion<T>& motion) {
-    if (!check_input(solid_in(record).validity(index.is_planar ? 2 : 3) & motion.validity(), "update", i)) return false;
+    if (!check_input(solid_in(record).validity(N) & motion.validity(), "update", i)) return false;
     index.records[i] = record;
     if (index.motion == MotionKind::velocity || index.motion == MotionKind::previous_position) {
         index.motions[i] = motion;
         index.records[i].half_extents_and_speed[3] = speed_of(motion, core_in(record).half_extents);
         index.cover.top_speed = larger(index.cover.top_speed, speed_of<T>({motion.velocity}, Vec3<T>(0)));
     }
-    check_bounds(index, i);
+    check_bounds<N>(index, i, true);
     return true;
 }
 
@@ -162,17 +194,17 @@ template <int N, bool Quick, Scalar T, GameStruct E>
         return false;
     } else if constexpr (Quick) {
         if (kind == MotionKind::none || !index.follows_motion)
-            return quick_update<MotionKind::none>(index, i, solid, {}, id, layers);
+            return quick_update<N, MotionKind::none>(index, i, solid, {}, id, layers);
         prefetch_ahead(index.motions[i]);
         const auto& [velocity, spin] = motion;
         index.motions[i] = {{velocity.x, velocity.y, velocity.z}, {spin.x, spin.y, spin.z}};
-        return quick_update<kind>(index, i, solid, motion, id, layers);
+        return quick_update<N, kind>(index, i, solid, motion, id, layers);
     } else {
         Record<T> record = record_of(solid, id, layers);
         if constexpr (kind == MotionKind::poses) {
             if (index.follows_motion && !set_start(index, i, detail::swept_of<N, T>(entity).from, record)) return false;
         }
-        return set_record(index, i, record, motion);
+        return set_record<N>(index, i, record, motion);
     }
 }
 
@@ -185,21 +217,22 @@ void fit_cover(MotionCover<T>& cover) noexcept {
 
 /// Prepares for many queries that look `dt` seconds back. If that is further than the update expected, the moving
 /// solids get longer bounds now, so that the queries need not all be widened for them.
-template <Scalar T>
+template <int N = 3, Scalar T>
 void cover_motion(IndexData<T>& index, T dt) {
     index.cover.longest_dt = larger(index.cover.longest_dt, dt);
     const auto widening = static_cast<double>(search_radius(index, T{0}, rewind_for(index, dt)));
-    if (widening <= index.broad_phase.cell * (cell_margin / 4) || index.cover.seconds > 1) return;
+    if (widening <= index.broad_phase.cell * (N == 2 ? 0.25 : cell_margin / 4) || index.cover.seconds > 1) return;
     fit_cover(index.cover);
+    index.broad_phase.plane.disc_count = 0;
     for (std::size_t i = 0; i < index.records.size(); ++i) {
-        if (is_live(index, i) && index.records[i].half_extents_and_speed[3] > 0) check_bounds(index, i);
+        if (is_live(index, i) && (N == 2 || index.records[i].half_extents_and_speed[3] > 0)) check_bounds<N>(index, i);
     }
     ++index.broad_phase.generation;
-    commit(index);
+    commit<N>(index);
 }
 
 /// A const index stays as it is, and its queries widen.
-template <Scalar T>
+template <int N = 3, Scalar T>
 void cover_motion(const IndexData<T>& /*index*/, T /*dt*/) noexcept {}
 
 /// Capacity grows by a sixteenth, since doubling would waste too much memory.
@@ -217,23 +250,20 @@ template <Scalar T, Range R>
 }
 
 /// Sets the number of elements.
-template <Scalar T>
+template <int N, Scalar T>
 THWACK_NOINLINE void resize(IndexData<T>& index, std::size_t count) {
-    BroadPhase<T>& phase = index.broad_phase;
-    const std::size_t capacity = count > phase.proxies.capacity() ? capacity_for(count) : phase.proxies.capacity();
+    const std::size_t capacity = count > index.records.capacity() ? capacity_for(count) : index.records.capacity();
     const auto fit = [&](auto& list) {
         list.reserve(capacity);
         list.resize(count);
     };
-    fit(phase.proxies);
-    fit(phase.fat_spheres);
     fit(index.records);
     if (index.motion == MotionKind::poses) {
         fit(index.starts);
     } else if (index.motion != MotionKind::none) {
         fit(index.motions);
     }
-    phase.moved.reserve(capacity);
+    reserve_proxies<N>(index.broad_phase, capacity);
 }
 
 /// Leaves an index empty unless it is released, so that an update that throws leaves one that works.
@@ -259,14 +289,15 @@ THWACK_INLINE std::size_t update(IndexData<T>& index, R& range, P& projection, S
     index.cover.top_speed = 0;
     fit_cover(index.cover);
     ++index.broad_phase.generation;
+    index.broad_phase.plane.disc_count = 0;
     const std::size_t size = detail::expected_size(index, range);
-    resize(index, size);
+    resize<N>(index, size);
 
     // The rare case reads its element again, so that the usual one need keep nothing for it.
     std::size_t invalid = 0, count = 0;
     const auto set_slowly = [&index, &projection, &invalid, set_entity](auto& element,
                                                                         std::size_t i) THWACK_NOINLINE_LAMBDA {
-        if (i >= index.records.size() && i < max_proxies) resize(index, i + 1);
+        if (i >= index.records.size() && i < max_proxies) resize<N>(index, i + 1);
         bool is_set = false;
         detail::visit_entity(element, projection, [&](const auto& entity) {
             if (!detail::is_alive(detail::members_of(entity))) return;
@@ -274,7 +305,7 @@ THWACK_INLINE std::size_t update(IndexData<T>& index, R& range, P& projection, S
                      set_entity(i, entity, std::false_type{});
             if (!is_set) ++invalid;
         });
-        if (!is_set && i < max_proxies) clear_record(index, i);
+        if (!is_set && i < max_proxies) clear_record<N>(index, i);
     };
     for (auto&& element : range) {
         prefetch_ahead(element);
@@ -287,11 +318,11 @@ THWACK_INLINE std::size_t update(IndexData<T>& index, R& range, P& projection, S
         }
         if (!is_set) set_slowly(element, i);
     }
-    for (std::size_t i = count; i < size; ++i) clear_record(index, i);
+    for (std::size_t i = count; i < size; ++i) clear_record<N>(index, i);
 
-    // Removed proxies keep their places until the commit has taken them out.
-    commit(index);
-    if (count < size) resize(index, count);
+    // Removed elements keep their records until the commit has taken their proxies out.
+    commit<N>(index);
+    if (count < size) resize<N>(index, count);
     guard.index = nullptr;
     return invalid;
 }

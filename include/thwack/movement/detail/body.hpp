@@ -357,7 +357,7 @@ private:
         const double girth = along_body ? detail::length(half - longest) + detail::length(run) : detail::length(half);
         BasicSweptSphere<T> bounds = rounded_outward<T>(middle - arm, middle + arm, girth + body_.radius + 2 * skin_);
         bounds.radius = search_radius(index_, bounds.radius, rewind_);
-        for_each_near(index_, bounds, [&](std::uint32_t i) {
+        for_each_near<N>(index_, bounds, [&](std::uint32_t i) {
             if (const HalfSpace& known = measured_[i % measured_.size()]; known.index == i) {
                 const double first = detail::dot(known.normal, now.offset + from) - known.least;
                 const double last = first + detail::dot(known.normal, to - from);
@@ -390,7 +390,7 @@ private:
         if (own == no_id || own == other) {
             own = no_id;
             other = plane.index;
-            for_each_near(index_, rounded_outward<T>(center(), center(), skin_), [&](std::uint32_t i) {
+            for_each_near<N>(index_, rounded_outward<T>(center(), center(), skin_), [&](std::uint32_t i) {
                 if (is_twin(i) && !sees(index_, i, filter_)) own = i;
             });
         }
