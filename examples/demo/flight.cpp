@@ -113,6 +113,7 @@ private:
             bullet.position += bullet.velocity * dt;
             bullet.flown += bullet_speed * dt;
         }
+        thwack::push_apart(index_, [&](std::size_t i, glm::vec3 offset) { rocks_[i].position += offset; });
         for (thwack::SceneRock& rock : rocks_) drift(rock, dt);
         for (Blob& blob : oil_) drift(blob, dt);
         index_.update(rocks_);

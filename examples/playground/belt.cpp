@@ -115,7 +115,7 @@ void move_bullets(Belt& belt) {
         scatter(belt, {hit.point, 0}, hit.normal * 30.0F, 16, Belt::oil_color);
         return thwack::Reaction::stop;
     };
-    thwack::shoot(belt.index, belt.oil_index, belt.bullets, dt, on_rock, on_oil);
+    thwack::shoot(belt.bullets, dt, thwack::against(belt.index, on_rock), thwack::against(belt.oil_index, on_oil));
     for (const Belt::Bullet& bullet : belt.bullets) trace(belt, bullet);
     std::erase_if(belt.bullets, [](const Belt::Bullet& bullet) { return !bullet.alive || bullet.range < 100; });
 }
@@ -168,6 +168,7 @@ void Belt::tick(const Keys& keys) {
     std::erase_if(tunnels, [&](const Tunnel& tunnel) { return time > tunnel.time + tunnel_life; });
     std::erase_if(chips, [&](const Chip& chip) { return time > chip.time + chip_life; });
 
+    thwack::push_apart(index, [&](std::size_t i, glm::vec3 offset) { rocks[i].position += offset; });
     for (Rock& rock : rocks) drift(rock, dt);
     for (thwack::OilBlob& blob : oil_blobs) drift(blob, dt);
     index.update(rocks);

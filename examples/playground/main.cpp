@@ -68,7 +68,7 @@ int main(int argc, char** argv) {
     const bool own_scene = argc > 1 && !scripted;
     auto scene = load_scene(own_scene ? argv[1] : THWACK_SCENES "/belt.json");
     if (!scene) return 1;
-    Playground playground{.scene = std::move(*scene), .in_belt = own_scene};
+    Playground playground{.scene = std::move(*scene), .game = own_scene ? Game::belt : Game::arena};
 
     const bool ready = SDL_Init(SDL_INIT_EVENTS) == 0 || fail("start SDL");
     const bool went_well = ready && (scripted ? play_script(playground) : play_in_window(playground));

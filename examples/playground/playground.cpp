@@ -4,18 +4,26 @@
 
 namespace {
 
+/// Calls `visit` with the game that is on the screen.
+void with_game(Playground& playground, auto visit) {
+    if (playground.game == Game::arena) visit(playground.arena);
+    if (playground.game == Game::belt) visit(playground.belt);
+    if (playground.game == Game::yard) visit(playground.yard);
+}
+
+void start_again(Playground& playground) {
+    if (playground.game == Game::arena) playground.arena = Arena();
+    if (playground.game == Game::belt) playground.belt = Belt(playground.scene);
+    if (playground.game == Game::yard) playground.yard = Yard();
+}
+
 void press(Playground& playground, SDL_Keycode key) {
     playground.keys.insert(key);
     if (key == SDLK_ESCAPE) playground.running = false;
-    if (key == SDLK_TAB) playground.in_belt = !playground.in_belt;
+    if (key == SDLK_TAB) playground.game = static_cast<Game>((static_cast<int>(playground.game) + 1) % 3);
     if (key == SDLK_p) playground.paused = !playground.paused;
-    if (playground.in_belt) {
-        if (key == SDLK_n) playground.belt = Belt(playground.scene);
-        playground.belt.press(key);
-    } else {
-        if (key == SDLK_n) playground.arena = Arena();
-        playground.arena.press(key);
-    }
+    if (key == SDLK_n) start_again(playground);
+    with_game(playground, [&](auto& game) { game.press(key); });
 }
 
 } // namespace
@@ -28,18 +36,15 @@ void Playground::advance(double seconds) {
     }
     if (paused) return;
 
-    const double tick = 1.0 / (in_belt ? Belt::ticks_per_second : arena.ticks_per_second);
-    for (unspent += seconds; unspent >= tick; unspent -= tick) {
-        in_belt ? belt.tick(keys) : arena.tick(keys);
-    }
+    with_game(*this, [&](auto& current) {
+        const double tick = 1.0 / current.ticks_per_second;
+        for (unspent += seconds; unspent >= tick; unspent -= tick) current.tick(keys);
+    });
 }
 
 void Playground::paint() {
-    in_belt ? draw(belt, canvas) : draw(arena, canvas);
+    with_game(*this, [&](const auto& current) { draw(current, canvas); });
     draw_panel(canvas,
-               {{"tab", in_belt ? "to the arena" : "to the belt"},
-                {"P", paused ? "resume" : "pause"},
-                {"N", "start again"},
-                {"esc", "quit"}},
+               {{"tab", "next game"}, {"P", paused ? "resume" : "pause"}, {"N", "start again"}, {"esc", "quit"}},
                {1, 1});
 }

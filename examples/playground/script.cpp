@@ -11,6 +11,7 @@
 #include <cstdio>
 #include <initializer_list>
 #include <span>
+#include <string_view>
 
 namespace {
 
@@ -258,6 +259,74 @@ void play_belt(Player& player, const Belt& belt) {
                   "rounding lets the ship into the empty corner of a rock's box");
     bounce_off_a_rock(player, belt);
     shoot_and_enter_oil(player, belt);
+
+    player.tap({SDLK_n});
+    player.play(30);
+    float deepest = 0;
+    belt.index.for_each_pair([&](std::size_t a, std::size_t b) {
+        deepest = std::max(deepest, -thwack::separation(belt.rocks[a], belt.rocks[b]).value().distance);
+    });
+    player.expect(deepest < 1, "rocks that drift together are kept apart");
+}
+
+/// Holds a key until `done`, and says whether that came in time, with the character on the ground all the way.
+bool walks(Player& player, const Yard& yard, SDL_Keycode key, std::predicate auto done) {
+    player.hold(key);
+    const bool arrived = player.within(10, [&] { return !yard.moved.grounded || done(); }) && yard.moved.grounded;
+    player.let_go();
+    return arrived;
+}
+
+/// Up the ramp and down the stairs, then up by the lift and across on the ferry.
+void tour_the_yard(Player& player, const Yard& yard, std::initializer_list<SDL_Keycode> settings) {
+    player.tap({SDLK_n});
+    player.tap(settings);
+    const glm::vec3& feet = yard.feet;
+    const auto on = [&](std::string_view name) { return yard.ground() == name; };
+    const auto place_of = [&](std::string_view name) {
+        return std::ranges::find(yard.blocks, name, &Yard::Block::name)->shape.center;
+    };
+    const auto waits = [&](std::predicate auto done) { return walks(player, yard, SDLK_UNKNOWN, done); };
+    player.play(0.2);
+
+    walks(player, yard, SDLK_a, [&] { return feet.x < -8.3F; });
+    player.play(2, {SDLK_w});
+    player.expect(on("floor") && feet.z < -2, "the character cannot climb the cliff");
+    walks(player, yard, SDLK_s, [&] { return feet.z > 1.5F; });
+    walks(player, yard, SDLK_d, [&] { return feet.x > -4.7F; });
+    walks(player, yard, SDLK_w, [&] { return feet.y > 1; });
+    const glm::vec3 halfway = feet;
+    player.play(1);
+    player.expect(on("ramp") && feet == halfway, "it stands still on the ramp");
+    player.expect(walks(player, yard, SDLK_w, [&] { return feet.z < -6; }) && on("terrace"), "and walks up it");
+    walks(player, yard, SDLK_d, [&] { return feet.x > -0.2F; });
+    player.expect(walks(player, yard, SDLK_s, [&] { return feet.z > 0.5F; }) && on("floor"),
+                  "it walks down the stairs");
+
+    walks(player, yard, SDLK_d, [&] { return feet.x > 9.3F; });
+    waits([&] { return place_of("lift").y > 1; });
+    waits([&] { return place_of("lift").y < 0; });
+    walks(player, yard, SDLK_w, [&] { return feet.z < -2.5F; });
+    player.expect(waits([&] { return feet.y > 1.99F; }) && on("lift"), "it steps on to the lift, and rides it up");
+    walks(player, yard, SDLK_w, [&] { return feet.z < -5.8F; });
+    walks(player, yard, SDLK_a, [&] { return feet.x < 8.5F; });
+    waits([&] { return place_of("ferry").x < 6; });
+    waits([&] { return place_of("ferry").x > 6.99F; });
+    walks(player, yard, SDLK_a, [&] { return feet.x < 7.2F; });
+    player.expect(waits([&] { return feet.x < 4.5F; }) && on("ferry"), "the ferry carries it");
+    player.screenshot();
+}
+
+void play_yard(Player& player, const Yard& yard) {
+    player.play(0.2);
+    player.expect(walks(player, yard, SDLK_w, [&] { return yard.feet.y > 1.99F; }), "the character climbs the stairs");
+    player.tap({SDLK_SPACE});
+    player.expect(player.within(1, [&] { return yard.feet.y > 3; }) &&
+                      player.within(1, [&] { return yard.moved.grounded; }),
+                  "it jumps and lands");
+    player.expect(player.pixels_changed_by(SDLK_b) > 200, "it is drawn");
+    tour_the_yard(player, yard, {SDLK_b, SDLK_h});
+    tour_the_yard(player, yard, {});
 }
 
 } // namespace
@@ -267,6 +336,8 @@ bool play_script(Playground& playground) {
     play_arena(player, playground.arena);
     player.tap({SDLK_TAB});
     play_belt(player, playground.belt);
+    player.tap({SDLK_TAB});
+    play_yard(player, playground.yard);
     player.tap({SDLK_ESCAPE});
     player.expect(!playground.running, "escape quits");
     return player.content();

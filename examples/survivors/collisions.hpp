@@ -2,6 +2,7 @@
 #pragma once
 
 #include "thwack/combat.hpp"
+#include "thwack/movement.hpp"
 #include "thwack/orbit.hpp"
 
 #include <algorithm>
@@ -65,16 +66,12 @@ inline void collide(World& world, thwack::ShapeIndex2D& index, float dt, float a
 
     // Enemies push each other apart, and everyone slides along the crates.
     index.update(bodies, collider_of);
-    const auto push_apart = [&](std::size_t a, std::size_t b) {
-        const auto overlap = thwack::separation(bodies[a], bodies[b]).value_or(thwack::Separation2D{});
-        bodies[a].velocity -= overlap.normal * overlap.distance / (2 * dt);
-        bodies[b].velocity += overlap.normal * overlap.distance / (2 * dt);
-    };
-    index.for_each_pair(push_apart, thwack::Layers{enemy});
+    const auto on_push = [&](std::size_t i, glm::vec2 offset) { bodies[i].velocity += offset / dt; };
+    thwack::push_apart(index, on_push, thwack::Layers{enemy});
     for (Body& body : bodies) {
         body.spawn_age += dt;
         if (body.layer == crate) continue;
-        const glm::vec2 offset = thwack::slide(index, body, body.velocity, dt, {}, thwack::Layers{crate}).offset;
+        const glm::vec2 offset = thwack::slide(index, body, body.velocity, dt, thwack::Layers{crate}).offset;
         body.position += offset;
         body.velocity = offset / dt; // Blades and bullets trace each path back with it.
     }
