@@ -1,7 +1,10 @@
 // An enemy that `strike` cannot read, or a callback that it cannot obey. Case 0 is the sound one.
 
 #include "thwack/combat/contacts.hpp"
-#include "thwack/orbit.hpp"
+#include "thwack/orbit/strike.hpp"
+#if CASE == 21
+#include "thwack/orbit/shield.hpp"
+#endif
 
 #include <vector>
 
@@ -110,6 +113,10 @@ std::size_t attack(thwack::Swing& swing, const std::vector<Enemy>& enemies) {
     // error: write end_tick's callback as
     thwack::Contacts{}.end_tick([](std::uint64_t) {});
     return 0;
+#elif CASE == 21
+    // error: write a shield's callback as
+    const std::vector<thwack::Projectile2D> shots;
+    return thwack::shoot(shots, 1, thwack::against(swing, enemies[0], [](const thwack::BladeHit&) {}));
 #else
     return thwack::strike(swing, glm::vec2{0, 0}, enemies, [](const thwack::BladeHit&) {});
 #endif

@@ -47,6 +47,24 @@ TEST_CASE("the orbit page's wedge and shield work", "[docs]") {
     CHECK(blocked);
 }
 
+TEST_CASE("the weapons page's shield blocks from in front, and not from behind", "[docs]") {
+    std::vector<Enemy> ships{{{0, 0}}};
+    thwack::ShapeIndex2D index;
+    index.update(ships);
+    thwack::Swing shield = thwack::fire(thwack::weapons::shield_arc);
+    const std::vector<thwack::Projectile2D> bullets{{{99, 0}, {-99, 0}}, {{-99, 0}, {99, 0}}};
+    const float dt = 1.0F / 60;
+    std::vector<glm::vec2> sparks;
+    const auto wound = [&](const thwack::TargetHit2D& hit) { ships[hit.target].hp -= 10; };
+
+    thwack::advance(shield, dt);
+    const auto spark = [&](const thwack::TargetHit2D& hit) { sparks.push_back(hit.point); };
+    thwack::shoot(bullets, dt, thwack::against(index, ships, wound), thwack::against(shield, ships[0], spark));
+
+    CHECK(sparks.size() == 1);
+    CHECK(ships[0].hp == 20);
+}
+
 TEST_CASE("the combat page's sword cuts once an attack", "[docs]") {
     const int knight = 0;
     const double now = 10;

@@ -140,6 +140,15 @@ void fuzz_swing(Reader<T> in) {
         EXPECT(hits_on(swing, ship, crowd) == hits_on(twin, ship, std::list(crowd.begin(), crowd.end())));
         EXPECT(std::fetestexcept(all_valid ? FE_DIVBYZERO | FE_INVALID | FE_OVERFLOW : FE_DIVBYZERO) == 0);
         EXPECT(twin == swing || !is_valid);
+
+        const std::array shots{thwack::BasicProjectile2D<T>{in.point(), in.point(), in.size() / 4}};
+        thwack::shoot(shots, in.byte() % 2 == 0 ? dt : in.size(), thwack::against(swing, ship, [&](const auto& hit) {
+                          EXPECT(!why_invalid(swing) && !why_invalid(shots[0]) &&
+                                 std::cmp_less(hit.target, swing.blades));
+                          EXPECT(hit.t >= 0 && hit.t <= 1 && is_finite(hit.point));
+                          EXPECT(std::abs(std::hypot(hit.normal.x, hit.normal.y) - 1) < static_cast<T>(1e-5));
+                          return thwack::Reaction::pierce;
+                      }));
     }
     if (!is_valid || in.byte() % 8 != 1) return;
     thwack::outline(swing, ship, [](const auto& from, const auto& to) { EXPECT(is_finite(from) && is_finite(to)); });

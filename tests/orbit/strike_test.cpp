@@ -127,6 +127,7 @@ struct EngineArray {
     };
     const int* data;
     std::size_t size;
+    const int& operator[](std::size_t i) const { return data[i]; }
     [[nodiscard]] Cursor begin() const { return {data, size}; }
     [[nodiscard]] Cursor end() const { return {data + size, size}; }
 };

@@ -194,6 +194,8 @@ void swings(Awkward<T>& in) {
         if (in.flip()) DO(set_speed_scale(swing, in.time()));
         DO(advance(swing, in.flip() ? in.fraction() : std::min(in.time(), T{2})));
         CALL(strike(swing, enemies.back(), enemies, ignore));
+        const std::array shots{BasicProjectile2D<T>{enemies[0].position, enemies[1].position, enemies[0].radius}};
+        CALL(shoot(shots, in.fraction(), against(swing, enemies.back(), ignore)));
         CALL(swing_life(swing) + blade_angle(swing, 1));
         CALL(blade_tip(swing, wedge.pivot, 1));
         CALL(cooldowns.try_hit(1, tick % 2, in.angle()) && cooldowns.is_cooling(1, 0, in.angle()));

@@ -58,22 +58,6 @@ template <Scalar T, GameStruct E>
     return mask;
 }
 
-/// Steps an iterator, and says whether its copies stay behind. One that has no category, such as that of Unreal's
-/// `TArray`, is tried; the copies of a one-pass iterator move with it.
-template <std::destructible I>
-[[nodiscard]] bool step_leaves_copies(I& next) {
-    if constexpr (
-        std::copy_constructible<I> && !requires { typename I::iterator_category; } && requires { next != next; }) {
-        const I copy = next;
-        const bool was_equal = !(copy != next);
-        ++next;
-        return was_equal && copy != next;
-    } else {
-        ++next;
-        return false;
-    }
-}
-
 /// Calls `visit(i)` for each bit of a mask in order, until it returns false.
 template <std::predicate<std::size_t> F>
 THWACK_INLINE bool all_bits(std::uint64_t mask, F visit) {
@@ -110,14 +94,13 @@ void for_each_block(R& range, P& projection, Read read, Visit visit) {
     auto next = detail::first_of(range);
     auto last = detail::end_of(range);
     using I = decltype(next);
-    if constexpr (!std::forward_iterator<I>) {
-        for (bool multi_pass = false; !multi_pass && next != last; multi_pass = detail::step_leaves_copies(next)) {
+    if constexpr (!MultiPass<R>) {
+        for (; next != last; ++next) {
             auto&& element = *next;
             copy(0, element);
             if (!visit_copies(1, [&](std::size_t) -> auto& { return element; })) return;
         }
-    }
-    if constexpr (std::random_access_iterator<I> && std::sized_sentinel_for<decltype(last), I>) {
+    } else if constexpr (std::random_access_iterator<I> && std::sized_sentinel_for<decltype(last), I>) {
         constexpr bool is_plain = std::contiguous_iterator<I> && std::same_as<P, std::identity> &&
                                   std::same_as<std::iter_value_t<I>, EntityOf<R, P>>;
         const auto element_at = [&](std::size_t i) -> decltype(auto) {
@@ -134,7 +117,7 @@ void for_each_block(R& range, P& projection, Read read, Visit visit) {
             for (std::size_t i = 0; i < count; ++i) copy(i, element_at(i));
             if (!visit_copies(count, element_at)) return;
         }
-    } else if constexpr (std::copy_constructible<I>) {
+    } else {
         // Each iterator is kept, since a callback may change which elements a filtered view holds.
         for (std::array<std::optional<I>, block_size> held; next != last;) {
             std::size_t count = 0;

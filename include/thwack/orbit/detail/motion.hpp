@@ -53,6 +53,13 @@ public:
         if (!loops_ && left <= clock_.scale * unbounded) end_ = clock_.since + (left > 0 ? left / clock_.scale : 0);
     }
 
+    /// Holds the blades for ever where they are at `age`.
+    void hold_at(double age) noexcept {
+        clock_ = {0, 0, time_on(clock_, age)};
+        max_rate_ = 0;
+        end_ = unbounded;
+    }
+
     /// The age at which the swing finishes, or `unbounded`.
     [[nodiscard]] double end() const noexcept { return end_; }
 

@@ -16,14 +16,6 @@ namespace thwack::detail::inline THWACK_ISA {
 /// shortest cooldown. It bounds the work when a very slow swing is given a very long tick.
 inline constexpr int max_repeats = 10'000;
 
-/// Checks a swing, and the path of the ship that it turns about.
-template <Scalar T>
-[[nodiscard]] THWACK_INLINE Validity validate_on(const BasicSwing<T>& swing, Vec2<T> pivot,
-                                                 Vec2<double> velocity) noexcept {
-    return swing.validity() & number<"the ship's position">(pivot) & number<"the ship's velocity">(velocity) &
-           number<"where the ship came from">(Vec2<double>(pivot) - velocity * swing.dt);
-}
-
 /// The directions for the latest tick of a valid swing. Only the tick's first call computes them.
 template <Scalar T>
 [[nodiscard]] const BladeDirections<T>& blade_directions(BasicSwing<T>& s) noexcept {
@@ -258,15 +250,14 @@ private:
         if (!blade.is_spoke) {
             const Vec2<double> axis = continuous_ ? turning_.axis(k, time) : Vec2<double>(bisectors_[k]);
             const Vec2<double> edge = continuous_ ? turning_.edge() : Vec2<double>(wedge_.edge);
-            spark = to_local({axis.x, -axis.y}, blade.closest_point(edge, to_local(axis, offset)));
+            spark = to_world(axis, blade.closest_point(edge, to_local(axis, offset)));
         }
         spark += Vec2<double>(wedge_.pivot) - velocity_ * ago;
-        const auto narrowed = [](double x) { return static_cast<T>(clamped(x, -largest<double>, largest<double>)); };
         return {.index = index,
                 .id = target.id,
                 .blade = static_cast<int>(k),
                 .time = time,
-                .spark = {narrowed(spark.x), narrowed(spark.y)},
+                .spark = Vec2<T>(saturated<T>(lifted(spark))),
                 .direction = Vec2<T>(direction),
                 .tangent = Vec2<T>(Vec2<double>{-direction.y, direction.x} * turning_.motion().sign())};
     }

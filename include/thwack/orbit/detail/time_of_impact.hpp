@@ -18,6 +18,19 @@
 
 namespace thwack::detail::inline THWACK_ISA {
 
+/// Checks a swing, and the path of the ship that it turns about.
+template <Scalar T>
+[[nodiscard]] THWACK_INLINE Validity validate_on(const BasicSwing<T>& swing, Vec2<T> pivot,
+                                                 Vec2<double> velocity) noexcept {
+    return swing.validity() & number<"the ship's position">(pivot) & number<"the ship's velocity">(velocity) &
+           number<"where the ship came from">(Vec2<double>(pivot) - velocity * swing.dt);
+}
+
+/// The inverse of `to_local`.
+[[nodiscard]] inline Vec2<double> to_world(const Vec2<double>& axis, const Vec2<double>& v) noexcept {
+    return to_local({axis.x, -axis.y}, v);
+}
+
 /// Bit k stands for blade k.
 using BladeMask = std::uint64_t;
 
@@ -121,6 +134,28 @@ public:
 
     [[nodiscard]] const BladeShape& shape() const noexcept { return blade_; }
     [[nodiscard]] const SwingMotion& motion() const noexcept { return motion_; }
+
+    [[nodiscard]] Ages tick() const noexcept { return tick_; }
+    [[nodiscard]] double dt() const noexcept { return dt_; }
+
+    /// Keeps only the last `seconds` of the tick, and says whether the swing lasts into them. If they are too few to
+    /// tell ages apart, the blades instead stand for one second where they end the tick.
+    [[nodiscard]] bool keep_last(double seconds) noexcept {
+        constexpr double resolution = 1e-12; // Of the age.
+        tick_.from += larger(dt_ - seconds, 0);
+        dt_ = smaller(dt_, seconds);
+        if (tick_.from >= motion_.end()) return false;
+        if (dt_ > (1 + tick_.from) * resolution) return true;
+        motion_.hold_at(tick_.from);
+        tick_ = {0, dt_ = 1};
+        return true;
+    }
+
+    /// False only if an enemy is out of reach all through the tick.
+    [[nodiscard]] bool may_reach(const OrbitMotion& path) const noexcept {
+        const double reach = blade_.reach + path.radius + skin(path) + length_bound(path.velocity) * dt_;
+        return detail::length_squared(path.end) * nearly <= square(reach);
+    }
 
     /// The `WedgeFrame::edge` of an orb or a shield at one instant.
     [[nodiscard]] const Vec2<double>& edge() const noexcept { return edge_; }
