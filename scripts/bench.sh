@@ -9,7 +9,13 @@ if ! embree4=$(conda_prefix embree=4); then
     say "going on without Embree 4, so a row's peer may not be Embree's fastest"
     embree4=
 fi
-configure bench -DTHWACK_EMBREE4_PREFIX="$embree4"
+entt_dir=
+if entt=$(entt_prefix); then
+    entt_dir=$(dirname "$(find "$entt" -name EnTTConfig.cmake)")
+else
+    say "going on without EnTT, and its rows"
+fi
+configure bench -DTHWACK_EMBREE4_PREFIX="$embree4" -DEnTT_DIR="$entt_dir"
 
 programs=(bench)
 if has_avx2; then programs+=(bench_avx2); fi

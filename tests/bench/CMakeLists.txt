@@ -20,6 +20,12 @@ if(THWACK_EMBREE4_PREFIX)
 endif()
 
 thwack_glob(row_sources *_bench.cpp)
+find_package(EnTT CONFIG QUIET)
+if(TARGET EnTT::EnTT)
+    link_libraries(EnTT::EnTT)
+else()
+    list(FILTER row_sources EXCLUDE REGEX "entt_bench[.]cpp$")
+endif()
 
 # A library that is compiled with the warnings and flags of `program`.
 function(thwack_bench_part program name type)

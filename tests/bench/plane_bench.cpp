@@ -238,7 +238,7 @@ private:
 template <class Ours, class Theirs>
 void beside_grid(benchmark::State& state, const std::string& job, double target, Arena& arena, Ours ours,
                  Theirs theirs) {
-    constexpr std::array cells{16.0F, 24.0F, 32.0F, 40.0F, 48.0F, 64.0F, 96.0F, 128.0F};
+    constexpr std::array cells{16.0F, 24.0F, 32.0F, 40.0F, 48.0F, 64.0F, 96.0F, 128.0F, 192.0F};
     std::vector<Grid> grids;
     grids.reserve(cells.size());
     for (const float cell : cells) grids.emplace_back(arena, cell);

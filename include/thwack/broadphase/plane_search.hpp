@@ -165,16 +165,19 @@ THWACK_NOINLINE inline void search_rows(const PlaneGrid& grid, const Vec3d& from
     std::uint32_t row = whole(start.y - reach.y), last_row = whole(end.y + reach.y);
 
     Runs<64> runs(grid);
-    const std::uint32_t columns =
-        whole(larger(start.x, end.x) + reach.x) - whole(smaller(start.x, end.x) - reach.x) + 1;
-    if (columns > grid.stride || (last_row - row + 1) > grid.size / grid.stride) { // Some of its cells share keys.
+    std::uint32_t left = whole(smaller(start.x, end.x) - reach.x), right = whole(larger(start.x, end.x) + reach.x);
+    if (right - left >= grid.stride ||
+        std::uint64_t{last_row - row + 1} * grid.stride > grid.size) { // Some of its cells share keys.
         runs.add(0, 0, grid.count);
         row = last_row + 1;
     }
     do {
         for (; row <= last_row && runs.has_room(2); ++row) {
-            const double a = x_at(row - reach.y - plane_rounding), b = x_at(row + 1 + reach.y + plane_rounding);
-            const std::uint32_t left = whole(smaller(a, b) - reach.x), right = whole(larger(a, b) + reach.x);
+            if (std::abs(end.x - start.x) > 4) { // A long path needs only a part of its box.
+                const double a = x_at(row - reach.y - plane_rounding), b = x_at(row + 1 + reach.y + plane_rounding);
+                left = whole(smaller(a, b) - reach.x);
+                right = whole(larger(a, b) + reach.x);
+            }
             runs.add_cells(0, row * grid.stride + left, right - left + 1);
         }
         runs.read(

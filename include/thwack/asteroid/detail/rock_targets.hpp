@@ -67,7 +67,13 @@ template <bool Quick, Scalar T, GameStruct E>
             // The original size seldom changes, and was valid when it was kept. `quick_update` checks the hitbox.
             RockSize<T>& kept = rocks.sizes[i];
             prefetch_ahead(kept);
-            if (!is_same_original(kept, size) || bits_of(size.radius) - 1 >= bits_of(largest<T>)) return false;
+            if (bits_of(size.radius) - 1 >= bits_of(largest<T>)) return false;
+            if (!is_same_original(kept, size)) { // It does change when the list shifts.
+                const auto is_odd = [](T length) { return bits_of(length) - 1 >= bits_of(largest<T>); };
+                const auto& half = size.original_half_extents;
+                if (is_odd(half.x) || is_odd(half.y) || is_odd(half.z) || is_odd(size.original_radius)) return false;
+                kept = {{half.x, half.y, half.z}, size.original_radius, size.radius};
+            }
             if (kept.radius != size.radius) kept.radius = size.radius;
         } else {
             if (!check_input(size.validity(), "update", i)) return false;

@@ -116,7 +116,8 @@ template <bool MayPierce, Scalar T, std::size_t Count,
         const auto report_rest = [&](std::uint32_t k, std::uint32_t i, const BasicHit<T>& hit) {
             return k == set && i == first.index ? Reaction::ignore : report(k, i, hit);
         };
-        if (!hits.stopped) hits.count += report_in_order<4096, T>(casts, after, before, report_rest);
+        if (!hits.stopped && !has_one_candidate<T>(casts, before))
+            hits.count += report_in_order<4096, T>(casts, after, before, report_rest);
     }
     return hits.count;
 }

@@ -187,7 +187,11 @@ template <Scalar T>
 
 template <Scalar T>
 [[nodiscard]] SurfacePoint<T> nearest_surface(const Solid<T>& solid, const Exactly<Vec3<T>>& point) noexcept {
-    const SurfacePoint<T> core = nearest_surface(solid.core, point);
+    const Vec3d way = Vec3d(point) - Vec3d(solid.core.center);
+    const double apart = solid.kind == SolidKind::sphere ? detail::length(way) : 0;
+    const SurfacePoint<T> core = apart > negligible ? SurfacePoint<T>{solid.core.center, Vec3<T>(way / apart),
+                                                                      static_cast<T>(smaller(apart, largest<double>))}
+                                                    : nearest_surface(solid.core, point);
     if (core.distance <= solid.radius) return {point, core.normal, 0};
     return {solid.radius > 0 ? core.point + core.normal * solid.radius : core.point, core.normal,
             core.distance - solid.radius};

@@ -16,9 +16,6 @@
 
 namespace thwack::detail::inline THWACK_ISA {
 
-/// A batch of fewer paths than this, such as one ricochet, costs more than it saves.
-inline constexpr std::size_t least_batch_size = 8;
-
 /// Calls `resolve(number, entity, path, candidates)`, in order, until it returns false. It does so for each living
 /// entity whose path, `read(entity)`, is invalid or may touch a solid. `candidates` has an entry for each index, and is
 /// null if the path has been neither validated nor searched for. A null index may be touched by any path. `dt` is null
@@ -51,9 +48,10 @@ THWACK_NOINLINE void for_each_path(const std::array<const IndexData<T>*, Count>&
             return sum;
         };
 
-        for (std::size_t number = 0; element != end;) {
+        for (std::size_t number = 0, most = batch_size; element != end;
+             most = larger(batch.next_size(), least_batch_size)) {
             std::size_t count = 0, stop = number;
-            for (auto ahead = element; count < batch_size && ahead != end; ++ahead, ++stop) {
+            for (auto ahead = element; count < most && ahead != end; ++ahead, ++stop) {
                 visit_path(*ahead, [&](const auto& /*entity*/, const BasicSweptSphere<T>& path) THWACK_INLINE_LAMBDA {
                     if (!is_negative(path.radius)) batch.set(count++, stop, path);
                 });

@@ -77,6 +77,7 @@ struct IndexData {
     MotionKind motion = MotionKind::none; ///< Of the latest `update`.
     bool follows_motion = true;
     bool is_planar = false;   ///< Every solid is centred in the plane z = 0.
+    bool has_corners = false; ///< In the plane, whether any solid is not a circle.
     bool holds_rocks = false; ///< Rocks shoot nothing, so none is a query's shooter, whatever its id.
 };
 

@@ -163,6 +163,18 @@ template <Scalar T>
     return changes;
 }
 
+/// Whether some casts, of which one has had a hit, can have no other: a batch found only that candidate.
+template <Scalar T>
+[[nodiscard]] THWACK_INLINE bool has_one_candidate(std::span<const Cast<T>> casts, Changes before) noexcept {
+    std::size_t count = 0;
+    for (const Cast<T>& cast : casts) {
+        const auto& [links, first, max_fraction] = cast.candidates;
+        if (links == nullptr || max_fraction != 1) return false;
+        count += first == 0 ? 0U : links[first].next == 0 ? 1U : 2U;
+    }
+    return count == 1 && changes_of(casts).updates == before.updates;
+}
+
 /// Takes the set and the index of a target, and the hit on it.
 template <Scalar T>
 using HitReporter = FunctionRef<Reaction(std::uint32_t, std::uint32_t, const BasicHit<T>&)>;
@@ -218,6 +230,9 @@ THWACK_NOINLINE std::size_t report_in_order(std::span<const Cast<T>> casts, Rank
     return report_in_order<T>(casts, buffer, after, before, report);
 }
 
+/// The most shapes that the first pass of a search for the nearest asks for.
+inline constexpr std::size_t first_nearest = 8;
+
 /// Fills `ranks` with the shapes within `limit` of a valid point that come next after `after`, nearest first. Returns
 /// how many there are.
 template <int N, Scalar T>
@@ -240,6 +255,24 @@ template <int N, Scalar T>
         last = ranks.back();
         limits.radius = smaller(limits.radius, static_cast<double>(padded(last.value)));
     };
+    // The usual search in the plane keeps each rank as one integer, which finds its place with no branch. It offers no
+    // shape twice, and the first `few` are all that is wanted.
+    const auto search_few = [&](std::same_as<float> auto radius) {
+        std::array<std::uint64_t, first_nearest + 1> few; // NOLINT(*-member-init)
+        few.fill(std::uint64_t{bits_of(std::abs(limit))} << 32U | no_index);
+        search<N>(index.broad_phase, point, point, padded(radius), Order::any, [&](std::uint32_t i, SearchLimits&) {
+            if (!sees(index, i, filter)) return;
+            insert_sorted(few.data(), first_nearest,
+                          std::uint64_t{bits_of(distance_to(solid_at(index, i), point))} << 32U | i);
+        });
+        count = 0;
+        for (std::size_t k = 0; k < ranks.size(); ++k) {
+            last = ranks[k] = {std::bit_cast<float>(static_cast<std::uint32_t>(few[k] >> 32U)),
+                               static_cast<std::uint32_t>(few[k])};
+            count += last.key != no_index ? 1U : 0U;
+        }
+    };
+
     // A small search is the quickest. In space, the nearest are mostly within half a cell, and if they are not, a tree
     // leads to them. The plane has none, so there the search starts from the edge of the grid, and widens.
     const BroadPhase<T>& phase = index.broad_phase;
@@ -250,9 +283,17 @@ template <int N, Scalar T>
         start = larger(start, detail::length(Vec2<double>(larger(gap, Vec3d(0)))));
         reach = static_cast<double>(phase.plane.spacing) * std::sqrt(0.4 * static_cast<double>(ranks.size() + 1));
     }
-    for (int guesses = N == 2 ? 6 : 1;; --guesses, reach *= 2) {
+    constexpr int most_guesses = N == 2 ? 6 : 1;
+    for (int guesses = most_guesses;; --guesses, reach *= 2) {
         const bool is_last = guesses == 0 || count == ranks.size();
         const T radius = is_last ? last.value : static_cast<T>(smaller(start + reach, static_cast<double>(last.value)));
+        if constexpr (N == 2 && std::same_as<T, float>) {
+            if (guesses == most_guesses && after.value < 0) {
+                search_few(radius);
+                if (last.value <= radius) break;
+                continue;
+            }
+        }
         search<N>(phase, point, point, padded(radius), Order::nearest_first, consider);
         if (last.value <= radius) break;
     }
@@ -275,7 +316,7 @@ std::size_t for_each_nearest(const IndexData<T>& index, const Vec3<T> point, T l
     Tally found;
     // A callback that pushes shapes away and updates the index could otherwise meet them for ever.
     std::size_t left = index.records.size();
-    for (std::size_t wanted = 8;; wanted = smaller(4 * wanted, ranks.size())) {
+    for (std::size_t wanted = first_nearest;; wanted = smaller(4 * wanted, ranks.size())) {
         const std::size_t count = find_nearest<N>(index, point, limit, filter, after, std::span(ranks.data(), wanted));
         for (std::size_t k = 0; k < count; ++k) {
             after = ranks[k];

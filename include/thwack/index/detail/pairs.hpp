@@ -46,13 +46,18 @@ void for_each_near_pair(const IndexData<T>& index, Rewind<T> rewind, Visit visit
     PathBatch<N, T, Wanted::later_elements> batch; // NOLINT(*-member-init)
     Chains chains;                                 // NOLINT(*-member-init)
     bool goes_on = true;
-    for (std::uint32_t a = 0; goes_on && a < index.records.size();) {
+    std::size_t most = 4 * least_batch_size;
+    for (std::uint32_t a = 0; goes_on && a < index.records.size(); most = batch.next_size()) {
+        // In a dense pile even a small batch overflows. So it only probes, and many elements are searched for alone.
+        const bool is_dense = most < least_batch_size;
         std::size_t count = 0;
         std::uint32_t stop = a;
-        for (; count < batch_size && stop < index.records.size(); ++stop) {
-            if (is_live(index, stop)) batch.set(count++, stop, bounding_path(index, stop, rewind));
+        for (; count < (is_dense ? 32 * least_batch_size : most) && stop < index.records.size(); ++stop) {
+            if (!is_live(index, stop)) continue;
+            if (!is_dense || count < least_batch_size) batch.set(count, stop, bounding_path(index, stop, rewind));
+            ++count;
         }
-        batch.begin(count);
+        batch.begin(is_dense ? smaller(count, least_batch_size) : count);
         batch.search_in(index, rewind, chains);
 
         const std::size_t version = batch.version_of(index);

@@ -11,6 +11,9 @@
 
 namespace thwack::detail::inline THWACK_ISA {
 
+/// A batch of fewer paths than this, such as one ricochet, costs more than it saves.
+inline constexpr std::size_t least_batch_size = 8;
+
 /// What a query needs to know of each path.
 enum class Wanted : std::uint8_t {
     first_hit,
@@ -49,6 +52,7 @@ public:
         batch_.count = count;
         numbers_[count] = ~std::size_t{0};
         link_count_ = 1;
+        offered_ = 0;
         given_up_ = {};
     }
 
@@ -71,6 +75,8 @@ public:
             const std::size_t count = std::exchange(list.count, 0);
             if constexpr (Want == Wanted::later_elements) {
                 chain(list.pairs.data(), keep_later(index, rewind, list.pairs.data(), count), chains);
+            } else if (Want == Wanted::first_hit && are_discs_tight(index) && !searching) {
+                chain(list.pairs.data(), count, chains);
             } else if (count > 0) {
                 filter(index, larger(rewind.travel, rewind.turn), list.pairs.data(), count, searching, chains);
             }
@@ -129,7 +135,17 @@ public:
         return index.broad_phase.generation + (Want == Wanted::any_hit ? index.broad_phase.shrink_count : 0);
     }
 
+    /// How many paths the next batch should have. In a crowd that is fewer, so that their candidates fit.
+    [[nodiscard]] std::size_t next_size() const noexcept {
+        return offered_ == 0 ? batch_size : smaller(batch_.count * (links_.size() / 4 * 3) / offered_, batch_size);
+    }
+
 private:
+    /// Whether the broad phase has tested the shapes themselves, so that no further filter would pay.
+    [[nodiscard]] static bool are_discs_tight(const IndexData<T>& index) noexcept {
+        return N == 2 && !index.has_corners && index.broad_phase.tree.leaf_count == 0;
+    }
+
     [[nodiscard]] BatchPath<T>* exact_paths() noexcept {
         if constexpr (std::same_as<T, float>) {
             return batch_.paths.data();
@@ -183,12 +199,14 @@ private:
             }
         };
         keep_if([&](BatchPair pair) { return id_in(pair) > own(pair); });
+        if (are_discs_tight(index)) return count;
         keep_if(
             [&](BatchPair pair) { return may_touch(index.records[own(pair)], index.records[id_in(pair)], rewind); });
         return count;
     }
 
     THWACK_INLINE void chain(const BatchPair* pairs, std::size_t count, Chains& chains) noexcept {
+        offered_ += count;
         for (std::size_t i = 0; i < count; ++i) {
             const std::uint32_t path = path_in(pairs[i]);
             if (link_count_ == links_.size()) {
@@ -207,7 +225,7 @@ private:
     /// comes a number above them all.
     std::array<std::size_t, batch_size + 1> numbers_;
     std::array<Candidates::Link, 6 * batch_size> links_;
-    std::size_t link_count_ = 0;
+    std::size_t link_count_ = 0, offered_ = 0;
     PathSet given_up_{}; ///< In any index.
 };
 

@@ -157,9 +157,10 @@ private:
 };
 
 /// Puts a number in its place among `count` that are in order, with no branch on where that is.
-THWACK_INLINE void insert_sorted(std::uint32_t* sorted, std::size_t count, std::uint32_t number) noexcept {
+template <std::unsigned_integral U>
+THWACK_INLINE void insert_sorted(U* sorted, std::size_t count, U number) noexcept {
     for (std::size_t i = 0; i < count; ++i) {
-        const std::uint32_t other = sorted[i];
+        const U other = sorted[i];
         sorted[i] = smaller(other, number);
         number = larger(other, number);
     }

@@ -37,6 +37,7 @@ THWACK_NOINLINE void check_bounds(IndexData<T>& index, std::size_t i, bool may_h
     BroadPhase<T>& phase = index.broad_phase;
     const Bounds bounds = bounds_of(index, i);
     if constexpr (N == 2) {
+        index.has_corners |= index.records[i].kind != SolidKind::sphere;
         add_disc(phase.plane, static_cast<std::uint32_t>(i), bounds, phase.origin);
     } else if (!still_covers(phase, expected_proxy(phase, i), bounds) &&
                !(may_have_shifted && find_shifted(phase, i, bounds))) {
@@ -99,6 +100,7 @@ template <int N, MotionKind Kind, Scalar T>
         }
 
         if constexpr (N == 2) {
+            if (solid.kind != SolidKind::sphere) index.has_corners = true;
             add_flight(phase.plane, i, solid, Vec2<T>(motion.velocity) * seconds);
         } else {
             // Growing each half extent of a box by the drift grows their length by at least as much.
@@ -285,6 +287,7 @@ template <int N, Scalar T, Range R, ElementFunction<R> P, std::destructible SetE
 THWACK_INLINE std::size_t update(IndexData<T>& index, R& range, P& projection, SetEntity set_entity) {
     EmptyOnFailure<T> guard{&index};
     index.is_planar = N == 2;
+    index.has_corners = false;
     index.motion = index.follows_motion ? motion_kind<N, T, EntityOf<R, P>>() : MotionKind::none;
     index.cover.top_speed = 0;
     fit_cover(index.cover);
