@@ -51,7 +51,11 @@ template <glm::length_t N, Scalar T>
 /// Back from space to `N` dimensions.
 template <int N, Scalar T>
 [[nodiscard]] THWACK_INLINE constexpr VecN<N, T> lowered(const Vec3<T>& v) noexcept {
-    return VecN<N, T>(v);
+    if constexpr (N == 2) {
+        return {v.x, v.y};
+    } else {
+        return {v.x, v.y, v.z};
+    }
 }
 
 /// Copies one number at a time. GCC would copy the whole struct through memory, and stall on reading it back.

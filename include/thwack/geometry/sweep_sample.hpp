@@ -18,11 +18,11 @@ namespace thwack::detail::inline THWACK_ISA {
 template <Scalar T>
 [[nodiscard]] std::optional<BasicHit<T>> first_sample(const Vec3<T>& from, const Vec3<T>& to, const BasicBox<T>& box,
                                                       int steps) noexcept {
-    const BoxFrame frame = frame_of(box);
+    const BoxFrame frame = frame_of(solid_from(box));
     const LocalPath path = local_path(frame, from, to);
     const Slabs slabs = slabs_of(path, frame.half);
     if (!crosses(slabs)) return std::nullopt;
-    if (contains(frame.half, path.from)) return hit_at_start(box, from);
+    if (contains(frame.half, path.from)) return hit_at_start(frame, from);
 
     const LocalContact contact = face_contact(path, frame.half, slabs);
     const double before = std::floor(contact.t * steps);

@@ -90,11 +90,12 @@ template <Scalar T>
 
 /// A hit that takes `damage` of the original radius off a rock, but for the rock's index.
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE BasicBulletHit<T> impact(const Bullet<T>& bullet, BasicHit<T> contact,
+[[nodiscard]] THWACK_INLINE BasicBulletHit<T> impact(const Bullet<T>& bullet, const BasicHit<T>& found,
                                                      const Record<T>& rock, const BasicAsteroid<T>& size, T damage,
                                                      const BasicRockRules<T>& rules) noexcept {
-    if (contact.started_inside && bullet.path.radius > 0)
-        contact.point = nearest_surface(solid_in(rock), contact.point).point;
+    BasicHit<T> contact = lowered<3>(found);
+    if (found.started_inside && bullet.path.radius > 0) [[unlikely]]
+        contact.point = lowered<3>(nearest_surface(solid_in(rock), found.point).point);
     Impulse<T> impulse = impulse_of(bullet.path, contact, core_in(rock), size.radius, rules);
 
     // Rounding the wear to the radius's precision lets `apply_hit` get the same bits, however a compiler fuses this.
@@ -105,8 +106,8 @@ template <Scalar T>
             .shooter_id = bullet.filter.shooter_id,
             .target_id = rock.id,
             .t = contact.t,
-            .point = contact.point,
-            .normal = contact.normal,
+            .point = lowered<3>(contact.point),
+            .normal = lowered<3>(contact.normal),
             .direction = impulse.direction,
             .asteroid = {left.radius, left.half_extents, left.original_radius, left.original_half_extents},
             .destroyed = is_below_floor(left, rules.wear.floor),

@@ -91,7 +91,7 @@ template <bool Quick, Scalar T, GameStruct E>
 
 /// Fits a rock's hitbox to its radius, or removes the rock if it has none.
 template <Scalar T>
-THWACK_INLINE void refit(IndexData<T>& index, const RockData<T>& rocks, std::uint32_t i) {
+THWACK_NOINLINE void refit(IndexData<T>& index, const RockData<T>& rocks, std::uint32_t i) {
     const RockSize<T>& size = rocks.sizes[i];
     if (size.radius == 0 || !is_live(index, i)) return detail::remove(index, i);
     Record<T>& record = index.records[i];
@@ -101,11 +101,9 @@ THWACK_INLINE void refit(IndexData<T>& index, const RockData<T>& rocks, std::uin
     const auto& half = now.core.half_extents;
     record.center_and_radius[3] = now.radius;
     record.half_extents_and_speed = {half.x, half.y, half.z, record.half_extents_and_speed[3]};
-    ++index.broad_phase.shrink_count;
 
     // A hitbox grows if the original half extents were out of proportion. The broad phase must hear of that.
-    if (max_component(half - before.core.half_extents) <= 0 && now.radius <= before.radius) [[likely]]
-        return;
+    if (max_component(half - before.core.half_extents) <= 0 && now.radius <= before.radius) return;
     if (index.motion != MotionKind::none) record.half_extents_and_speed[3] = speed_of(index.motions[i], half);
     check_bounds(index, i);
     ++index.broad_phase.generation;
@@ -123,10 +121,11 @@ THWACK_INLINE Reaction report_hit(IndexData<T>& index, RockData<T>& rocks, const
         static_assert(never<OnHit>, "thwack: for rocks, write the callback as [](const thwack::BulletHit& hit) {}");
         return Reaction::stop;
     } else {
-        const RockSize<T> size = rocks.sizes[i];
+        const RockSize<T>& size = rocks.sizes[i];
+        const T before = size.radius;
         BasicBulletHit<T> hit =
             impact(bullet, contact, index.records[i],
-                   {size.radius, {}, size.original_radius, size.original_half_extents}, damage, rocks.rules);
+                   {before, {}, size.original_radius, lowered<3>(size.original_half_extents)}, damage, rocks.rules);
         hit.rock = i;
         const T left = rocks.sizes[i].radius = hit.destroyed ? 0 : hit.asteroid.radius;
         const std::uint32_t outer = std::exchange(rocks.reporting, i);
@@ -136,11 +135,24 @@ THWACK_INLINE Reaction report_hit(IndexData<T>& index, RockData<T>& rocks, const
 
         T& radius = rocks.sizes[i].radius;
         if (reaction == Reaction::ignore && radius == left) {
-            radius = size.radius;
+            radius = before;
             return reaction;
         }
         if (reaction == Reaction::ignore && radius > 0) radius += hit.wear;
-        if (outer != i) refit(index, rocks, i);
+        if (outer == i) return reaction;
+
+        // Mostly the hit's own half extents are the new ones, and only shrink the box.
+        ++index.broad_phase.shrink_count;
+        const auto& half = hit.asteroid.half_extents;
+        auto& [x, y, z, speed] = index.records[i].half_extents_and_speed;
+        if (radius == left && left > 0 && !(rocks.rules.rounding > 0) && half.x <= x && half.y <= y && half.z <= z)
+            [[likely]] {
+            x = half.x;
+            y = half.y;
+            z = half.z;
+        } else {
+            refit(index, rocks, i);
+        }
         return reaction;
     }
 }

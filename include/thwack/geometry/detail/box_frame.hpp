@@ -114,6 +114,12 @@ template <Scalar T>
             .scale = scale};
 }
 
+/// The frame of a solid's core. It is not inlined, so code that seldom runs compiles sooner.
+template <Scalar T>
+[[nodiscard]] THWACK_NOINLINE BoxFrame frame_of(const Solid<T>& solid) noexcept {
+    return frame_of(solid.core);
+}
+
 [[nodiscard]] THWACK_INLINE Vec3d vector_to_local(const BoxFrame& frame, const Vec3d& v) noexcept {
     return {detail::dot(frame.x, v), detail::dot(frame.y, v), detail::dot(frame.z, v)};
 }
@@ -147,15 +153,14 @@ template <Scalar T>
 
 /// The hit of any cast that starts inside or touching.
 template <Scalar T>
-[[nodiscard]] THWACK_NOINLINE BasicHit<T> hit_at_start(const BasicBox<T>& box, const Vec3<T>& start) noexcept {
-    const BoxFrame frame = frame_of(box);
+[[nodiscard]] THWACK_NOINLINE BasicHit<T> hit_at_start(const BoxFrame& frame, const Vec3<T>& start) noexcept {
     return {0, start, Vec3<T>(vector_to_world(frame, outward_normal(frame.half, point_to_local(frame, start)))), true};
 }
 
 /// A world point in the box's own axes, measured from its centre in the world's units.
 template <Scalar T>
 [[nodiscard]] Vec3<T> to_local(const BasicBox<T>& box, const Exactly<Vec3<T>>& point) noexcept {
-    const BoxFrame frame = frame_of(box);
+    const BoxFrame frame = frame_of(solid_from(box));
     const Vec3d finite = clamped_to(Vec3d(largest<double>), Vec3d(point)); // A huge box's own points can overflow.
     return Vec3<T>(point_to_local(frame, finite) / frame.scale);
 }
@@ -176,7 +181,7 @@ template <Scalar T>
 
 template <Scalar T>
 [[nodiscard]] SurfacePoint<T> nearest_surface(const BasicBox<T>& box, const Exactly<Vec3<T>>& point) noexcept {
-    const BoxFrame frame = frame_of(box);
+    const BoxFrame frame = frame_of(solid_from(box));
     const Vec3d local = point_to_local(frame, point);
     const Vec3d nearest = clamped_to(frame.half, local);
     const double distance = detail::length(local - nearest) / frame.scale;

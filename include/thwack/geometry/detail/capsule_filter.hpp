@@ -34,7 +34,7 @@ template <Scalar T>
 /// The solid must be a capsule or a sphere.
 template <Scalar T>
 [[nodiscard]] THWACK_INLINE CenteredCapsule centered(const Solid<T>& solid) noexcept {
-    const BoxFrame frame = frame_of(solid.core);
+    const BoxFrame frame = frame_of(solid);
     return {frame.center, frame.x * (static_cast<double>(solid.core.half_extents.x) / frame.scale),
             static_cast<double>(solid.radius)};
 }

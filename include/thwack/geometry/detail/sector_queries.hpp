@@ -161,7 +161,7 @@ template <Scalar T>
     const Vec3<T>& middle = solid.core.center;
     if (solid.kind == SolidKind::sphere) return touches(sector, BasicCircle<T>{{middle.x, middle.y}, solid.radius});
 
-    const BoxFrame box = frame_of(solid.core);
+    const BoxFrame box = frame_of(solid);
     const auto corner = [&](double x, double y) {
         const Vec3d point = point_to_world(box, box.half * Vec3d{x, y, 0});
         return Vec2<double>{point.x, point.y};

@@ -111,11 +111,11 @@ template <Scalar T>
     if (radius == 0) {
         const Slabs slabs = slabs_of(path, frame.half);
         if (!crosses(slabs)) return std::nullopt;
-        if (contains(frame.half, path.from)) return hit_at_start(box, from);
+        if (contains(frame.half, path.from)) return hit_at_start(frame, from);
         return world_hit<T>(frame, face_contact(path, frame.half, slabs));
     }
     const double reach = static_cast<double>(radius) * frame.scale;
-    if (sphere_touches(frame.half, path.from, reach)) return hit_at_start(box, from);
+    if (sphere_touches(frame.half, path.from, reach)) return hit_at_start(frame, from);
     if (const auto contact = sphere_contact(path, frame.half, reach)) return world_hit<T>(frame, *contact);
     return std::nullopt;
 }

@@ -68,7 +68,7 @@ template <Scalar T>
     if (is_point(from)) from.core.orientation = to.core.orientation;
     if (is_point(to)) to.core.orientation = from.core.orientation;
 
-    Sweep sweep{from, frame_of(from.core), to.core.center, to.core.center - from.core.center};
+    Sweep sweep{from, frame_of(from), to.core.center, to.core.center - from.core.center};
     sweep.growth = (to.core.half_extents - from.core.half_extents) * sweep.frame.scale;
     sweep.radius_growth = to.radius - from.radius;
     const bool turns = from.core.orientation != to.core.orientation;
@@ -86,7 +86,7 @@ template <Scalar T>
     } else if (turns) {
         sweep.end -= arm;
         sweep.travel -= change;
-        sweep.turn = swing_toward(vector_to_local(sweep.frame, frame_of(to.core).x));
+        sweep.turn = swing_toward(vector_to_local(sweep.frame, frame_of(to).x));
         sweep.pivot = 1;
     }
     return sweep;
@@ -105,7 +105,7 @@ template <Scalar T>
         start.core.orientation =
             product(make_quat(back.x, back.y, back.z, half_turn.x), conditioned(solid.core.orientation));
     }
-    Sweep sweep{start, frame_of(start.core), Vec3d(solid.core.center), travel};
+    Sweep sweep{start, frame_of(start), Vec3d(solid.core.center), travel};
     sweep.turn = {vector_to_local(sweep.frame, axis) / sweep.frame.scale, angle};
     return sweep;
 }

@@ -236,7 +236,7 @@ template <Scalar T>
 
 /// What the broad phase is told of an element: bounds that hold its whole flight.
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE Bounds bounds_of(const IndexData<T>& index, std::size_t i) noexcept {
+[[nodiscard]] THWACK_NOINLINE Bounds bounds_of(const IndexData<T>& index, std::size_t i) noexcept {
     const Record<T>& record = index.records[i];
     Bounds bounds = bounds_of(record);
     const auto speed = static_cast<double>(record.half_extents_and_speed[3]);

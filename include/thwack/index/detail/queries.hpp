@@ -22,7 +22,7 @@ template <Scalar T>
     if (t == 0 || (cast.test != test_path<T> && !cast.is_bound) || moves(*cast.index, i, cast.rewind)) return t;
     const Solid<T> solid = solid_at(*cast.index, i);
     if (solid.kind != SolidKind::box) return t;
-    const BoxFrame frame = frame_of(solid.core);
+    const BoxFrame frame = frame_of(solid);
     const Vec3d from(cast.path.from), before = from + (Vec3d(cast.path.to) - from) * (t - window);
     const Vec3d way = cast.is_bound ? cast.normal_at(cast, solid, t - window)
                                     : vector_to_world(frame, outward_normal(frame.half, point_to_local(frame, before)));
@@ -39,8 +39,19 @@ struct Earliest {
 
     [[nodiscard]] bool found() const noexcept { return index != no_index; }
 
-    /// A tie goes to an exposed face before a buried one, and then to the lower index.
+    /// The first hit is written in place, since copying one that has just been written stalls.
     THWACK_INLINE void consider(const Cast<T>& cast, std::uint32_t i) {
+        if (found()) return compare(cast, i);
+        if (cast.test(cast, i, hit)) {
+            index = i;
+        } else {
+            hit.t = 2;
+        }
+    }
+
+private:
+    /// A tie goes to an exposed face before a buried one, and then to the lower index.
+    THWACK_NOINLINE void compare(const Cast<T>& cast, std::uint32_t i) {
         BasicHit<T> other;
         if (i == index || !cast.test(cast, i, other) || other.t > hit.t + static_cast<T>(tie_window)) return;
         if (other.t >= hit.t - static_cast<T>(tie_window)) {
