@@ -126,10 +126,10 @@ glm::vec<N, T> rounded_to(const Point& p) {
 }
 
 /// Rounds a body to a capsule, and changes it to be exactly that capsule.
-template <class T>
-thwack::BasicCapsule<T> capsule_from(Body& body) {
-    const auto from = rounded<T>(body.core.world(body.core.half * -1)),
-               to = rounded<T>(body.core.world(body.core.half));
+template <class T, int N = 3>
+thwack::BasicCapsule<T, N> capsule_from(Body& body) {
+    const auto from = rounded_to<N, T>(body.core.world(body.core.half * -1)),
+               to = rounded_to<N, T>(body.core.world(body.core.half));
     const auto radius = static_cast<T>(body.radius);
     const Point line = wide(to) - wide(from);
     body.core = {mix(wide(from), wide(to), 0.5L), {length(line) / 2, 0, 0}, body.core.rotation};
@@ -138,15 +138,13 @@ thwack::BasicCapsule<T> capsule_from(Body& body) {
     return {from, to, radius};
 }
 
-/// The same for any of thwack's shapes.
+/// Rounds a body to one of thwack's shapes, and changes it to be exactly that shape.
 template <int N, class T>
-std::conditional_t<N == 2, thwack::BasicShape2D<T>, thwack::BasicShape<T>> shape_from(Body& body) {
+thwack::BasicShape<T, N> shape_from(Body& body) {
     const auto center = rounded_to<N, T>(body.core.center);
     const auto radius = static_cast<T>(body.radius);
     const auto [v, w] = body.core.rotation;
-    if constexpr (N == 3) {
-        if (body.kind == Kind::capsule) return capsule_from<T>(body);
-    }
+    if (body.kind == Kind::capsule) return capsule_from<T, N>(body);
     body.core.center = wide(center);
     body.radius = wide(radius);
     if constexpr (N == 2) {
@@ -186,7 +184,7 @@ inline Rotation any_rotation(test::Dice& dice, const Rotation& like, bool planar
 }
 
 inline Body any_body(test::Dice& dice, double size, const Rotation& like, bool planar) {
-    const auto kind = static_cast<Kind>(dice.below(planar ? 2 : 4));
+    const auto kind = static_cast<Kind>(dice.below(planar ? 3 : 4));
     const auto side = [&] {
         return dice.one_in(10) ? 0 : dice.scale<Real>(size * (dice.one_in(6) ? 1e-6 : 0.2), size);
     };

@@ -227,6 +227,106 @@ std::string_view fault_in_shape_cast(test::Dice& dice, std::size_t& hits) {
     return fault_on_surface<T>(still, wide(hit->point), wide(hit->normal), tolerance);
 }
 
+/// A body's poses at the two ends of a tick.
+struct Move {
+    Body first, last;
+
+    /// A ball looks the same however it turns, so its surface does not turn.
+    [[nodiscard]] Body at(Real t) const {
+        Body now = mix(first, last, t);
+        const bool is_round = first.kind == Kind::sphere || first.kind == Kind::capsule;
+        if (is_round && first.core.half.x + last.core.half.x == 0) now.core.rotation = unturned;
+        return now;
+    }
+
+    /// Near half a turn, rounding a capsule's ends moves the plane of its swing by a great deal.
+    [[nodiscard]] Real fold() const {
+        return first.kind == Kind::capsule ? std::min(length(first.axes()[0] + last.axes()[0]), 1.0L) : 1;
+    }
+    [[nodiscard]] Real size() const { return first.size() + last.size(); }
+    [[nodiscard]] Real span() const { return size() / fold() + length(first.core.center) + length(last.core.center); }
+
+    void shift(const Point& at_first, const Point& at_last) {
+        first.core.center = first.core.center + at_first;
+        last.core.center = last.core.center + at_last;
+    }
+};
+
+/// Turns and grows far more often than `any_later` alone would.
+Move any_move(test::Dice& dice, double size, const Rotation& like, bool planar) {
+    const Body first = any_body(dice, size, like, planar);
+    Body last = any_later(dice, first, size, planar);
+    if (dice.one_in(3)) last.radius *= dice.between<Real>(0.2, 3);
+    for (const auto axis : {&Point::x, &Point::y, &Point::z}) {
+        if (dice.one_in(4)) last.core.half.*axis *= dice.between<Real>(0.2, 3);
+    }
+    return {first, last};
+}
+
+/// Takes a hit's point back from the end of the tick to `t`, with the target's surface, where it must be on the mover.
+std::string_view fault_in_carried_point(const Move& target, const Body& mover, Real t, const Point& point,
+                                        const Point& normal, Real tolerance) {
+    const Body then = target.at(t), last = target.at(1);
+    const Point outward = then.core.rotation.undo(normal);
+    if (!(std::abs(last.distance(point)) <= tolerance)) return "the point is not on the target's last surface";
+
+    // The direction of a short capsule is only as good as its ends, and the surface turns with it.
+    Real slack = tolerance;
+    if (const Real arm = std::min(target.first.core.half.x, last.core.half.x); then.kind == Kind::capsule)
+        slack += (then.radius + last.radius) * (arm > tolerance ? tolerance / arm / target.fold() : 2);
+    Point on_core = last.core.local(point) - outward * last.radius;
+    Real stretched = slack;
+    for (const auto axis : {&Point::x, &Point::y, &Point::z}) {
+        const Real before = then.core.half.*axis, after = last.core.half.*axis;
+        on_core.*axis = after > 0 ? std::clamp(on_core.*axis / after, -1.0L, 1.0L) * before : 0;
+        stretched += after > slack ? slack * before / after : 2 * before;
+    }
+    const Point contact = then.core.world(on_core) + normal * then.radius;
+    if (!(std::abs(then.distance(contact)) <= stretched)) return "the normal is not one at the point";
+    return std::abs(mover.distance(contact)) <= stretched ? "" : "the point is not where they touched";
+}
+
+template <int N, class T>
+std::string_view fault_between_movers(test::Dice& dice, std::size_t& hits) {
+    const double size = dice.scale(1e-3, 1e6);
+    Move a = any_move(dice, size, unturned, N == 2);
+    Move b = any_move(dice, size * (dice.one_in(4) ? dice.scale(1e-3, 1e3) : 1), a.first.core.rotation, N == 2);
+    const Real brush = dice.between<Real>(0, 1);
+    Body beside = b.at(brush);
+    const Point n = place_beside(dice, beside, a.at(brush), size, N == 2);
+    const Point offset = beside.core.center - b.at(brush).core.center;
+    b.shift(offset, offset);
+
+    // At that time the gap is either closing fast, so that few start inside, or neither opening nor closing.
+    const auto along = [&](Real t) { return gap_along(b.at(t), a.at(t), n); };
+    const Real opening = (along(brush + 1e-6L) - along(brush - 1e-6L)) * 5e5L;
+    const Point lift = n * (opening + (dice.one_in(2) ? 0 : dice.scale<Real>(size / 9, size * 9)));
+    a.shift(lift * -brush, lift * (1 - brush));
+
+    const thwack::Swept mover{shape_from<N, T>(a.first), shape_from<N, T>(a.last)};
+    const thwack::Swept target{shape_from<N, T>(b.first), shape_from<N, T>(b.last)};
+    const auto hit = thwack::cast(mover, target);
+    const Real rounding = tolerance_for<T>(a.span() + b.span());
+    const Real tolerance = 2 * rounding + 4.7e-10L * (a.size() + b.size());
+    const auto gap = [&](Real t) { return gap_between(a.at(t), b.at(t), N == 2); };
+    if (hit) ++hits;
+    if (hit && !(std::abs(length(wide(hit->normal)) - 1) <= tolerance_for<T>(1))) return "the normal is not unit";
+    if (hit && hit->started_inside) return gap(0) <= rounding && hit->t == 0 ? "" : "it did not start inside";
+
+    const Real end = hit ? wide(hit->t) : 1;
+    const auto missed = [&](Real t) { return t >= 0 && t <= end && gap(t) < -rounding; };
+    Real aside = 1;
+    for (int i = 0; i <= 48; ++i) {
+        aside /= 4;
+        if (missed(end * i / 48) || (i < 12 && (missed(brush - aside) || missed(brush + aside))))
+            return "a contact was missed";
+    }
+    if (!hit) return "";
+    if (!(std::abs(gap(end)) <= tolerance)) return "they do not touch at t";
+    if (gap_along(a.at(end), b.at(end), wide(hit->normal)) < -2 * tolerance) return "the normal does not part them";
+    return fault_in_carried_point(b, a.at(end), end, wide(hit->point), wide(hit->normal), tolerance);
+}
+
 /// From a point to a sector, by its bearing; negative inside.
 template <class T>
 Real distance_to_sector(const thwack::BasicSector<T>& sector, const Point& point) {
@@ -332,6 +432,12 @@ TEMPLATE_TEST_CASE("a ricochet never hits the same solid again", "[solids][prope
 TEMPLATE_TEST_CASE("a swept solid misses no contact and invents none", "[solids][property]", float, double) {
     try_solids(test::trials(400, 3'000'000), fault_in_shape_cast<3, TestType>);
     try_solids(test::trials(200, 2'000'000), fault_in_shape_cast<2, TestType>);
+}
+
+TEMPLATE_TEST_CASE("two solids that both slide, turn and grow meet where dense sampling says", "[solids][property]",
+                   float, double) {
+    try_solids(test::trials(500, 60'000), fault_between_movers<3, TestType>);
+    try_solids(test::trials(300, 40'000), fault_between_movers<2, TestType>);
 }
 
 TEMPLATE_TEST_CASE("a cast at a sector misses no contact and invents none", "[solids][property]", float, double) {

@@ -28,8 +28,10 @@ auto shape_like(const thwack::BasicRock<T>& rock) {
     const std::uint64_t kind = rock.id % 4;
     if constexpr (N == 2) {
         using Shape = thwack::BasicShape2D<T>;
-        if (kind < 2) return Shape(thwack::BasicCircle<T>{flattened<2>(center), least});
-        return Shape(thwack::BasicRect<T>{flattened<2>(center), flattened<2>(half), rock.orientation.y * 3});
+        const thwack::Vec2<T> middle = flattened<2>(center), arm = flattened<2>(rock.orientation * half);
+        if (kind == 0) return Shape(thwack::BasicCircle<T>{middle, least});
+        if (kind == 1) return Shape(thwack::BasicCapsule2D<T>{middle - arm, middle + arm, least / 2});
+        return Shape(thwack::BasicRect<T>{middle, flattened<2>(half), rock.orientation.y * 3});
     } else {
         using Shape = thwack::BasicShape<T>;
         const thwack::Vec3<T> arm = rock.orientation * thwack::Vec3<T>(half.x, 0, 0);

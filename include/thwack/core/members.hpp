@@ -267,7 +267,7 @@ template <bool IsShot = true, GameStruct E>
     } else if constexpr (!NamesShooterId<E> && requires { requires IdMember<decltype(entity.shooterId)>; }) {
         return RequiredId(entity.shooterId);
     } else {
-        static_assert(!IsShot || (!HintsAtShooterId<E> && !HintsAtOwner<E>),
+        static_assert(IsShot ? !HintsAtShooterId<E> && !HintsAtOwner<E> : !NamesShooterId<E>,
                       "thwack: a shooter must be a member `shooter_id` or `shooterId`: an integer, "
                       "an enum or a pointer; or pass a projection");
         return no_id;

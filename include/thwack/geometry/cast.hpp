@@ -36,7 +36,7 @@ template <Scalar Precision = float, SolidLike Target = detail::BracedBox<Precisi
     } else if constexpr (HasTwoPoses<M>) {
         const Swept<Solid<T>> swept = detail::swept_of<n, T>(mover);
         cast_at_target([&] { return sweep_of(swept); }, swept.from.validity(n) & swept.to.validity(n));
-    } else if constexpr (!PathLike<M>) {
+    } else if constexpr (!PathLike<M> || HasShape<M>) {
         static_assert(never<M>, "thwack: cast a path that has `from` and `to`, or a thwack::Swept{before, after}");
     } else if constexpr (PlainBox<Target, n, T>) {
         // The float filter never answers for an invalid shape, so only what it leaves is validated.

@@ -260,7 +260,11 @@ private:
     [[nodiscard]] THWACK_INLINE static auto sweep_of(const M& mover, const char* call) noexcept {
         static_assert(detail::PlainPath<M> || detail::HasTwoPoses<M>,
                       "thwack: cast a path that has `from` and `to`, or a thwack::Swept{before, after}; or give `dt`");
-        return detail::mover_of<N, T>(mover, T{0}, call);
+        if constexpr (detail::PlainPath<M>) {
+            return detail::mover_of<3, T>(detail::path_of<N, T>(mover), T{0}, call);
+        } else {
+            return detail::mover_of<N, T>(mover, T{0}, call);
+        }
     }
 
     [[nodiscard]] THWACK_INLINE std::optional<BasicIndexedHit<T, N>>

@@ -92,12 +92,14 @@ template <Scalar T>
     return sweep;
 }
 
-/// A solid that has moved by `travel`, and turned about `turn` by its length in radians, to where it is now.
+/// A solid that has moved by `travel`, and turned about `turn` by its length in radians, to where it is now. A sphere
+/// looks the same however it turns, so it only slides.
 template <Scalar T>
 [[nodiscard]] Sweep sweep_to(const Solid<T>& solid, const Vec3d& travel, const Vec3d& turn) noexcept {
     Solid<double> start = widened<double>(solid);
     start.core.center -= travel;
-    const double length = detail::length(turn), angle = length > negligible ? smaller(length, most_turn) : 0;
+    const double length = solid.kind == SolidKind::sphere ? 0 : detail::length(turn);
+    const double angle = length > negligible ? smaller(length, most_turn) : 0;
     const Vec3d axis = angle > 0 ? turn / length : Vec3d(0);
     if (angle > 0) {
         const Vec2<double> half_turn = cos_sin(angle / 2);

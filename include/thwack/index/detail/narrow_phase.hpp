@@ -213,7 +213,7 @@ template <int N, Scalar T, GameStruct E>
         const Swept<Solid<T>> swept = detail::swept_of<N, T>(entity);
         return check_input(swept.from.validity(N) & swept.to.validity(N), call, i) ? std::optional(sweep_of(swept))
                                                                                    : std::nullopt;
-    } else if constexpr (PlainPath<E>) {
+    } else if constexpr (PlainPath<E> && !CapsuleIn<E, N>) {
         const BasicSweptSphere<T> path = detail::path_of<N, T>(entity);
         return check_input(path.validity(), call, i) ? std::optional(path) : std::nullopt;
     } else if constexpr (ReadsAs<E, N, BasicSphere<T>>) {

@@ -175,6 +175,27 @@ template <Scalar T>
     return count == 1 && changes_of(casts).updates == before.updates;
 }
 
+/// The keys of the latest results. A callback that knocks a shape back and updates the index may put it ahead of the
+/// query again, and this keeps it from being reported twice.
+class Reported { // NOLINT(*-member-init): a key is written before it is read
+public:
+    static constexpr std::size_t capacity = 64;
+
+    void add(std::uint32_t key) noexcept { keys_[count_++ % capacity] = key; }
+
+    [[nodiscard]] bool has(std::uint32_t key) const noexcept {
+        const std::uint32_t* const end = keys_.data() + smaller(count_, capacity);
+        return std::find(keys_.data(), end, key) != end;
+    }
+
+    /// Whether there have been so many results among some targets that the query might go on for ever.
+    [[nodiscard]] bool is_endless(std::size_t targets) const noexcept { return count_ >= targets + capacity; }
+
+private:
+    std::array<std::uint32_t, capacity> keys_;
+    std::size_t count_ = 0;
+};
+
 /// Takes the set and the index of a target, and the hit on it.
 template <Scalar T>
 using HitReporter = FunctionRef<Reaction(std::uint32_t, std::uint32_t, const BasicHit<T>&)>;
@@ -184,16 +205,11 @@ using HitReporter = FunctionRef<Reaction(std::uint32_t, std::uint32_t, const Bas
 template <Scalar T>
 std::size_t report_in_order(std::span<const Cast<T>> casts, std::span<Rank<T>> buffer, Rank<T> after, Changes before,
                             HitReporter<T> report) {
-    // A callback that knocks a shape back and updates the index may put it ahead of the mover again. So the latest ones
-    // are remembered, and a limit ends a flight that would go on for ever.
-    std::array<std::uint32_t, 64> passed; // NOLINT(*-member-init): written before it is read
-    std::size_t reports = 0, limit = passed.size();
-    if (after.value >= 0) passed[reports++] = after.key;
-    for (const Cast<T>& cast : casts) limit += cast.index != nullptr ? cast.index->records.size() : cast.count;
-    const auto has_passed = [&](std::uint32_t key) {
-        const auto end = passed.begin() + static_cast<std::ptrdiff_t>(smaller(reports, passed.size()));
-        return changes_of(casts).all != before.all && std::find(passed.begin(), end, key) != end;
-    };
+    Reported passed;
+    if (after.value >= 0) passed.add(after.key);
+    std::size_t targets = 0;
+    for (const Cast<T>& cast : casts) targets += cast.index != nullptr ? cast.index->records.size() : cast.count;
+    const auto has_passed = [&](std::uint32_t key) { return changes_of(casts).all != before.all && passed.has(key); };
 
     HitWindow<T> window(buffer, after);
     Tally hits;
@@ -209,9 +225,9 @@ std::size_t report_in_order(std::span<const Cast<T>> casts, std::span<Rank<T>> b
                 window.postpone({hit.t, rank.key});
                 continue;
             }
-            passed[reports++ % passed.size()] = rank.key;
+            passed.add(rank.key);
             hits.add(report(rank.set(), rank.index(), hit));
-            if (hits.stopped || reports == limit) return hits.count;
+            if (hits.stopped || passed.is_endless(targets)) return hits.count;
         }
         if (changes_of(casts).updates == updates) {
             is_left = window.advance();
@@ -267,7 +283,7 @@ template <int N, Scalar T>
         });
         count = 0;
         for (std::size_t k = 0; k < ranks.size(); ++k) {
-            last = ranks[k] = {std::bit_cast<float>(static_cast<std::uint32_t>(few[k] >> 32U)),
+            last = ranks[k] = {std::bit_cast<decltype(radius)>(static_cast<std::uint32_t>(few[k] >> 32U)),
                                static_cast<std::uint32_t>(few[k])};
             count += last.key != no_index ? 1U : 0U;
         }
@@ -314,18 +330,21 @@ std::size_t for_each_nearest(const IndexData<T>& index, const Vec3<T> point, T l
     std::array<Rank<T>, 512> ranks; // NOLINT(*-member-init): written before it is read
     Rank<T> after{-1, 0};
     Tally found;
-    // A callback that pushes shapes away and updates the index could otherwise meet them for ever.
-    std::size_t left = index.records.size();
+    Reported passed;
+    const std::size_t targets = index.records.size();
+    const auto first_generation = index.broad_phase.generation;
     for (std::size_t wanted = first_nearest;; wanted = smaller(4 * wanted, ranks.size())) {
         const std::size_t count = find_nearest<N>(index, point, limit, filter, after, std::span(ranks.data(), wanted));
-        for (std::size_t k = 0; k < count; ++k) {
+        const auto generation = index.broad_phase.generation;
+        for (std::size_t k = 0; k < count && generation == index.broad_phase.generation; ++k) {
             after = ranks[k];
-            if (!sees(index, after.key, filter)) continue;
+            if (!sees(index, after.key, filter) || (generation != first_generation && passed.has(after.key))) continue;
             const BasicNearest<T, N> next = nearest_of<N>(index, after.key, point);
             if (next.distance <= limit) found.report(on_nearest, next);
-            if (found.stopped || --left == 0) return found.count;
+            passed.add(after.key);
+            if (found.stopped || passed.is_endless(targets)) return found.count;
         }
-        if (count < wanted) return found.count;
+        if (count < wanted && generation == index.broad_phase.generation) return found.count;
     }
 }
 
