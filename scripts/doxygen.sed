@@ -6,5 +6,6 @@ s|^namespace thwack(::inline THWACK_ISA)? \{|/** Everything public. */ namespace
 
 # These kinds of declaration would have the same comment every time.
 s|^using (\w+) = Basic\1<float>;$|/** Basic\1 in float. */ &|
+s|^using (\w+)2D = Basic\1<float, 2>;$|/** Basic\1 in float, in the plane. */ &|
 s|^( +)(.*friend .*bool operator==.*)$|\1/** Compares the members. */ \2|
 s|^( +)(.* validity\(\) const.*)$|\1/** Checks each member. `why_invalid` gives the result as text. */ \2|
