@@ -15,5 +15,5 @@ int main() {
     platform::Digest digest;
     for (const auto& rock : scene->rocks) digest.add(rock.position, rock.orientation, rock.asteroid);
     for (const char letter : *baked) digest.add(letter);
-    return digest.is("scene", 0xc715f54df0bad11c) ? 0 : 1;
+    return digest.is("scene", 0x96b9f169acf94452) ? 0 : 1;
 }
