@@ -27,6 +27,17 @@ TEMPLATE_TEST_CASE("a hit says who, when, where and which way", "[orbit]", float
     }
 }
 
+TEMPLATE_TEST_CASE("a ship in its own list is not hit, but an enemy that has its id or its place is", "[orbit]", float,
+                   double) {
+    const Enemy<TestType> ship{0, {5, 6}, 10, {30, 0}};
+    for (const Timing timing : timings) {
+        auto swing = fire<TestType>(timed(weapons::sweep, timing), 1, 0);
+        advance(swing, 0.01);
+        CHECK(hits_on(swing, Enemies<TestType>{ship}, ship).empty());
+        CHECK(hits_on(swing, Enemies<TestType>{{0, {105, 6}}, {1, ship.position}}, ship).size() == 2);
+    }
+}
+
 TEMPLATE_TEST_CASE("a tick of no time can hit, and an endless one hits all round", "[orbit]", float, double) {
     for (const Timing timing : timings) {
         auto swing = fire<TestType>(timed(weapons::sweep, timing), 1, 0);

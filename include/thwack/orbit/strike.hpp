@@ -23,7 +23,7 @@ concept BladeHitCallback = std::invocable<F&, const BasicBladeHit<T>&>;
 /// Hits come enemy by enemy, and for one enemy by time, then blade. They stop if the callback makes it unhittable.
 /// `Reaction::ignore` starts no cooldown, and `Reaction::stop` ends the call. A tick may strike any number of lists.
 /// `ship` is a 2D vector or a struct. It and the enemies are followed back from `previous_position`, or along
-/// `velocity`.
+/// `velocity`. The ship may be in the list: what has its `id` and its position is never hit.
 template <Scalar T, GameStruct S = Vec2<T>, Range R, Callback F, ElementFunction<R> P = std::identity>
 THWACK_API std::size_t strike(BasicSwing<T>& swing, const S& ship, R&& enemies, F&& on_hit, P projection = {}) {
     static_assert(BladeHitCallback<F, T>, "thwack: write strike's callback as [](const thwack::BladeHit& hit) {}, or "
@@ -35,6 +35,9 @@ THWACK_API std::size_t strike(BasicSwing<T>& swing, const S& ship, R&& enemies, 
 
     detail::StrikePass<T> pass(swing, pivot, velocity, detail::HasPreviousPosition<detail::EntityOf<R, P>>);
     if (pass.is_over()) return 0;
+    // Games number each list from 0, so an id alone does not show that an enemy is the ship.
+    std::uint64_t ship_id = no_id;
+    if constexpr (detail::HasId<S>) ship_id = detail::id_of(ship);
     const auto read = [](const auto& enemy) {
         const BasicCircle<T> circle = detail::circle_of<T>(enemy);
         return detail::EnemyBounds<T>{circle.center, circle.radius, detail::pace_of<T>(enemy), detail::id_of(enemy)};
@@ -47,6 +50,7 @@ THWACK_API std::size_t strike(BasicSwing<T>& swing, const S& ship, R&& enemies, 
             detail::visit_entity(element, projection, [&](const auto& enemy) THWACK_INLINE_LAMBDA {
                 target = detail::target_of<T>(enemy, dt);
             });
+            if (detail::same_entity(target.id, ship_id) && target.position == Vec2<double>(pivot)) target.alive = false;
             return target;
         };
         return pass.strike_block(first, block, count, target_at, on_hit);
