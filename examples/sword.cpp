@@ -1,4 +1,4 @@
-// A knight spins a sword through a row of posts. It hits each one in reach exactly once, at 5 Hz or at 240.
+// A knight spins a sword through a row of runners. It cuts each one in reach exactly once, at 5 Hz or at 240.
 #include "thwack/combat.hpp"
 
 #include <algorithm>
@@ -6,10 +6,11 @@
 #include <cstdio>
 #include <vector>
 
-struct Post { // The game's own struct. It has `from`, `to` and a `radius`, so it is a capsule.
+struct Runner { // The game's own struct. It has `from`, `to` and a `radius`, so it is a capsule.
     int id;
     glm::vec3 from, to;
-    float radius = 0.02F;
+    glm::vec3 velocity{-3, 0, 0};
+    float radius = 0.2F;
     int wounds = 0;
 };
 
@@ -21,25 +22,28 @@ thwack::Capsule sword_at(double seconds) {
 }
 
 bool spin(int hertz) {
-    std::vector<Post> posts;
-    for (const float x : {-1.0F, -0.5F, 0.0F, 0.5F, 1.0F, 1.5F}) // The last is out of reach.
-        posts.push_back({static_cast<int>(posts.size()), {x, 0, 1}, {x, 2, 1}});
+    std::vector<Runner> runners;
+    for (const float x : {0.0F, 0.5F, 1.0F, 1.5F, 2.5F}) // The blade has passed before the last is in reach.
+        runners.push_back({static_cast<int>(runners.size()), {x, 0, 1}, {x, 2, 1}});
     const int knight = 100;
 
     thwack::ShapeIndex index;
-    thwack::HitCooldowns cooldowns{0.5};
-    const double dt = 1.0 / hertz;
-    for (int tick = 0; tick * dt < 0.6; ++tick) {
-        const double start = tick * dt;
-        index.update(posts);
-        index.for_each_hit(thwack::Swept{sword_at(start), sword_at(start + dt)}, [&](const thwack::IndexedHit& hit) {
-            const double time = start + static_cast<double>(hit.t) * dt;
-            if (!cooldowns.try_hit(knight, hit.id, time)) return;
-            ++posts[hit.index].wounds;
-            std::printf("%3d Hz: post %zu is hit at %.3f s\n", hertz, hit.index, time);
+    thwack::HitCooldowns struck{thwack::forever};
+    const float dt = 1.0F / static_cast<float>(hertz);
+    for (int tick = 0; tick < hertz * 3 / 5; ++tick) {
+        const double start = static_cast<double>(tick) / hertz, now = (tick + 1.0) / hertz;
+        for (Runner& runner : runners) {
+            runner.from += runner.velocity * dt;
+            runner.to += runner.velocity * dt;
+        }
+        index.update(runners);
+        index.for_each_hit(thwack::Swept{sword_at(start), sword_at(now)}, dt, [&](const thwack::IndexedHit& hit) {
+            if (struck.try_hit(knight, hit.id, now)) ++runners[hit.index].wounds;
         });
     }
-    return std::ranges::all_of(posts, [](const Post& post) { return post.wounds == (post.id < 5 ? 1 : 0); });
+    for (const Runner& runner : runners)
+        std::printf("%3d Hz: runner %d has %d wounds\n", hertz, runner.id, runner.wounds);
+    return std::ranges::all_of(runners, [](const Runner& runner) { return runner.wounds == (runner.id < 4 ? 1 : 0); });
 }
 
 int main() {

@@ -17,8 +17,7 @@ using glm::vec3;
 
 constexpr double swing_seconds = 0.2;
 constexpr float blade_radius = 0.01F;
-constexpr std::size_t targets_of_a_kind = 10'000;
-constexpr std::size_t kinds = 3;
+constexpr int sub_steps = 4, sockets = 5;
 
 /// A cut of half a turn that eases in and out, with a step forward of 0.3 m. The blade is 1 m long and 2 cm thick, and
 /// its hilt is 0.5 m from the shoulder.
@@ -30,109 +29,113 @@ thwack::Capsule sword_at(double seconds) {
     return {shoulder + along * 0.5F, shoulder + along * 1.5F, blade_radius};
 }
 
-/// Balls, forearms and heads, in that order, strewn evenly through a box that holds the whole swing.
-std::vector<thwack::Capsule> strew_targets() {
+struct Target {
+    thwack::Capsule shape;
+    vec3 velocity;
+
+    /// `shape` is its pose halfway through the swing.
+    [[nodiscard]] Target at(double seconds) const {
+        const vec3 run = velocity * static_cast<float>(seconds - swing_seconds / 2);
+        return {{shape.from + run, shape.to + run, shape.radius}, velocity};
+    }
+};
+
+/// Forearms and heads by turns, strewn evenly through a box round the swing. Each runs its own way along the ground.
+std::vector<Target> strew_targets(float speed) {
     std::mt19937 random(1); // NOLINT(cert-msc32-c, cert-msc51-cpp): the figures must repeat
     const auto number = [&] { return static_cast<double>(random()) / 0x1p31 - 1; };
     const auto in_cube = [&] { return vec3{number(), number(), number()}; };
-    std::vector<thwack::Capsule> targets;
-    for (const auto& [radius, length] : {std::array{0.03F, 0.0F}, {0.04F, 0.25F}, {0.1F, 0.0F}}) {
-        for (std::size_t i = 0; i < targets_of_a_kind; ++i) {
-            const vec3 center = vec3(0, 0, 0.85F) + in_cube() * vec3(1.8F, 0.2F, 1.1F);
-            const vec3 half = glm::normalize(in_cube()) * length / 2.0F;
-            targets.push_back({center - half, center + half, radius});
-        }
+    std::vector<Target> targets(10'000);
+    for (std::size_t i = 0; i < targets.size(); ++i) {
+        const bool is_head = i % 2 == 0;
+        const vec3 center = vec3(0, 0, 0.85F) + in_cube() * vec3(2.4F, 0.2F, 1.7F);
+        const vec3 half = glm::normalize(in_cube()) * (is_head ? 0 : 0.125F);
+        const double heading = 3.14159265 * number();
+        targets[i] = {{center - half, center + half, is_head ? 0.1F : 0.04F},
+                      vec3(std::cos(heading), 0, std::sin(heading)) * speed};
     }
     return targets;
 }
 
+/// Steps through the true poses, by the time that the gap needs to close or by 0.05 ms.
+bool is_truly_cut(const Target& target) {
+    constexpr double top_speed = 50; // Of the tip and a runner together, in metres a second.
+    for (double time = 0; time <= swing_seconds;) {
+        const auto gap = thwack::separation(sword_at(time), target.at(time));
+        if (gap && gap->distance <= 0) return true;
+        time += std::max(gap ? static_cast<double>(gap->distance) / top_speed : 0, 5e-5);
+    }
+    return false;
+}
+
 enum class Test {
-    across, ///< Traces that follow sockets, spread from hilt to tip, from one pose to the next.
-    along,  ///< One trace from hilt to tip in each pose.
-    swept,  ///< The whole blade, from one pose to the next.
+    across,   ///< Traces that follow sockets, spread from hilt to tip, from one pose to the next.
+    along,    ///< One trace from hilt to tip in each pose.
+    swept,    ///< The whole blade, against the targets where they end the tick.
+    swept_dt, ///< The whole blade, while the targets move too.
 };
 
-/// A way to test a tick. Each sub-step is given the animation's true pose, and each trace is as thick as the blade.
-struct Method {
-    const char* name;
-    Test test;
-    int sub_steps;
-    int sockets = 1;
-};
-
-constexpr std::array methods{Method{"3 sockets", Test::across, 1, 3},
-                             Method{"5 sockets, 4 sub-steps", Test::across, 4, 5},
-                             Method{"10 sockets, 4 sub-steps", Test::across, 4, 10},
-                             Method{"Hilt to tip, 4 sub-steps", Test::along, 4},
-                             Method{"`Swept`", Test::swept, 1},
-                             Method{"`Swept`, 4 sub-steps", Test::swept, 4}};
-
-std::vector<bool> hits_by(const Method& method, int hertz, const thwack::ShapeIndex& index) {
-    std::vector<bool> hits(index.size());
-    const auto note = [&](const thwack::IndexedHit& hit) { hits[hit.index] = true; };
-    const auto is_new = [&](std::size_t target) { return !hits[target]; };
-    const auto trace = [&](vec3 from, vec3 to) {
-        index.for_each_hit(thwack::SweptSphere{from, to, blade_radius}, note, is_new);
-    };
-    const double step = 1.0 / hertz / method.sub_steps;
-    if (method.test == Test::along) trace(sword_at(0).from, sword_at(0).to);
-    for (int i = 0; i * step < swing_seconds; ++i) {
-        const thwack::Capsule before = sword_at(i * step);
-        const thwack::Capsule after = sword_at((i + 1) * step);
-        if (method.test == Test::swept) index.for_each_hit(thwack::Swept{before, after}, note, is_new);
-        if (method.test == Test::along) trace(after.from, after.to);
-        for (int k = 0; method.test == Test::across && k < method.sockets; ++k) {
-            const float socket = static_cast<float>(k) / static_cast<float>(method.sockets - 1);
-            trace(glm::mix(before.from, before.to, socket), glm::mix(after.from, after.to, socket));
+/// Each sub-step is given the sword's true pose, and each trace is as thick as the blade.
+std::vector<bool> cuts_by(Test test, int hertz, const std::vector<Target>& targets) {
+    std::vector<bool> cut(targets.size());
+    thwack::ShapeIndex index;
+    const auto note = [&](const thwack::IndexedHit& hit) { cut[hit.index] = true; };
+    const auto trace = [&](vec3 from, vec3 to) { index.for_each_hit({from, to, blade_radius}, note); };
+    const double dt = 1.0 / hertz;
+    for (int tick = 0; tick < std::lround(swing_seconds * hertz); ++tick) {
+        const double start = tick * dt;
+        index.update(targets, [&](const Target& target) { return target.at(start + dt); });
+        const thwack::Swept blade{sword_at(start), sword_at(start + dt)};
+        if (test == Test::swept) index.for_each_hit(blade, note);
+        if (test == Test::swept_dt) index.for_each_hit(blade, dt, note);
+        if (test == Test::along && tick == 0) trace(blade.from.from, blade.from.to);
+        for (int step = 0; step < sub_steps; ++step) {
+            const thwack::Capsule before = sword_at(start + dt * step / sub_steps);
+            const thwack::Capsule after = sword_at(start + dt * (step + 1) / sub_steps);
+            if (test == Test::along) trace(after.from, after.to);
+            for (int k = 0; test == Test::across && k < sockets; ++k) {
+                const float socket = static_cast<float>(k) / (sockets - 1);
+                trace(glm::mix(before.from, before.to, socket), glm::mix(after.from, after.to, socket));
+            }
         }
     }
-    return hits;
+    return cut;
 }
 
-/// What the blade touches in any of 2,001 poses, between which its tip moves less than 4 mm.
-std::vector<bool> true_hits(const thwack::ShapeIndex& index) {
-    std::vector<bool> hits(index.size());
-    const auto is_new = [&](std::size_t target) { return !hits[target]; };
-    for (int i = 0; i <= 2000; ++i)
-        index.for_each_overlap(
-            sword_at(swing_seconds * i / 2000), [&](std::size_t target) { hits[target] = true; }, is_new);
-    return hits;
-}
-
-/// The targets from `first` to `last` that are in `a` but not in `b`.
-double only_in(const std::vector<bool>& a, const std::vector<bool>& b, std::size_t first, std::size_t last) {
+/// How many are in `a` but not in `b`.
+double only_in(const std::vector<bool>& a, const std::vector<bool>& b) {
     double count = 0;
-    for (std::size_t i = first; i < last; ++i) count += a[i] && !b[i] ? 1 : 0;
+    for (std::size_t i = 0; i < a.size(); ++i) count += a[i] && !b[i] ? 1 : 0;
     return count;
+}
+
+/// Prints the rows for targets of one speed, and returns whether only `Swept` with `dt` finds nearly every cut.
+bool print_rows(const char* kind, float speed) {
+    constexpr std::array names{"5 sockets, 4 sub-steps", "Hilt to tip, 4 sub-steps", "`Swept`", "`Swept`, with `dt`"};
+    const std::vector<Target> targets = strew_targets(speed);
+    std::vector<bool> truth(targets.size());
+    std::transform(targets.begin(), targets.end(), truth.begin(), is_truly_cut);
+    const auto true_cuts = static_cast<double>(std::count(truth.begin(), truth.end(), true));
+
+    bool as_claimed = true;
+    for (const Test test : {Test::across, Test::along, Test::swept, Test::swept_dt}) {
+        if (speed == 0 && test == Test::swept) continue; // On still targets, `dt` changes nothing.
+        std::printf("| %s | %s |", kind, names[static_cast<std::size_t>(test)]);
+        for (const int hertz : {60, 30, 15}) {
+            const std::vector<bool> cut = cuts_by(test, hertz, targets);
+            const double missed = 100 * only_in(truth, cut) / true_cuts, extra = 100 * only_in(cut, truth) / true_cuts;
+            std::printf(" %.1f / %.1f |", missed, extra);
+            if (hertz == 30) as_claimed = as_claimed && (missed + extra < 5) == (test == Test::swept_dt);
+        }
+        std::puts("");
+    }
+    return as_claimed;
 }
 
 } // namespace
 
 int main() {
-    thwack::ShapeIndex index;
-    index.update(strew_targets());
-    const std::vector<bool> truth = true_hits(index);
-    const std::vector<bool> none(truth.size());
-
-    std::puts("| Hz | Test | Casts a tick | Balls missed | Forearms missed | Heads missed | False hits |");
-    std::puts("|--:|---|--:|--:|--:|--:|--:|");
-    bool as_claimed = true;
-    for (const int hertz : {60, 30, 15}) {
-        for (const Method& method : methods) {
-            const std::vector<bool> hits = hits_by(method, hertz, index);
-            std::printf("| %d | %s | %d |", hertz, method.name, method.sub_steps * method.sockets);
-            for (std::size_t kind = 0; kind < kinds; ++kind) {
-                const std::size_t first = kind * targets_of_a_kind;
-                const std::size_t last = first + targets_of_a_kind;
-                const double missed = 100 * only_in(truth, hits, first, last) / only_in(truth, none, first, last);
-                std::printf(" %.1f %% |", missed);
-                if (method.test == Test::swept) as_claimed = as_claimed && missed < (method.sub_steps == 1 ? 10 : 1);
-                if (method.test == Test::across && kind == 0) as_claimed = as_claimed && missed > 25;
-            }
-            std::printf(" %.1f %% |\n",
-                        100 * only_in(hits, truth, 0, hits.size()) / only_in(truth, none, 0, hits.size()));
-        }
-    }
-    std::printf("\nThe blade touches %.0f of the %zu targets.\n", only_in(truth, none, 0, truth.size()), truth.size());
-    return as_claimed ? 0 : 1;
+    std::puts("| Targets | Test | 60 Hz | 30 Hz | 15 Hz |\n|---|---|--:|--:|--:|");
+    const bool still = print_rows("Still", 0), running = print_rows("8 m/s", 8);
+    return still && running ? 0 : 1;
 }
