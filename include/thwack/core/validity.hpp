@@ -160,7 +160,10 @@ template <class V>
                                              [[maybe_unused]] std::size_t index = 0) noexcept {
 #ifdef THWACK_ON_INVALID
     if (!validity.valid) {
-        THWACK_ON_INVALID(call, index, validity.reason->data()); // NOLINT(*-stringview-data-usage): see `message`
+        // It is volatile to hide the letters from GCC 12, which would wrongly warn of a hook that prints them.
+        const char* const volatile hidden = validity.reason->data(); // NOLINT(*-stringview-data-usage): see `message`
+        [[maybe_unused]] const char* const reason = hidden;
+        THWACK_ON_INVALID(call, index, reason);
     }
 #endif
     return validity.valid;
