@@ -43,8 +43,7 @@ GROUPS = {
         ["spec/asteroid_test.cpp", "geometry/cast_test.cpp", "geometry/overlaps_test.cpp"],
         {
             "geometry/sweep_sample.hpp": ".",
-            "geometry/detail/first_sample.hpp": ".",
-            "geometry/detail/box_overlap.hpp": "bool touches_grown",
+            "geometry/detail/solid_pairs.hpp": "bool touches_grown",
         },
     ),
     "asteroid": (
@@ -52,11 +51,10 @@ GROUPS = {
         + [f"asteroid/{name}_test.cpp" for name in ("asteroid", "bullet_hit", "stretch", "ram", "hitbox")],
         {
             "asteroid/asteroid.hpp": ".",
-            "asteroid/hits.hpp": "part_hp",
+            "asteroid/hits.hpp": "part_hp|capacity",
             "asteroid/detail/impact.hpp": r"> impulse_in_double\(|> impact\(",
-            "asteroid/detail/rock_queries.hpp": r"> first_ram\(",
-            "asteroid/ripples.hpp": "capacity",
-            "asteroid/rules.hpp": ".",
+            "asteroid/ram.hpp": r" ram_rocks\(",
+            "asteroid/rock.hpp": "struct BasicRockRules",
             "asteroid/stretch.hpp": ".",
         },
     ),
@@ -86,12 +84,10 @@ HARMLESS = {
     ("orbit/detail/motion.hpp", "lives > 1 / unbounded", "1 -> 2"): "it moves a guard against overflow",
     ("orbit/weapon.hpp", "step.level < best.level", "< -> <="): "no rule chooses between two steps of one level",
     ("orbit/weapon.hpp", "step.level >= best.level", ">= -> >"): "no rule chooses between two steps of one level",
-    ("asteroid/asteroid.hpp", "wear.floor - tolerance", "< -> <="): "it moves the tolerance by one bit",
+    ("asteroid/asteroid.hpp", "floor - tolerance", "< -> <="): "it moves the tolerance by one bit",
     ("asteroid/asteroid.hpp", "1e260", "1e260 -> 1.000000e+263"): "it moves a guard against overflow",
-    ("asteroid/detail/impact.hpp", "distance > negligible", "> -> >="): "it moves a guard against underflow",
     ("asteroid/detail/impact.hpp", "1e-100", "1e-100 -> 1.000000e-97"): "it moves a guard against overflow",
-    ("asteroid/detail/rock_queries.hpp", "exact ? 1", "1 -> 2"): "a wider search finds the same rocks",
-    ("asteroid/detail/rock_queries.hpp", "exact ? 1", "1.7321 -> 1.74942"): "a wider search finds the same rocks",
+    ("asteroid/ram.hpp", "T{0.75}", "0.75 -> 0.757500"): "a wider search finds the same rocks",
 }
 
 # Strings, comments, subscripts and template arguments come first, to be passed over. clang-format puts spaces around

@@ -192,7 +192,7 @@ void void_sweep(benchmark::State& state, const std::string& job, float scale) {
 BENCHMARK_CAPTURE(void_sweep, small, "rocks of radius 1 to 9", 1.0F / 40)->Iterations(101);
 BENCHMARK_CAPTURE(void_sweep, large, "rocks of radius 40 to 360", 1)->Iterations(101);
 
-/// `update` and `shoot` under `follow_motion`.
+/// `update` and `shoot`, which follow the rocks' motion.
 class MotionFollower {
 public:
     std::vector<thwack::BulletHit> queue;
@@ -204,7 +204,7 @@ public:
     }
 
 private:
-    thwack::RockIndex index_{{.follow_motion = true}};
+    thwack::RockIndex index_;
 };
 
 /// A belt with one more rock, which races to and fro through it.
@@ -275,7 +275,7 @@ void fast_rock(benchmark::State& state, const std::string& job, float speed, int
         }
     }
     const std::string peer = mixed ? "an ordinary frame without it" : "the same frame without it";
-    bench::report(state, {"`follow_motion`, " + job, peer, 0.5, 1, bench::Average::median}, times);
+    bench::report(state, {"A frame with " + job, peer, 0.5, 1, bench::Average::median}, times);
 }
 BENCH_CASE(fast_rock, 15000, "one rock at 15,000 units a second", 15'000, 0);
 BENCH_CASE(fast_rock, long_frames, "one rock at 1,800, in frames of 0.25 s", 1800, 1);

@@ -15,17 +15,30 @@ using bench::Layout;
 using bench::World;
 using bench::WorldSpec;
 
+/// The first hits on an index's shapes where they stand.
+template <class Index, class AsShape = std::identity>
+Hits first_hits_in(const World& world, AsShape as_shape = {}) {
+    Index index;
+    index.update(world.rocks, as_shape);
+    Hits hits;
+    index.for_each_first_hit(world.paths, [&](std::size_t path, const thwack::IndexedHit& hit) {
+        hits.push_back({static_cast<std::uint32_t>(path), static_cast<std::uint32_t>(hit.index), hit.t, hit.normal});
+    });
+    return hits;
+}
+
 /// Queues each whole `BulletHit`, as a game would. The peers only find the hits.
 class Shooter : public bench::Player {
 public:
     /// A belt's wear is gentle, so that a rock's second hit in a frame, which only thwack sees on a smaller box, is
     /// comparable. A level does not wear: its floor takes hundreds of hits in a frame.
-    explicit Shooter(const World& world)
-        : index_({.wear = {.per_hit = world.spec().layout == Layout::belt ? 0.00001F : 0}}) {
+    explicit Shooter(const World& world, bool follow_motion = true)
+        : index_({.wear = {.per_hit = world.spec().layout == Layout::belt ? 0.00001F : 0},
+                  .follow_motion = follow_motion}) {
         queue_.reserve(world.paths.size());
     }
 
-    void play(const World& world) override { play_with(world, std::identity{}, std::identity{}); }
+    void play(const World& world) override { play_with(world.rocks, world.paths, std::identity{}, std::identity{}); }
 
     [[nodiscard]] Hits hits() const override {
         Hits hits;
@@ -36,13 +49,16 @@ public:
         return hits;
     }
 
+    [[nodiscard]] bool follows_motion() const override { return index_.rules().follow_motion; }
+    [[nodiscard]] Hits still_hits(const World& world) const override { return first_hits_in<thwack::BoxIndex>(world); }
+
 protected:
-    template <class AsRock, class AsShot>
-    void play_with(const World& world, AsRock as_rock, AsShot as_shot) {
+    template <class Rocks, class Shots, class AsRock, class AsShot>
+    void play_with(const Rocks& rocks, const Shots& shots, AsRock as_rock, AsShot as_shot) {
         queue_.clear();
-        index_.update(world.rocks, as_rock);
+        index_.update(rocks, as_rock);
         thwack::shoot(
-            index_, world.paths, bench::tick, [this](const thwack::BulletHit& hit) { queue_.push_back(hit); }, as_shot);
+            index_, shots, bench::tick, [this](const thwack::BulletHit& hit) { queue_.push_back(hit); }, as_shot);
     }
 
 private:
@@ -50,19 +66,82 @@ private:
     std::vector<thwack::BulletHit> queue_;
 };
 
-/// Hands over both rocks and bullets through projections.
+/// Tests the rocks only where they end the tick, as the peers do.
+class StillShooter final : public Shooter {
+public:
+    explicit StillShooter(const World& world) : Shooter(world, false) {}
+};
+
+/// A container in the manner of Unreal's `TArray`, whose iterator is not a standard one.
+template <class E>
+struct EngineArray {
+    struct Iterator {
+        const E* at;
+        const E& operator*() const { return *at; }
+        void operator++() { ++at; }
+        bool operator!=(const Iterator& other) const { return at != other.at; }
+    };
+    const std::vector<E>& elements;
+
+    const E& operator[](int i) const { return elements[static_cast<std::size_t>(i)]; }
+    [[nodiscard]] Iterator begin() const { return {elements.data()}; }
+    [[nodiscard]] Iterator end() const { return {elements.data() + elements.size()}; }
+};
+
+/// Hands over both rocks and bullets through projections. The bullets' one captures, and they are in an `EngineArray`.
 class ProjectingShooter final : public Shooter {
 public:
     using Shooter::Shooter;
 
     void play(const World& world) override {
         play_with(
-            world,
+            world.rocks, EngineArray<bench::Path>{world.paths},
             [](const bench::Rock& rock) {
                 return thwack::Rock{rock.position, rock.orientation, rock.asteroid, rock.velocity, rock.spin, rock.id};
             },
-            [](const bench::Path& bullet) { return thwack::Projectile{bullet.from, bullet.to}; });
+            [this](const bench::Path& bullet) { return thwack::Projectile{bullet.from, bullet.to, radius_}; });
     }
+
+private:
+    float radius_ = 0;
+};
+
+/// A level whose floor, walls and beams are in an index of their own, which is updated once. The props are in another.
+class LevelShooter final : public bench::Player {
+public:
+    explicit LevelShooter(const World& world) {
+        for (std::uint32_t i = 0; i < world.rocks.size(); ++i) {
+            const glm::vec3& half = world.rocks[i].asteroid.half_extents;
+            (half.x > 1 ? wall_numbers_ : prop_numbers_).push_back(i);
+        }
+        walls_.update(wall_numbers_, [&](std::uint32_t i) { return &world.rocks[i]; });
+        queue_.reserve(world.paths.size());
+    }
+
+    void play(const World& world) override {
+        queue_.clear();
+        props_.update(prop_numbers_, [&](std::uint32_t i) -> const bench::Rock& { return world.rocks[i]; });
+        const auto on_hit = [this](const thwack::TargetHit& hit) { queue_.push_back(hit); };
+        thwack::shoot(world.paths, bench::tick, thwack::against(walls_, on_hit), thwack::against(props_, on_hit));
+    }
+
+    /// A level numbers its boxes from 1.
+    [[nodiscard]] Hits hits() const override {
+        Hits hits;
+        for (const thwack::TargetHit& hit : queue_) {
+            hits.push_back({static_cast<std::uint32_t>(hit.bullet), static_cast<std::uint32_t>(hit.target_id - 1),
+                            hit.t, hit.normal});
+        }
+        return hits;
+    }
+
+    [[nodiscard]] bool follows_motion() const override { return true; }
+    [[nodiscard]] Hits still_hits(const World& world) const override { return first_hits_in<thwack::BoxIndex>(world); }
+
+private:
+    std::vector<std::uint32_t> wall_numbers_, prop_numbers_;
+    thwack::BoxIndex walls_, props_;
+    std::vector<thwack::TargetHit> queue_;
 };
 
 /// `for_each_first_hit` on a `BoxIndex`.
@@ -98,9 +177,7 @@ public:
 
     void play(const World& world) override {
         queue_.clear();
-        index_.update(world.rocks, [](const bench::Rock& rock) {
-            return thwack::Ship{rock.position, rock.asteroid.radius, rock.velocity, rock.id};
-        });
+        index_.update(world.rocks, as_ship);
         thwack::shoot(index_, world.paths, bench::tick,
                       [this](const thwack::TargetHit& hit) { queue_.push_back(hit); });
     }
@@ -114,7 +191,16 @@ public:
         return hits;
     }
 
+    [[nodiscard]] bool follows_motion() const override { return true; }
+    [[nodiscard]] Hits still_hits(const World& world) const override {
+        return first_hits_in<thwack::ShapeIndex>(world, as_ship);
+    }
+
 private:
+    static constexpr auto as_ship = [](const bench::Rock& rock) {
+        return thwack::Ship{rock.position, rock.asteroid.radius, rock.velocity, rock.id};
+    };
+
     thwack::ShapeIndex index_;
     std::vector<thwack::TargetHit> queue_;
 };
@@ -152,15 +238,24 @@ void shoot(benchmark::State& state, const std::string& job, const WorldSpec& wor
            bool with_worst = false) {
     beside_embree(state, {"`shoot`, " + job, world, target, with_worst});
 }
-BENCH_CASE(shoot, 110, "110 rocks × 200 bullets", belt_110, 3.5, true);
-BENCH_CASE(shoot, 1k, "1,000 × 2,000", belt_1k, 5, true);
-BENCH_CASE(shoot, 10k, "10,000 × 20,000", belt_10k, 5, true);
-BENCH_CASE(shoot, 100k, "100,000 × 20,000", belt_100k, 5, true);
-BENCH_CASE(shoot, long, "1,000 × 2,000, bullets 150 long", {.rocks = 1000, .bullets = 2000, .bullet_length = 150}, 4);
-BENCH_CASE(shoot, sizes, "10,000 rocks of sizes 1,000 to 1", {.wide_sizes = true}, 4);
+BENCH_CASE(shoot, 110, "110 rocks × 200 bullets", belt_110, 2.3, true);
+BENCH_CASE(shoot, 1k, "1,000 × 2,000", belt_1k, 3, true);
+BENCH_CASE(shoot, 10k, "10,000 × 20,000", belt_10k, 3, true);
+BENCH_CASE(shoot, 100k, "100,000 × 20,000", belt_100k, 3, true);
+BENCH_CASE(shoot, long, "1,000 × 2,000, bullets 150 long", {.rocks = 1000, .bullets = 2000, .bullet_length = 150}, 2.3);
+BENCH_CASE(shoot, sizes, "10,000 rocks of sizes 1,000 to 1", {.wide_sizes = true}, 3);
+
+void still(benchmark::State& state, const std::string& job, const WorldSpec& world, double target) {
+    beside_embree<StillShooter>(state, {"`shoot` with `follow_motion` off, " + job, world, target});
+}
+BENCH_CASE(still, 110, "110 × 200", belt_110, 3.5);
+BENCH_CASE(still, 1k, "1,000 × 2,000", belt_1k, 5);
+BENCH_CASE(still, 10k, "10,000 × 20,000", belt_10k, 5);
+BENCH_CASE(still, 100k, "100,000 × 20,000", belt_100k, 5);
+BENCH_CASE(still, long, "1,000 × 2,000, bullets 150 long", {.rocks = 1000, .bullets = 2000, .bullet_length = 150}, 4);
 
 void projected(benchmark::State& state) {
-    beside_embree<ProjectingShooter>(state, {"`shoot` through projections, 10,000 × 20,000", belt_10k, 5});
+    beside_embree<ProjectingShooter>(state, {"`shoot` through projections, 10,000 × 20,000", belt_10k, 3});
 }
 BENCH_ROW(projected, 1);
 
@@ -175,7 +270,8 @@ void spheres(benchmark::State& state) {
 BENCH_ROW(spheres, 1);
 
 void level(benchmark::State& state, const std::string& job, std::size_t boxes, float length, bool fly_on = false) {
-    shoot(state, "a level of " + job, {Layout::level, boxes, 2 * boxes, length, fly_on}, bench::by_flags(2, 1.3));
+    const WorldSpec world{Layout::level, boxes, 2 * boxes, length, fly_on};
+    beside_embree<LevelShooter>(state, {"`shoot` with `against`, a level of " + job, world, bench::by_flags(2, 1.3)});
 }
 BENCH_CASE(level, 1k_1, "1,000 boxes, bullets 1 long", 1000, 1);
 BENCH_CASE(level, 1k_10, "1,000 boxes, bullets 10 long", 1000, 10);
@@ -219,6 +315,30 @@ BENCH_CASE(bullet, 1k, "1,000 × 2,000", belt_1k, 240);
 BENCH_CASE(bullet, 10k, "10,000 × 20,000", belt_10k, 60);
 BENCH_CASE(bullet, 100k, "100,000 × 20,000", belt_100k, 20);
 
+/// Bullets that pierce every circle of a pile, beside `for_each_hit` on the same paths. The pile is `spread` wide.
+void piercing(benchmark::State& state, const std::string& job, std::size_t bullets, double spread) {
+    test::Dice dice(3);
+    std::vector<thwack::Circle> pile(4000);
+    for (thwack::Circle& circle : pile) circle = {dice.in_square<float>(spread / 2), 10};
+    std::vector<thwack::SweptCircle> paths(bullets);
+    for (thwack::SweptCircle& path : paths)
+        path = {{-100, dice.between<float>(-5, 5)}, {100, dice.between<float>(-5, 5)}};
+    thwack::ShapeIndex2D index;
+    index.update(pile);
+
+    const auto pierce = [](const auto& /*hit*/) { return thwack::Reaction::pierce; };
+    const auto one_by_one = [&] {
+        std::size_t hits = 0;
+        for (const thwack::SweptCircle& path : paths) hits += index.for_each_hit(path, pierce);
+        return hits;
+    };
+    bench::duel(
+        state, {"`shoot`, " + job, "`for_each_hit`", 1.0 / 3, 1, bench::Average::median},
+        [&] { return thwack::shoot(index, paths, bench::tick, pierce); }, one_by_one);
+}
+BENCHMARK_CAPTURE(piercing, spot, "one bullet that pierces 4,000 circles on one spot", 1, 0)->Iterations(51);
+BENCHMARK_CAPTURE(piercing, crowd, "200 bullets that pierce a pile of 4,000 circles", 200, 60)->Iterations(5);
+
 std::size_t heap_bytes() {
     const auto heap = mallinfo2();
     return heap.uordblks + heap.hblkhd;
@@ -238,10 +358,10 @@ void index_memory(benchmark::State& state) {
     for (std::size_t count = 1000; count < 200'000; count += count / 4) {
         const World world({.rocks = count, .bullets = 0});
         boxes = std::max(boxes, bytes_per_rock(thwack::BoxIndex{}, world));
-        rocks = std::max(rocks, bytes_per_rock(thwack::RockIndex{{.follow_motion = true}}, world));
+        rocks = std::max(rocks, bytes_per_rock(thwack::RockIndex{}, world));
     }
     bench::report(state, {"`BoxIndex` memory, the most from 1,000 to 200,000 rocks", boxes, 500, "bytes a rock"});
-    bench::report(state, {"`RockIndex` memory with `follow_motion`, likewise", rocks, 500, "bytes a rock"});
+    bench::report(state, {"`RockIndex` memory, likewise", rocks, 500, "bytes a rock"});
 }
 BENCH_ROW(index_memory, 1);
 

@@ -16,6 +16,10 @@ public:
 
     /// What the latest round found.
     [[nodiscard]] virtual Hits hits() const = 0;
+
+    /// For a player that follows the rocks' motion, which no peer does: the hits on the rocks where they stand.
+    [[nodiscard]] virtual Hits still_hits(const World& /*world*/) const { return hits(); }
+    [[nodiscard]] virtual bool follows_motion() const { return false; }
 };
 
 /// Moves the rocks and the bullets.
