@@ -32,3 +32,66 @@ TEMPLATE_TEST_CASE("a fast rock cannot pass through a parked ship", "[asteroid]"
     range.rocks[0].spin.x = test::infinity<T>;
     CHECK(range.index.update(range.rocks) == 1);
 }
+
+TEMPLATE_TEST_CASE("a ship that crosses a rock within one tick rams it", "[asteroid]", float, double) {
+    const FiringRange<TestType> range({cube_at<TestType>({0, 0, 0})});
+    const auto hit = range.ram({{{0, 0, 25}, 2, {0, 0, 3000}}}, 1.0 / 60).at(0);
+    CHECK(hit.t == about(0.26));
+    CHECK(close_to(hit.point, {0, 0, -10}));
+}
+
+TEMPLATE_TEST_CASE("a ship does not die in the empty space beside a rock's corner", "[asteroid]", float, double) {
+    const FiringRange<TestType> range({cube_at<TestType>({0, 0, 0})});
+    CHECK(range.ram({{{14, 14, 14}, 5}}, 1.0 / 60).empty());
+    CHECK(range.ram({{{14, 14, 100}, 5, {0, 0, 200}}}).empty());
+    CHECK(range.ram({{{12, 12, 12}, 5}}, 1.0 / 60).size() == 1);
+}
+
+TEMPLATE_TEST_CASE("a ram's point and ripple are on the rock where it ends the tick", "[asteroid]", float, double) {
+    using T = TestType;
+    const FiringRange<T> range({{.position = {100, 0, 0}, .velocity = {200, 0, 0}}});
+    const auto hit = range.ram({{{0, 3, 0}, 10}}).at(0);
+    CHECK(hit.t == about(0.4));
+    CHECK(close_to(hit.point, {110, 3, 0}));
+    CHECK(close_to(hit.ripple.point, {10, 3, 0}));
+    CHECK(close_to(hit.normal, {1, 0, 0}));
+}
+
+TEMPLATE_TEST_CASE("a ship is any solid, and its previous position outranks its velocity", "[asteroid]", float,
+                   double) {
+    using T = TestType;
+    struct Freighter {
+        Vec3<T> position, previous_position, velocity, half_extents;
+        Quat<T> orientation{};
+    };
+    const FiringRange<T> range({cube_at<T>({0, 0, 0})});
+    const std::vector<Freighter> ships{{{50, 14, 14}, {-50, 14, 14}, {0, 900, 0}, {20, 5, 5}},
+                                       {{50, 0, 0}, {40, 0, 0}, {900, 0, 0}, {20, 5, 5}}};
+    CHECK(ram(range.index, ships, 1, [](const BasicRamHit<T>& hit) {
+              CHECK(hit.ship == 0);
+              CHECK(hit.t == about(0.2));
+          }) == 1);
+}
+
+TEMPLATE_TEST_CASE("a ship that pierces or ignores a rock meets the next one, if its mask allows", "[asteroid]", float,
+                   double) {
+    using T = TestType;
+    struct Boulder : BasicRock<T> {
+        unsigned layers;
+    };
+    struct Fighter : BasicShip<T> {
+        unsigned mask;
+    };
+    std::vector<Boulder> rocks;
+    for (const int x : {500, 400, 300, 200, 100}) rocks.push_back({cube_at<T>({x, 0, 0}), x == 300 ? 2U : 1U});
+    for (const bool exact_ships : {false, true}) {
+        BasicRockIndex<T> index{{.exact_ships = exact_ships}};
+        index.update(rocks);
+        std::vector<std::size_t> met;
+        CHECK(ram(index, std::vector<Fighter>{{{{600, 0, 0}, 1, {600, 0, 0}}, 1}}, 1, [&](const BasicRamHit<T>& hit) {
+                  met.push_back(hit.rock);
+                  return std::array{Reaction::ignore, Reaction::pierce, Reaction::stop}.at(met.size() - 1);
+              }) == 2);
+        CHECK(met == std::vector<std::size_t>{4, 3, 1});
+    }
+}

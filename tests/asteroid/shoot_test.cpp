@@ -5,6 +5,63 @@ using namespace thwack;
 using test::cube_at;
 using test::FiringRange;
 
+TEMPLATE_TEST_CASE("a bullet's radius is always read, and is cast exactly", "[asteroid]", float, double) {
+    using T = TestType;
+    const BasicProjectile<T> wide{{12, 0, -50}, {12, 0, 50}, 5};
+    for (const int steps : {0, 1}) {
+        FiringRange<T> range({cube_at<T>({0, 0, 0})}, {.sample_steps = steps});
+        const auto hit = range.shoot({wide}).at(0);
+        CHECK(hit.t == about((40 - std::sqrt(21)) / 100));
+        CHECK(close_to(hit.point, {10, 0, -10}));
+        CHECK(hit == bullet_hit(wide, range.rocks[0], range.index.rules()));
+    }
+}
+
+TEMPLATE_TEST_CASE("a rock stops the bullets of its layers, even those whose shooter has its id", "[asteroid]", float,
+                   double) {
+    using T = TestType;
+    struct Boulder : BasicRock<T> {
+        unsigned layers = 2;
+    };
+    const std::vector<Boulder> rocks{{{.id = 0}}};
+    BasicRockIndex<T> index;
+    index.update(rocks);
+    for (const unsigned mask : {0U, 1U, 2U, 3U}) {
+        const BasicProjectile<T> shot{.from = {-20, 0, 0}, .shooter_id = 0, .mask = mask};
+        CHECK(shoot(index, std::array{shot}, 1, [](const BasicBulletHit<T>& hit) {
+                  CHECK((hit.target_id == 0 && hit.shooter_id == 0 && hit.bullet_id == no_id));
+              }) == mask / 2);
+        CHECK(bullet_hit(shot, rocks[0]).has_value() == (mask >= 2));
+        CHECK(blast(index, BasicSphere<T>{}, 0, [](const BasicBulletHit<T>&) {}) == 1);
+    }
+}
+
+TEMPLATE_TEST_CASE("a hit's point is on a moving rock where it ends the tick", "[asteroid]", float, double) {
+    using T = TestType;
+    struct Comet {
+        Vec3<T> position{0, 8, 0}, previous_position{0, -8, 0}, velocity{0, 0, 900};
+        Quat<T> orientation{};
+        BasicAsteroid<T> asteroid{};
+    };
+    BasicRockIndex<T> index;
+    index.update(std::array<Comet, 1>{});
+    const BasicSegment<T> shot{{-20, 0, 0}, {20, 0, 0}};
+    CHECK(shoot(index, std::array{shot}, 0.125, [&](const BasicBulletHit<T>& hit) {
+              CHECK(hit.t == about(0.25));
+              CHECK(close_to(hit.point, {-10, 12, 0}));
+              CHECK(close_to(hit.ripple.point, {-10, 4, 0}));
+              CHECK(hit == bullet_hit(shot, Comet{}, {}, 0.125));
+          }) == 1);
+}
+
+TEST_CASE("a rock that was pierced long ago is not taken for one that this bullet has passed", "[asteroid]") {
+    FiringRange<float> range({cube_at<float>({0, 0, 0}), cube_at<float>({50, 0, 0})}, {.wear = {.per_hit = 0}});
+    // Bullets are numbered in 16 bits, and 0 is no number.
+    std::vector<Segment> shots(65'536, {{-20, 0, 0}, {20, 0, 0}});
+    shots.front().to.x = shots.back().to.x = 100;
+    CHECK(shoot(range.index, shots, 1, [](const BulletHit&) { return Reaction::pierce; }) == shots.size() + 2);
+}
+
 TEMPLATE_TEST_CASE("a box that its originals make larger after a hit is still found", "[asteroid]", float, double) {
     using T = TestType;
     FiringRange<T> range({{.asteroid = {10, {1, 1, 1}, 10, {500, 500, 500}}}});

@@ -5,6 +5,7 @@
 #include "thwack/asteroid/detail/read_rocks.hpp"
 #include "thwack/index/detail/update.hpp"
 
+#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -13,13 +14,16 @@
 
 namespace thwack::detail {
 
+/// Bullets that a rock's callback fires are numbered apart, since the bullet that hit the rock is still in flight.
+using FlightNumbers = std::array<std::uint16_t, 2>;
+
 /// An `Asteroid` without its current half extents, which the index's record stands for.
 template <Scalar T>
 struct RockSize {
     Vec3<T> original_half_extents{1, 1, 1}; ///< Always valid, as is the original radius.
     T original_radius = 1;
-    T radius = 0;                 ///< Zero once a hit has destroyed it.
-    std::uint32_t pierced_by = 0; ///< The number of the latest bullet that flew on through it.
+    T radius = 0;               ///< Zero once a hit has destroyed it.
+    FlightNumbers pierced_by{}; ///< The latest bullets that flew on through it. An update keeps them.
 };
 
 template <Scalar T>
@@ -27,7 +31,7 @@ struct RockData {
     BasicRockRules<T> rules{};
     std::vector<RockSize<T>> sizes{};
     std::uint32_t reporting = no_index; ///< The rock whose hit a callback is now handling.
-    std::uint32_t piercers = 0;         ///< How many bullets have been given a number.
+    FlightNumbers piercers{};           ///< How many bullets have been given a number.
 };
 
 /// Lets `shoot` and `blast` reach a rock index's sizes.
@@ -78,7 +82,7 @@ template <bool Quick, Scalar T, GameStruct E>
         } else {
             if (!check_input(size.validity(), "update", i)) return false;
             make_room(rocks, i + 1);
-            rocks.sizes[i] = {size.original_half_extents, size.original_radius, size.radius};
+            rocks.sizes[i] = {size.original_half_extents, size.original_radius, size.radius, rocks.sizes[i].pierced_by};
         }
         const auto& half = size.half_extents;
         const BasicBox<T> box{
@@ -161,23 +165,25 @@ THWACK_INLINE Reaction report_hit(IndexData<T>& index, RockData<T>& rocks, const
 template <Scalar T>
 struct RockFlight {
     RockData<T>& rocks;
-    std::uint32_t number = 0; ///< Given when it first flies on through a rock.
+    std::uint16_t number = 0; ///< Given when it first flies on through a rock.
+    std::size_t depth = 0;    ///< 1 if a rock's callback fired it.
 
     /// Wear puts a pierced rock's surface ahead of the bullet again, so the rock must be left out.
     void pass(std::uint32_t i) noexcept {
-        if (number == 0 && (number = ++rocks.piercers) == 0) {
-            for (RockSize<T>& size : rocks.sizes) size.pierced_by = 0;
-            number = ++rocks.piercers;
+        if (number == 0 && (number = ++rocks.piercers[depth]) == 0) {
+            for (RockSize<T>& size : rocks.sizes) size.pierced_by[depth] = 0;
+            number = ++rocks.piercers[depth];
         }
-        if (i < rocks.sizes.size()) rocks.sizes[i].pierced_by = number;
+        if (i < rocks.sizes.size()) rocks.sizes[i].pierced_by[depth] = number;
     }
 };
 
 /// The `Cast::test` of a bullet whose context is a `RockFlight`.
 template <Scalar T>
 [[nodiscard]] bool test_rock(const Cast<T>& cast, std::uint32_t i, BasicHit<T>& hit) {
-    const auto& [rocks, number] = *static_cast<const RockFlight<T>*>(cast.context);
-    if (!test_path(cast, i, hit) || rocks.sizes[i].radius == 0 || (number != 0 && rocks.sizes[i].pierced_by == number))
+    const auto& [rocks, number, depth] = *static_cast<const RockFlight<T>*>(cast.context);
+    if (!test_path(cast, i, hit) || rocks.sizes[i].radius == 0 ||
+        (number != 0 && rocks.sizes[i].pierced_by[depth] == number))
         return false;
     const int steps = cast.path.radius > 0 ? 0 : rocks.rules.sample_steps;
     return steps == 0 || move_to_sample(cast.path, sweep_at(*cast.index, i, cast.rewind), steps, hit);
@@ -203,6 +209,7 @@ struct RockTargets {
 
     bool begin(T dt) {
         cover_motion(data, dt);
+        flight.depth = flight.rocks.reporting != no_index ? 1 : 0;
         return check_input(validate_rocks(data, flight.rocks.rules), "shoot");
     }
 
