@@ -141,7 +141,7 @@ template <int N, class T>
 std::optional<T> time_of_contact(const BasicProjectile<T, N>& bullet, const BasicCollider<T, N>& target, T dt) {
     auto record = detail::record_of(solid_in(target.shape), no_id, 0);
     const detail::Motion<T> motion{detail::lifted(target.velocity)};
-    static_cast<void>(detail::set_speed(record, motion, 0));
+    record.half_extents_and_speed[3] = detail::speed_of(motion, detail::core_in(record).half_extents);
     BasicHit<T> hit;
     if (!detail::find_hit(detail::path_of<N, T>(bullet), record, motion, {dt, dt}, hit)) return std::nullopt;
     return hit.t;

@@ -12,6 +12,10 @@ struct Bullet {
     // error: a shooter must be a member `shooter_id`
     glm::vec3 from, to;
     int shooterID;
+#elif CASE == 3
+    // error: a shooter must be a member `shooter_id`
+    glm::vec3 from, to;
+    int owner;
 #else
     glm::vec3 from, to;
 #endif

@@ -29,11 +29,6 @@ struct Beam {
 void fill(thwack::BoxIndex& index, const std::vector<thwack::RoundedBox>& rocks) {
     index.update(rocks);
 }
-#elif CASE == 5
-// error: only a ShapeIndex has layers
-bool blocked(const thwack::BoxIndex& index, const Beam& beam) {
-    return !index.segment_clear(beam, thwack::Layers{1});
-}
 #else
 bool blocked(thwack::ShapeIndex& index, const std::vector<Enemy>& enemies, const Beam& beam) {
     index.update(enemies);

@@ -67,6 +67,12 @@ struct Boulder {
     glm::quat orientation;
     thwack::Asteroid asteroid;
     glm::ivec3 velocity;
+#elif CASE == 12
+    // error: its `shape` would be ignored
+    glm::vec3 position;
+    glm::quat orientation;
+    thwack::Asteroid asteroid;
+    thwack::Sphere shape;
 #else
     glm::vec3 position;
     glm::quat orientation;

@@ -38,7 +38,7 @@ bool query(const Prop& prop, const Plank& plank, glm::vec3 a, glm::vec3 b) {
     // error: mixes a 2D shape with a 3D one
     return thwack::cast(thwack::Segment{a, b}, thwack::Circle{}).has_value();
 #elif CASE == 7
-    // error: no matching function
+    // error: this call is 2D
     return thwack::cast({a, b}, thwack::Circle{}).has_value();
 #elif CASE == 8
     // error: a Sector is not convex
@@ -47,8 +47,20 @@ bool query(const Prop& prop, const Plank& plank, glm::vec3 a, glm::vec3 b) {
     // error: a Sector is not convex
     return thwack::cast(thwack::Swept<thwack::Rect>{}, thwack::Sector{}).has_value();
 #elif CASE == 10
-    // error: can only be the first argument of a cast
-    return thwack::cast(thwack::Segment{a, b}, thwack::Swept<thwack::Sphere>{}).has_value();
+    // error: this call sees one instant
+    return thwack::overlaps(thwack::Sphere{}, thwack::Swept<thwack::Sphere>{});
+#elif CASE == 11
+    // error: a `height` beside a `radius` would be ignored
+    // and: a solid has a position, or `from` and `to`, but not both
+    const struct {
+        glm::vec3 position;
+        float radius, height;
+    } pawn{};
+    const struct {
+        glm::vec3 position, from, to;
+        float radius;
+    } beam{};
+    return thwack::overlaps(pawn, prop) && thwack::overlaps(prop, beam);
 #else
     return thwack::overlaps(thwack::Capsule{a, b, 1}, prop) && thwack::overlaps(plank, thwack::Circle{});
 #endif

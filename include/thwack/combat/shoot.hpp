@@ -41,12 +41,18 @@ template <Scalar T, int N, Callback OnHit>
 /// those, so a target that a callback kills stops no later bullet, and leaves the index.
 template <AnyIndex Index, Range R, Callback OnHit, ElementFunction<R> P = std::identity>
 [[nodiscard]] THWACK_API auto against(Index& index, R&& targets, OnHit&& on_hit, P projection = {}) {
-    static_assert(!std::is_const_v<Index>, "thwack: the dead cannot leave a const index; leave the targets out");
-    static_assert(
-        requires { detail::first_of(targets) + (detail::end_of(targets) - detail::first_of(targets)); },
-        "thwack: these targets have no random access; leave them out, and call index.remove(i) on a kill");
     auto all = against(index, std::forward<OnHit>(on_hit));
-    return detail::LivingTargets<decltype(all), R, P>{std::move(all), std::forward<R>(targets), projection};
+    if constexpr (std::is_const_v<Index>) {
+        static_assert(detail::never<Index>, "thwack: the dead cannot leave a const index; leave the targets out");
+        return all;
+    } else if constexpr (!detail::RandomAccess<R>) {
+        static_assert(
+            detail::never<R>,
+            "thwack: these targets have no random access; leave them out, and call index.remove(i) on a kill");
+        return all;
+    } else {
+        return detail::LivingTargets<decltype(all), R, P>{std::move(all), std::forward<R>(targets), projection};
+    }
 }
 
 /// Takes each bullet in turn along the path that it flew in the last `dt` seconds, while the targets moved too. It

@@ -44,6 +44,10 @@ struct ShapeTargets {
     void end() const noexcept {}
 };
 
+template <class R>
+concept RandomAccess =
+    requires(R& range) { detail::first_of(range) + (detail::end_of(range) - detail::first_of(range)); };
+
 /// Any indexed `Targets`, less those that the game's own list says are dead. `R` is a reference, unless the list was a
 /// temporary.
 template <Targets Base, Range R, ElementFunction<R> P>

@@ -121,8 +121,8 @@ template <int N, Scalar T>
     double distance = cores.distance / frame.scale - radius;
 
     // Within rounding of zero, `touches` decides the sign, so that the two never disagree.
-    constexpr double float_error = 0x1p-20, least_gap = 0x1p-126; // A share of the span, and the least normal float.
-    if (std::abs(distance) <= (span_of(frame.half, other) + radius) * float_error + least_gap) {
+    constexpr double filter_error = 0x1p-20, least_gap = 0x1p-126; // A share of the span, and the least normal float.
+    if (std::abs(distance) <= (span_of(frame.half, other) + radius) * filter_error + least_gap) {
         distance = touches(a, b) ? smaller(distance, 0) : larger(distance, least_gap);
     }
     return {static_cast<T>(clamped(distance, -largest<double>, largest<double>)),
