@@ -80,7 +80,7 @@ template <Scalar T>
 }
 
 template <Scalar T>
-[[nodiscard]] constexpr Vec3<T> cross(const Vec3<T>& a, const Vec3<T>& b) noexcept {
+[[nodiscard]] THWACK_INLINE constexpr Vec3<T> cross(const Vec3<T>& a, const Vec3<T>& b) noexcept {
     return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
@@ -90,7 +90,7 @@ template <glm::length_t N, Scalar T>
 }
 
 template <glm::length_t N, Scalar T>
-[[nodiscard]] T length(const glm::vec<N, T, glm::defaultp>& v) noexcept {
+[[nodiscard]] THWACK_INLINE T length(const glm::vec<N, T, glm::defaultp>& v) noexcept {
     return std::sqrt(length_squared(v));
 }
 

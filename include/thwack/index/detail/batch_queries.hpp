@@ -66,7 +66,10 @@ THWACK_NOINLINE void for_each_path(const std::array<const IndexData<T>*, Count>&
             if (indexed_sets < Count) batch.keep_all();
 
             const std::size_t version = version_now();
-            for (std::size_t next = 0; number < stop && element != end; ++element, ++number) {
+            // Nothing can have changed before the first callback, so the misses up to it are not read again.
+            std::size_t next = 0;
+            for (; batch.was_miss(next, number); ++next, ++number) ++element;
+            for (; number < stop && element != end; ++element, ++number) {
                 visit_path(*element, [&](const auto& entity, const BasicSweptSphere<T>& path) THWACK_INLINE_LAMBDA {
                     if (batch.is_miss(next, number, path)) [[likely]] {
                         ++next;

@@ -73,13 +73,14 @@ public:
         --next_;
     }
 
-    /// Moves on to the hits after these, and aims the next window at seven eighths full. False at the path's end.
+    /// Moves on to the hits after these. False at the path's end.
     [[nodiscard]] bool advance() noexcept {
         if (last.value == 1 && last.key == ~0U) return false;
-        const double width = static_cast<double>(last.value - start_) * 0.875 * static_cast<double>(ranks_.size()) /
-                             static_cast<double>(larger(count_, ranks_.size() / 16));
+        // Among dense hits, the next window is aimed at seven eighths full. Otherwise it takes the rest of the path.
+        const double share = static_cast<double>(count_) / static_cast<double>(ranks_.size());
+        const double width = share < 0.25 ? 1 : static_cast<double>(last.value - start_) * 0.875 / share;
         after = last;
-        last = {static_cast<T>(smaller(static_cast<double>(after.value) + larger(width, test_error<double>), 1)), ~0U};
+        last = {static_cast<T>(smaller(static_cast<double>(after.value) + width, 1)), ~0U};
         return true;
     }
 

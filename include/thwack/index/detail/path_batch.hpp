@@ -91,10 +91,15 @@ public:
         });
     }
 
+    /// Whether the batch's `k`th path had this number, and touched nothing.
+    [[nodiscard]] THWACK_INLINE bool was_miss(std::size_t k, std::size_t number) const noexcept {
+        return numbers_[k] == 2 * number;
+    }
+
     /// Whether the batch's `k`th path is this one, and touched nothing.
     [[nodiscard]] THWACK_INLINE bool is_miss(std::size_t k, std::size_t number,
                                              const BasicSweptSphere<T>& path) const noexcept {
-        return numbers_[k] == 2 * number && holds(k, path);
+        return was_miss(k, number) && holds(k, path);
     }
 
     /// Whether the batch has searched for the path of this number. `next` is the first of the batch's paths that is yet
