@@ -29,6 +29,15 @@ struct Beam {
 void fill(thwack::BoxIndex& index, const std::vector<thwack::RoundedBox>& rocks) {
     index.update(rocks);
 }
+#elif CASE == 5
+// error: a shooter must be a member `shooter_id`
+struct Aura : Enemy {
+    struct Handle {
+    } shooter_id;
+};
+std::size_t touched(const thwack::BoxIndex& index, const Aura& aura) {
+    return index.for_each_overlap(aura, [](std::size_t) {});
+}
 #else
 bool blocked(thwack::ShapeIndex& index, const std::vector<Enemy>& enemies, const Beam& beam) {
     index.update(enemies);

@@ -61,6 +61,12 @@ bool query(const Prop& prop, const Plank& plank, glm::vec3 a, glm::vec3 b) {
         float radius;
     } beam{};
     return thwack::overlaps(pawn, prop) && thwack::overlaps(prop, beam);
+#elif CASE == 12
+    // error: cast a path that has `from` and `to`, or a thwack::Swept
+    struct Bolt : thwack::Segment {
+        thwack::Box shape;
+    };
+    return thwack::cast(Bolt{}, prop).has_value();
 #else
     return thwack::overlaps(thwack::Capsule{a, b, 1}, prop) && thwack::overlaps(plank, thwack::Circle{});
 #endif

@@ -25,10 +25,11 @@ TEST_CASE("the geometry page's rock runs into a still mine", "[docs]") {
     const glm::vec3 mine{0, 0, 0};
 
     const thwack::Box before{{-10, 0, 0}, {1, 1, 1}}, after{{10, 0, 0}, {1, 1, 1}};
-    const auto hit = thwack::cast({mine, mine}, thwack::Swept<thwack::Box>{before, after});
+    const auto hit = thwack::cast({mine, mine}, thwack::Swept{before, after});
 
     REQUIRE(hit);
     CHECK(hit->t == about(0.45));
+    CHECK(close_to(hit->point, {11, 0, 0}));
 }
 
 TEST_CASE("the geometry page's ship flies into oil", "[docs]") {

@@ -35,6 +35,27 @@ TEST_CASE("the index page's shot passes a pickup and hits an enemy", "[docs]") {
     CHECK(hit.value().t == about(0.095));
 }
 
+TEST_CASE("the index page's ships crash, and its sword cuts one that has flown past", "[docs]") {
+    struct Ship {
+        glm::vec3 position, velocity;
+        float radius;
+    };
+    const std::vector<Ship> ships{{{5, 5, 10}, {0, 0, 1200}, 1}, {{5, 5, 9}, {0, 0, 0}, 1}};
+    const thwack::Capsule raised{{0, 0, 0}, {0, 10, 0}}, lowered{{0, 0, 0}, {10, 0, 0}};
+    const float dt = 1.0F / 60;
+    std::vector<glm::vec3> wrecks;
+    const auto crash = [&](std::size_t /*a*/, std::size_t /*b*/, glm::vec3 point) { wrecks.push_back(point); };
+    thwack::ShapeIndex index;
+
+    index.update(ships);
+    index.for_each_pair(dt, [&](std::size_t a, std::size_t b, const thwack::Hit& hit) { crash(a, b, hit.point); });
+    const auto cut = index.first_hit(thwack::Swept{raised, lowered}, dt);
+
+    REQUIRE(wrecks.size() == 1);
+    CHECK(close_to(wrecks[0], {5, 5, 8}));
+    CHECK(cut.value().index == 0);
+}
+
 TEST_CASE("the struct page's projection flattens an actor", "[docs]") {
     struct Actor {
         glm::vec3 where;

@@ -4,5 +4,7 @@ foreach(source IN LISTS sources)
     thwack_program(${name} "${source}")
     target_include_directories(${name} PRIVATE ..)
     target_link_libraries(${name} PRIVATE thwack::deterministic)
+    # Some check the floating-point flags, which Clang may otherwise raise in a division that the code skips.
+    target_compile_options(${name} PRIVATE -ftrapping-math)
     target_link_options(${name} PRIVATE -fsanitize=fuzzer)
 endforeach()

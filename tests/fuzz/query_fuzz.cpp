@@ -1,6 +1,7 @@
 // Feeds every per-frame call whatever bits a running game could hold. None may crash or hang, hit an invalid value,
 // give a hit that is not made of numbers, or differ from trying each pair in turn.
 
+#include "fuzz/shape_reader.hpp"
 #include "thwack/asteroid.hpp"
 #include "thwack/geometry.hpp"
 #include "thwack/orbit.hpp"
@@ -10,74 +11,15 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <cstdio>
-#include <cstdlib>
-#include <cstring>
 #include <list>
 #include <optional>
 #include <span>
 #include <utility>
 #include <vector>
 
-#define EXPECT(condition) expect(condition, #condition, __LINE__)
-
 namespace {
 
-void expect(bool holds, const char* condition, int line) {
-    if (holds) return;
-    std::fprintf(stderr, "query_fuzz.cpp:%d: %s\n", line, condition);
-    std::abort();
-}
-
-/// The input as values. Past its end all is zero.
-template <class T>
-class Reader {
-public:
-    explicit Reader(std::span<const std::uint8_t> bytes) : bytes_(bytes), signed_sizes_(byte() % 8 == 7) {}
-
-    std::uint8_t byte() {
-        if (bytes_.empty()) return 0;
-        const std::uint8_t first = bytes_.front();
-        bytes_ = bytes_.subspan(1);
-        return first;
-    }
-
-    bool flag() { return byte() % 2 == 1; }
-
-    /// Raw bits alone would seldom touch, so most numbers are small quarters, powers of two, or near the last one.
-    T number() {
-        const int kind = byte();
-        if (kind < 160) return last_ = static_cast<T>(kind < 100 ? kind : 100 - kind) / 4;
-        if (kind < 176) return last_ = std::ldexp(T{1}, byte() - 128);
-        if (kind < 192) return last_ = std::nextafter(last_, kind % 2 == 0 ? T{0} : last_ * 2 + 1);
-        if (kind < 208) return kind % 2 == 0 ? last_ : -last_;
-        std::array<std::uint8_t, sizeof(T)> raw{};
-        for (std::uint8_t& part : raw) part = byte();
-        std::memcpy(&last_, raw.data(), sizeof(T));
-        return last_;
-    }
-
-    T size() { return signed_sizes_ ? number() : std::abs(number()); }
-    thwack::Vec3<T> sizes() { return {size(), size(), size()}; }
-    thwack::Vec2<T> flat() { return {number(), number()}; }
-    thwack::Vec3<T> point() { return {number(), number(), number()}; }
-    thwack::BasicBox<T> box() { return {point(), sizes(), orientation()}; }
-
-    thwack::Quat<T> orientation() {
-        const thwack::Vec3<T> v = point();
-        return thwack::detail::make_quat(v.x, v.y, v.z, number());
-    }
-
-private:
-    std::span<const std::uint8_t> bytes_;
-    bool signed_sizes_; ///< Seldom, or few shapes would be valid.
-    T last_ = 0;
-};
-
-template <class... Values>
-bool valid(const Values&... values) {
-    return (!thwack::why_invalid(values) && ...);
-}
+using fuzzing::ShapeReader, fuzzing::valid;
 
 template <glm::length_t N, class T>
 bool is_unit(const glm::vec<N, T>& v) {
@@ -92,7 +34,7 @@ bool is_sound(const H& hit) {
 }
 
 template <class T>
-void fuzz_pairs(Reader<T>& in) {
+void fuzz_pairs(ShapeReader<T>& in) {
     const thwack::BasicSweptSphere<T> path{in.point(), in.point(), in.size()};
     const thwack::Swept<thwack::BasicBox<T>> swept{in.box(), in.box()};
     const thwack::BasicSegment<T> segment{path.from, path.to};
@@ -116,8 +58,8 @@ void fuzz_pairs(Reader<T>& in) {
     EXPECT(std::isnan(thwack::closest_point(box, path.to).x) != valid(box, thwack::BasicSphere<T>{path.to, 0}));
     if (!valid(path, box)) return;
 
-    EXPECT(thin.has_value() == thwack::detail::cast_in_double(segment, box).has_value());
-    EXPECT(thick.has_value() == thwack::detail::cast_in_double(path, box).has_value());
+    EXPECT(thin.has_value() == thwack::detail::cast_in_double(path.from, path.to, T{0}, box).has_value());
+    EXPECT(thick.has_value() == thwack::detail::cast_in_double(path.from, path.to, path.radius, box).has_value());
     EXPECT(thin.has_value() == thwack::detail::touches(segment, box));
     EXPECT(!thin || thick);
     EXPECT(overlapping == (thick && thick->started_inside));
@@ -126,7 +68,7 @@ void fuzz_pairs(Reader<T>& in) {
 
 /// More enemies than a block of the vector code holds, repeated from a few.
 template <class T>
-std::vector<thwack::BasicTarget<T>> read_crowd(Reader<T>& in) {
+std::vector<thwack::BasicTarget<T>> read_crowd(ShapeReader<T>& in) {
     std::vector<thwack::BasicTarget<T>> crowd;
     const std::size_t kinds = 1 + in.byte() % 4U, count = in.byte() % 80U;
     for (std::size_t i = 0; i < count; ++i) {
@@ -139,7 +81,7 @@ std::vector<thwack::BasicTarget<T>> read_crowd(Reader<T>& in) {
 }
 
 template <class T>
-void fuzz_wedge(Reader<T>& in) {
+void fuzz_wedge(ShapeReader<T>& in) {
     const thwack::BasicWedge<T> wedge{in.flat(), in.size(), in.number(), in.number(), in.size()};
     const thwack::BasicSector<T> sector{wedge.pivot, wedge.blade_size, wedge.reach, wedge.start, wedge.sweep};
     const auto crowd = read_crowd(in);
@@ -157,7 +99,7 @@ void fuzz_wedge(Reader<T>& in) {
 }
 
 template <class T>
-void fuzz_strike(Reader<T>& in) {
+void fuzz_strike(ShapeReader<T>& in) {
     const thwack::BasicOrbitWeapon<T> weapon{in.size(),
                                              in.number(),
                                              in.size(),
@@ -195,14 +137,14 @@ void compare_casts(const thwack::BasicBoxIndex<T>& index, const std::vector<thwa
                    const Path& path) {
     std::vector<thwack::BasicIndexedHit<T>> found, expected;
     for (std::size_t i = 0; i < boxes.size(); ++i) {
-        if (const auto hit = thwack::cast(path, boxes[i])) expected.push_back({*hit, i, 0});
+        if (const auto hit = thwack::cast(path, boxes[i])) expected.push_back({*hit, i});
     }
     std::sort(expected.begin(), expected.end(),
               [](const auto& a, const auto& b) { return std::pair(a.t, a.index) < std::pair(b.t, b.index); });
     index.for_each_hit(path, [&](const auto& hit) { found.push_back(hit); });
     EXPECT(found == expected);
-    EXPECT(expected.empty() ? !index.first_hit(path) : index.first_hit(path) == expected.front());
-    if constexpr (!requires { path.radius; }) EXPECT(index.segment_clear(path) == expected.empty());
+    EXPECT(fuzzing::is_first(index.first_hit(path), expected));
+    EXPECT(index.segment_clear(path) == (valid(path) && expected.empty()));
 }
 
 template <class T>
@@ -223,7 +165,7 @@ void compare_surroundings(const thwack::BasicBoxIndex<T>& index, const std::vect
 }
 
 template <class T>
-void fuzz_index(Reader<T>& in) {
+void fuzz_index(ShapeReader<T>& in) {
     const thwack::BasicSweptSphere<T> path{in.point(), in.point(), in.size()};
     thwack::BasicBoxIndex<T> index;
     std::vector<thwack::BasicBox<T>> boxes;
@@ -265,7 +207,7 @@ void compare_rams(const thwack::BasicRockIndex<T>& index, const std::vector<thwa
 }
 
 template <class T>
-void fuzz_rocks(Reader<T>& in) {
+void fuzz_rocks(ShapeReader<T>& in) {
     const thwack::BasicRockRules<T> rules{
         {in.size() / 8, in.size() / 8}, in.number(), in.number(), in.byte(), in.flag(), in.flag()};
     const T dt = in.size();
@@ -299,7 +241,7 @@ void fuzz_rocks(Reader<T>& in) {
 
 /// A row of paths, of which a few are quite different. Some rows are longer than a batch.
 template <class T>
-std::vector<thwack::BasicSweptSphere<T>> read_volley(Reader<T>& in) {
+std::vector<thwack::BasicSweptSphere<T>> read_volley(ShapeReader<T>& in) {
     thwack::BasicSweptSphere<T> path{in.point(), in.point(), in.flag() ? in.size() : 0};
     const thwack::Vec3<T> from_stride = in.point() / T{16}, to_stride = in.flag() ? in.point() : from_stride;
     std::vector<thwack::BasicSweptSphere<T>> paths(in.byte() == 255 ? 260 : 11);
@@ -318,8 +260,8 @@ template <class T>
 void compare_batches(const thwack::BasicBoxIndex<T>& index, const std::vector<thwack::BasicSweptSphere<T>>& paths) {
     std::vector<std::optional<thwack::BasicIndexedHit<T>>> hits(paths.size());
     std::vector<bool> blocked(paths.size());
-    index.for_each_first_hit(paths, [&](std::size_t place, const auto& hit) { hits[place] = hit; });
-    index.for_each_blocked(paths, [&](std::size_t place) { blocked[place] = true; });
+    index.for_each_first_hit(paths, [&](std::size_t number, const auto& hit) { hits[number] = hit; });
+    index.for_each_blocked(paths, [&](std::size_t number) { blocked[number] = true; });
     for (std::size_t i = 0; i < paths.size(); ++i) {
         EXPECT(hits[i] == index.first_hit(paths[i]));
         EXPECT(blocked[i] != index.segment_clear(paths[i]));
@@ -327,7 +269,7 @@ void compare_batches(const thwack::BasicBoxIndex<T>& index, const std::vector<th
 }
 
 template <class T>
-void fuzz_batches(Reader<T>& in) {
+void fuzz_batches(ShapeReader<T>& in) {
     const thwack::BasicRockRules<T> rules{{T{0.25}, T{0.5}}, 4, 1, in.flag() ? 4 : 0, false, in.flag()};
     const auto paths = read_volley(in);
     thwack::BasicRockIndex<T> index{rules};
@@ -360,7 +302,7 @@ template <class T>
 void fuzz(std::size_t job, std::span<const std::uint8_t> bytes) {
     constexpr std::array jobs{fuzz_pairs<T>, fuzz_wedge<T>, fuzz_strike<T>,
                               fuzz_index<T>, fuzz_rocks<T>, fuzz_batches<T>};
-    Reader<T> in(bytes);
+    ShapeReader<T> in(bytes);
     jobs[job % jobs.size()](in);
 }
 

@@ -3,13 +3,16 @@
 
 #include "thwack/geometry/solids.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <optional>
 #include <span>
+#include <vector>
 
 #define EXPECT(condition) fuzzing::expect(condition, #condition, __FILE__, __LINE__)
 
@@ -21,11 +24,31 @@ inline void expect(bool holds, const char* condition, const char* file, int line
     std::abort();
 }
 
+template <class... Values>
+bool valid(const Values&... values) {
+    return (!thwack::why_invalid(values) && ...);
+}
+
+/// Whether `first` is the first of some hits that are in order, or is so close behind it that they may share a seam.
+template <class Hit>
+bool is_first(const std::optional<Hit>& first, const std::vector<Hit>& hits) {
+    if (!first || hits.empty()) return !first && hits.empty();
+    return std::find(hits.begin(), hits.end(), *first) != hits.end() &&
+           (*first == hits[0] || static_cast<double>(first->t - hits[0].t) <= 0x1p-14);
+}
+
 /// The input as shapes. Past its end all is zero.
 template <class T>
 class ShapeReader {
 public:
     explicit ShapeReader(std::span<const std::uint8_t> bytes) : bytes_(bytes), signed_sizes_(byte() % 8 == 7) {}
+
+    std::uint8_t byte() {
+        if (bytes_.empty()) return 0;
+        const std::uint8_t first = bytes_.front();
+        bytes_ = bytes_.subspan(1);
+        return first;
+    }
 
     /// Raw bits alone would seldom touch, so most numbers are small quarters, powers of two, or near the last one.
     T number() {
@@ -40,22 +63,30 @@ public:
         return last_;
     }
 
+    bool flag() { return byte() % 2 == 1; }
     T size() { return signed_sizes_ ? number() : std::abs(number()); }
+    thwack::Vec3<T> sizes() { return {size(), size(), size()}; }
     thwack::Vec2<T> flat() { return {number(), number()}; }
     thwack::Vec3<T> point() { return {number(), number(), number()}; }
+    thwack::BasicBox<T> box() { return {point(), sizes(), orientation()}; }
+
+    thwack::Quat<T> orientation() {
+        const thwack::Vec3<T> v = point();
+        return thwack::detail::make_quat(v.x, v.y, v.z, number());
+    }
 
     thwack::BasicShape<T> solid() {
         const int kind = byte() % 4;
         if (kind == 0) return held(thwack::BasicSphere<T>{point(), size()});
         if (kind == 1) return held(thwack::BasicCapsule<T>{point(), point(), size()});
-        const thwack::Vec3<T> center = point(), half{size(), size(), size()}, v = point();
-        const auto orientation = thwack::detail::make_quat(v.x, v.y, v.z, number());
-        if (kind == 2) return held(thwack::BasicBox<T>{center, half, orientation});
-        return held(thwack::BasicRoundedBox<T>{center, half, orientation, size()});
+        if (kind == 2) return held(box());
+        return held(thwack::BasicRoundedBox<T>{point(), sizes(), orientation(), size()});
     }
 
     thwack::BasicShape2D<T> plane_shape() {
-        if (byte() % 2 == 0) return thwack::BasicCircle<T>{flat(), size()};
+        const int kind = byte() % 3;
+        if (kind == 0) return thwack::BasicCircle<T>{flat(), size()};
+        if (kind == 1) return thwack::BasicCapsule2D<T>{flat(), flat(), size()};
         const thwack::BasicRect<T> rect{flat(), {size(), size()}, number()};
         EXPECT(!thwack::why_invalid(rect) == !thwack::why_invalid(thwack::BasicShape2D<T>(rect)));
         return rect;
@@ -66,13 +97,6 @@ private:
     static thwack::BasicShape<T> held(const S& solid) {
         EXPECT(!thwack::why_invalid(solid) == !thwack::why_invalid(thwack::BasicShape<T>(solid)));
         return solid;
-    }
-
-    std::uint8_t byte() {
-        if (bytes_.empty()) return 0;
-        const std::uint8_t first = bytes_.front();
-        bytes_ = bytes_.subspan(1);
-        return first;
     }
 
     std::span<const std::uint8_t> bytes_;

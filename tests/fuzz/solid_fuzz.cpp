@@ -14,10 +14,7 @@
 
 namespace {
 
-template <class... Values>
-bool valid(const Values&... values) {
-    return (!thwack::why_invalid(values) && ...);
-}
+using fuzzing::valid;
 
 /// A point of a shape at the very edge of float's range may round to infinity, but is never NaN.
 template <class Answer>
@@ -34,7 +31,8 @@ auto sound_cast(const Mover& mover, const Target& target) {
 }
 
 template <class Shape, class Path>
-void fuzz_shapes(const Shape& a, const Shape& later, const Shape& b, const Path& path) {
+void fuzz_shapes(const std::array<Shape, 4>& shapes, const Path& path) {
+    const auto& [a, later, b, b_later] = shapes;
     std::feclearexcept(FE_ALL_EXCEPT);
     const auto gap = thwack::separation(a, b);
     EXPECT(gap.has_value() == valid(a, b));
@@ -43,6 +41,8 @@ void fuzz_shapes(const Shape& a, const Shape& later, const Shape& b, const Path&
 
     const auto swept = sound_cast(thwack::Swept{a, later}, b);
     EXPECT(!valid(a, later, b) || (swept && swept->started_inside) == thwack::overlaps(a, b));
+    sound_cast(thwack::Swept{a, later}, thwack::Swept{b, b_later});
+    sound_cast(path, thwack::Swept{b, b_later});
 
     if (const auto hit = sound_cast(path, b)) {
         const auto rest = thwack::ricochet(path, *hit);
@@ -52,21 +52,21 @@ void fuzz_shapes(const Shape& a, const Shape& later, const Shape& b, const Path&
     EXPECT((closest == closest) == valid(b, Path{path.from})); // NOLINT(misc-redundant-expression)
 
     thwack::outline(thwack::Swept{a, later}, [&](const auto& from, const auto& to) { EXPECT(valid(Path{from, to})); });
-    EXPECT(!valid(a, later, b, path) || std::fetestexcept(FE_INVALID | FE_DIVBYZERO) == 0);
+    EXPECT(!valid(a, later, b, b_later, path) || std::fetestexcept(FE_INVALID | FE_DIVBYZERO) == 0);
 }
 
 template <class T>
 void fuzz(std::size_t job, std::span<const std::uint8_t> bytes) {
     fuzzing::ShapeReader<T> in(bytes);
     if (job % 2 == 0) {
-        const std::array shapes{in.solid(), in.solid(), in.solid()};
-        fuzz_shapes(shapes[0], shapes[1], shapes[2], thwack::BasicSweptSphere<T>{in.point(), in.point(), in.size()});
+        const std::array shapes{in.solid(), in.solid(), in.solid(), in.solid()};
+        fuzz_shapes(shapes, thwack::BasicSweptSphere<T>{in.point(), in.point(), in.size()});
         return;
     }
-    const std::array shapes{in.plane_shape(), in.plane_shape(), in.plane_shape()};
+    const std::array shapes{in.plane_shape(), in.plane_shape(), in.plane_shape(), in.plane_shape()};
     const thwack::BasicSweptCircle<T> path{in.flat(), in.flat(), in.size()};
     const thwack::BasicSector<T> sector{in.flat(), in.size(), in.size(), in.number(), in.number()};
-    fuzz_shapes(shapes[0], shapes[1], shapes[2], path);
+    fuzz_shapes(shapes, path);
     sound_cast(path, sector);
     EXPECT(!thwack::overlaps(shapes[0], sector) || valid(shapes[0], sector));
 }

@@ -27,8 +27,9 @@ Drifter<float> any_drifter(test::Dice& dice, double size, double dt) {
     if (dice.one_in(3))
         drifter.shape = thwack::RoundedBox{center, half, orientation, std::min({half.x, half.y, half.z}) / 2};
     if (dice.one_in(8)) drifter.shape = thwack::Capsule{center, center + half, side()};
-    if (!dice.one_in(4)) drifter.velocity = dice.in_cube<float>(size * dice.scale(1e-3, 30) / dt);
-    if (!dice.one_in(8)) drifter.spin = dice.in_cube<float>(dice.scale(1e-4, 0.12) / dt);
+    const bool slides = !dice.one_in(4), turns = !slides || !dice.one_in(6);
+    if (slides) drifter.velocity = dice.in_cube<float>(size * dice.scale(1e-3, 30) / dt);
+    if (turns) drifter.spin = dice.in_cube<float>(dice.scale(1e-4, 0.12) / dt);
     return drifter;
 }
 
