@@ -259,7 +259,7 @@ template <GameStruct E>
     return detail::id_of(entity);
 }
 
-/// `no_id` where there is none. A bullet's or a path's `owner` is surely its shooter, but a solid's need not be.
+/// `no_id` where there is none. The `owner` of a shot or a sword is surely its shooter; another solid's need not be.
 template <bool IsShot = true, GameStruct E>
 [[nodiscard]] constexpr std::uint64_t shooter_id_of(const E& entity) noexcept {
     if constexpr (HasShooterId<E>) {

@@ -63,8 +63,9 @@ template <GameStruct Query>
 [[nodiscard]] THWACK_INLINE Filter filter_of(const Query& query) noexcept {
     const auto& members = detail::members_of(query);
     const std::uint32_t mask = detail::layer_mask_of(members);
+    constexpr bool is_shot_or_sword = (PathLike<Query> && !SweptSolid<Query>) || HasSweptShape<Query>;
     return {.own_mask = HasMask<std::remove_cvref_t<decltype(members)>> ? mask : no_mask,
-            .shooter_id = detail::shooter_id_of < PathLike<Query> && !SweptSolid < Query >> (members)};
+            .shooter_id = detail::shooter_id_of<is_shot_or_sword>(members)};
 }
 
 /// Adds the game's own filter, which must outlive the result.
