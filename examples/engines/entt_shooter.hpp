@@ -55,8 +55,7 @@ public:
 
         shoot(dt);
         const auto crash = [&](std::size_t a, std::size_t b, const thwack::Hit& /*hit*/) {
-            hurt(a, 100);
-            hurt(b, 100);
+            for (const std::size_t ship : {a, b}) kill(entity_of(balls_.id(ship)));
         };
         balls_.for_each_pair(dt, crash, thwack::Layers{ships});
         const auto wreck = [&](const thwack::RamHit& hit) { kill(entity_of(hit.ship_id)); };
