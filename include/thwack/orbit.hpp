@@ -4,7 +4,6 @@
 #include "thwack/geometry/sector.hpp"
 #include "thwack/geometry/wedge.hpp"
 #include "thwack/orbit/formulas.hpp"
-#include "thwack/orbit/shield.hpp"
 #include "thwack/orbit/strike.hpp"
 #include "thwack/orbit/swing.hpp"
 #include "thwack/orbit/target.hpp"

@@ -134,7 +134,7 @@ TEST_CASE("restored cooldowns replay alike, even when the clock jumps about", "[
         for (int call = 0; call < 1000; ++call) {
             if (dice.one_in(100)) {
                 restored.clear();
-                for (std::size_t i = 0; i < original.size(); ++i) restored.record(original[i]);
+                for (const thwack::PairCooldown& hit : original) restored.record(hit);
             }
             const double now = call * 0.01 + dice.between(-0.4, 0.4);
             const std::size_t target = dice.below(60);

@@ -1,10 +1,7 @@
 // An enemy that `strike` cannot read, or a callback that it cannot obey. Case 0 is the sound one.
 
 #include "thwack/combat/contacts.hpp"
-#include "thwack/orbit/strike.hpp"
-#if CASE == 21
-#include "thwack/orbit/shield.hpp"
-#endif
+#include "thwack/orbit.hpp"
 
 #include <vector>
 

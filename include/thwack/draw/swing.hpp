@@ -7,11 +7,11 @@
 #include <cmath>
 #include <initializer_list>
 
-namespace thwack::detail::inline THWACK_ISA {
+namespace thwack::detail {
 
 /// A wedge, less the disc of radius `hole` about its pivot.
 template <Scalar T, LineSink<Vec2<T>> F>
-void draw_wedge(const BasicWedge<T>& wedge, T hole, F& sink) {
+THWACK_API void draw_wedge(const BasicWedge<T>& wedge, T hole, F& sink) {
     if (hole > wedge.reach) return;
     const LineWriter<2, T, F> out(sink);
     const ArcFrame frame = arc_frame(wedge.start, wedge.sweep);
@@ -51,7 +51,7 @@ void draw_wedge(const BasicWedge<T>& wedge, T hole, F& sink) {
 
 /// The points within `size` of a sector.
 template <Scalar T, LineSink<Vec2<T>> F>
-void draw_grown_sector(const BasicSector<T>& sector, T size, F& sink) {
+THWACK_API void draw_grown_sector(const BasicSector<T>& sector, T size, F& sink) {
     const LineWriter<2, T, F> out(sink);
     const ArcFrame frame = arc_frame(sector.start, sector.sweep);
     const Vec2<double> center(sector.center);
@@ -82,7 +82,7 @@ void draw_grown_sector(const BasicSector<T>& sector, T size, F& sink) {
     end.arc(along * inner, along * -rounding, across, 0, half_pi);
 }
 
-} // namespace thwack::detail::inline THWACK_ISA
+} // namespace thwack::detail
 
 namespace thwack {
 

@@ -74,7 +74,7 @@ THWACK_API std::size_t for_each_in_wedge(const BasicWedge<T>& wedge, R&& enemies
     const Vec2<T> bisector(frame.bisector(wedge.start));
 
     detail::Tally hits;
-    const auto read = [](const auto& enemy) { return detail::circle_of<T>(enemy); };
+    const auto read = [](const auto& enemy, BasicCircle<T>& copy) { copy = detail::circle_of<T>(enemy); };
     const auto call_back = [&](auto& element) { return detail::call_with(on_enemy, element); };
     const auto visit = [&](std::size_t first, const auto* block, std::size_t count, auto element_at) {
         const detail::BlockMask candidates = detail::near_wedge(shape, bisector, block, count);
@@ -82,8 +82,9 @@ THWACK_API std::size_t for_each_in_wedge(const BasicWedge<T>& wedge, R&& enemies
             auto&& element = element_at(i);
             bool hit = false;
             detail::visit_entity(element, projection, [&](const auto& enemy) {
-                hit = detail::is_alive(enemy) && detail::check_input(detail::validate(read(enemy)), call, first + i) &&
-                      (candidates >> i & 1U) != 0 && shape.covers(bisector, read(enemy));
+                const BasicCircle<T> circle = detail::circle_of<T>(enemy);
+                hit = detail::is_alive(enemy) && detail::check_input(detail::validate(circle), call, first + i) &&
+                      (candidates >> i & 1U) != 0 && shape.covers(bisector, circle);
             });
             if constexpr (ElementFunction<F, R>) {
                 if (hit) hits.report(call_back, element);
@@ -91,7 +92,7 @@ THWACK_API std::size_t for_each_in_wedge(const BasicWedge<T>& wedge, R&& enemies
             return !hits.stopped;
         });
     };
-    detail::for_each_block(enemies, projection, read, visit);
+    detail::for_each_block<BasicCircle<T>>(enemies, projection, read, visit);
     return hits.count;
 }
 

@@ -11,7 +11,7 @@
 #include <cmath>
 #include <cstdint>
 
-namespace thwack::detail::inline THWACK_ISA {
+namespace thwack::detail {
 
 inline constexpr double ramp_floor = 0.3;          ///< The fraction of full speed that a swing starts with.
 inline constexpr double ramp_end = 0.7;            ///< The life at which it reaches full speed.
@@ -20,7 +20,7 @@ inline constexpr double fade_length = 0.15;        ///< The fraction of its life
 inline constexpr double full_swing = two_pi * 1.3; ///< The radians that a lifetime at full speed would turn.
 
 /// x^0.6 for x in [0, 1], as the cube of a fifth root, because the last bits of `std::pow` vary by platform.
-[[nodiscard]] constexpr double pow_three_fifths(double x) noexcept {
+[[nodiscard]] THWACK_API constexpr double pow_three_fifths(double x) noexcept {
     if (x <= 0x1p-1000) return 0;
 
     // A double's bits approximate its logarithm (Blinn, "Floating-Point Tricks", 1997), so dividing them by 5 gives
@@ -37,7 +37,7 @@ struct RampSample {
 };
 
 /// The spec's speed = 0.3 + 0.7 * min(1, life / 0.7)^0.6, and its integral in closed form.
-[[nodiscard]] constexpr RampSample sample_ramp(double life) noexcept {
+[[nodiscard]] THWACK_API constexpr RampSample sample_ramp(double life) noexcept {
     if (life <= 0) return {0, ramp_floor};
     constexpr double gain = 1 - ramp_floor;
     if (life >= ramp_end) return {(ramp_floor + gain / (1 + ramp_power)) * ramp_end + (life - ramp_end), 1};
@@ -46,17 +46,17 @@ struct RampSample {
 }
 
 /// |x| + |y|, which is at least the length.
-[[nodiscard]] inline double length_bound(const Vec2<double>& v) noexcept {
+[[nodiscard]] THWACK_API double length_bound(const Vec2<double>& v) noexcept {
     return std::abs(v.x) + std::abs(v.y);
 }
 
 /// `offset`, whose length is `distance`, clamped to a length of `orbit_radius`.
-[[nodiscard]] inline Vec2<double> spark_offset(const Vec2<double>& offset, double distance,
+[[nodiscard]] THWACK_API Vec2<double> spark_offset(const Vec2<double>& offset, double distance,
                                                double orbit_radius) noexcept {
     return distance > 0 ? offset / distance * smaller(distance, orbit_radius) : offset;
 }
 
-} // namespace thwack::detail::inline THWACK_ISA
+} // namespace thwack::detail
 
 namespace thwack {
 

@@ -1,6 +1,8 @@
-// Finds a swing's hits on a list of enemies in the latest tick.
+// What a swing's blades meet in the latest tick: enemies, and bullets.
 #pragma once
 
+#include "thwack/combat/shoot.hpp"
+#include "thwack/orbit/detail/blade_targets.hpp"
 #include "thwack/orbit/detail/strike_pass.hpp"
 #include "thwack/orbit/swing.hpp"
 #include "thwack/orbit/target.hpp"
@@ -38,9 +40,11 @@ THWACK_API std::size_t strike(BasicSwing<T>& swing, const S& ship, R&& enemies, 
     // Games number each list from 0, so an id alone does not show that an enemy is the ship.
     std::uint64_t ship_id = no_id;
     if constexpr (detail::HasId<S>) ship_id = detail::id_of(ship);
-    const auto read = [](const auto& enemy) {
-        const BasicCircle<T> circle = detail::circle_of<T>(enemy);
-        return detail::EnemyBounds<T>{circle.center, circle.radius, detail::pace_of<T>(enemy), detail::id_of(enemy)};
+    const auto read = [](const auto& enemy, detail::EnemyBounds<T>& copy) THWACK_INLINE_LAMBDA {
+        copy.position = detail::circle_of<T>(enemy).center;
+        copy.radius = detail::circle_of<T>(enemy).radius;
+        copy.velocity = detail::pace_of<T>(enemy);
+        copy.id = detail::id_of(enemy);
     };
     const auto visit = [&](std::size_t first, const auto* block, std::size_t count, auto element_at) {
         // The callback may change or free an enemy, so it is read afresh through its element. A null one is dead.
@@ -55,8 +59,18 @@ THWACK_API std::size_t strike(BasicSwing<T>& swing, const S& ship, R&& enemies, 
         };
         return pass.strike_block(first, block, count, target_at, on_hit);
     };
-    if constexpr (BladeHitCallback<F, T>) detail::for_each_block(enemies, projection, read, visit);
+    if constexpr (BladeHitCallback<F, T>)
+        detail::for_each_block<detail::EnemyBounds<T>>(enemies, projection, read, visit);
     return pass.hits().count;
+}
+
+/// A shield, or any swing's blades, as targets for `shoot`. They turn about `ship` as in the latest `advance`, and have
+/// its `layers`, `id` and `alive`: so they let through its own bullets, and those whose `mask` leaves it out. There are
+/// no cooldowns. `on_block` takes a `TargetHit2D`, whose `target` is the blade.
+template <Scalar T, class Ship = Vec2<T>, Callback OnBlock>
+    requires GameStruct<std::remove_cvref_t<Ship>>
+[[nodiscard]] THWACK_API auto against(const BasicSwing<T>& shield, Ship&& ship, OnBlock&& on_block) {
+    return detail::BladeTargets<T, Ship, OnBlock>{shield, std::forward<Ship>(ship), std::forward<OnBlock>(on_block)};
 }
 
 } // namespace thwack

@@ -58,7 +58,7 @@ template <GameStruct E>
 
 } // namespace thwack
 
-namespace thwack::detail::inline THWACK_ISA {
+namespace thwack::detail {
 
 /// The velocity of a ship or an enemy that ends a tick of `dt` seconds at `position`: from its `previous_position` if
 /// it has one, and else its own.
@@ -88,4 +88,4 @@ template <Scalar T, GameStruct E>
             .spawn_age = detail::spawn_age_of<double>(enemy)};
 }
 
-} // namespace thwack::detail::inline THWACK_ISA
+} // namespace thwack::detail

@@ -77,14 +77,14 @@ private:
     std::size_t given_ = 0;
 };
 
-namespace detail::inline THWACK_ISA {
+namespace detail {
 
 /// A weapon or a swing.
 template <class B>
 concept HasBlades = requires(const B& blades) { blades.orbit_radius; };
 
 template <HasBlades B>
-[[nodiscard]] constexpr auto reach_of(const B& b) noexcept {
+[[nodiscard]] THWACK_API constexpr auto reach_of(const B& b) noexcept {
     return thwack::hit_reach(b.orbit_radius, b.blade_size, b.blade == Blade::spoke ? b.tip_extension : 0);
 }
 
@@ -108,7 +108,7 @@ template <HasBlades B>
            rule<"inner_radius", " is above a shield's orbit_radius">(!is_shield || b.inner_radius <= b.orbit_radius);
 }
 
-} // namespace detail::inline THWACK_ISA
+} // namespace detail
 
 /// Blades that swing round a ship. Lengths are in the game's units; the defaults are `weapons::sweep`, in pixels.
 template <Scalar T>

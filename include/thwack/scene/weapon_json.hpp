@@ -6,7 +6,7 @@
 #include "thwack/orbit/swing.hpp"
 #include "thwack/scene/detail/props.hpp"
 
-namespace thwack::detail::inline THWACK_ISA {
+namespace thwack::detail {
 
 inline constexpr std::array<std::string_view, 2> timing_words{"perTick", "continuous"};
 inline constexpr std::array<std::string_view, 2> ramp_words{"whip", "none"};
@@ -14,7 +14,7 @@ inline constexpr std::array<std::string_view, 3> blade_words{"spoke", "orb", "sh
 
 /// Writes the members that a weapon and a swing share. An invalid enumerator is written as a number, which is refused.
 template <NlohmannJsonLike J, HasBlades B>
-void write_blades(J& json, const B& blades) {
+THWACK_API void write_blades(J& json, const B& blades) {
     const auto word = [](std::span<const std::string_view> words, Enumeration auto value) {
         const auto i = static_cast<std::size_t>(value);
         return i < words.size() ? J(std::string(words[i])) : J(static_cast<int>(value));
@@ -35,7 +35,7 @@ void write_blades(J& json, const B& blades) {
 }
 
 template <HasBlades B>
-void read_blades(Props& props, B& blades) {
+THWACK_API void read_blades(Props& props, B& blades) {
     props.read("orbitRadius", blades.orbit_radius, Sign::non_negative, largest<float>);
     props.read("orbitSpeed", blades.orbit_speed, Sign::any, largest<float>);
     props.read("bladeSize", blades.blade_size, Sign::non_negative, largest<float>);
@@ -52,7 +52,7 @@ void read_blades(Props& props, B& blades) {
 
 /// Applies the rules that a prop's range does not cover.
 template <HasBlades B>
-void check_blades(Props& props, const B& blades, Validity validity) {
+THWACK_API void check_blades(Props& props, const B& blades, Validity validity) {
     if (blades.orbit_speed == 0) props.reject("orbitSpeed", "above 0, or below 0 for clockwise", 0);
     if (blades.blade == Blade::shield && blades.inner_radius > blades.orbit_radius) {
         props.fail("a shield's innerRadius must be at most its orbitRadius (" +
@@ -63,7 +63,7 @@ void check_blades(Props& props, const B& blades, Validity validity) {
 }
 
 /// Reads `bladeCount`: a number, or [[level, blades], ...].
-inline void read_blade_steps(Props& props, BladeSteps& steps) {
+THWACK_API void read_blade_steps(Props& props, BladeSteps& steps) {
     const Json* const list = props.find("bladeCount");
     if (list == nullptr) return;
     const auto whole = [&](const std::string& name, const Json& value, int least, int most,
@@ -95,7 +95,7 @@ inline void read_blade_steps(Props& props, BladeSteps& steps) {
 
 /// Reads an array of pairs of ids, whose keys are `a` and `b`. `read_time(entry)` reads the key `time`.
 template <std::invocable<Props&> F>
-void read_pairs(Props& props, const char* name, const char* a, const char* b, const char* time, PairTable& table,
+THWACK_API void read_pairs(Props& props, const char* name, const char* a, const char* b, const char* time, PairTable& table,
                 F read_time) {
     props.for_each_in(name, std::string(a) + ", " + b + " and " + time, [&](Props& entry) {
         PairCooldown pair;
@@ -109,7 +109,7 @@ void read_pairs(Props& props, const char* name, const char* a, const char* b, co
     });
 }
 
-[[nodiscard]] inline double read_hit_time(Props& entry) {
+[[nodiscard]] THWACK_API double read_hit_time(Props& entry) {
     double time = 0;
     entry.read("time", time, Sign::any, largest<float>);
     return time;
@@ -117,7 +117,7 @@ void read_pairs(Props& props, const char* name, const char* a, const char* b, co
 
 /// Reads one object into a default `V` with `read(props, value)`.
 template <std::default_initializable V, std::invocable<Props&, V&> F>
-[[nodiscard]] Result<V> read_object(const Json& json, const char* name, F read) {
+[[nodiscard]] THWACK_API Result<V> read_object(const Json& json, const char* name, F read) {
     Diagnostics diagnostics;
     Props props(json, name, diagnostics);
     V value;
@@ -126,7 +126,7 @@ template <std::default_initializable V, std::invocable<Props&, V&> F>
     return value;
 }
 
-} // namespace thwack::detail::inline THWACK_ISA
+} // namespace thwack::detail
 
 namespace thwack {
 

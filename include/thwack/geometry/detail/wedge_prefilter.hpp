@@ -74,16 +74,15 @@ THWACK_INLINE bool all_bits(std::uint64_t mask, F visit) {
 }
 
 /// Calls `visit(index of the first, enemies, count, element_at)` for each block of a range, until it returns false.
-/// `enemies` is the game's own array, or else copies made by `read(enemy)` and padded to a whole register. A range that
-/// can be read only once has blocks of one.
-template <Range R, ElementFunction<R> P, class Read, class Visit>
+/// `enemies` is the game's own array, or else copies made by `read(enemy, copy)` and padded to a whole register. A
+/// range that can be read only once has blocks of one.
+template <std::default_initializable Copy, Range R, ElementFunction<R> P, class Read, class Visit>
 void for_each_block(R& range, P& projection, Read read, Visit visit) {
-    using Copy = std::invoke_result_t<Read, const EntityOf<R, P>&>;
     std::array<Copy, block_size + simd_width<float>> copies;
     const auto copy = [&](std::size_t i, auto&& element) THWACK_INLINE_LAMBDA {
         copies[i] = {};
         detail::visit_entity(element, projection,
-                             [&](const auto& enemy) THWACK_INLINE_LAMBDA { copies[i] = read(enemy); });
+                             [&](const auto& enemy) THWACK_INLINE_LAMBDA { read(enemy, copies[i]); });
     };
     std::size_t index = 0;
     const auto visit_copies = [&](std::size_t count, auto element_at) {
@@ -94,35 +93,25 @@ void for_each_block(R& range, P& projection, Read read, Visit visit) {
     auto next = detail::first_of(range);
     auto last = detail::end_of(range);
     using I = decltype(next);
-    if constexpr (!MultiPass<R>) {
-        for (; next != last; ++next) {
-            auto&& element = *next;
-            copy(0, element);
-            if (!visit_copies(1, [&](std::size_t) -> auto& { return element; })) return;
+    if constexpr (std::contiguous_iterator<I> && std::sized_sentinel_for<decltype(last), I> && std::same_as<P, std::identity> &&
+                  std::same_as<std::remove_cv_t<ElementOf<R>>, EntityOf<R, P>>) {
+        for (constexpr std::ptrdiff_t whole = block_size; last - next >= whole; next += whole, index += block_size) {
+            auto* const block = std::to_address(next);
+            if (!visit(index, block, block_size, [block](std::size_t i) -> auto& { return block[i]; })) return;
         }
-    } else if constexpr (std::random_access_iterator<I> && std::sized_sentinel_for<decltype(last), I>) {
-        constexpr bool is_plain = std::contiguous_iterator<I> && std::same_as<P, std::identity> &&
-                                  std::same_as<std::iter_value_t<I>, EntityOf<R, P>>;
-        const auto element_at = [&](std::size_t i) -> decltype(auto) {
-            return next[static_cast<std::iter_difference_t<I>>(i)];
-        };
-        for (std::size_t count = 0; next != last; next += static_cast<std::iter_difference_t<I>>(count)) {
-            count = smaller(static_cast<std::size_t>(last - next), block_size);
-            if constexpr (is_plain) {
-                if (count == block_size) {
-                    if (!visit(std::exchange(index, index + count), std::to_address(next), count, element_at)) return;
-                    continue;
-                }
-            }
-            for (std::size_t i = 0; i < count; ++i) copy(i, element_at(i));
-            if (!visit_copies(count, element_at)) return;
-        }
-    } else {
+    }
+    if constexpr (MultiPass<R>) {
         // Each iterator is kept, since a callback may change which elements a filtered view holds.
         for (std::array<std::optional<I>, block_size> held; next != last;) {
             std::size_t count = 0;
             for (; count < block_size && next != last; ++count, ++next) copy(count, *held[count].emplace(next));
             if (!visit_copies(count, [&](std::size_t i) -> decltype(auto) { return **held[i]; })) return;
+        }
+    } else {
+        for (; next != last; ++next) {
+            auto&& element = *next;
+            copy(0, element);
+            if (!visit_copies(1, [&](std::size_t) -> auto& { return element; })) return;
         }
     }
 }

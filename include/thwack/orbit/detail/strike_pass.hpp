@@ -51,7 +51,7 @@ public:
     StrikePass(BasicSwing<T>& swing, const Vec2<T>& pivot, const Vec2<double>& velocity, bool by_position) noexcept
         : swing_(swing), cooldowns_(PairTable::of(swing.cooldowns)), turning_(swing, pivot),
           wedge_{pivot, blade_directions(swing).edge, detail::reach_of(swing), swing.blade_size},
-          prefilter_(wedge_, turning_.shape().hole, by_position ? velocity * (swing.dt / 2) : velocity,
+          prefilter_(wedge_, turning_.shape(), by_position ? velocity * (swing.dt / 2) : velocity,
                      swing.timing == Timing::per_tick ? 0
                      : by_position                    ? 2
                                                       : swing.dt),
@@ -87,32 +87,34 @@ private:
     template <GameStruct E>
     [[nodiscard]] THWACK_NOINLINE BlockMask find_candidates(const E* block, std::size_t count) noexcept {
         struct List {
-            BlockMask swept, ready;
+            BlockMask enemies;
             std::size_t k;
         };
         std::array<List, max_blades + 1> lists;
         List* last = lists.data();
         for (std::size_t k = 0; k < blades_; ++k) {
-            *last = {prefilter_.swept_by(bisectors_[k]) & ~BlockMask{0} >> (block_size - count), 0, k};
-            last += last->swept != 0 ? 1 : 0;
+            *last = {prefilter_.swept_by(bisectors_[k]) & ~BlockMask{0} >> (block_size - count), k};
+            last += last->enemies != 0 ? 1 : 0;
         }
         *last = {};
 
-        BlockMask candidates = 0;
         List* list = lists.data();
-        for (BlockMask rest = list->swept; rest != 0;) {
-            const double last_hit = cooldowns_.time_of(list->k, detail::id_of(block[std::countr_zero(rest)]));
-            const BlockMask ready = (rest & (0 - rest)) * BlockMask{!thwack::is_cooling(age_, last_hit, cooldown_)};
-            list->ready |= ready;
-            candidates |= ready;
+        for (BlockMask rest = cooldowns_.size() > 0 ? list->enemies : 0; rest != 0;) {
+            const int i = std::countr_zero(rest);
+            const double last_hit = cooldowns_.time_of(list->k, detail::id_of(block[i]));
+            list->enemies ^= BlockMask{thwack::is_cooling(age_, last_hit, cooldown_)} << i;
             rest &= rest - 1;
             const BlockMask is_done{rest == 0};
-            rest |= list[1].swept * is_done;
+            rest |= list[1].enemies & (0 - is_done);
             list += is_done;
         }
+
+        BlockMask candidates = 0;
+        for (const List& blade : std::span(lists.data(), last)) candidates |= blade.enemies;
         detail::all_bits(candidates, [&](std::size_t i) {
             blades_of_[i] = 0;
-            for (const List& blade : std::span(lists.data(), last)) blades_of_[i] |= (blade.ready >> i & 1U) << blade.k;
+            for (const List& blade : std::span(lists.data(), last))
+                blades_of_[i] |= (blade.enemies >> i & 1U) << blade.k;
             return true;
         });
         return candidates;

@@ -1,7 +1,7 @@
 // A swing's blades as targets of the bullet pass.
 #pragma once
 
-#include "thwack/combat/shoot.hpp"
+#include "thwack/combat/detail/bullet_pass.hpp"
 #include "thwack/geometry/detail/sector_queries.hpp"
 #include "thwack/orbit/detail/time_of_impact.hpp"
 #include "thwack/orbit/target.hpp"
@@ -93,16 +93,3 @@ struct BladeTargets {
 };
 
 } // namespace thwack::detail::inline THWACK_ISA
-
-namespace thwack {
-
-/// A shield, or any swing's blades, as targets for `shoot`. They turn about `ship` as in the latest `advance`, and have
-/// its `layers`, `id` and `alive`: so they let through its own bullets, and those whose `mask` leaves it out. There are
-/// no cooldowns. `on_block` takes a `TargetHit2D`, whose `target` is the blade.
-template <Scalar T, class Ship = Vec2<T>, Callback OnBlock>
-    requires GameStruct<std::remove_cvref_t<Ship>>
-[[nodiscard]] THWACK_API auto against(const BasicSwing<T>& shield, Ship&& ship, OnBlock&& on_block) {
-    return detail::BladeTargets<T, Ship, OnBlock>{shield, std::forward<Ship>(ship), std::forward<OnBlock>(on_block)};
-}
-
-} // namespace thwack
