@@ -13,7 +13,7 @@ struct Fight {
     thwack::BasicOrbitWeapon<T> weapon;
     double aim = 0, haste_at = 9, haste = 1;
     double length = 1; ///< The seconds that it is played for.
-    Enemy<T> ship{};
+    Enemy<T> ship{.id = thwack::no_id};
     Enemies<T> enemies{};
 };
 
@@ -109,7 +109,8 @@ Fight<T> random_fight(std::uint64_t seed, thwack::Timing timing, std::size_t ene
     fight.haste = dice.one_in(4) ? 0 : dice.scale(0.2, 4);
 
     // Each enemy passes the blades, or the pivot, at some moment.
-    fight.ship = {.position = dice.in_square<T>(100), .velocity = dice.in_square<T>(dice.scale(1, 1000))};
+    fight.ship = {
+        .id = thwack::no_id, .position = dice.in_square<T>(100), .velocity = dice.in_square<T>(dice.scale(1, 1000))};
     for (std::uint64_t id = 0; id < enemies; ++id) {
         Enemy<T> enemy{.id = id, .radius = dice.scale<T>(0.1, 60), .velocity = dice.in_square<T>(dice.scale(1, 1000))};
         const T meeting = dice.between<T>(0, 0.7);

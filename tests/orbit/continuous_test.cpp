@@ -13,7 +13,7 @@ template <class T>
 struct Encounter {
     BasicOrbitWeapon<T> weapon{};
     double aim = 0;
-    Enemy<T> enemy{}, ship{};
+    Enemy<T> enemy{.id = 1}, ship{};
 };
 
 template <class T>
@@ -116,7 +116,7 @@ TEMPLATE_TEST_CASE("previous_position gives the path of an enemy or a ship that 
 }
 
 TEMPLATE_TEST_CASE("a continuous hit waits for the instant that the spawn grace ends", "[orbit]", float, double) {
-    Encounter<TestType> scene{.enemy = {.spawn_age = TestType(-0.35)}};
+    Encounter<TestType> scene{.enemy = {.id = 1, .spawn_age = TestType(-0.35)}};
     scene.weapon.contact_cooldown = 1;
     check_times(scene, {0.5, 1.5});
 }
@@ -211,7 +211,7 @@ Encounter<T> random_encounter(test::Dice& dice) {
     scene.weapon.blade_steps = {{1, 1 + static_cast<int>(dice.below(3))}};
     scene.aim = dice.between(-7, 7);
     scene.ship = {.position = dice.in_square<T>(100), .velocity = dice.in_square<T>(dice.scale(1, 2000))};
-    scene.enemy = {.radius = dice.scale<T>(0.1, 80), .velocity = dice.in_square<T>(dice.scale(1, 2000))};
+    scene.enemy = {.id = 1, .radius = dice.scale<T>(0.1, 80), .velocity = dice.in_square<T>(dice.scale(1, 2000))};
     if (dice.one_in(4)) scene.enemy.spawn_age = dice.between<T>(-0.3, 0.15);
 
     // They pass within reach, and often close to the pivot, at some moment of the swing.

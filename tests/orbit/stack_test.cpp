@@ -1,4 +1,4 @@
-// A job system's fiber, or WebAssembly's default, has a stack of 64 KiB. A sanitizer's frames are far larger.
+// A job system's fiber, or WebAssembly's default, has a stack of 64 KiB. Debug and sanitized frames are larger.
 #include "orbit/arena.hpp"
 
 #if defined(__has_feature)
@@ -7,7 +7,8 @@
 #endif
 #endif
 
-#if defined(__linux__) && defined(__x86_64__) && !defined(__SANITIZE_ADDRESS__) && !defined(STACK_IS_PADDED)
+#if defined(__OPTIMIZE__) && defined(__linux__) && defined(__x86_64__) && !defined(__SANITIZE_ADDRESS__) &&            \
+    !defined(STACK_IS_PADDED)
 #include <list>
 #include <pthread.h>
 

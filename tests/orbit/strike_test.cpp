@@ -235,6 +235,15 @@ TEST_CASE("an ignored hit keeps the cooldowns that a strike within its callback 
     CHECK(swing.cooldowns.is_cooling(0, 2, swing.age));
 }
 
+TEST_CASE("a ship in its own list is not hit, but an enemy that only shares its id is", "[orbit]") {
+    Swing swing = fire(weapons::sweep);
+    advance(swing, 0.01);
+    const Enemies<float> bodies{{0}, {0, {100, 0}}};
+    const auto hits = hits_on(swing, bodies, bodies[0]);
+    REQUIRE(hits.size() == 1);
+    CHECK(hits[0].index == 1);
+}
+
 TEST_CASE("0 is an enemy's id, and no_id is not", "[orbit]") {
     Swing swing = fire(weapons::sweep);
     advance(swing, 0.01);

@@ -52,7 +52,7 @@ struct RampSample {
 
 /// `offset`, whose length is `distance`, clamped to a length of `orbit_radius`.
 [[nodiscard]] THWACK_API Vec2<double> spark_offset(const Vec2<double>& offset, double distance,
-                                               double orbit_radius) noexcept {
+                                                   double orbit_radius) noexcept {
     return distance > 0 ? offset / distance * smaller(distance, orbit_radius) : offset;
 }
 

@@ -95,8 +95,8 @@ THWACK_API void read_blade_steps(Props& props, BladeSteps& steps) {
 
 /// Reads an array of pairs of ids, whose keys are `a` and `b`. `read_time(entry)` reads the key `time`.
 template <std::invocable<Props&> F>
-THWACK_API void read_pairs(Props& props, const char* name, const char* a, const char* b, const char* time, PairTable& table,
-                F read_time) {
+THWACK_API void read_pairs(Props& props, const char* name, const char* a, const char* b, const char* time,
+                           PairTable& table, F read_time) {
     props.for_each_in(name, std::string(a) + ", " + b + " and " + time, [&](Props& entry) {
         PairCooldown pair;
         entry.read_seed(a, pair.attacker);

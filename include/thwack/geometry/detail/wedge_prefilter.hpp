@@ -93,8 +93,8 @@ void for_each_block(R& range, P& projection, Read read, Visit visit) {
     auto next = detail::first_of(range);
     auto last = detail::end_of(range);
     using I = decltype(next);
-    if constexpr (std::contiguous_iterator<I> && std::sized_sentinel_for<decltype(last), I> && std::same_as<P, std::identity> &&
-                  std::same_as<std::remove_cv_t<ElementOf<R>>, EntityOf<R, P>>) {
+    if constexpr (std::contiguous_iterator<I> && std::sized_sentinel_for<decltype(last), I> &&
+                  std::same_as<P, std::identity> && std::same_as<std::remove_cv_t<ElementOf<R>>, EntityOf<R, P>>) {
         for (constexpr std::ptrdiff_t whole = block_size; last - next >= whole; next += whole, index += block_size) {
             auto* const block = std::to_address(next);
             if (!visit(index, block, block_size, [block](std::size_t i) -> auto& { return block[i]; })) return;
