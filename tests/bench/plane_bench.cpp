@@ -268,7 +268,9 @@ void beside_grid(benchmark::State& state, const std::string& job, double target,
         return a > 0 && std::max(a, b) - std::min(a, b) <= 12 + a / 50;
     };
     const std::string peer = "a uniform grid, cells of " + std::to_string(static_cast<int>(cells.at(best)));
-    bench::duel(state, {job, peer, target}, play_index, [&] { return play_grid(best); }, [&] { arena.step(); }, agree);
+    bench::duel(
+        state, {job, peer, target, 1, bench::Average::median}, play_index, [&] { return play_grid(best); },
+        [&] { arena.step(); }, agree);
 }
 
 /// A row of an awkward scene only has to be no cliff.

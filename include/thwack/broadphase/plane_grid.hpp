@@ -68,16 +68,18 @@ THWACK_NOINLINE inline void reserve_discs(PlaneGrid& grid, std::size_t count) {
 }
 
 /// Lists a proxy for the next commit. No number of its disc is beyond twice `max_coordinate`.
-THWACK_INLINE void add_disc(PlaneGrid& grid, std::uint32_t proxy, float x, float y, float radius) noexcept {
-    grid.discs[grid.disc_count++] = {x, y, radius, std::bit_cast<float>(proxy)};
+THWACK_INLINE void add_disc(PlaneGrid& grid, std::uint32_t proxy, Float4 center, float radius) noexcept {
+    Disc& disc = grid.discs[grid.disc_count++];
+    center.store(disc.data());
+    disc[2] = radius;
+    disc[3] = std::bit_cast<float>(proxy);
 }
 
 /// Lists a proxy that has any bounds. Clamping its centre can only bring it nearer to a query.
 inline void add_disc(PlaneGrid& grid, std::uint32_t proxy, const Bounds& bounds, const Vec3d& origin) noexcept {
     const Vec3d center = clamped_to(Vec3d(2 * max_coordinate), bounds.center - origin);
     const double radius = bounds.radius + max_component(detail::abs(center)) * narrowing_error<double>;
-    add_disc(grid, proxy, static_cast<float>(center.x), static_cast<float>(center.y),
-             static_cast<float>(smaller(radius, 2 * max_coordinate)));
+    add_disc(grid, proxy, load_xyz(Vec3<float>(center)), static_cast<float>(smaller(radius, 2 * max_coordinate)));
 }
 
 /// The column or row of a coordinate, before it is rounded down. It never falls as the coordinate grows.

@@ -51,7 +51,7 @@ void sum_pushes(IndexData<T>& crowd, const Filter& filter) {
         add(crowd.pushes[a], way, depth / 2);
         add(crowd.pushes[b], -way, depth / 2);
     };
-    for_each_near_pair_in_any_order<N>(crowd, part);
+    for_each_near_pair_in_any_order<N>(crowd, part, [&](std::uint32_t i) { prefetch(&crowd.pushes[i]); });
 }
 
 template <int N, Scalar T, class OnOffset, IndexFilter Accept>
@@ -69,7 +69,7 @@ std::size_t push_apart(IndexData<T>& crowd, const IndexData<T>* walls, OnOffset&
         if (!push.overlaps || !is_live(crowd, i)) continue;
         const Solid<double> body = widened<double>(solid_at(crowd, i));
         const auto [x, y, z] = std::bit_cast<Int3>(push.sum);
-        Vec3d offset = Vec3d(x, y, z) / push.scale;
+        Vec3d offset = Vec3d(x, y, N == 3 ? z : 0) * (1 / push.scale); // The scale is a power of two.
         const double size = size_of<N>(body);
         if (length_squared(offset) > square(size)) offset *= size / detail::length(offset);
         if (walls != nullptr) {

@@ -191,7 +191,8 @@ template <Scalar T>
 }
 
 template <Scalar T>
-[[nodiscard]] SurfacePoint<T> nearest_surface(const Solid<T>& solid, const Exactly<Vec3<T>>& point) noexcept {
+[[nodiscard]] THWACK_INLINE SurfacePoint<T> nearest_surface(const Solid<T>& solid,
+                                                            const Exactly<Vec3<T>>& point) noexcept {
     const Vec3d way = Vec3d(point) - Vec3d(solid.core.center);
     const double apart = solid.kind == SolidKind::sphere ? detail::length(way) : 0;
     const SurfacePoint<T> core = apart > negligible ? SurfacePoint<T>{solid.core.center, Vec3<T>(way / apart),

@@ -28,6 +28,17 @@ struct Rank {
     }
 };
 
+/// A rank that is not negative, as the bits of a normal double. That sorts in the same order, and with no branch.
+[[nodiscard]] THWACK_INLINE double packed(Rank<float> rank) noexcept {
+    return std::bit_cast<double>(std::uint64_t{bits_of(rank.value) + (1U << 20U)} << 32U | rank.key);
+}
+
+[[nodiscard]] THWACK_INLINE Rank<float> unpacked(double rank) noexcept {
+    const auto bits = std::bit_cast<std::uint64_t>(rank);
+    return {std::bit_cast<float>(static_cast<std::uint32_t>(bits >> 32U) - (1U << 20U)),
+            static_cast<std::uint32_t>(bits)};
+}
+
 /// The most sets of targets in one call.
 inline constexpr std::size_t max_sets = 32;
 
@@ -250,6 +261,28 @@ THWACK_NOINLINE std::size_t report_in_order(std::span<const Cast<T>> casts, Rank
 /// The most shapes that the first pass of a search for the nearest asks for.
 inline constexpr std::size_t first_nearest = 8;
 
+/// The usual search for the nearest: the first few in the plane, in float. It asks for every record before it reads
+/// any, and sorts with no branch. `ranks` is padded with `last`. Returns false if there are many within the radius.
+template <std::same_as<float> T>
+[[nodiscard]] bool find_few(const IndexData<T>& index, const Vec3<T>& point, T radius, const Filter& filter,
+                            Rank<T> last, std::span<Rank<T>> ranks) {
+    std::array<std::uint32_t, 64> offers; // NOLINT(*-member-init): written before it is read
+    std::size_t count = 0;
+    search<2>(index.broad_phase, point, point, radius, Order::any, [&](std::uint32_t i, SearchLimits& limits) {
+        prefetch(&index.records[offers[count++] = i]);
+        if (count == offers.size()) limits.max_fraction = -1;
+    });
+    if (count == offers.size()) return false;
+    std::array<double, first_nearest + 1> sorted; // NOLINT(*-member-init)
+    sorted.fill(packed(last));
+    for (const std::uint32_t i : std::span(offers.data(), count)) {
+        if (sees(index, i, filter))
+            insert_sorted(sorted.data(), first_nearest, packed({distance_to(solid_at(index, i), point), i}));
+    }
+    for (std::size_t k = 0; k < ranks.size(); ++k) ranks[k] = unpacked(sorted[k]);
+    return true;
+}
+
 /// Fills `ranks` with the shapes within `limit` of a valid point that come next after `after`, nearest first. Returns
 /// how many there are.
 template <int N, Scalar T>
@@ -272,23 +305,6 @@ template <int N, Scalar T>
         last = ranks.back();
         limits.radius = smaller(limits.radius, static_cast<double>(padded(last.value)));
     };
-    // The usual search in the plane keeps each rank as one integer, which finds its place with no branch. It offers no
-    // shape twice, and the first `few` are all that is wanted.
-    const auto search_few = [&](std::same_as<float> auto radius) {
-        std::array<std::uint64_t, first_nearest + 1> few; // NOLINT(*-member-init)
-        few.fill(std::uint64_t{bits_of(std::abs(limit))} << 32U | no_index);
-        search<N>(index.broad_phase, point, point, padded(radius), Order::any, [&](std::uint32_t i, SearchLimits&) {
-            if (!sees(index, i, filter)) return;
-            insert_sorted(few.data(), first_nearest,
-                          std::uint64_t{bits_of(distance_to(solid_at(index, i), point))} << 32U | i);
-        });
-        count = 0;
-        for (std::size_t k = 0; k < ranks.size(); ++k) {
-            last = ranks[k] = {std::bit_cast<decltype(radius)>(static_cast<std::uint32_t>(few[k] >> 32U)),
-                               static_cast<std::uint32_t>(few[k])};
-            count += last.key != no_index ? 1U : 0U;
-        }
-    };
 
     // A small search is the quickest. In space, the nearest are mostly within half a cell, and if they are not, a tree
     // leads to them. The plane has none, so there the search starts from the edge of the grid, and widens.
@@ -300,13 +316,13 @@ template <int N, Scalar T>
         start = larger(start, detail::length(Vec2<double>(larger(gap, Vec3d(0)))));
         reach = static_cast<double>(phase.plane.spacing) * std::sqrt(0.4 * static_cast<double>(ranks.size() + 1));
     }
-    constexpr int most_guesses = N == 2 ? 6 : 1;
-    for (int guesses = most_guesses;; --guesses, reach *= 2) {
+    for (int guesses = N == 2 ? 6 : 1;; --guesses, reach *= 2) {
         const bool is_last = guesses == 0 || count == ranks.size();
         const T radius = is_last ? last.value : static_cast<T>(smaller(start + reach, static_cast<double>(last.value)));
         if constexpr (N == 2 && std::same_as<T, float>) {
-            if (guesses == most_guesses && after.value < 0) {
-                search_few(radius);
+            if (after.value < 0 && find_few(index, point, padded(radius), filter, {std::abs(limit), no_index}, ranks)) {
+                last = ranks.back();
+                for (count = ranks.size(); count > 0 && ranks[count - 1].key == no_index;) --count;
                 if (last.value <= radius) break;
                 continue;
             }
@@ -318,7 +334,8 @@ template <int N, Scalar T>
 }
 
 template <int N, Scalar T>
-[[nodiscard]] BasicNearest<T, N> nearest_of(const IndexData<T>& index, std::uint32_t i, const Vec3<T>& point) noexcept {
+[[nodiscard]] THWACK_INLINE BasicNearest<T, N> nearest_of(const IndexData<T>& index, std::uint32_t i,
+                                                          const Vec3<T>& point) noexcept {
     const Solid<T> solid = solid_at(index, i);
     const SurfacePoint<T> surface = nearest_surface(solid, point);
     return {i, index.records[i].id, distance_to(solid, point), lowered<N>(surface.point), lowered<N>(surface.normal)};

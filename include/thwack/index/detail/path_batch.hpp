@@ -76,6 +76,8 @@ public:
             if constexpr (Want == Wanted::later_elements) {
                 chain(list.pairs.data(), keep_later(index, rewind, list.pairs.data(), count), chains);
             } else if (Want == Wanted::first_hit && are_discs_tight(index) && !searching) {
+                for (std::size_t i = 0; i < count; ++i) prefetch(index.records.data() + id_in(list.pairs[i]));
+                prefetch_motions(index, rewind.travel, list.pairs.data(), count);
                 chain(list.pairs.data(), count, chains);
             } else if (count > 0) {
                 filter(index, larger(rewind.travel, rewind.turn), list.pairs.data(), count, searching, chains);
@@ -159,6 +161,12 @@ private:
         }
     }
 
+    THWACK_INLINE static void prefetch_motions(const IndexData<T>& index, T time, const BatchPair* pairs,
+                                               std::size_t count) noexcept {
+        if (time == 0 || index.motions.empty()) return;
+        for (std::size_t i = 0; i < count; ++i) prefetch(index.motions.data() + id_in(pairs[i]));
+    }
+
     /// Drops the pairs that surely miss, and chains the rest to their paths.
     THWACK_NOINLINE void filter(const IndexData<T>& index, T time, BatchPair* pairs, std::size_t count, bool searching,
                                 Chains& chains) {
@@ -187,9 +195,7 @@ private:
             const unsigned in_list = (1U << smaller(count - i, width)) - 1;
             kept += compress(&survivors[kept], pairs + i, ~dropped & in_list, 0);
         }
-        if (time > 0 && !index.motions.empty()) {
-            for (std::size_t i = 0; i < kept; ++i) prefetch(index.motions.data() + id_in(survivors[i]));
-        }
+        prefetch_motions(index, time, survivors.data(), kept);
         chain(survivors.data(), kept, chains);
     }
 
@@ -204,6 +210,7 @@ private:
             }
         };
         keep_if([&](BatchPair pair) { return id_in(pair) > own(pair); });
+        for (std::size_t i = 0; i < count; ++i) prefetch(index.records.data() + id_in(pairs[i]));
         if (are_discs_tight(index)) return count;
         keep_if(
             [&](BatchPair pair) { return may_touch(index.records[own(pair)], index.records[id_in(pair)], rewind); });

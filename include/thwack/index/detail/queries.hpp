@@ -168,8 +168,9 @@ private:
 };
 
 /// Puts a number in its place among `count` that are in order, with no branch on where that is.
-template <std::unsigned_integral U>
+template <Number U>
 THWACK_INLINE void insert_sorted(U* sorted, std::size_t count, U number) noexcept {
+    THWACK_UNROLL
     for (std::size_t i = 0; i < count; ++i) {
         const U other = sorted[i];
         sorted[i] = smaller(other, number);

@@ -55,13 +55,13 @@ template <Scalar T>
 }
 
 /// Lists a disc around the flight of a solid in the plane, whose numbers are all below `most_filter_size`.
-THWACK_INLINE void add_flight(PlaneGrid& grid, std::size_t i, const Solid<float>& solid, Vec2<float> flight) noexcept {
-    const Vec2<float> center(solid.core.center), half(solid.core.half_extents);
-    const float core = solid.kind == SolidKind::sphere ? 0 : detail::length(half) + least_length;
-    const float drift = (std::abs(flight.x) + std::abs(flight.y)) / 2;
-    const float rounding = (std::abs(center.x) + std::abs(center.y)) * narrowing_error<float>;
-    add_disc(grid, static_cast<std::uint32_t>(i), center.x - flight.x / 2, center.y - flight.y / 2,
-             solid.radius + core + drift + rounding);
+THWACK_INLINE void add_flight(PlaneGrid& grid, std::size_t i, const Solid<float>& solid, Float4 center,
+                              Float4 half_flight) noexcept {
+    const float core = solid.kind == SolidKind::sphere
+                           ? solid.radius
+                           : solid.radius + detail::length(Vec2<float>(solid.core.half_extents)) + least_length;
+    const Float4 drift = detail::abs(half_flight) + detail::abs(center) * Float4::splat(narrowing_error<float>);
+    add_disc(grid, static_cast<std::uint32_t>(i), center - half_flight, core + x_of(drift + yzx(drift)));
 }
 
 /// Updates an ordinary element, which is all that most cost. It is valid, and in space it needs no change in the broad
@@ -101,7 +101,7 @@ template <int N, MotionKind Kind, Scalar T>
 
         if constexpr (N == 2) {
             if (solid.kind != SolidKind::sphere) index.has_corners = true;
-            add_flight(phase.plane, i, solid, Vec2<T>(motion.velocity) * seconds);
+            add_flight(phase.plane, i, solid, center, load_stored(motion.velocity) * Float4::splat(seconds / 2));
         } else {
             // Growing each half extent of a box by the drift grows their length by at least as much.
             const Float4 offset = center - load_stored(fat->anchor), grown = moves ? half + drift : half;

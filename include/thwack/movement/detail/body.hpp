@@ -118,6 +118,7 @@ using Steer = FunctionRef<std::optional<Vec3d>(const Vec3d&, const Planes&)>;
 /// The radius of a solid's bounding sphere, or circle.
 template <int N>
 [[nodiscard]] THWACK_INLINE double size_of(const Solid<double>& solid) noexcept {
+    if (solid.kind == SolidKind::sphere) return solid.radius;
     return detail::length(lowered<N>(solid.core.half_extents)) + solid.radius;
 }
 
