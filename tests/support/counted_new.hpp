@@ -12,9 +12,15 @@ namespace test {
 
 inline std::size_t allocations = 0;
 
+/// The count at which an allocation throws `std::bad_alloc`.
+inline std::size_t failing_allocation = 0;
+
 /// Keeps malloc's own pointer just before the aligned one.
 THWACK_NOINLINE inline void* allocate(std::size_t size, std::size_t alignment = alignof(std::max_align_t)) {
     ++allocations;
+#ifdef __cpp_exceptions
+    if (allocations == failing_allocation) throw std::bad_alloc();
+#endif
     void* const block = std::malloc(size + alignment + sizeof(void*));
     if (block == nullptr) std::abort();
     char* const first = static_cast<char*>(block) + sizeof(void*);
