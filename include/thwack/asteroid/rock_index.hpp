@@ -30,7 +30,9 @@ public:
         detail::IndexData<T>& index = this->data_;
         index.holds_rocks = true;
         rocks_.reporting = detail::no_index;
+        detail::EmptyOnFailure<T> guard{&index};
         detail::make_room(rocks_, detail::expected_size(index, rocks));
+        guard.index = nullptr;
         return detail::update<3>(index, rocks, projection,
                                  [&](std::size_t i, const auto& rock, auto quick)
                                      THWACK_INLINE_LAMBDA { return detail::set_rock<quick>(index, rocks_, i, rock); });

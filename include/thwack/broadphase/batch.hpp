@@ -15,7 +15,7 @@
 
 namespace thwack::detail {
 
-/// A batch takes about 400 bytes of stack for each path, and WebAssembly's whole stack is 64 KiB by default.
+/// A search takes about 300 bytes of stack for each path. WebAssembly has 64 KiB in all, even in a debug build.
 #ifdef __wasm__
 inline constexpr std::size_t batch_size = 64;
 #else
@@ -51,7 +51,7 @@ using BatchPair = std::uint32_t;
 /// The candidates that the narrow phase has yet to see.
 struct PairList {
     std::size_t count = 0;
-    std::array<BatchPair, 10 * batch_size> pairs;
+    std::array<BatchPair, 8 * batch_size + 2 * batch_padding> pairs;
 };
 
 } // namespace thwack::detail

@@ -18,6 +18,7 @@ namespace thwack::detail {
 inline constexpr float filter_margin = 0x1p-16F;     ///< A share of the size: 256 roundings.
 inline constexpr float least_filter_size = 0x1p-30F; ///< Below this size a product could underflow.
 inline constexpr float most_filter_size = 0x1p50F;   ///< Above this size a product could overflow.
+inline constexpr float most_summand = 0x1p120F;      ///< Above this even the sum that gives the size could overflow.
 inline constexpr float least_speed = 0x1p-70F;       ///< A length that any gap can be divided by.
 inline constexpr float most_filter_turn = 0.125F;    ///< Radians. `turned` is good to float's precision up to this.
 
@@ -71,10 +72,17 @@ struct FloatFilter : FloatFrame {
     return {own - others, twice * yzx(u) + (w + w) * zxy(u), twice * zxy(u) - (w + w) * yzx(u), scale_of(q)};
 }
 
-/// `offset` runs from the box's centre to the path's start.
-[[nodiscard]] THWACK_INLINE FloatFilter float_filter(const Box& box, Float4 offset, Float4 travel,
-                                                     float radius) noexcept {
-    const Float4 half = load_xyz(box.half_extents), ball = Float4::splat(radius);
+/// The path is seen from a box that has moved by `moved`, which is below `most_filter_size`.
+template <std::same_as<Float4>... Moved>
+[[nodiscard]] THWACK_INLINE FloatFilter float_filter(const Box& box, Float4 from, Float4 to, float radius,
+                                                     Moved... moved) noexcept {
+    const Float4 center = load_xyz(box.center), half = load_xyz(box.half_extents), ball = Float4::splat(radius);
+    const Float4 most =
+        larger(larger(detail::abs(from), detail::abs(to)), larger(detail::abs(center), larger(half, ball)));
+    if (((Float4::splat(most_summand) < most) | (Float4::splat(2) < detail::abs(load_xyz(box.orientation)))).bits() !=
+        0) [[unlikely]]
+        return FloatFilter{};
+    const Float4 offset = ((from - center) + ... + moved), travel = ((to - from) - ... - moved);
     const Float4 size = sum_xyz(detail::abs(offset) + (detail::abs(travel) + half + ball));
 
     // This comes first because a product that overflowed would go on to raise FE_INVALID.
@@ -94,8 +102,7 @@ struct FloatFilter : FloatFrame {
 }
 
 [[nodiscard]] THWACK_INLINE FloatFilter float_filter(const Box& box, const SweptSphere& path) noexcept {
-    const Float4 from = load_xyz(path.from);
-    return float_filter(box, from - load_xyz(box.center), load_xyz(path.to) - from, path.radius);
+    return float_filter(box, load_xyz(path.from), load_xyz(path.to), path.radius);
 }
 
 /// The separating axis test of a segment and a box (Ericson, Real-Time Collision Detection, 5.3.3). Some component is
@@ -210,8 +217,7 @@ template <Scalar T, std::predicate InDouble>
                                                   InDouble in_double) noexcept {
     if constexpr (std::same_as<T, float>) {
         const Float4 zero = Float4::splat(0);
-        const FloatFilter filter =
-            float_filter(box, load_xyz(sphere.center) - load_xyz(box.center), zero, sphere.radius);
+        const FloatFilter filter = float_filter(box, load_xyz(sphere.center), load_xyz(sphere.center), sphere.radius);
         // gap = max(|center| - half, 0), and they touch if |gap| <= radius.
         const Float4 gap = larger(detail::abs(filter.from) - filter.half, zero);
         const float radius = x_of(filter.radius), margin = x_of(filter.margin);
@@ -244,8 +250,8 @@ template <std::same_as<float> T>
 [[nodiscard]] THWACK_INLINE Verdict filter_moving(const BasicSweptSphere<T>& path, const Solid<T>& solid, Float4 moved,
                                                   Float4 turn, BasicHit<T>& hit) noexcept {
     const Float4 from = load_xyz(path.from), center = load_xyz(solid.core.center), one = Float4::splat(1);
-    FloatFilter filter = float_filter(solid.core, (from - center) + moved, (load_xyz(path.to) - from) - moved,
-                                      saturated_sum(path.radius, solid.radius));
+    FloatFilter filter =
+        float_filter(solid.core, from, load_xyz(path.to), saturated_sum(path.radius, solid.radius), moved);
     const Float4 angle = sum_xyz(detail::abs(turn));
     if (!filter.usable || x_of(angle) > most_filter_turn) [[unlikely]]
         return Verdict::unsure;

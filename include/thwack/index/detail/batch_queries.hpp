@@ -48,7 +48,7 @@ THWACK_NOINLINE void for_each_path(const std::array<const IndexData<T>*, Count>&
             return sum;
         };
 
-        for (std::size_t number = 0, most = batch_size; element != end;
+        for (std::size_t number = 0, most = Paths::capacity; element != end;
              most = larger(batch.next_size(), least_batch_size)) {
             std::size_t count = 0, stop = number;
             for (auto ahead = element; count < most && ahead != end; ++ahead, ++stop) {

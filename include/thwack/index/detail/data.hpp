@@ -78,6 +78,7 @@ struct IndexData {
     bool follows_motion = true;
     bool is_planar = false;   ///< Every solid is centred in the plane z = 0.
     bool has_corners = false; ///< In the plane, whether any solid is not a circle.
+    bool has_vast = false;    ///< Whether any record has numbers that would overflow a batch's filter.
     bool holds_rocks = false; ///< Rocks shoot nothing, so none is a query's shooter, whatever its id.
 };
 

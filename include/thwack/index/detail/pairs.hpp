@@ -46,7 +46,7 @@ void for_each_near_pair(const IndexData<T>& index, Rewind<T> rewind, Visit visit
     PathBatch<N, T, Wanted::later_elements> batch; // NOLINT(*-member-init)
     Chains chains;                                 // NOLINT(*-member-init)
     bool goes_on = true;
-    std::size_t most = 4 * least_batch_size;
+    std::size_t most = 2 * least_batch_size;
     for (std::uint32_t a = 0; goes_on && a < index.records.size(); most = batch.next_size()) {
         // In a dense pile even a small batch overflows. So it only probes, and many elements are searched for alone.
         const bool is_dense = most < least_batch_size;

@@ -41,6 +41,9 @@ template <Scalar T>
 template <int N, Scalar T, Wanted Want>
 class PathBatch {
 public:
+    /// A batch stays on the stack while the game's callbacks run, and paths in double take twice the room.
+    static constexpr std::size_t capacity = std::same_as<T, float> ? batch_size : batch_size / 2;
+
     /// Makes a path, whose radius is valid, the batch's `k`th. `number` is its index in the range that it came from.
     THWACK_INLINE void set(std::size_t k, std::size_t number, const BasicSweptSphere<T>& path) noexcept {
         exact_paths()[k] = batch_path(path.from, path.to, path.radius);
@@ -78,6 +81,8 @@ public:
             } else if (Want == Wanted::first_hit && are_discs_tight(index) && !searching) {
                 for (std::size_t i = 0; i < count; ++i) prefetch(index.records.data() + id_in(list.pairs[i]));
                 prefetch_motions(index, rewind.travel, list.pairs.data(), count);
+                chain(list.pairs.data(), count, chains);
+            } else if (index.has_vast || rewind.turn > static_cast<T>(most_filter_size)) {
                 chain(list.pairs.data(), count, chains);
             } else if (count > 0) {
                 filter(index, larger(rewind.travel, rewind.turn), list.pairs.data(), count, searching, chains);
@@ -144,7 +149,7 @@ public:
 
     /// How many paths the next batch should have. In a crowd that is fewer, so that their candidates fit.
     [[nodiscard]] std::size_t next_size() const noexcept {
-        return offered_ == 0 ? batch_size : smaller(batch_.count * (links_.size() / 4 * 3) / offered_, batch_size);
+        return offered_ == 0 ? capacity : smaller(batch_.count * (links_.size() / 4 * 3) / offered_, capacity);
     }
 
 private:
@@ -175,7 +180,7 @@ private:
         for (std::size_t i = 0; i < batch_padding; ++i) pairs[count + i] = pairs[count - 1]; // A repeat does no harm.
         for (std::size_t i = 0; i < count; ++i) prefetch(records + id_in(pairs[i]));
 
-        decltype(PairList::pairs) survivors; // NOLINT(*-member-init)
+        std::array<BatchPair, batch_size + batch_padding> survivors; // NOLINT(*-member-init)
         std::size_t kept = 0;
         for (std::size_t i = 0; i < count; i += width) {
             PairFilter<T> test(records, exact_paths(), pairs + i, time);
@@ -194,9 +199,10 @@ private:
             }
             const unsigned in_list = (1U << smaller(count - i, width)) - 1;
             kept += compress(&survivors[kept], pairs + i, ~dropped & in_list, 0);
+            if (kept < batch_size && i + width < count) continue;
+            prefetch_motions(index, time, survivors.data(), kept);
+            chain(survivors.data(), std::exchange(kept, 0), chains);
         }
-        prefetch_motions(index, time, survivors.data(), kept);
-        chain(survivors.data(), kept, chains);
     }
 
     /// Keeps the pairs whose element is the later one, and whose bounding spheres touch. Returns their number.
@@ -232,11 +238,11 @@ private:
     }
 
     Batch batch_;
-    std::array<BatchPath<T>, std::same_as<T, float> ? 0 : batch_size> exact_; ///< In float, `batch_` has them.
+    std::array<BatchPath<T>, std::same_as<T, float> ? 0 : capacity> exact_; ///< In float, `batch_` has them.
     /// Twice each path's number, plus one unless it is a miss, so that one comparison checks both. After the last
     /// comes a number above them all.
-    std::array<std::size_t, batch_size + 1> numbers_;
-    std::array<Candidates::Link, 6 * batch_size> links_;
+    std::array<std::size_t, capacity + 1> numbers_;
+    std::array<Candidates::Link, 4 * capacity> links_;
     std::size_t link_count_ = 0, offered_ = 0;
     PathSet given_up_{}; ///< In any index.
 };

@@ -36,8 +36,13 @@ template <int N = 3, Scalar T>
 THWACK_NOINLINE void check_bounds(IndexData<T>& index, std::size_t i, bool may_have_shifted = false) {
     BroadPhase<T>& phase = index.broad_phase;
     const Bounds bounds = bounds_of(index, i);
+    const Record<T>& record = index.records[i];
+    const auto& [x, y, z, w] = record.orientation;
+    index.has_vast |= max_component(detail::abs(bounds.center)) + bounds.radius > static_cast<double>(most_summand) ||
+                      larger(larger(max_component(detail::abs(Vec3<T>(x, y, z))), std::abs(w)),
+                             record.half_extents_and_speed[3]) > static_cast<T>(most_filter_size);
     if constexpr (N == 2) {
-        index.has_corners |= index.records[i].kind != SolidKind::sphere;
+        index.has_corners |= record.kind != SolidKind::sphere;
         add_disc(phase.plane, static_cast<std::uint32_t>(i), bounds, phase.origin);
     } else if (!still_covers(phase, expected_proxy(phase, i), bounds) &&
                !(may_have_shifted && find_shifted(phase, i, bounds))) {
@@ -287,7 +292,7 @@ template <int N, Scalar T, Range R, ElementFunction<R> P, std::destructible SetE
 THWACK_INLINE std::size_t update(IndexData<T>& index, R& range, P& projection, SetEntity set_entity) {
     EmptyOnFailure<T> guard{&index};
     index.is_planar = N == 2;
-    index.has_corners = false;
+    index.has_corners = index.has_vast = false;
     index.motion = index.follows_motion ? motion_kind<N, T, EntityOf<R, P>>() : MotionKind::none;
     index.cover.top_speed = 0;
     fit_cover(index.cover);
