@@ -127,6 +127,20 @@ TEMPLATE_TEST_CASE("a tie goes to the earlier set, and then to the lower index",
     CHECK(order == Indices{21, 10, 11, 20, 21, 20, 10, 11});
 }
 
+TEMPLATE_TEST_CASE("a hitscan of any length stops at the nearest box, not the one that faces it best", "[shoot]", float,
+                   double) {
+    using T = TestType;
+    const Quat<T> turned = detail::make_quat<T>(0, 0, T{0.25}, 1);
+    BasicBoxIndex<T> index;
+    index.update(std::vector<BasicBox<T>>{{{13, 0, 0}, {1, 9, 9}}, {{10, 0, 0}, {1, 1, 1}, turned}});
+    for (const double range : {1e2, 1e6, 1e9, 1e30}) {
+        CAPTURE(range);
+        const BasicSegment<T> ray{{0, 0, 0}, {range, 0, 0}};
+        CHECK(index.first_hit(ray).value().index == 1);
+        CHECK(shoot(index, std::array{ray}, 0, [](const BasicTargetHit<T>& hit) { CHECK(hit.target == 1); }) == 1);
+    }
+}
+
 /// Bullets and targets move along lanes that are parallel to x, and every number is whole. So the time of a hit is one
 /// exact division, and ties are common. The sets are ships that have a velocity, rocks (or in the plane, more ships),
 /// and crates that have a previous position and whose list `shoot` is not given.

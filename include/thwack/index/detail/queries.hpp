@@ -14,12 +14,24 @@ namespace thwack::detail::inline THWACK_ISA {
 /// Hits whose fractions differ by less than this may be one contact, on two tiles, that rounding has split.
 inline constexpr float tie_window = fraction_error / 4;
 
+/// `tie_window`, cut down on a long path to a small share of the box, so that a box further on is never preferred. It
+/// is zero where the fraction is too coarse to tell which way the mover came.
+template <Scalar T>
+[[nodiscard]] double seam_window(const Cast<T>& cast, std::uint32_t i, double t) noexcept {
+    constexpr double share = 0x1p-8;
+    if (t == 0 || cast.index == nullptr) return 0;
+    const auto size = static_cast<double>(max_component(core_in(cast.index->records[i]).half_extents));
+    const double length = larger(detail::length(Vec3d(cast.path.to) - Vec3d(cast.path.from)), negligible);
+    const double window = smaller(size * share / length, static_cast<double>(tie_window));
+    return window > t * static_cast<double>(4 * epsilon<T>) ? window : 0;
+}
+
 /// A hit's fraction, made later by up to `tie_window` if the mover reached the face round an edge of its box. Where
 /// tiles meet, that is so of each buried face, and not of the exposed one that the mover was over.
 template <Scalar T>
 [[nodiscard]] THWACK_NOINLINE double seam_time(const Cast<T>& cast, std::uint32_t i, T time, Vec3<T> normal) {
-    const auto t = static_cast<double>(time), window = static_cast<double>(tie_window);
-    if (t == 0 || (cast.test != test_path<T> && !cast.is_bound) || moves(*cast.index, i, cast.rewind)) return t;
+    const auto t = static_cast<double>(time), window = seam_window(cast, i, t);
+    if (window == 0 || (cast.test != test_path<T> && !cast.is_bound) || moves(*cast.index, i, cast.rewind)) return t;
     const Solid<T> solid = solid_at(*cast.index, i);
     if (solid.kind != SolidKind::box) return t;
     const BoxFrame frame = frame_of(solid);
