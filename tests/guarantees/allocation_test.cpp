@@ -263,3 +263,36 @@ TEST_CASE("a warm frame of shapes, piercing shots, rams, blasts and slides alloc
     }
     CHECK(hits > 5000);
 }
+
+TEST_CASE("a warm frame in the plane allocates nothing, with a shield, kills and contacts", "[combat]") {
+    test::Dice dice(1);
+    std::vector<thwack::Collider2D> enemies(500);
+    std::vector<thwack::Projectile2D> shots(100);
+    thwack::ShapeIndex2D index;
+    thwack::Swing shield = thwack::fire(thwack::weapons::shield_arc);
+    thwack::Contacts inside;
+    inside.reserve(2000);
+    std::size_t hits = 0, blocks = 0, nearby = 0, before = 0;
+    for (int frame = 0; frame < 10; ++frame) {
+        if (frame == 1) before = allocations;
+        int id = 0;
+        for (auto& enemy : enemies)
+            enemy = {thwack::Circle{dice.in_square<float>(300), 5}, dice.in_square<float>(90), ++id};
+        for (auto& shot : shots) shot = {dice.in_square<float>(100), dice.in_square<float>(100), 1, ++id};
+        const auto kill = [&](const thwack::TargetHit2D& hit) {
+            enemies[hit.target].alive = !inside.touch(hit.bullet_id, hit.target_id);
+            return thwack::Reaction::pierce;
+        };
+        index.update(enemies);
+        thwack::advance(shield, 0.1);
+        hits += thwack::shoot(shots, 0.1, against(index, enemies, kill),
+                              against(shield, glm::vec2(0), [&](const thwack::TargetHit2D&) { ++blocks; }));
+        inside.end_tick();
+        nearby += index.for_each_overlap(thwack::Sector{{0, 0}, 50, 250, 0, 2}, [](std::size_t) {});
+    }
+    const std::size_t after = allocations;
+    CHECK(after == before);
+    CHECK(blocks > 50);
+    CHECK(hits > blocks + 100);
+    CHECK(nearby > 100);
+}

@@ -351,6 +351,32 @@ TEMPLATE_TEST_CASE("asteroid: ram reports a ship once, with a ripple of 4, and l
     CHECK(close_to(range.index.boxes().box(1).half_extents, {10, 10, 10}, 0));
 }
 
+TEMPLATE_TEST_CASE("asteroid: under the spec's rules, shoot is sweep_sample and ram is in_grown_box",
+                   "[spec][asteroid][property]", float, double) {
+    using T = TestType;
+    std::size_t shot_down = 0, rammed = 0;
+    for (std::uint64_t seed = 0; seed < test::trials(300, 100'000); ++seed) {
+        CAPTURE(seed);
+        test::Dice dice(seed);
+        const BasicRock<T> rock{dice.in_cube<T>(5), dice.orientation<T>(), make_asteroid(8, dice.in_cube<T>(6) + T{8}),
+                                dice.in_cube<T>(50), dice.in_cube<T>(2)};
+        FiringRange<T> range({rock}, {.sample_steps = 8, .exact_ships = false, .follow_motion = false});
+
+        const BasicShip<T> ship{dice.in_cube<T>(20), 5, dice.in_cube<T>(50)};
+        REQUIRE(range.ram({ship}).size() == (in_grown_box(ship, rock) ? 1 : 0));
+        rammed += range.ram({ship}).size();
+
+        const BasicSegment<T> shot{dice.in_cube<T>(20), dice.in_cube<T>(40)};
+        const auto sample = sweep_sample(shot, rock);
+        const auto hits = range.shoot({{shot.from, shot.to}});
+        REQUIRE(hits.size() == (sample ? 1 : 0));
+        if (sample) REQUIRE((hits[0].t == sample->t && hits[0].point == sample->point));
+        shot_down += hits.size();
+    }
+    CHECK(shot_down > 20);
+    CHECK(rammed > 20);
+}
+
 TEST_CASE("asteroid: Ripples keeps the latest eight, apart from the Asteroid", "[spec][asteroid]") {
     Ripples ripples;
     CHECK(ripples.empty());
