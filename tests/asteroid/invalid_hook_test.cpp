@@ -33,7 +33,7 @@ TEST_CASE("the hook hears once of each invalid path in a batch, in order", "[ast
     paths[299].to.x = test::nan<float>;
     skipped.clear();
     CHECK(range.index.boxes().for_each_first_hit(paths, [](std::size_t, const auto&) {}) == 0);
-    CHECK(range.index.boxes().for_each_blocked(paths, [](std::size_t) {}) == 0);
+    CHECK(range.index.boxes().for_each_blocked(paths, [](std::size_t) {}) == 2); // Invalid lines are not clear.
     CHECK(thwack::shoot(range.index, paths, 1, [](const auto&) {}) == 0);
 
     const std::string negative = " 3: radius is negative", lost = " 299: to is NaN, infinite or beyond 3.4e38";
