@@ -106,17 +106,11 @@ struct World {
             {"first_hit", [=, this, &path](Inner inner) { drop(index.first_hit(path, accept(inner))); }},
             {"first_hit with dt", [=, this, &body](Inner inner) { drop(index.first_hit(body, dt, accept(inner))); }},
             {"segment_clear", [=, this, &path](Inner inner) { drop(index.segment_clear(path, accept(inner))); }},
-            {"nearest",
-             [=, this, &path](Inner inner) {
-                 drop(index.nearest(path.to, most, accept(inner)));
-             }},
+            {"nearest", [=, this, &path](Inner inner) { drop(index.nearest(path.to, most, accept(inner))); }},
             {"for_each_hit", [=, this, &path](Inner inner) { index.for_each_hit(path, dt, on(inner)); }},
             {"for_each_overlap",
              [=, this, &path](Inner inner) { index.for_each_overlap({path.to, path.radius}, on(inner)); }},
-            {"for_each_nearest",
-             [=, this, &path](Inner inner) {
-                 index.for_each_nearest(path.to, most, on(inner));
-             }},
+            {"for_each_nearest", [=, this, &path](Inner inner) { index.for_each_nearest(path.to, most, on(inner)); }},
             {"for_each_pair", [=, this](Inner inner) { index.for_each_pair(on(inner)); }},
             {"for_each_pair with dt", [=, this](Inner inner) { index.for_each_pair(dt, on(inner)); }},
             {"for_each_first_hit", [=, this](Inner inner) { index.for_each_first_hit(bullets, on(inner)); }},
@@ -201,6 +195,9 @@ TEMPLATE_TEST_CASE("any call, with any other in its callback, runs on a stack of
 
 #endif
 
+// Unless Clang is given `-ftrapping-math`, which no macro reveals, it may compute a division that the code skips.
+#ifndef __clang__
+
 TEMPLATE_TEST_CASE("finite input up to float's largest raises no trap in an index", "[index]", Plane, Space,
                    DoublePlane, DoubleSpace) {
     using Vector = typename TestType::Vector;
@@ -236,7 +233,8 @@ TEMPLATE_TEST_CASE("finite input up to float's largest raises no trap in an inde
     }
 }
 
-#if defined(__GLIBC__) && defined(__x86_64__)
+#endif
+#if defined(__GLIBC__) && defined(__x86_64__) && !defined(__clang__)
 
 TEST_CASE("with the traps unmasked, a ray to FLT_MAX hits, beside an enemy that is parked at 1e20", "[index]") {
     const std::vector<thwack::Sphere> enemies{{{1e20F, 1e20F, 1e20F}, 1}, {{0, 10, 0}, 1}, {{50, 0, 0}, 1}};

@@ -154,8 +154,10 @@ inline void measure_discs(PlaneGrid& grid, float limit) noexcept {
 
     // Discs that touch are at most a row apart, whatever the rounding. Narrow columns cost nothing, and shorten runs.
     grid.spacing = spacing;
-    grid.per_cell = Vec2<float>(2, 1) / larger(2.25F * grid.top_radius, 1.2F * spacing);
-    grid.corner = Vec2<float>(ranked(x, samples / 2), ranked(y, samples / 2)) - plane_cells / 2 / grid.per_cell;
+    const float height = larger(2.25F * grid.top_radius, 1.2F * spacing), per_height = 1 / height;
+    grid.per_cell = {2 * per_height, per_height};
+    grid.corner = {ranked(x, samples / 2) - plane_cells / 4 * height,
+                   ranked(y, samples / 2) - plane_cells / 2 * height};
 
     // The keys cover a square. They are not a whole number of rows, so a tall, thin world does not pile up on itself.
     grid.size = key_count(grid.disc_count);

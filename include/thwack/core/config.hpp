@@ -64,9 +64,9 @@
 #endif
 
 // For the few hot functions that must be inlined at -O2, and the cold ones that must not be. Define
-// THWACK_NO_FORCED_INLINE to leave that to the compiler, which makes a debug build quicker to compile.
-// Unoptimised, inlined functions share no stack slots, and would overflow WebAssembly's 64 KiB.
-#if defined(__wasm__) && !defined(__OPTIMIZE__) && !defined(THWACK_NO_FORCED_INLINE)
+// THWACK_NO_FORCED_INLINE to leave that to the compiler. An unoptimised build always does, where it has THWACK_API's
+// tag: there, inlining doubles the time to compile, and the inlined functions share no stack slots.
+#if !defined(__OPTIMIZE__) && !defined(_MSC_VER) && !defined(THWACK_NO_FORCED_INLINE)
 #define THWACK_NO_FORCED_INLINE
 #endif
 #if !defined(THWACK_NO_FORCED_INLINE) && (defined(__GNUC__) || defined(__clang__))
@@ -80,7 +80,11 @@
 #define THWACK_NOINLINE __declspec(noinline)
 #define THWACK_NOINLINE_LAMBDA
 #else
+#if defined(_MSC_VER)
 #define THWACK_INLINE inline
+#else
+#define THWACK_INLINE THWACK_API
+#endif
 #define THWACK_INLINE_LAMBDA
 #define THWACK_NOINLINE
 #define THWACK_NOINLINE_LAMBDA

@@ -70,8 +70,10 @@ template <Scalar T>
                                                   const BasicRockRules<T>& rules) noexcept {
     if constexpr (std::same_as<T, float>) {
         constexpr float most = 0x1p24F; // A product or a quotient of five such numbers is a normal float.
-        const Float4 travel = load_xyz(shot.to) - load_xyz(shot.from),
-                     lever = load_xyz(contact.point) - load_xyz(rock.center);
+        const Float4 from = load_xyz(shot.from), to = load_xyz(shot.to), limit = Float4::splat(most_filter_size);
+        const Float4 point = load_xyz(contact.point), center = load_xyz(rock.center);
+        const bool is_tame = are_within(limit, from, to) && are_within(limit, point, center);
+        const Float4 travel = is_tame ? to - from : limit, lever = is_tame ? point - center : limit;
         const float factors = x_of(sum_xyz(detail::abs(lever))) + std::abs(rules.push) + std::abs(rules.spin);
         if (is_between(x_of(max_xyz(detail::abs(travel))), 1 / most, most) && is_between(radius, 1 / most, most) &&
             is_between(factors, 0, most) && is_between(x_of(scale_of(rock.orientation)), 0.25F, 4)) [[likely]] {
