@@ -35,7 +35,7 @@ template <PathLike P, HitLike H>
     // In double the error also grows with the solid's size, unknown here. This allows for 10^7 times the travel.
     constexpr bool in_float = std::same_as<ShapePrecision<P>, float> || std::same_as<decltype(hit.t), float>;
     const Vec3d travel = flown.to - flown.from, normal = outward / detail::length(outward);
-    const Vec3d lengths = detail::abs(flown.from) + detail::abs(travel) * (in_float ? 1.0 : 256.0);
+    const Vec3d lengths = detail::abs(flown.from) / 8.0 + detail::abs(travel) * (in_float ? 1.0 : 256.0);
     const double skin = (lengths.x + lengths.y + lengths.z + flown.radius) * (in_float ? 0x1p-18 : 0x1p-32);
 
     const double approach = -detail::dot(travel, normal);
