@@ -31,7 +31,9 @@ void fuzz(std::size_t count, std::span<const std::uint8_t> bytes) {
     thwack::BasicShapeIndex<T, N> index;
     index.update(colliders);
 
-    const auto is_finite = [](const Vector& a, const Vector& b) { return !thwack::why_invalid(thwack::BasicCapsule<T, N>{a, b}); };
+    const auto is_finite = [](const Vector& a, const Vector& b) {
+        return !thwack::why_invalid(thwack::BasicCapsule<T, N>{a, b});
+    };
     const auto expect_sound = [&](const auto& moved) {
         EXPECT(is_finite(moved.offset, moved.velocity));
         EXPECT(moved.stuck || !thwack::why_invalid(body));
@@ -44,13 +46,16 @@ void fuzz(std::size_t count, std::span<const std::uint8_t> bytes) {
             const auto& wall = colliders[i].shape;
             const double margin = (scale + thwack::detail::length(Wide(wall.core().center))) / 1000 + 1e-20;
             const auto after = thwack::separation(thwack::BasicCapsule<double, N>{end, end}, wall);
-            EXPECT(static_cast<double>(thwack::separation(body, wall)->distance) < margin || !after || after->distance > -margin);
+            EXPECT(static_cast<double>(thwack::separation(body, wall)->distance) < margin || !after ||
+                   after->distance > -margin);
         }
     };
     expect_sound(thwack::slide(index, body, velocity, dt, {bounce}));
     expect_sound(thwack::walk(index, body, velocity, dt, options));
 
-    const auto expect_finite = [&](std::size_t i, const Vector& offset) { EXPECT(index.contains(i) && is_finite(offset, offset)); };
+    const auto expect_finite = [&](std::size_t i, const Vector& offset) {
+        EXPECT(index.contains(i) && is_finite(offset, offset));
+    };
     const auto is_even = [](std::size_t i) { return i % 2 == 0; };
     EXPECT(thwack::push_apart(index, index, expect_finite, is_even) <= thwack::push_apart(index, expect_finite));
 }

@@ -229,7 +229,7 @@ TEST_CASE("batches allocate nothing on any terrain, even as they destroy rocks a
     CHECK(hits > 5000);
 }
 
-TEST_CASE("a warm frame of shapes, piercing shots, rams, blasts and slides allocates nothing", "[combat]") {
+TEST_CASE("a warm frame of shapes, piercing shots, rams, blasts and moves allocates nothing", "[combat]") {
     std::size_t hits = 0;
     const auto pierce = [](const auto&) { return thwack::Reaction::pierce; };
     for (std::uint64_t seed = 0; seed < test::terrain_count; ++seed) {
@@ -238,6 +238,7 @@ TEST_CASE("a warm frame of shapes, piercing shots, rams, blasts and slides alloc
         thwack::ShapeIndex shapes{{.follow_motion = seed % 2 == 1}};
         rocks.update(land.rocks);
         shapes.update(test::colliders_like<3>(land.rocks));
+        thwack::push_apart(shapes, [](std::size_t, glm::vec3) {});
         for (int frame = 0; frame < 2; ++frame, land.stir()) {
             const auto colliders = test::colliders_like<3>(land.rocks);
             auto shots = test::projectiles_through<3>(land, 20);
@@ -256,6 +257,8 @@ TEST_CASE("a warm frame of shapes, piercing shots, rams, blasts and slides alloc
             hits += shapes.for_each_pair([](std::size_t, std::size_t) {});
             hits += shapes.for_each_hit(thwack::Swept{colliders[0].shape, colliders[4].shape}, [](const auto&) {});
             hits += thwack::slide(shapes, colliders[1], colliders[2].shape.core().center, 1).contacts;
+            hits += thwack::walk(shapes, colliders[1], colliders[2].shape.core().center, 1).surfaces.count;
+            hits += thwack::push_apart(shapes, rocks, [](std::size_t, glm::vec3) {});
             const std::size_t after = allocations;
             CAPTURE(seed, frame);
             CHECK(after == before);

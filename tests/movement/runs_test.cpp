@@ -154,12 +154,14 @@ void slide_through_mazes() {
     CHECK(pushed > runs);
 }
 
-TEST_CASE("a body that slides through a maze of tiles, among chasers and crushers, crosses nothing",
-          "[slide][property]") {
-    slide_through_mazes<2, float>();
-    slide_through_mazes<3, float>();
-    slide_through_mazes<2, double>();
-    slide_through_mazes<3, double>();
+TEMPLATE_TEST_CASE("a body that slides through a maze of tiles, among chasers and crushers, crosses nothing",
+                   "[slide][property]", float, double) {
+    SECTION("in the plane") {
+        slide_through_mazes<2, TestType>();
+    }
+    SECTION("in space") {
+        slide_through_mazes<3, TestType>();
+    }
 }
 
 /// A walled yard of tiles that rise in steps toward its middle, with pillars and a gable. It has no drop above a step.
@@ -233,12 +235,14 @@ void walk_through_yards() {
     CHECK(walked > static_cast<double>(runs));
 }
 
-TEST_CASE("a body that walks over tiles, stairs and ramps crosses nothing, and keeps to the ground",
-          "[walk][property]") {
-    walk_through_yards<2, float>();
-    walk_through_yards<3, float>();
-    walk_through_yards<2, double>();
-    walk_through_yards<3, double>();
+TEMPLATE_TEST_CASE("a body that walks over tiles, stairs and ramps crosses nothing, and keeps to the ground",
+                   "[walk][property]", float, double) {
+    SECTION("in the plane") {
+        walk_through_yards<2, TestType>();
+    }
+    SECTION("in space") {
+        walk_through_yards<3, TestType>();
+    }
 }
 
 } // namespace runs_test

@@ -226,6 +226,10 @@ void search(const BasicShapeIndex<T, N>& index, Awkward<T>& in) {
     CALL(index.for_each_overlap(shape(), ignore));
     CALL(index.nearest(in.template point<N>(), in.size()));
     CALL(slide(index, shape(), in.template point<N>(), in.time(), {.bounce = in.fraction()}));
+    CALL(walk(index, shape(), in.template point<N>(), in.time(),
+              {.max_slope = in.fraction(), .step_height = in.size()}));
+    if (auto crowd = index; crowd.size() < 20)
+        CALL(push_apart(crowd, crowd, ignore, [](std::size_t i) { return i % 3 != 0; }));
     CALL(shoot(index, paths, in.time(), [](const auto& /*hit*/) { return Reaction::pierce; }));
     if constexpr (N == 3) {
         CALL(index.for_each_hit(path(), ignore));

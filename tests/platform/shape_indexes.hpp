@@ -1,4 +1,4 @@
-// Scripted uses of moving targets, a shape index, the bullet pass, blasts and slides, each giving a hash of its
+// Scripted uses of moving targets, a shape index, the bullet pass, blasts and moves, each giving a hash of its
 // answers.
 #pragma once
 
@@ -71,7 +71,12 @@ Digest skirmish() {
         ship_index.for_each_hit(ship, dt, [&](const auto& hit) { digest.add(hit.index, hit.t, hit.point); });
         const auto moved = thwack::slide(rock_index.boxes(), ship, ship.velocity, 1, {T{0.5}});
         digest.add(moved.offset, moved.velocity, moved.contacts, moved.stuck);
+        const auto walked = thwack::walk(rock_index, ship, ship.velocity, 1);
+        digest.add(walked.offset, walked.velocity, walked.grounded, walked.ground_normal, walked.stuck);
     }
+    const auto add_offset = [&](std::size_t i, const thwack::Vec3<T>& offset) { digest.add(i, offset); };
+    thwack::push_apart(rock_index, add_offset);
+    thwack::push_apart(ship_index, rock_index, add_offset);
     return digest;
 }
 

@@ -46,8 +46,12 @@ template <PathLike P, HitLike H>
     constexpr double most_skins_back = 8;
     const double back = smaller(skin / larger(approach, detail::length(travel) / most_skins_back + negligible), t);
     const bool is_clear = back == t && !started_inside && approach >= skin;
-    const Vec3d start = flown.from + travel * (t - back) + normal * (is_clear ? 0 : skin - approach * back);
-    const Vec3d end = start + (travel + normal * (2 * larger(approach, 0))) * (1 - t);
+
+    // With its last bits dropped, a point is exact in the frame of each tile, so no crack opens where two walls meet.
+    const auto coarse = [big = max_component(lengths) / 4](const Vec3d& point) { return (point + big) - big; };
+    const Vec3d start =
+        is_clear ? flown.from : coarse(flown.from + travel * (t - back) + normal * (skin - approach * back));
+    const Vec3d end = coarse(start + (travel + normal * (2 * larger(approach, 0))) * (1 - t));
     P bounced = path;
     bounced.from = thwack::as<decltype(P::from)>(detail::lowered<n>(clamped_to(Vec3d(largest<double>), start)));
     bounced.to = thwack::as<decltype(P::to)>(detail::lowered<n>(clamped_to(Vec3d(largest<double>), end)));

@@ -87,6 +87,9 @@ using BasicSlide2D = BasicSlide<T, 2>;
 
 namespace thwack::detail::inline THWACK_ISA {
 
+inline constexpr double angle_error = 0x1p-16; ///< Radians by which rounding may tilt a game's ramp or velocity.
+inline constexpr double least_lean = 0x1p-10;  ///< Radians from upright. A surface that leans less holds nothing up.
+
 /// `walk`, as a series of strides. Each is a slide, then a step up if that was blocked, then a drop to the ground.
 template <int N, Scalar T>
 struct Walker {
@@ -160,8 +163,9 @@ struct Walker {
         mover.now.offset -= up * (distance * hit->reached);
         const double height = detail::dot(hit->point, up);
         if (is_flat(hit->normal)) return Ground{*hit, hit->normal, height};
+        // A contact at right angles to that surface is on a steep slope, beside a seam.
         const auto top = height - feet() <= 2 * step_height ? top_of(*hit, height) : std::nullopt;
-        return top && is_flat(top->normal) && detail::dot(top->normal, hit->normal) > 0x1p-10 ? top : std::nullopt;
+        return top && is_flat(top->normal) && detail::dot(top->normal, hit->normal) > least_lean ? top : std::nullopt;
     }
 
     /// Sets `ground` to what the body is on, or lands on within `distance`. With none the body stays where it is.
@@ -222,7 +226,7 @@ struct Walker {
         const Vec3d own = level(velocity);
         Vec3d left = own;
         double climb = detail::dot(velocity, up);
-        const double rounding = detail::length(velocity) * 0x1p-16; // A level velocity may be this far off level.
+        const double rounding = detail::length(velocity) * angle_error;
         const auto lift = [&](const Ground& on) {
             return larger(detail::dot(mover.velocity_of(on.contact, 1), up), 0);
         };
@@ -233,8 +237,8 @@ struct Walker {
             if (mover.now.time == 0) {
                 land(0, [&](const Ground& on) {
                     if (climb <= rounding) return true;
-                    if (on.contact.reached == 0)
-                        climb += lift(on); // A jump from a rising lift starts at the lift's speed.
+                    // A jump from a rising lift starts at the lift's speed.
+                    if (on.contact.reached == 0) climb += lift(on);
                     return false;
                 });
             }
@@ -343,7 +347,7 @@ template <Scalar T, int N, SolidLike S = detail::BracedBall<N, T>, VectorLike V 
     Vec3d up = detail::lifted_point<N, double>(options.up), travel = tick.velocity * tick.dt;
     up /= detail::length(up);
     // A ramp that is built at exactly the steepest slope is ground, however it was rounded. An upright wall never is.
-    const double least_cosine = larger(cos_sin(static_cast<double>(options.max_slope)).x - 0x1p-16, 0x1p-10);
+    const double least_cosine = larger(cos_sin(static_cast<double>(options.max_slope)).x - angle_error, least_lean);
     Walker<N, T> walker{mover, up, least_cosine,
                         options.step_height ? static_cast<double>(*options.step_height)
                                             : mover.reach_along(up) * 2 / 5};
@@ -353,7 +357,7 @@ template <Scalar T, int N, SolidLike S = detail::BracedBall<N, T>, VectorLike V 
         moved.grounded = true;
         moved.ground_normal = tick.rounded(ground->normal);
         moved.ground_index = ground->contact.index;
-        moved.ground_velocity = tick.per_second(mover.velocity_of(ground->contact, 0x1p-10), Vec3d(0));
+        moved.ground_velocity = tick.per_second(mover.velocity_of(ground->contact, shortest_span), Vec3d(0));
     }
     moved.surfaces = tick.surfaces(mover);
     return moved;

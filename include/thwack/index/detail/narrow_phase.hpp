@@ -50,8 +50,8 @@ struct Cast {
     std::uint32_t count = 0;       ///< The number of targets, where there is no index.
     bool is_bound = false;         ///< The mover does not fill `path`.
     Searcher<T> search = nullptr;  ///< Of the index's broad phase.
-    /// The way from a solid to the mover at a time, if the mover does not fill `path`.
-    Vec3d (*normal_at)(const Cast&, const Solid<T>&, double t) = nullptr;
+    /// The shortest line from a solid to the mover at a time, if the mover does not fill `path`.
+    Vec3d (*gap_at)(const Cast&, const Solid<T>&, double t) = nullptr;
 };
 
 } // namespace thwack::detail
@@ -183,11 +183,12 @@ template <int N, Scalar T>
 [[nodiscard]] Cast<T> cast_of(const IndexData<T>& index, const Sweep& sweep, Rewind<T> rewind,
                               const Filter& filter) noexcept {
     if (is_path(sweep)) return cast_of<N>(index, path_of<T>(sweep), rewind, filter);
-    const auto normal_at = [](const Cast<T>& cast, const Solid<T>& solid, double t) {
-        return separation_of<N>(pose_at(*static_cast<const Sweep*>(cast.context), t), widened<double>(solid)).normal;
+    const auto gap_at = [](const Cast<T>& cast, const Solid<T>& solid, double t) {
+        const auto gap = separation_of<N>(pose_at(*static_cast<const Sweep*>(cast.context), t), widened<double>(solid));
+        return gap.normal * gap.distance;
     };
-    return {test_sweep<N, T>, bounding_path<T>(sweep), &index, rewind, filter, {}, &sweep, 0, true, search<N, T>,
-            normal_at};
+    return {
+        test_sweep<N, T>, bounding_path<T>(sweep), &index, rewind, filter, {}, &sweep, 0, true, search<N, T>, gap_at};
 }
 
 /// The path by which a sphere has come to where it is in the last `dt` seconds. Invalid motion gives an invalid path.

@@ -11,8 +11,10 @@
 
 namespace thwack::detail::inline THWACK_ISA {
 
-/// Hits whose fractions differ by less than this may be one contact, on two tiles, that rounding has split.
-inline constexpr float tie_window = fraction_error / 4;
+/// Hits whose fractions differ by less than this may be one contact, on two tiles, that rounding has split. A
+/// ricochet backs off by more, so it starts short of both.
+template <Scalar T>
+inline constexpr T tie_window = static_cast<T>(std::same_as<T, float> ? 0x1p-19 : 0x1p-32);
 
 /// `tie_window`, cut down on a long path to a small share of the box, so that a box further on is never preferred. It
 /// is zero where the fraction is too coarse to tell which way the mover came.
@@ -22,7 +24,7 @@ template <Scalar T>
     if (t == 0 || cast.index == nullptr) return 0;
     const auto size = static_cast<double>(max_component(core_in(cast.index->records[i]).half_extents));
     const double length = larger(detail::length(Vec3d(cast.path.to) - Vec3d(cast.path.from)), negligible);
-    const double window = smaller(size * share / length, static_cast<double>(tie_window));
+    const double window = smaller(size * share / length, static_cast<double>(tie_window<T>));
     return window > t * static_cast<double>(4 * epsilon<T>) ? window : 0;
 }
 
@@ -35,11 +37,19 @@ template <Scalar T>
     const Solid<T> solid = solid_at(*cast.index, i);
     if (solid.kind != SolidKind::box) return t;
     const BoxFrame frame = frame_of(solid);
-    const Vec3d from(cast.path.from), before = from + (Vec3d(cast.path.to) - from) * (t - window);
-    const Vec3d way = cast.is_bound ? cast.normal_at(cast, solid, t - window)
-                                    : vector_to_world(frame, outward_normal(frame.half, point_to_local(frame, before)));
-    const double turn = detail::length(way - Vec3d(normal));
-    return turn > static_cast<double>(fraction_error) ? t + window * turn / 2 : t;
+    const Vec3d from(cast.path.from), travel = Vec3d(cast.path.to) - from;
+    const Vec3d before = point_to_local(frame, from + travel * (t - window));
+    const Vec3d gap = cast.is_bound ? cast.gap_at(cast, solid, t - window)
+                                    : vector_to_world(frame, before - clamped_to(frame.half, before)) / frame.scale;
+    const double aside = detail::length(detail::cross(gap, Vec3d(normal)));
+    const bool is_ball = !cast.is_bound && cast.path.radius > 0;
+    if (aside > detail::length(gap) * (is_ball ? 0.25 : static_cast<double>(fraction_error)))
+        return t + (window + smaller(aside / (detail::length(travel) + negligible), window)) / 2;
+
+    // A ball meets a buried edge only just after the face beside it, but with a normal that leans.
+    const Vec3d along = detail::abs(vector_to_local(frame, Vec3d(normal))) / frame.scale;
+    const bool leans = along.x + along.y + along.z > 1 + 0x1p-16; // Well above a normal's rounding.
+    return is_ball && leans ? t * (1 + 4 * static_cast<double>(epsilon<T>)) : t;
 }
 
 /// The earliest hit so far.
@@ -65,8 +75,8 @@ private:
     /// A tie goes to an exposed face before a buried one, and then to the lower index.
     THWACK_NOINLINE void compare(const Cast<T>& cast, std::uint32_t i) {
         BasicHit<T> other;
-        if (i == index || !cast.test(cast, i, other) || other.t > hit.t + static_cast<T>(tie_window)) return;
-        if (other.t >= hit.t - static_cast<T>(tie_window)) {
+        if (i == index || !cast.test(cast, i, other) || other.t > hit.t + tie_window<T>) return;
+        if (other.t >= hit.t - tie_window<T>) {
             const double theirs = seam_time(cast, i, other.t, other.normal),
                          ours = seam_time(cast, index, hit.t, hit.normal);
             won_tie |= theirs > static_cast<double>(other.t) || ours > static_cast<double>(hit.t);
@@ -90,7 +100,7 @@ THWACK_NOINLINE void search_earliest(const Cast<T>& cast, Earliest<T>& best) {
     cast.search(cast.index->broad_phase, from, to, search_radius(*cast.index, radius, cast.rewind),
                 Order::nearest_first, [&](std::uint32_t i, SearchLimits& limits) THWACK_INLINE_LAMBDA {
                     best.consider(cast, i);
-                    limits.max_fraction = smaller(static_cast<double>(best.hit.t + static_cast<T>(tie_window)), 1);
+                    limits.max_fraction = smaller(static_cast<double>(best.hit.t + tie_window<T>), 1);
                 });
 }
 

@@ -11,6 +11,7 @@
 #include "thwack/core/reaction.hpp"
 #include "thwack/index/spatial_index.hpp"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <optional>
@@ -63,8 +64,9 @@ enum class Stop : std::uint8_t {
     at_center, ///< As `at_core`, but a shape that the core starts in only keeps the centre out.
 };
 
-inline constexpr double parallel = 0x1p-40; ///< Radians. A move that heads into a plane by less runs along it.
-inline constexpr int max_mover_steps = 32;  ///< Bounds each search. What is left of the move is then dropped.
+inline constexpr double parallel = 0x1p-40;      ///< Radians. A move that heads into a plane by less runs along it.
+inline constexpr double shortest_span = 0x1p-10; ///< Ticks. Over less, a turning surface's velocity is mostly rounding.
+inline constexpr int max_mover_steps = 32;       ///< Bounds each search. What is left of the move is then dropped.
 
 } // namespace thwack::detail
 
@@ -165,7 +167,7 @@ public:
         if (span <= 0 || !moves(index_, plane.index, rewind_)) return {0, 0, 0};
         const Sweep sweep = sweep_at(index_, plane.index, rewind_);
         if (sweep.turn.angle == 0) return sweep.travel;
-        span = larger(span, 1.0 / max_mover_steps / max_mover_steps);
+        span = larger(span, shortest_span);
         const double start = smaller(now.time, 1 - span);
         const BoxFrame from = frame_of(pose_at(sweep, start).core), to = frame_of(pose_at(sweep, start + span).core);
         const Vec3d foot = center() - plane.normal * detail::dot(plane.normal, center() - plane.point);
@@ -282,32 +284,19 @@ public:
         if (!worst || (is_inside(*worst) && !may_escape)) return !worst;
         const double depth = shortfall(*worst, Vec3d(0), 1), moved = detail::length(now.offset);
         std::optional<Vec3d> best;
-        ShortList<HalfSpace> first, met{{{{worst->normal, 0, worst->index}}}, 1};
-        const auto offer = [&](ShortList<HalfSpace> spaces, double skins, double limit) {
-            if (const auto push = way_out(spaces, skins, best ? detail::length(*best) : limit)) {
-                best = push;
-                met = spaces;
-            }
-        };
+        ShortList<HalfSpace> first, met;
 
         // A graze is mended across the move, so that it never holds the body back.
         if (!is_inside(*worst) && moved > negligible) first = {{{{now.offset / moved}, {-now.offset / moved}}}, 2};
         // No way out is shorter than the depth, so one of twice that will do.
-        for (double skins = 1; skins >= -1 && !best; --skins) offer(first, skins, 2 * depth);
-        if (!best && is_inside(*worst)) {
-            // The shapes face each other. Look past them along each axis and diagonal, further each time, for the
-            // shortest way.
-            const double nearby = 2 * depth + size_of<N>(body_);
-            offer({}, 1, nearby);
-            for (double reach = depth; reach < (best ? detail::length(*best) : nearby); reach *= 1.5) {
-                for (int k = 0; k < (N == 2 ? 9 : 27); ++k) {
-                    const Vec3d way(k % 3 - 1, k / 3 % 3 - 1, N == 2 ? 0 : k / 9 - 1);
-                    if (way != Vec3d(0)) offer({{{{way / detail::length(way), reach}}}, 1}, 1, nearby);
-                }
-            }
+        for (double skins = 1; skins >= -1 && !best; --skins) best = way_out(met = first, skins, 2 * depth);
+        if (!best && is_inside(*worst) && !is_trapped_) {
+            best = search(met, depth);
+            is_trapped_ = !best;
         }
         if (best) now.offset += *best;
         if (!is_inside(*worst)) return true;
+        if (!best) met = {{{{worst->normal, 0, worst->index}}}, 1};
         for (const HalfSpace& space : met) {
             if (space.index != no_index) note(space);
         }
@@ -475,6 +464,30 @@ private:
         return std::nullopt;
     }
 
+    /// The shortest way out from between shapes that face each other. It looks past them along each axis and diagonal,
+    /// further each time, and between just two planes it skips a place that shows only one of them.
+    [[nodiscard]] std::optional<Vec3d> search(ShortList<HalfSpace>& met, double depth) {
+        double limit = 2 * depth + size_of<N>(body_);
+        std::optional<Vec3d> best = way_out(met = {}, 1, limit);
+        const ShortList<HalfSpace> between = met;
+        for (double reach = larger(depth, std::sqrt(depth * limit) / 4); reach < limit; reach *= 1.5) {
+            for (int k = 0; k < (N == 2 ? 9 : 27); ++k) {
+                Vec3d way(k % 3 - 1, k / 3 % 3 - 1, N == 2 ? 0 : k / 9 - 1);
+                if (best) limit = detail::length(*best);
+                if (way == Vec3d(0) || reach > limit) continue;
+                way /= detail::length(way);
+                const auto there = between.count == 2 ? deepest(way * reach, 1) : std::nullopt;
+                if (there && std::ranges::count(between, there->normal, &HalfSpace::normal) > 0) continue;
+                ShortList<HalfSpace> spaces{{{{way, reach}}}, 1};
+                if (const auto push = way_out(spaces, 1, limit)) {
+                    best = push;
+                    met = spaces;
+                }
+            }
+        }
+        return best;
+    }
+
     const IndexData<T>& index_;
     Filter filter_;
     Rewind<T> rewind_;
@@ -484,6 +497,7 @@ private:
     std::uint64_t id_;
     double skin_ = 0;
     bool in_float_, has_twins_ = false;
+    bool is_trapped_ = false; ///< The search for a way out has failed in this tick, and is too slow to repeat.
 };
 
 } // namespace thwack::detail::inline THWACK_ISA
