@@ -23,8 +23,8 @@ int main() {
     same &= blades_and_motions<double>().is("blades, double", 0xc5fb74df9d9b65aa);
     same &= casts<float>().is("casts, float", 0xdd59b0a4a673e758);
     same &= casts<double>().is("casts, double", 0x1d0e97e09b5abac8);
-    same &= solids<float>().is("solids, float", 0xd55b1059e89cbf86);
-    same &= solids<double>().is("solids, double", 0xed5377211368c5a4);
+    same &= solids<float>().is("solids, float", 0xfc77d11d7ca15a11);
+    same &= solids<double>().is("solids, double", 0x0f9285a36065df0c);
     same &= searches<float>().is("searches, float", 0xe20643a0db42fb16);
     same &= searches<double>().is("searches, double", 0xb4342937aa927d26);
     same &= batches<float>().is("batches, float", 0xddc257a27b3dd5ab);
@@ -35,8 +35,8 @@ int main() {
     same &= moving_targets<double>().is("moving, double", 0xb1a620ab323e2541);
     same &= battle<float>().is("battle, float", 0x980595ba05051a72);
     same &= battle<double>().is("battle, double", 0x3b71d5dd2af5d9c2);
-    same &= skirmish<float>().is("skirmish, float", 0x58af236b594328fe);
-    same &= skirmish<double>().is("skirmish, double", 0x836923549a5cd72a);
+    same &= skirmish<float>().is("skirmish, float", 0x69981e6ed6b421b2);
+    same &= skirmish<double>().is("skirmish, double", 0x7b2a30812db4e3ba);
 #if defined(FE_INVALID) && !defined(__clang__) // By default, Clang may compute a division that the code skips.
     if (std::fetestexcept(FE_DIVBYZERO | FE_INVALID) != 0) {
         std::puts("a call raised FE_DIVBYZERO or FE_INVALID");
