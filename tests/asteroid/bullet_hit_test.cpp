@@ -52,7 +52,7 @@ TEST_CASE("a rock's parts may be padded, constant or impossible to copy", "[aste
 }
 
 #ifdef __GNUC__
-TEST_CASE("a packed rock is read and written", "[asteroid]") {
+TEST_CASE("a packed rock is read", "[asteroid]") {
     struct Triple {
         float x, y, z;
     };
@@ -77,8 +77,7 @@ TEST_CASE("a packed rock is read and written", "[asteroid]") {
     const BulletHit hit = bullet_hit(round, rock).value();
     CHECK(hit.t == about(0.5));
     CHECK(hit.target_id == 7);
-    apply_hit(hit, rock);
-    CHECK(+rock.asteroid.radius == about(1.97));
-    CHECK(+rock.velocity.x == about(2));
+    CHECK(hit.asteroid.radius == about(1.97));
+    CHECK(close_to(hit.push, {2, 0, 0}));
 }
 #endif

@@ -113,13 +113,18 @@ template <class E, int N> concept HasVelocity = HasVelocityVector<E, N> || (N ==
 
 namespace thwack::detail::inline THWACK_ISA {
 
+/// A reference to a member, or a copy if its struct is packed: GCC would bind the reference to a temporary.
+template <GameStruct E, class Member, class V = std::remove_cvref_t<Member>>
+using MemberView =
+    std::conditional_t<(alignof(E) < alignof(V)) && std::is_trivially_copy_constructible_v<V>, V, const V&>;
+
 /// The member that holds the position, or the struct itself where it has x and y of its own.
 template <GameStruct E>
 [[nodiscard]] constexpr decltype(auto) position_member(const E& entity) noexcept {
     if constexpr (requires { entity.position; }) {
-        return (entity.position);
+        return static_cast<MemberView<E, decltype(entity.position)>>(entity.position);
     } else if constexpr (!NamesPosition<E> && requires { entity.center; }) {
-        return (entity.center);
+        return static_cast<MemberView<E, decltype(entity.center)>>(entity.center);
     } else {
         return entity;
     }
