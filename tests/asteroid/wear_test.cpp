@@ -114,6 +114,21 @@ TEMPLATE_TEST_CASE("a small splash reaches the large rock that was hit", "[aster
     CHECK(range.index.box(0).half_extents.x == about(220.5, 1e-3));
 }
 
+TEMPLATE_TEST_CASE("a blast of no radius reaches a large round rock whose surface is near the origin", "[asteroid]",
+                   float, double) {
+    using T = TestType;
+    test::Dice dice(1);
+    for (int i = 0; i < 100; ++i) {
+        const Vec3<T> center = dice.direction<T>() * T{300};
+        test::FiringRange<T> range({test::cube_at<T>(center, 300)}, {.rounding = 1});
+        std::size_t splashed = 0;
+        shoot(range.index, std::array{BasicSegment<T>{dice.in_cube<T>(1) - center, center}}, 1, [&](const auto& hit) {
+            splashed += blast(range.index, {hit.point, 0}, 0, [](const BasicBulletHit<T>&) {});
+        });
+        REQUIRE(splashed == 1);
+    }
+}
+
 TEMPLATE_TEST_CASE("a blast of no radius at a hit's point reaches the rock", "[asteroid][property]", float, double) {
     using T = TestType;
     std::size_t hits = 0;

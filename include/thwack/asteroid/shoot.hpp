@@ -60,13 +60,15 @@ THWACK_API std::size_t blast(BasicRockIndex<T>& index, const S& sphere, Damage d
                      "blast"))
         return 0;
 
-    // A hit's point is rounded, and may lie that far off its rock.
-    constexpr T rounding = 8 * epsilon<T>;
+    // A hit's point is rounded, and may lie that far off its rock. In double, a cast's own error is the greater.
+    constexpr T rounding = std::same_as<T, float> ? 8 * epsilon<T> : static_cast<T>(cast_error / 4);
     const T reach = saturated_sum(ball.radius, max_component(detail::abs(ball.center)) * rounding);
     Tally hits;
     for_each_near<3>(boxes, {ball.center, ball.center, reach}, [&](std::uint32_t i) {
         const Solid<T> rock = solid_at(boxes, i);
-        if (distance_to(rock, ball.center) - max_component(rock.core.half_extents) * rounding > reach ||
+        if (distance_to(rock, ball.center) -
+                    (max_component(rock.core.half_extents) * rounding + rock.radius * rounding) >
+                reach ||
             !sees(boxes, i, filter) || rocks.sizes[i].radius == 0)
             return;
         // A shot with no length is directed along -normal, which is away from the sphere's centre.
