@@ -45,8 +45,8 @@ TEST_CASE("the orbit calls look for no function among a game's own", "[core]") {
 
     thwack::Swing swing = thwack::fire(thwack::weapons::sweep);
     thwack::advance(swing, 0.01);
-    CHECK(thwack::strike(swing, enemies[0], enemies, [](const auto&) {}) == 1);
-    CHECK(thwack::strike(swing, enemies[0].position, pointers, [](const auto&) {}) == 0);
+    CHECK(thwack::strike(swing, enemies[0], enemies, [](const auto&) {}) == 0); // Nobody strikes themselves.
+    CHECK(thwack::strike(swing, enemies[0].position, pointers, [](const auto&) {}) == 1);
     CHECK(thwack::blade_wedge(swing, enemies[0].position, 0).pivot.x == 0);
     CHECK(thwack::blade_tip(swing, enemies[0].position, 0).x > 0);
 }

@@ -234,6 +234,7 @@ void fuzz_rocks(ShapeReader<T>& in) {
         EXPECT(found == expected);
         if (!found) break;
         EXPECT(is_sound(*found) && is_unit(found->direction));
+        if (found->asteroid.half_extents == thwack::Vec3<T>(0)) break; // A point's normal is anyone's choice.
         rocks[found->rock].asteroid = found->asteroid;
         rocks[found->rock].alive = !found->destroyed;
     }

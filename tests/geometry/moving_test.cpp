@@ -68,6 +68,17 @@ TEMPLATE_TEST_CASE("a hit's point stretches with a target that grows", "[cast]",
     CHECK(close_to(cast(dart, slab).value().point, {1.5, 3, 0}));
 }
 
+TEST_CASE("a capsule of no length starts inside what it overlaps, whatever it grows into", "[cast]") {
+    test::Dice dice(1);
+    for (int i = 0; i < 200; ++i) {
+        const BasicBox<double> crate{{0, 0, 0}, {1, 1, 1}, dice.orientation()};
+        const glm::dvec3 hilt = crate.orientation * glm::dvec3(-2, 0.5, 0);
+        const BasicCapsule<double> stub{hilt, hilt, 1}, blade{hilt, hilt + dice.direction(), 1};
+        const auto hit = cast(Swept{stub, blade}, crate);
+        REQUIRE((hit && hit->started_inside) == overlaps(stub, crate));
+    }
+}
+
 TEMPLATE_TEST_CASE("stacked crates touch, whichever comes first", "[overlaps]", float, double) {
     using T = TestType;
     for (int below = 0; below < 360; below += 15) {

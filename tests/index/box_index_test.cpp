@@ -33,20 +33,33 @@ std::vector<BasicIndexedHit<T>> hits_by_brute_force(const std::vector<test::Crat
     return hits;
 }
 
+/// The first hit is the earliest, unless that may be on a face that a seam buries. It is then behind it by no more than
+/// a sliver of the path, and of the earliest box.
+template <class T, class Path>
+bool is_first(const std::optional<BasicIndexedHit<T>>& first, const std::vector<BasicIndexedHit<T>>& hits,
+              const std::vector<test::Crate<T>>& crates, const Path& path) {
+    if (!first || hits.empty()) return !first && hits.empty();
+    if (*first == hits[0]) return true;
+    const auto delay = static_cast<double>(first->t - hits[0].t);
+    return hits[0].t > 0 && std::find(hits.begin(), hits.end(), *first) != hits.end() && delay <= 0x1p-14 &&
+           delay * glm::length(glm::dvec3(path.to) - glm::dvec3(path.from)) <=
+               0x1p-8 * glm::length(glm::dvec3(crates[hits[0].index].half_extents));
+}
+
 template <class T, class Path>
 std::size_t compare_casts(const BasicBoxIndex<T>& index, const std::vector<test::Crate<T>>& crates, const Path& path) {
     const auto expected = hits_by_brute_force(crates, path);
     std::vector<BasicIndexedHit<T>> found;
     index.for_each_hit(path, [&](const auto& hit) { found.push_back(hit); });
     REQUIRE((found == expected));
-    REQUIRE((index.first_hit(path) == (expected.empty() ? std::nullopt : std::optional(expected[0]))));
+    REQUIRE(is_first(index.first_hit(path), expected, crates, path));
 
     const auto odd = [](std::size_t i) { return i % 2 == 1; };
-    const auto first_odd = std::find_if(expected.begin(), expected.end(), [&](auto& hit) { return odd(hit.index); });
-    REQUIRE((index.first_hit(path, odd) == (first_odd == expected.end() ? std::nullopt : std::optional(*first_odd))));
+    std::erase_if(found, [&](const auto& hit) { return !odd(hit.index); });
+    REQUIRE(is_first(index.first_hit(path, odd), found, crates, path));
     if constexpr (std::same_as<Path, BasicSegment<T>>) {
         REQUIRE(index.segment_clear(path) == expected.empty());
-        REQUIRE(index.segment_clear(path, odd) == (first_odd == expected.end()));
+        REQUIRE(index.segment_clear(path, odd) == found.empty());
     }
     return expected.size();
 }
@@ -133,6 +146,15 @@ TEMPLATE_TEST_CASE("the first hit is the nearest box, not the first in the list"
     Indices order;
     CHECK(index.for_each_hit({from, to}, [&](const auto& each) { order.push_back(each.index); }) == 3);
     CHECK(order == Indices{1, 2, 0});
+}
+
+TEMPLATE_TEST_CASE("a ray of any length stops at a crate that stands before a wall", "[index]", float, double) {
+    using T = TestType;
+    BasicBoxIndex<T> index;
+    index.update(std::vector<BasicBox<T>>{{{105, 0, 0}, {1, 500, 500}},
+                                          {{100, 0, 0}, {1, 1, 1}, detail::make_quat<T>(0, 0, 1, 3)}});
+    for (const double reach : {2e2, 1e4, 1e6, 1e9, 1e30})
+        CHECK(index.first_hit({{0, 0, 0}, {reach, 0, 0}})->index == 1);
 }
 
 TEMPLATE_TEST_CASE("nearest gives a distance, a point and a way out", "[index]", float, double) {

@@ -86,6 +86,12 @@ template <Scalar T, Scalar U>
             solid.kind};
 }
 
+/// Whether a solid is a sphere or a capsule of no length, whose orientation means nothing.
+template <Scalar T>
+[[nodiscard]] THWACK_INLINE bool is_ball(const Solid<T>& solid) noexcept {
+    return solid.kind == SolidKind::sphere || (solid.kind == SolidKind::capsule && solid.core.half_extents.x == 0);
+}
+
 // Each `solid_from` turns an invalid shape into an invalid solid.
 
 template <Scalar T>

@@ -79,10 +79,9 @@ template <Scalar T>
 template <Scalar T>
 [[nodiscard]] bool cores_within_radii(const Solid<T>& a, const Solid<T>& b) noexcept {
     const double radius = sum_of_radii(a, b);
-    if ((a.kind == SolidKind::sphere || b.kind == SolidKind::sphere) && radius <= largest<double>) {
-        const bool a_is_sphere = a.kind == SolidKind::sphere;
-        const BasicSphere<T> sphere{(a_is_sphere ? a : b).core.center, static_cast<T>(radius)};
-        return touches(sphere, (a_is_sphere ? b : a).core);
+    if (const bool a_is_ball = is_ball(a); (a_is_ball || is_ball(b)) && radius <= largest<double>) {
+        const BasicSphere<T> sphere{(a_is_ball ? a : b).core.center, static_cast<T>(radius)};
+        return touches(sphere, (a_is_ball ? b : a).core);
     }
     if (a.kind == SolidKind::box && b.kind == SolidKind::box) return touches(a.core, b.core);
 

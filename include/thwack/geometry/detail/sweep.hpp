@@ -60,13 +60,10 @@ namespace thwack::detail::inline THWACK_ISA {
 /// From one valid pose to another. A capsule turns about its `from` end, and any other solid about its centre.
 template <Scalar T>
 [[nodiscard]] Sweep sweep_of(const Swept<Solid<T>>& swept) noexcept {
-    // A point has no direction of its own, so it takes that of the other pose.
-    const auto is_point = [](const Solid<double>& solid) {
-        return solid.kind == SolidKind::sphere || (solid.kind == SolidKind::capsule && solid.core.half_extents.x == 0);
-    };
+    // A ball has no direction of its own, so it takes that of the other pose.
     Solid<double> from = widened<double>(swept.from), to = widened<double>(swept.to);
-    if (is_point(from)) from.core.orientation = to.core.orientation;
-    if (is_point(to)) to.core.orientation = from.core.orientation;
+    if (is_ball(from)) from.core.orientation = to.core.orientation;
+    if (is_ball(to)) to.core.orientation = from.core.orientation;
 
     Sweep sweep{from, frame_of(from), to.core.center, to.core.center - from.core.center};
     sweep.growth = (to.core.half_extents - from.core.half_extents) * sweep.frame.scale;
