@@ -3,6 +3,7 @@
 
 #include "support/test.hpp"
 
+#include <array>
 #include <numbers>
 
 namespace moving_test {

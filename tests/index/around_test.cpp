@@ -4,6 +4,8 @@
 #include "support/colliders.hpp"
 #include "support/test.hpp"
 
+#include <glm/geometric.hpp>
+
 #include <algorithm>
 #include <numeric>
 #include <vector>

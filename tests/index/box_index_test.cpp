@@ -4,6 +4,8 @@
 #include "support/landscape.hpp"
 #include "support/test.hpp"
 
+#include <glm/geometric.hpp>
+
 #include <algorithm>
 #include <list>
 #include <numeric>

@@ -5,8 +5,9 @@
 #include "support/test.hpp"
 
 #include <array>
-#include <functional>
+
 #include <iterator>
+#include <utility>
 #include <vector>
 
 namespace index_members_test {

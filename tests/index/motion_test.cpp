@@ -4,6 +4,9 @@
 
 #include "support/test.hpp"
 
+#include <glm/geometric.hpp>
+#include <glm/gtc/quaternion.hpp>
+
 #include <algorithm>
 #include <array>
 #include <numbers>

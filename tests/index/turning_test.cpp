@@ -4,6 +4,9 @@
 #include "geometry/awkward_boxes.hpp"
 #include "support/test.hpp"
 
+#include <glm/geometric.hpp>
+#include <glm/gtc/quaternion.hpp>
+
 #include <array>
 #include <string_view>
 
