@@ -134,6 +134,15 @@ template <std::size_t N>
     return x * x + y * y <= radius * radius;
 }
 
+/// The test of queries that are discs themselves, which is half the work.
+[[nodiscard]] THWACK_INLINE auto ball_test(const float* x, const float* y, const float* radius) noexcept {
+    return [=](std::uint32_t i, Float4 other_x, Float4 other_y, Float4 other_radius) THWACK_INLINE_LAMBDA {
+        const Float4 dx = other_x - Float4::splat(x[i]), dy = other_y - Float4::splat(y[i]);
+        const Float4 reach = other_radius + Float4::splat(radius[i]);
+        return dx * dx + dy * dy <= reach * reach;
+    };
+}
+
 /// Offers, once each, the proxies that a path may touch when it is widened by `slack`.
 THWACK_NOINLINE inline void search_rows(const PlaneGrid& grid, const Vec3d& from, const Vec3d& to, double slack,
                                         SearchLimits& limits, VisitorRef visit) {
@@ -227,9 +236,11 @@ THWACK_NOINLINE inline void search_plane(const PlaneGrid& grid, Batch& batch, Pa
     PlanePath<std::array<float, batch_size>> paths;
     std::array<std::uint32_t, batch_size> keys, widths, heights; // The box of cells: its first, and how many more.
     // NOLINTEND(*-member-init)
+    Floats longest = Floats::splat(0);
     for (std::size_t i = 0; i < batch.count; i += Floats::width) {
         auto [from, to, radius] = load_paths<float>([&](std::size_t k) -> auto& { return batch.paths[i + k]; });
         auto path = plane_path(from.x, from.y, to.x, to.y, radius + Floats::splat(batch.extra_radius));
+        longest = larger(longest, detail::abs(path.run_x) + detail::abs(path.run_y));
         path.x.store(&paths.x[i]);
         path.y.store(&paths.y[i]);
         path.run_x.store(&paths.run_x[i]);
@@ -263,7 +274,9 @@ THWACK_NOINLINE inline void search_plane(const PlaneGrid& grid, Batch& batch, Pa
                               of(paths.radius)},
                              x, y, radius);
     };
-    runs.read(grid, test, pairs, [&] { return sink(pairs, false), true; });
+    const auto flush = [&] { return sink(pairs, false), true; };
+    if ((Floats::splat(0) < longest).bits() != 0) return runs.read(grid, test, pairs, flush);
+    runs.read(grid, ball_test(paths.x.data(), paths.y.data(), paths.radius.data()), pairs, flush);
 }
 
 /// Takes pairs of proxies. `own[path_in(pair)]` is the other proxy of each.
@@ -290,18 +303,12 @@ THWACK_NOINLINE inline void search_neighbours(const PlaneGrid& grid, NeighbourSi
             runs.add_cells(i, own[i], right[i] - own[i] + 1, first + i + 1);
             runs.add_cells(i, left[i] + stride, right[i] - left[i] + 1);
         }
-        const auto test = [=](std::uint32_t i, Float4 other_x, Float4 other_y, Float4 other_radius)
-                              THWACK_INLINE_LAMBDA {
-                                  const Float4 dx = other_x - Float4::splat(x[i]), dy = other_y - Float4::splat(y[i]);
-                                  const Float4 reach = other_radius + Float4::splat(radius[i]);
-                                  return dx * dx + dy * dy <= reach * reach;
-                              };
         const auto flush = [&] {
             sink(pairs, &grid.proxies[first]);
             pairs.count = 0;
             return true;
         };
-        runs.read(grid, test, pairs, flush);
+        runs.read(grid, ball_test(x, y, radius), pairs, flush);
         flush();
     }
 }

@@ -28,7 +28,7 @@ void sum_pushes(IndexData<T>& crowd, const Filter& filter) {
         const Vec3d steps = way * smaller(distance * push.scale, most_steps);
         for (int k = 0; k < N; ++k)
             push.sum[static_cast<std::size_t>(k)] += static_cast<std::uint64_t>(static_cast<std::int64_t>(steps[k]));
-        push.overlaps = true;
+        push.overlaps |= distance > 0;
     };
     const auto part = [&](std::uint32_t a, std::uint32_t b) THWACK_INLINE_LAMBDA {
         if (crowd.pushes[a].scale == 0 || crowd.pushes[b].scale == 0) return;
@@ -40,10 +40,10 @@ void sum_pushes(IndexData<T>& crowd, const Filter& filter) {
             const auto gap = separation_of<N>(solid_at(crowd, a), solid_at(crowd, b));
             depth = -static_cast<double>(gap.distance);
             way = Vec3d(gap.normal);
-        } else if (depth > 0) {
+        } else {
             way *= 1 / (apart + negligible);
         }
-        if (depth <= 0) return;
+        depth = (depth + std::abs(depth)) / 2; // A near miss adds nothing, which costs less than a branch.
         if (apart < negligible) [[unlikely]] {
             way = scatter<N>(a) - scatter<N>(b);
             way /= detail::length(way);
@@ -67,13 +67,13 @@ std::size_t push_apart(IndexData<T>& crowd, const IndexData<T>* walls, OnOffset&
     for (std::uint32_t i = 0; i < crowd.pushes.size() && !tally.stopped; ++i) {
         const Push& push = crowd.pushes[i];
         if (!push.overlaps || !is_live(crowd, i)) continue;
-        const Solid<double> body = widened<double>(solid_at(crowd, i));
         const auto [x, y, z] = std::bit_cast<Int3>(push.sum);
         Vec3d offset = Vec3d(x, y, N == 3 ? z : 0) * (1 / push.scale); // The scale is a power of two.
-        const double size = size_of<N>(body);
+        const double size = size_of<N>(widened<double>(solid_at(crowd, i)));
         if (length_squared(offset) > square(size)) offset *= size / detail::length(offset);
         if (walls != nullptr) {
-            Body<N, T> mover(*walls, narrowed({}, is_wall), {}, body, no_id, size, std::same_as<T, float>);
+            Body<N, T> mover(*walls, narrowed({}, is_wall), {}, widened<double>(solid_at(crowd, i)), no_id, size,
+                             std::same_as<T, float>);
             mover.slide(offset, 0);
             mover.make_room(/*may_escape=*/false);
             offset = mover.now.offset;

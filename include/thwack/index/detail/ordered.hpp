@@ -273,11 +273,16 @@ template <std::same_as<float> T>
         if (count == offers.size()) limits.max_fraction = -1;
     });
     if (count == offers.size()) return false;
-    std::array<double, first_nearest + 1> sorted; // NOLINT(*-member-init)
+    std::array<double, first_nearest> sorted; // NOLINT(*-member-init)
     sorted.fill(packed(last));
-    for (const std::uint32_t i : std::span(offers.data(), count)) {
-        if (sees(index, i, filter))
-            insert_sorted(sorted.data(), first_nearest, packed({distance_to(solid_at(index, i), point), i}));
+    std::array<double, 64> found; // NOLINT(*-member-init): in a loop of their own, the roots overlap
+    for (std::size_t k = 0; k < count; ++k)
+        found[k] = packed(
+            sees(index, offers[k], filter) ? Rank<T>{distance_to(solid_at(index, offers[k]), point), offers[k]} : last);
+    for (std::size_t k = 0; k < count; ++k) { // Unrolled, so that `sorted` stays in registers.
+        [&]<std::size_t... I>(double rank, std::index_sequence<I...>) THWACK_INLINE_LAMBDA {
+            ((rank = larger(std::exchange(sorted[I], smaller(sorted[I], rank)), rank)), ...);
+        }(found[k], std::make_index_sequence<first_nearest>{});
     }
     for (std::size_t k = 0; k < ranks.size(); ++k) ranks[k] = unpacked(sorted[k]);
     return true;

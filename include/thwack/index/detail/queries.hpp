@@ -190,11 +190,9 @@ private:
 };
 
 /// Puts a number in its place among `count` that are in order, with no branch on where that is.
-template <Number U>
-THWACK_INLINE void insert_sorted(U* sorted, std::size_t count, U number) noexcept {
-    THWACK_UNROLL
+THWACK_INLINE void insert_sorted(std::uint32_t* sorted, std::size_t count, std::uint32_t number) noexcept {
     for (std::size_t i = 0; i < count; ++i) {
-        const U other = sorted[i];
+        const std::uint32_t other = sorted[i];
         sorted[i] = smaller(other, number);
         number = larger(other, number);
     }
