@@ -155,6 +155,18 @@ void reserve_proxies(BroadPhase<T>& phase, std::size_t count) {
     }
 }
 
+/// Drops every proxy and keeps the storage, whatever was under way.
+template <Scalar T>
+void clear(BroadPhase<T>& phase) noexcept {
+    static_cast<SearchStructures&>(phase) = {};
+    phase.proxies.clear();
+    phase.fat_spheres.clear();
+    phase.moved.clear();
+    phase.shift = phase.live_count = phase.plane.count = phase.plane.disc_count = 0;
+    phase.has_shifted = false;
+    ++phase.generation;
+}
+
 /// The proxy that an element will have after the next commit, if it has shifted as far as the one before it.
 template <Scalar T>
 [[nodiscard]] THWACK_INLINE std::uint32_t expected_proxy(const BroadPhase<T>& phase, std::size_t index) noexcept {

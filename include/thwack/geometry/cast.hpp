@@ -32,7 +32,7 @@ template <Scalar Precision = float, SolidLike Target = detail::BracedBox<Precisi
     };
 
     if constexpr (!same_dimension<M, Target>()) {
-        return std::nullopt;
+        // `same_dimension` has given the error.
     } else if constexpr (HasTwoPoses<M>) {
         const Swept<Solid<T>> swept = detail::swept_of<n, T>(mover);
         cast_at_target([&] { return sweep_of(swept); }, swept.from.validity(n) & swept.to.validity(n));

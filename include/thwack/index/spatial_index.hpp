@@ -135,12 +135,12 @@ public:
             static_assert(
                 detail::never<OnNearest>,
                 "thwack: write for_each_nearest's callback as [](const thwack::Nearest& next) {}, or with Nearest2D");
-        } else if (detail::check_input(detail::number<"point">(center) &
-                                           detail::non_negative<"max_distance">(max_distance),
-                                       "for_each_nearest")) {
+            return 0;
+        } else {
+            const auto validity = detail::number<"point">(center) & detail::non_negative<"max_distance">(max_distance);
+            if (!detail::check_input(validity, "for_each_nearest")) return 0;
             return detail::for_each_nearest<N>(data_, center, max_distance, detail::narrowed({}, accept), on_nearest);
         }
-        return 0;
     }
 
     /// Calls `on_pair(a, b)` once for each two shapes that touch, with a < b, in order of a and then b.
@@ -193,7 +193,7 @@ public:
             static_assert(detail::never<OnHit>, "thwack: write for_each_first_hit's callback as [](std::size_t path, "
                                                 "const thwack::IndexedHit& hit) {}, or with IndexedHit2D");
         } else if constexpr (OnlyProjection<Accept, P, R>) {
-            return for_each_first_hit(paths, on_hit, AcceptAll{}, accept);
+            hits.count = for_each_first_hit(paths, on_hit, AcceptAll{}, accept);
         } else {
             detail::for_each_first_hit<N>(data_, paths, projection, accept, "for_each_first_hit",
                                           [&](std::size_t path, const BasicIndexedHit<T, N>* hit) {
@@ -287,7 +287,9 @@ private:
             static_assert(
                 detail::never<OnHit>,
                 "thwack: write for_each_hit's callback as [](const thwack::IndexedHit& hit) {}, or with IndexedHit2D");
-        } else if (mover) {
+            return 0;
+        } else {
+            if (!mover) return 0;
             const std::array casts{detail::cast_of<N>(data_, *mover, rewind, seen)};
             const auto report = [&](std::uint32_t /*set*/, std::uint32_t i, const BasicHit<T>& found) {
                 const BasicIndexedHit<T, N> hit = detail::indexed<N>(data_, i, found);
@@ -295,7 +297,6 @@ private:
             };
             return detail::report_in_order<16384, T>(casts, {-1, 0}, detail::changes_of<T>(casts), report);
         }
-        return 0;
     }
 };
 

@@ -74,6 +74,9 @@ struct IndexData {
     std::vector<Solid<T>> starts;   ///< For each record, if the motion is by poses.
     std::vector<Push> pushes;       ///< For each record, once `push_apart` has run.
     MotionCover<T> cover;
+    /// `find_moving_hit` for the latest `update`'s kind of motion. A game compiles only the kinds that it has.
+    bool (*find_moving_hit)(const IndexData&, std::uint32_t, const BasicSweptSphere<T>&, const Rewind<T>&,
+                            BasicHit<T>&) = nullptr;
     MotionKind motion = MotionKind::none; ///< Of the latest `update`.
     bool follows_motion = true;
     bool is_planar = false;   ///< Every solid is centred in the plane z = 0.

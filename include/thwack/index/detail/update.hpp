@@ -3,7 +3,7 @@
 
 #include "thwack/broadphase/search.hpp"
 #include "thwack/core/elements.hpp"
-#include "thwack/index/detail/data.hpp"
+#include "thwack/index/detail/narrow_phase.hpp"
 #include "thwack/simd/vectors.hpp"
 
 #include <concepts>
@@ -250,14 +250,15 @@ void cover_motion(const IndexData<T>& /*index*/, T /*dt*/) noexcept {}
 /// How many records an update begins with. It adds more as it goes, if the range does not know its size.
 template <Scalar T, Range R>
 [[nodiscard]] std::size_t expected_size(const IndexData<T>& index, [[maybe_unused]] R& range) {
-    if constexpr (SizedRange<R>)
+    if constexpr (SizedRange<R>) {
         return larger(index.records.size(), smaller(static_cast<std::size_t>(range.size()), max_proxies));
-    else
+    } else {
         return index.records.size();
+    }
 }
 
 /// Sets the number of elements.
-template <int N, Scalar T>
+template <int N, MotionKind Kind, Scalar T>
 THWACK_NOINLINE void resize(IndexData<T>& index, std::size_t count) {
     const std::size_t capacity = count > index.records.capacity() ? capacity_for(count) : index.records.capacity();
     const auto fit = [&](auto& list) {
@@ -265,10 +266,10 @@ THWACK_NOINLINE void resize(IndexData<T>& index, std::size_t count) {
         list.resize(count);
     };
     fit(index.records);
-    if (index.motion == MotionKind::poses) {
-        fit(index.starts);
-    } else if (index.motion != MotionKind::none) {
-        fit(index.motions);
+    if constexpr (Kind == MotionKind::poses) {
+        if (index.follows_motion) fit(index.starts);
+    } else if constexpr (Kind != MotionKind::none) {
+        if (index.follows_motion) fit(index.motions);
     }
     reserve_proxies<N>(index.broad_phase, capacity);
 }
@@ -280,8 +281,8 @@ struct EmptyOnFailure {
 
     ~EmptyOnFailure() {
         if (index == nullptr) return;
-        index->broad_phase = {};
-        index->records = std::vector<Record<T>>();
+        clear(index->broad_phase);
+        index->records.clear();
     }
 };
 
@@ -290,22 +291,24 @@ struct EmptyOnFailure {
 /// the number of invalid entities.
 template <int N, Scalar T, Range R, ElementFunction<R> P, std::destructible SetEntity>
 THWACK_INLINE std::size_t update(IndexData<T>& index, R& range, P& projection, SetEntity set_entity) {
+    constexpr MotionKind kind = motion_kind<N, T, EntityOf<R, P>>();
     EmptyOnFailure<T> guard{&index};
     index.is_planar = N == 2;
     index.has_corners = index.has_vast = false;
-    index.motion = index.follows_motion ? motion_kind<N, T, EntityOf<R, P>>() : MotionKind::none;
+    index.motion = index.follows_motion ? kind : MotionKind::none;
+    if constexpr (kind != MotionKind::none) index.find_moving_hit = find_moving_hit < kind == MotionKind::poses, T > ;
     index.cover.top_speed = 0;
     fit_cover(index.cover);
     ++index.broad_phase.generation;
     index.broad_phase.plane.disc_count = 0;
     const std::size_t size = detail::expected_size(index, range);
-    resize<N>(index, size);
+    resize<N, kind>(index, size);
 
     // The rare case reads its element again, so that the usual one need keep nothing for it.
     std::size_t invalid = 0, count = 0;
     const auto set_slowly = [&index, &projection, &invalid, set_entity](auto& element,
                                                                         std::size_t i) THWACK_NOINLINE_LAMBDA {
-        if (i >= index.records.size() && i < max_proxies) resize<N>(index, i + 1);
+        if (i >= index.records.size() && i < max_proxies) resize<N, kind>(index, i + 1);
         bool is_set = false;
         detail::visit_entity(element, projection, [&](const auto& entity) {
             if (!detail::is_alive(detail::members_of(entity))) return;
@@ -330,7 +333,7 @@ THWACK_INLINE std::size_t update(IndexData<T>& index, R& range, P& projection, S
 
     // Removed elements keep their records until the commit has taken their proxies out.
     commit<N>(index);
-    if (count < size) resize<N>(index, count);
+    if (count < size) resize<N, kind>(index, count);
     guard.index = nullptr;
     return invalid;
 }
