@@ -108,8 +108,8 @@ using EntityOf = std::remove_cvref_t<decltype(detail::referent(
     std::declval<decltype(detail::call_with(std::declval<P&>(), std::declval<ElementOf<R>&>()))&>()))>;
 
 /// Hands `visit` the struct that an element projects to, unless either is null.
-template <class E, TakesElement<E> P, class Visit>
-THWACK_INLINE constexpr void visit_entity(E& element, P& projection, Visit&& visit) {
+template <class E, TakesElement<std::remove_reference_t<E>> P, class Visit>
+THWACK_INLINE constexpr void visit_entity(E&& element, P& projection, Visit&& visit) {
     if (detail::is_null(element)) return;
     auto&& projected = detail::call_with(projection, element);
     if (!detail::is_null(projected)) std::forward<Visit>(visit)(detail::referent(projected));

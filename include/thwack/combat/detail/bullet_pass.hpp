@@ -151,6 +151,12 @@ std::size_t bullet_pass(R& bullets, typename First::Precision dt, P& projection,
             "thwack: shoot takes up to 32 sets of targets, all in 2D or all in 3D, and all in float or all in double");
         return 0;
     } else {
+        // Naming these first gives a misread member or a wrong callback an error whose backtrace is short.
+        using E = EntityOf<R, P>;
+        static_cast<void>(&is_alive<E>), static_cast<void>(&shot_of<First::dimensions, T, E>);
+        static_cast<void>(&bullet_of<T, E>);
+        (static_cast<void>(&First::report), ..., static_cast<void>(&Others::report));
+
         if (!check_input(non_negative<"dt">(dt), "shoot") || !(first.begin(dt) && ... && others.begin(dt))) return 0;
         std::size_t hits = 0;
         bool reported = false;

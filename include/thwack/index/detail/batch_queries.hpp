@@ -25,17 +25,13 @@ template <int N, Wanted Want, Scalar T, std::size_t Count, Range R, ElementFunct
 THWACK_NOINLINE void for_each_path(const std::array<const IndexData<T>*, Count>& indexes, const T* dt, R& range,
                                    P& projection, Read read, Resolve resolve) {
     bool goes_on = true;
-    const auto visit_path = [&](auto&& element, auto visit) THWACK_INLINE_LAMBDA {
-        detail::visit_entity(element, projection, [&](const auto& entity) THWACK_INLINE_LAMBDA {
-            if (detail::is_alive(entity)) visit(entity, read(entity));
-        });
-    };
     auto element = detail::first_of(range);
     const auto end = detail::end_of(range);
     if constexpr (!MultiPass<R>) {
         for (std::size_t number = 0; goes_on && element != end; ++element, ++number)
-            visit_path(*element,
-                       [&](const auto& entity, const auto& path) { goes_on = resolve(number, entity, path, nullptr); });
+            detail::visit_entity(*element, projection, [&](const auto& entity) {
+                if (detail::is_alive(entity)) goes_on = resolve(number, entity, read(entity), nullptr);
+            });
     } else {
         using Paths = PathBatch<N, T, Want>;
         Paths batch;                      // NOLINT(*-member-init)
@@ -52,7 +48,9 @@ THWACK_NOINLINE void for_each_path(const std::array<const IndexData<T>*, Count>&
              most = larger(batch.next_size(), least_batch_size)) {
             std::size_t count = 0, stop = number;
             for (auto ahead = element; count < most && ahead != end; ++ahead, ++stop) {
-                visit_path(*ahead, [&](const auto& /*entity*/, const BasicSweptSphere<T>& path) THWACK_INLINE_LAMBDA {
+                detail::visit_entity(*ahead, projection, [&](const auto& entity) THWACK_INLINE_LAMBDA {
+                    if (!detail::is_alive(entity)) return;
+                    BasicSweptSphere<T> path = read(entity);
                     if (!is_negative(path.radius)) batch.set(count++, stop, path);
                 });
             }
@@ -70,7 +68,9 @@ THWACK_NOINLINE void for_each_path(const std::array<const IndexData<T>*, Count>&
             std::size_t next = 0;
             for (; batch.was_miss(next, number); ++next, ++number) ++element;
             for (; number < stop && element != end; ++element, ++number) {
-                visit_path(*element, [&](const auto& entity, const BasicSweptSphere<T>& path) THWACK_INLINE_LAMBDA {
+                detail::visit_entity(*element, projection, [&](const auto& entity) THWACK_INLINE_LAMBDA {
+                    if (!detail::is_alive(entity)) return;
+                    BasicSweptSphere<T> path = read(entity);
                     if (batch.is_miss(next, number, path)) [[likely]] {
                         ++next;
                         return;

@@ -291,7 +291,12 @@ struct EmptyOnFailure {
 /// the number of invalid entities.
 template <int N, Scalar T, Range R, ElementFunction<R> P, std::destructible SetEntity>
 THWACK_INLINE std::size_t update(IndexData<T>& index, R& range, P& projection, SetEntity set_entity) {
-    constexpr MotionKind kind = motion_kind<N, T, EntityOf<R, P>>();
+    // Naming these calls first gives a misread member an error whose backtrace is short.
+    using E = EntityOf<R, P>;
+    static_cast<void>(&is_alive<std::remove_cvref_t<decltype(detail::members_of(std::declval<const E&>()))>>);
+    static_assert(std::same_as<decltype(set_entity(0, std::declval<const E&>(), std::false_type{})), bool>);
+
+    constexpr MotionKind kind = motion_kind<N, T, E>();
     EmptyOnFailure<T> guard{&index};
     index.is_planar = N == 2;
     index.has_corners = index.has_vast = false;
