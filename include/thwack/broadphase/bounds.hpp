@@ -48,13 +48,16 @@ class FunctionRef<Result(Arguments...)> {
 public:
     template <std::invocable<Arguments...> F>
     FunctionRef(const F& function) noexcept // NOLINT(google-explicit-constructor)
-        : function_(&function), call_([](const void* self, Arguments... arguments) -> Result {
-              return (*static_cast<const F*>(self))(arguments...);
-          }) {}
+        : function_(&function), call_(call<F>) {}
 
     Result operator()(Arguments... arguments) const { return call_(function_, arguments...); }
 
 private:
+    template <std::invocable<Arguments...> F>
+    static Result call(const void* function, Arguments... arguments) {
+        return (*static_cast<const F*>(function))(arguments...);
+    }
+
     const void* function_;
     Result (*call_)(const void*, Arguments...);
 };

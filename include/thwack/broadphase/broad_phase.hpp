@@ -33,6 +33,7 @@ struct SearchStructures {
 
 /// One allocation that the structures share, since any commit may move every proxy from one to another, and must do so
 /// without allocating. They point into `lines`, so a copy moves their pointers to its own lines.
+template <Scalar T>
 struct Arena : SearchStructures {
     std::vector<CacheLine> lines;
 
@@ -93,7 +94,7 @@ struct Proxy {
 };
 
 template <Scalar T>
-struct BroadPhase : Arena {
+struct BroadPhase : Arena<T> {
     std::vector<Proxy> proxies;
     std::vector<FatSphere<T>> fat_spheres;
     std::vector<std::uint32_t> moved; ///< For the next `commit`: twice each index, plus one if it is live.

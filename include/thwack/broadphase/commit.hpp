@@ -80,7 +80,8 @@ struct ArenaPlan {
     }
 };
 
-inline void reserve_lines(Arena& arena, std::size_t count) {
+template <Scalar T>
+void reserve_lines(Arena<T>& arena, std::size_t count) {
     if (arena.lines.size() >= count) return;
     static_cast<SearchStructures&>(arena) = {};
     arena.lines = std::vector<CacheLine>(); // Frees it before it grows.

@@ -4,6 +4,8 @@
 // Bounding discs are counting-sorted by the cell of their centre, into columns that load as SIMD registers. The grid
 // has no edges, since key = (row * stride + column) mod size. So the cells of a row are one run of memory, and distant
 // cells that share a key only add candidates. The discs that are much larger than the rest, or far away, are outliers.
+//
+// The longer functions are templates of the grid's one type, so that a game in space does not compile them.
 #pragma once
 
 #include "thwack/broadphase/bvh.hpp"
@@ -54,7 +56,7 @@ namespace thwack::detail::inline THWACK_ISA {
 }
 
 /// Makes room for `count` discs, and for a last SIMD group to run past them.
-THWACK_NOINLINE inline void reserve_discs(PlaneGrid& grid, std::size_t count) {
+THWACK_NOINLINE void reserve_discs(std::same_as<PlaneGrid> auto& grid, std::size_t count) {
     const std::size_t room = count + 8;
     if (room <= grid.discs.size()) return;
     for (auto* column : {&grid.x, &grid.y, &grid.radius}) column->resize(room);
@@ -104,7 +106,7 @@ THWACK_INLINE void store(Simd<std::int32_t> lanes, std::uint32_t* to) noexcept {
 }
 
 /// Finds the bounds of the discs that are no larger than `limit`.
-inline void measure_discs(PlaneGrid& grid, float limit) noexcept {
+void measure_discs(std::same_as<PlaneGrid> auto& grid, float limit) noexcept {
     const Float4 most = Float4::splat(largest<float>), least = load_row({-largest<float>, -largest<float>, 0, 0});
     std::array low{most, most}, high{least, least}; // Two of each, so that no step waits for the one before.
     for (std::size_t i = 0; i < grid.disc_count; i += 2) {
@@ -123,7 +125,7 @@ inline void measure_discs(PlaneGrid& grid, float limit) noexcept {
 
 /// Chooses the cells from a sample of the discs, and returns the radius above which a disc is an outlier. Each measure
 /// is a rank, so neither a stray nor the void between two crowds affects it.
-[[nodiscard]] inline float choose_cells(PlaneGrid& grid, BoundsSource bounds_of) noexcept {
+[[nodiscard]] float choose_cells(std::same_as<PlaneGrid> auto& grid, BoundsSource bounds_of) noexcept {
     using Floats = Simd<float>;
     constexpr std::uint32_t samples = 32;
     constexpr float least_spacing = 1e-15F, most_spacing = 1e12F; // No coordinate overflows when measured in these.
@@ -167,7 +169,7 @@ inline void measure_discs(PlaneGrid& grid, float limit) noexcept {
 }
 
 /// Gives each disc its key, and each outlier the one after the last.
-inline void find_keys(PlaneGrid& grid, float limit) noexcept {
+void find_keys(std::same_as<PlaneGrid> auto& grid, float limit) noexcept {
     using Floats = Simd<float>;
     const Floats zero = Floats::splat(0), edge = Floats::splat(plane_cells);
     const auto mask = Simd<std::int32_t>::splat(static_cast<std::int32_t>(grid.size - 1));
@@ -184,7 +186,7 @@ inline void find_keys(PlaneGrid& grid, float limit) noexcept {
 }
 
 /// Builds the grid from the listed discs.
-THWACK_NOINLINE inline void sort_discs(PlaneGrid& grid, BoundsSource bounds_of) noexcept {
+THWACK_NOINLINE void sort_discs(std::same_as<PlaneGrid> auto& grid, BoundsSource bounds_of) noexcept {
     using Floats = Simd<float>;
     const std::uint32_t total = grid.disc_count;
     grid.count = 0;

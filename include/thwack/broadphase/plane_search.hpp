@@ -144,8 +144,8 @@ template <std::size_t N>
 }
 
 /// Offers, once each, the proxies that a path may touch when it is widened by `slack`.
-THWACK_NOINLINE inline void search_rows(const PlaneGrid& grid, const Vec3d& from, const Vec3d& to, double slack,
-                                        SearchLimits& limits, VisitorRef visit) {
+THWACK_NOINLINE void search_rows(const std::same_as<PlaneGrid> auto& grid, const Vec3d& from, const Vec3d& to,
+                                 double slack, SearchLimits& limits, VisitorRef visit) {
     const auto all = [](double value) { return Float4::splat(static_cast<float>(value)); };
     const auto path_now = [&] {
         return plane_path(all(from.x), all(from.y), all(to.x), all(to.y),
@@ -229,7 +229,8 @@ THWACK_NOINLINE void search_plane(const BroadPhase<T>& phase, const Vec3<T>& wor
 }
 
 /// Finds the candidates of a batch. It gives up on a path whose bounds span many cells.
-THWACK_NOINLINE inline void search_plane(const PlaneGrid& grid, Batch& batch, PairList& pairs, PairSink sink) {
+THWACK_NOINLINE void search_plane(const std::same_as<PlaneGrid> auto& grid, Batch& batch, PairList& pairs,
+                                  PairSink sink) {
     using Floats = Simd<float>;
     constexpr std::uint32_t most_rows = 6; // The grid has more rows than this, and more columns than twice this.
     // NOLINTBEGIN(*-member-init): each is written before it is read
@@ -283,7 +284,7 @@ THWACK_NOINLINE inline void search_plane(const PlaneGrid& grid, Batch& batch, Pa
 using NeighbourSink = FunctionRef<void(const PairList& pairs, const std::uint32_t* own)>;
 
 /// Pairs each disc of the grid with those that it touches later in its row, and in the row above.
-THWACK_NOINLINE inline void search_neighbours(const PlaneGrid& grid, NeighbourSink sink) {
+THWACK_NOINLINE void search_neighbours(const std::same_as<PlaneGrid> auto& grid, NeighbourSink sink) {
     using Floats = Simd<float>;
     PairList pairs; // NOLINT(*-member-init)
     for (std::uint32_t first = 0; first < grid.count; first += batch_size) {

@@ -202,8 +202,7 @@ template <Scalar T>
 
 /// Whether a call may use an index's rocks. It may not if `BoxIndex::update` has put other boxes in their place.
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE Validity validate_rocks(const IndexData<T>& index,
-                                                    const BasicRockRules<T>& rules) noexcept {
+[[nodiscard]] Validity validate_rocks(const IndexData<T>& index, const BasicRockRules<T>& rules) noexcept {
     return rules.validity() &
            rule<"index", " was last updated as a BoxIndex">(index.holds_rocks || index.records.empty());
 }

@@ -84,7 +84,8 @@ public:
             const std::size_t length = 2 * std::bit_ceil(clamped(count, 16, pairs_.max_size()));
             if (pairs_.empty()) front_ = end_ = 1;
             links_.resize(2 * length);
-            pairs_.resize(length, {.time = long_ago});
+            pairs_.resize(length);
+            pairs_[0].time = long_ago;
             shift_ = static_cast<unsigned short>(64 - std::countr_zero(length));
         }
         filter([](PairCooldown&) { return true; });
