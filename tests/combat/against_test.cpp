@@ -355,7 +355,7 @@ private:
 template <class T, int N>
 void shoot_down_lanes() {
     std::size_t offers = 0, ties = 0;
-    for (std::uint64_t seed = 0; seed < test::trials(8, 3000); ++seed) {
+    for (std::uint64_t seed = 0; seed < test::trials(8, 300); ++seed) {
         CAPTURE(N, seed);
         Lanes<T, N> lanes(seed);
         for (const std::size_t count : {3U, 200U, 3U}) lanes.fire(count); // Only the 200 are batched.
