@@ -20,8 +20,8 @@ std::optional<Path> bounced(const Index& room, Path path) {
 }
 
 TEST_CASE("a shot at a seam meets the floor's own face", "[ricochet]") {
-    std::vector<Collider2D> tiles;
-    for (int x = 0; x < 16; ++x) tiles.push_back({Rect{{16 * x + 8, -8}, {8, 8}}});
+    std::vector<Collider2D> tiles(16);
+    for (std::size_t x = 0; x < tiles.size(); ++x) tiles[x].shape = Rect{{16 * x + 8, -8}, {8, 8}};
     const auto floor = test::index_of(tiles);
     for (const SweptCircle& shot : {SweptCircle{{168, 40}, {88, -40}}, SweptCircle{{88, 40}, {168, -40}}}) {
         CHECK(floor.first_hit(shot).value().normal == glm::vec2(0, 1));
@@ -56,26 +56,33 @@ TEST_CASE("a path that starts on a surface and heads into it is reflected", "[ri
     CHECK(!bounced(floor, SweptCircle{{0, -0.5F}, {3, -4}}));
 }
 
+constexpr int size = 4;
+
+/// Walls that meet edge to edge, round the cube from 0 to `size`.
+template <int N, class T>
+BasicShapeIndex<T, N> tiled_room(const test::Site<N, T>& site, double wall, double overlap) {
+    std::vector<BasicCollider<T, N>> tiles;
+    for (int k = 0; k < 2 * N * size * (N == 3 ? size : 1); ++k) {
+        const int axis = k % N;
+        glm::dvec3 middle(0), half(0.5 + overlap);
+        middle[axis] = k / N % 2 == 0 ? -wall : size + wall;
+        middle[(axis + 1) % N] = k / (2 * N) % size + 0.5;
+        if (N == 3) middle[(axis + 2) % N] = std::floor(k / (2.0 * N * size)) + 0.5;
+        half[axis] = wall;
+        tiles.push_back({site.box(site.point(middle), half)});
+    }
+    return test::index_of(tiles);
+}
+
 template <int N, class T>
 void shoot_round_rooms() {
-    constexpr int size = 4;
     for (std::uint64_t seed = 0; seed < test::trials(12, 3000); ++seed) {
         test::Dice dice(seed);
         const auto site = test::Site<N, T>::any(dice, dice.one_in(2));
         // Rounding opens cracks between tiles that are not in whole numbers, and a ray can pass through a crack.
         const bool is_exact = site.unit >= 1 && site.roll == 0;
         const double wall = std::array{0.0, 0.5}.at(dice.below(2)), overlap = is_exact ? 0 : site.tolerance();
-        std::vector<BasicCollider<T, N>> tiles;
-        for (int k = 0; k < 2 * N * size * (N == 3 ? size : 1); ++k) {
-            const int axis = k % N;
-            glm::dvec3 middle(0), half(0.5 + overlap);
-            middle[axis] = k / N % 2 == 0 ? -wall : size + wall;
-            middle[(axis + 1) % N] = k / (2 * N) % size + 0.5;
-            if (N == 3) middle[(axis + 2) % N] = std::floor(k / (2.0 * N * size)) + 0.5;
-            half[axis] = wall;
-            tiles.push_back({site.box(site.point(middle), half)});
-        }
-        const auto room = test::index_of(tiles);
+        const auto room = tiled_room(site, wall, overlap);
 
         for (int shot = 0; shot < 40; ++shot) {
             const glm::dvec3 flat(1, 1, N - 2), from = (glm::round(dice.in_cube(2.4)) / 2.0 + 2.0) * flat;

@@ -86,23 +86,40 @@ template <int N, class T>
 void build_maze(World<N, T>& world, test::Dice& dice) {
     const double wall = std::array{0.0, 0.125, 0.5}.at(dice.below(3));
     const glm::dvec3 size = N == 3 ? glm::dvec3(9, 2, 9) : glm::dvec3(9, 9, 1);
+    const auto add_tile = [&](const glm::ivec3& cell) {
+        glm::dvec3 middle(cell), half(0.5);
+        int outside = 0;
+        for (int axis = 0; axis < N; ++axis) {
+            if (middle[axis] >= 0 && middle[axis] < size[axis]) continue;
+            middle[axis] += std::copysign(0.5 - wall, -middle[axis]);
+            half[axis] = wall;
+            ++outside;
+        }
+        if (outside == 0 && cell.x == 6) half.x = wall;
+        const bool is_start = cell.x == 2 && cell.y == 1;
+        if (outside == 1 || (outside == 0 && (cell.x == 6 || (!is_start && dice.one_in(6))))) world.add(middle, half);
+    };
     for (int x = -1; x <= 9; ++x) {
         for (int y = -1; y <= size.y; ++y) {
-            for (int z = N == 3 ? -1 : 0; z <= (N == 3 ? 9 : 0); ++z) {
-                glm::dvec3 middle(x, y, z), half(0.5);
-                int outside = 0;
-                for (int axis = 0; axis < N; ++axis) {
-                    if (middle[axis] >= 0 && middle[axis] < size[axis]) continue;
-                    middle[axis] += middle[axis] < 0 ? 0.5 - wall : wall - 0.5;
-                    half[axis] = wall;
-                    ++outside;
-                }
-                if (outside == 0 && x == 6) half.x = wall;
-                if (outside == 1 || (outside == 0 && (x == 6 || ((x != 2 || y != 1) && dice.one_in(6)))))
-                    world.add(middle, half);
-            }
+            for (int z = 2 - N; z <= 9 * (N - 2); ++z) add_tile({x, y, z});
         }
     }
+}
+
+/// Stops a run at its first fault, and says where that was.
+struct Referee {
+    int dimensions;
+    std::uint64_t seed;
+    int tick;
+
+    void forbid(bool fault, const char* what) const {
+        if (fault) FAIL(what << ": " << dimensions << "D, seed " << seed << ", tick " << tick);
+    }
+};
+
+/// Along an axis or a diagonal as often as not, as keys give.
+glm::dvec3 any_heading(test::Dice& dice) {
+    return dice.one_in(2) ? glm::round(dice.in_cube(1.4)) : dice.direction();
 }
 
 template <int N, class T>
@@ -125,7 +142,7 @@ void slide_through_mazes() {
         glm::dvec3 velocity{0};
         for (int tick = 0; tick < ticks_per_run; ++tick) {
             if (tick % 25 == 0) {
-                velocity = dice.one_in(2) ? glm::round(dice.in_cube(1.4)) : dice.direction();
+                velocity = any_heading(dice);
                 velocity *= glm::dvec3(1, 1, N - 2) * std::array{0.0, 1.0, 6.0, 6.0, 300.0}.at(dice.below(5));
             }
             world.move_actors(site.local_point(position), dt);
@@ -137,15 +154,14 @@ void slide_through_mazes() {
             const glm::dvec3 at = site.local_point(position);
             const double own = glm::length(velocity) * dt, distance = glm::length(site.local_vector(moved.offset));
             const bool may_push = world.may_push(before, own, dt);
-            const char* fault = nullptr;
-            if (std::min({at.x, at.y, at.z}) <= -0.5 || at.x >= 6 || at.y >= (N == 3 ? 1.5 : 8.5) || at.z >= 8.5)
-                fault = "it left its room";
-            if (world.entered(before, after)) fault = "it entered a wall";
-            if (!may_push && moved.stuck) fault = "it is stuck for no reason";
+            const Referee referee{N, seed, tick};
+            referee.forbid(std::min({at.x, at.y, at.z}) <= -0.5 || at.x >= 6 || at.y >= (N == 3 ? 1.5 : 8.5) ||
+                               at.z >= 8.5,
+                           "it left its room");
+            referee.forbid(world.entered(before, after), "it entered a wall");
+            referee.forbid(!may_push && moved.stuck, "it is stuck for no reason");
             // A push out, before or after the move, is within two depths and a size.
-            if (distance > (may_push ? 2 * own + 48 * dt + 4 : own + site.tolerance())) fault = "it was thrown";
-            if (fault != nullptr)
-                FAIL(fault << ": " << N << "D, " << sizeof(T) << " bytes, seed " << seed << ", tick " << tick);
+            referee.forbid(distance > (may_push ? 2 * own + 48 * dt + 4 : own + site.tolerance()), "it was thrown");
             contacts += moved.contacts;
             pushed += distance > own + 0.01 ? 1 : 0;
         }
@@ -196,7 +212,7 @@ void walk_through_yards() {
         build_yard(world, dice);
         if (dice.one_in(2)) world.add_actors(dice, 2);
         const std::size_t kind = dice.below(3);
-        const double radius = dice.one_in(2) ? 0.5 : 0.3, dt = 1.0 / any_rate(dice);
+        const double radius = std::array{0.5, 0.3}.at(dice.below(2)), dt = 1.0 / any_rate(dice);
         const BasicWalkOptions<T, N> options{.up = site.vector({0, 1, 0}),
                                              .step_height = static_cast<T>(0.25 * site.unit)};
 
@@ -205,7 +221,7 @@ void walk_through_yards() {
         BasicWalk<T, N> moved{.grounded = true};
         for (int tick = 0; tick < ticks_per_run; ++tick) {
             if (tick % 25 == 0) {
-                pace = (dice.one_in(2) ? glm::round(dice.in_cube(1.4)) : dice.direction()) + (tick < 50 ? 1.0 : 0.0);
+                pace = any_heading(dice) + (tick < 50 ? 1.0 : 0.0);
                 pace *= glm::dvec3(1, 0, N - 2) * std::array{0.0, 1.0, 4.0, 4.0, 8.0}.at(dice.below(5));
             }
             const bool stands = moved.grounded, jumps = stands && dice.one_in(100);
@@ -218,17 +234,15 @@ void walk_through_yards() {
             const glm::dvec3 at = site.local_point(position), offset = site.local_vector(moved.offset);
             const double own = glm::length(pace) * dt, run = std::hypot(offset.x, offset.z);
             const bool may_push = world.may_push(before, own + std::abs(climb) * dt + 0.5, dt);
-            const char* fault = nullptr;
-            if (std::min({at.x, at.z, at.y - 0.5}) <= -0.5 || std::max({at.x, at.z, at.y - 1.5}) >= 8.5)
-                fault = "it left the yard";
-            if (world.entered(before, site.body(kind, position, radius, 0.9))) fault = "it entered a wall";
-            if (!may_push && moved.stuck) fault = "it is stuck for no reason";
-            if (world.actors.empty() && stands && moved.grounded == jumps) fault = "grounded is wrong";
-            if (run >
-                (may_push ? 2 * own + 48 * dt + 6 : own + (stands ? 0 : std::abs(climb) * dt) + 2 * site.tolerance()))
-                fault = "it was thrown";
-            if (fault != nullptr)
-                FAIL(fault << ": " << N << "D, " << sizeof(T) << " bytes, seed " << seed << ", tick " << tick);
+            const Referee referee{N, seed, tick};
+            referee.forbid(std::min({at.x, at.z, at.y - 0.5}) <= -0.5 || std::max({at.x, at.z, at.y - 1.5}) >= 8.5,
+                           "it left the yard");
+            referee.forbid(world.entered(before, site.body(kind, position, radius, 0.9)), "it entered a wall");
+            referee.forbid(!may_push && moved.stuck, "it is stuck for no reason");
+            referee.forbid(world.actors.empty() && stands && moved.grounded == jumps, "grounded is wrong");
+            referee.forbid(run > (may_push ? 2 * own + 48 * dt + 6
+                                           : own + (stands ? 0 : std::abs(climb) * dt) + 2 * site.tolerance()),
+                           "it was thrown");
             walked += run;
         }
     }

@@ -206,6 +206,24 @@ TEST_CASE("a cube slides along a wall however many tiles it touches", "[slide]")
     }
 }
 
+/// Where a body ends five seconds of driving into a corridor. It leans on a side once there is one.
+template <class T>
+Vec2<T> drive(const BasicShapeIndex2D<T>& index, const std::array<T, 3>& sizes, bool round, int rate, T lean,
+              int lead) {
+    using Vector = Vec2<T>;
+    const auto [start, tile, half] = sizes;
+    Vector position{start - 2 * tile, start};
+    for (int tick = 0; tick < 5 * rate; ++tick) {
+        const auto body = round ? BasicShape2D<T>(BasicCircle<T>{position, half})
+                                : BasicShape2D<T>(BasicRect<T>{position, Vector(half)});
+        const bool leans = position.x > start - tile * (round ? T{0.75} : T{0.875}) || (lean < 0 && lead > 0);
+        const auto moved = slide(index, body, Vector(6, leans ? lean : 0) * tile, T{1} / static_cast<T>(rate));
+        REQUIRE(!moved.stuck);
+        position += moved.offset;
+    }
+    return position;
+}
+
 TEMPLATE_TEST_CASE("a passage exactly as wide as the body is passable", "[slide]", float, double) {
     using T = TestType;
     using Vector = Vec2<T>;
@@ -225,18 +243,7 @@ TEMPLATE_TEST_CASE("a passage exactly as wide as the body is passable", "[slide]
                 const int rate = run % 4 < 2 ? 16 : 256;
                 const T lean = std::array<T, 3>{0, -1, 1}.at(static_cast<std::size_t>(run / 4));
                 CAPTURE(start, lead, round, rate, lean);
-                Vector position{start - 2 * tile, start};
-                for (int tick = 0; tick < 5 * rate; ++tick) {
-                    const auto body = round ? BasicShape2D<T>(BasicCircle<T>{position, half})
-                                            : BasicShape2D<T>(BasicRect<T>{position, Vector(half)});
-                    // It leans once it has something to lean on.
-                    const bool leans =
-                        position.x > start - tile * (round ? T{0.75} : T{0.875}) || (lean < 0 && lead > 0);
-                    const auto moved =
-                        slide(index, body, Vector(6, leans ? lean : 0) * tile, T{1} / static_cast<T>(rate));
-                    REQUIRE(!moved.stuck);
-                    position += moved.offset;
-                }
+                const Vector position = drive(index, {start, tile, half}, round, rate, lean, lead);
                 CHECK(close_to((position - start) / tile, {28, 0}, lean == 0 ? 0.02 : 0.1));
             }
         }
@@ -425,7 +432,7 @@ void slide_through_rooms() {
             mover.position += N == 2 ? Vec3<T>(moved.offset[0], 0, moved.offset[1])
                                      : Vec3<T>(moved.offset[0], moved.offset[1], moved.offset[N - 1]);
             // Only a tight fit leaves it overlapping, by no more than its slack.
-            if (!room.is_clear(mover)) ++tight_fits;
+            tight_fits += static_cast<std::size_t>(!room.is_clear(mover));
             if (!room.is_clear(mover, 3)) FAIL("it ends inside something");
             if (was_free && !room.holds(mover.position)) FAIL("it went through a wall");
             if (glm::length(moved.velocity) > glm::length(velocity) * T{1 + 0x1p-10}) FAIL("it gained speed");

@@ -17,26 +17,6 @@
 #include <optional>
 #include <span>
 
-namespace thwack {
-
-/// A list of up to 16 values, held in place.
-template <std::semiregular V>
-struct ShortList {
-    std::array<V, 16> values{}; ///< Those past `count` mean nothing.
-    std::size_t count = 0;      ///< How many it holds.
-
-    /// The first value.
-    [[nodiscard]] THWACK_INLINE const V* begin() const noexcept { return values.data(); }
-    /// One past the last value.
-    [[nodiscard]] THWACK_INLINE const V* end() const noexcept { return values.data() + count; }
-    /// Appends a value. In a full list it replaces the last.
-    THWACK_INLINE void add(const V& value) noexcept { values[count < values.size() ? count++ : count - 1] = value; }
-
-    THWACK_INLINE friend bool operator==(const ShortList&, const ShortList&) = default;
-};
-
-} // namespace thwack
-
 namespace thwack::detail {
 
 /// The points x for which dot(normal, x) >= least. The normal is a unit vector.
@@ -51,7 +31,7 @@ struct Plane {
     Vec3d normal{0, 0, 0}, point{0, 0, 0}; ///< Out of the shape, and on it.
     Vec3d velocity{0, 0, 0};               ///< Of the shape's surface.
     double gap = 0, room = 0;              ///< How far along the normal the body is from it, and the core from a stop.
-    double reached = 0;                    ///< The fraction of a cast at which the body is one skin from it.
+    double reached = 0, stopped = 0;       ///< The fractions of a cast at which the skin meets it, and the core.
     std::uint32_t index = no_index;
 };
 
@@ -205,37 +185,10 @@ public:
     [[nodiscard]] std::optional<Plane> cast(const Vec3d& travel, double span, std::span<const Plane> known = {},
                                             Stop stop = Stop::at_core) {
         std::optional<Plane> first;
-        double first_end = 0;
         for_each_obstacle(Vec3d(0), travel, [&](std::uint32_t i) {
-            for (const Plane& plane : known) {
-                if (plane.index == i) return;
-            }
-            const Solid<double> shape = shape_at(i, now.time);
-            Solid<double> core = core_;
-            Plane plane = measure(core, Vec3d(0), shape, i);
-            if (stop == Stop::at_center && plane.room < -skin_ / 4) {
-                core = {{core.core.center}, 0, SolidKind::sphere};
-                plane = measure(core, Vec3d(0), shape, i);
-                if (plane.room < -skin_ / 4) return;
-            }
-            const Vec3d velocity = velocity_of(plane, span), relative = travel - velocity * span;
-
-            // Newton's method, to the skin and then on to the core. That part may pass the end of the move, so that a
-            // slow body feels the surface that it leans on.
-            double t = 0, reached = 2, closing = 0;
-            for (int step = 0;; ++step) {
-                closing = -detail::dot(plane.normal, relative);
-                if (closing <= (detail::length(travel) + detail::length(relative)) * parallel + negligible) return;
-                if (reached > 1 && (plane.gap <= 1.5 * skin_ || step == max_mover_steps)) reached = t;
-                if (plane.room <= skin_ * (stop == Stop::early ? 1 : 0.125) || step == max_mover_steps) break;
-                t += (reached > 1 ? plane.gap - skin_ : plane.room) / closing;
-                if (reached > 1 && t > 1) return;
-                plane = measure(core, relative * t, shape, i);
-            }
-            if (const double end = t + plane.room / closing; !first || end < first_end) {
-                first = {plane.normal, plane.point, velocity, plane.gap + closing * t, closing * end, reached, i};
-                first_end = end;
-            }
+            if (std::ranges::count(known, i, &Plane::index) > 0) return;
+            if (const auto plane = meet(i, travel, span, stop); plane && (!first || plane->stopped < first->stopped))
+                first = plane;
         });
         return first;
     }
@@ -334,7 +287,38 @@ private:
         const double gap = distance - (reach_of(body_, normal) - reach_of(core, normal));
         if (!moves(index_, i, rewind_))
             measured_[i % measured_.size()] = {normal, detail::dot(normal, now.offset + at) - gap, i};
-        return {normal, point, {0, 0, 0}, gap, distance - skin_ / 4, 0, i};
+        return {normal, point, {0, 0, 0}, gap, distance - skin_ / 4, 0, 0, i};
+    }
+
+    /// `cast`, at one shape.
+    [[nodiscard]] std::optional<Plane> meet(std::uint32_t i, const Vec3d& travel, double span, Stop stop) {
+        const Solid<double> shape = shape_at(i, now.time);
+        Solid<double> core = core_;
+        Plane plane = measure(core, Vec3d(0), shape, i);
+        if (stop == Stop::at_center && plane.room < -skin_ / 4) {
+            core = {{core.core.center}, 0, SolidKind::sphere};
+            plane = measure(core, Vec3d(0), shape, i);
+            if (plane.room < -skin_ / 4) return std::nullopt;
+        }
+        const Vec3d velocity = velocity_of(plane, span), relative = travel - velocity * span;
+        const double least_closing = (detail::length(travel) + detail::length(relative)) * parallel + negligible;
+
+        // Newton's method, to the skin and then on to the core. That part may pass the end of the move, so that a slow
+        // body feels the surface that it leans on.
+        double t = 0, reached = 2;
+        for (int step = 0;; ++step) {
+            const double closing = -detail::dot(plane.normal, relative);
+            if (closing <= least_closing) return std::nullopt;
+            if (reached > 1 && (plane.gap <= 1.5 * skin_ || step == max_mover_steps)) reached = t;
+            if (plane.room <= skin_ * (stop == Stop::early ? 1 : 0.125) || step == max_mover_steps) {
+                const double stopped = t + plane.room / closing;
+                return Plane{plane.normal,      plane.point, velocity, plane.gap + closing * t,
+                             closing * stopped, reached,     stopped,  i};
+            }
+            t += (reached > 1 ? plane.gap - skin_ : plane.room) / closing;
+            if (reached > 1 && t > 1) return std::nullopt;
+            plane = measure(core, relative * t, shape, i);
+        }
     }
 
     /// Visits each shape that the body may meet between two offsets from where it is.
