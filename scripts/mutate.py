@@ -32,7 +32,7 @@ GROUPS = {
         ["spec/orbit_test.cpp"] + [f"orbit/{name}_test.cpp" for name in ("swing", "strike", "motion")],
         {
             "combat/hit_cooldowns.hpp": r"double cooldown_tolerance|bool is_cooling\(A",
-            "orbit/formulas.hpp": r"Real<|ramp_floor|spark_offset",
+            "orbit/formulas.hpp": r"Real<|ramp_floor|clamp_length",
             "orbit/detail/motion.hpp": "class SwingMotion",
             "orbit/weapon.hpp": r"struct BasicOrbitWeapon|fire_ring\{|int blade_count",
             "orbit/target.hpp": "spawn_grace",
@@ -76,7 +76,7 @@ HARMLESS = {
     ("orbit/formulas.hpp", "life <= 0", "<= -> <"): "the ramp is continuous",
     ("orbit/formulas.hpp", "life >= ramp_end", ">= -> >"): "the ramp is continuous",
     ("orbit/detail/motion.hpp", "orbit_speed < 0", "< -> <="): "a speed of zero is invalid",
-    ("orbit/detail/motion.hpp", "age < end_", "< -> <="): "it moves a guard against rounding",
+    ("orbit/detail/motion.hpp", "age < end", "< -> <="): "it moves a guard against rounding",
     ("orbit/detail/motion.hpp", "smaller(lives, 1)", "1 -> 2"): "it moves a guard against rounding",
     ("orbit/detail/motion.hpp", "whips_ ? unbounded : 0", "0 -> 1"): "a looser bound only shortens a search's steps",
     ("orbit/detail/motion.hpp", "lives > 1 / unbounded", "> -> <="): "a looser bound only shortens a search's steps",

@@ -2,9 +2,7 @@
 #pragma once
 
 #include "thwack/combat/detail/pair_table.hpp"
-#include "thwack/core/id.hpp"
 #include "thwack/core/reaction.hpp"
-#include "thwack/core/validity.hpp"
 
 namespace thwack {
 

@@ -2,8 +2,6 @@
 #pragma once
 
 #include "thwack/combat/detail/pair_table.hpp"
-#include "thwack/core/id.hpp"
-#include "thwack/core/validity.hpp"
 
 namespace thwack {
 
@@ -37,6 +35,9 @@ public:
 
     /// Takes the cooldown in seconds, or `forever`. An invalid one allows no hit.
     THWACK_API explicit HitCooldowns(Number auto seconds) noexcept : cooldown_(static_cast<double>(seconds)) {}
+
+    /// For `why_invalid`.
+    [[nodiscard]] THWACK_INLINE auto validity() const noexcept { return detail::non_negative<"cooldown">(cooldown_); }
 
     /// Records a hit and returns true, unless the pair is cooling. The pair (a, b) is not the pair (b, a). It takes
     /// amortised constant time, and forgets the pairs that have cooled. An invalid `now`, or `no_id`, is no hit.
@@ -87,11 +88,6 @@ public:
     [[nodiscard]] THWACK_API const PairCooldown* begin() const noexcept { return table_.begin(); }
     /// Just past the last pair.
     [[nodiscard]] THWACK_API const PairCooldown* end() const noexcept { return table_.end(); }
-
-    /// For `why_invalid`.
-    [[nodiscard]] THWACK_INLINE detail::Validity validity() const noexcept {
-        return detail::non_negative<"cooldown">(cooldown_);
-    }
 
     THWACK_INLINE friend bool operator==(const HitCooldowns&, const HitCooldowns&) = default;
 

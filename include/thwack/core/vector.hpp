@@ -33,6 +33,7 @@ using Quat = glm::qua<T, glm::defaultp>;
 
 namespace thwack::detail {
 
+using Vec2d = Vec2<double>;
 using Vec3d = Vec3<double>;
 
 /// A grid cell, or a point in fixed point.

@@ -78,7 +78,7 @@ THWACK_API std::size_t for_each_in_wedge(const BasicWedge<T>& wedge, R&& enemies
     const auto call_back = [&](auto& element) { return detail::call_with(on_enemy, element); };
     const auto visit = [&](std::size_t first, const auto* block, std::size_t count, auto element_at) {
         const detail::BlockMask candidates = detail::near_wedge(shape, bisector, block, count);
-        return detail::all_bits(detail::to_visit(candidates, count), [&](std::size_t i) {
+        for (const std::size_t i : detail::to_visit(candidates, count)) {
             auto&& element = element_at(i);
             bool hit = false;
             detail::visit_entity(element, projection, [&](const auto& enemy) {
@@ -89,8 +89,9 @@ THWACK_API std::size_t for_each_in_wedge(const BasicWedge<T>& wedge, R&& enemies
             if constexpr (ElementFunction<F, R>) {
                 if (hit) hits.report(call_back, element);
             }
-            return !hits.stopped;
-        });
+            if (hits.stopped) break;
+        }
+        return !hits.stopped;
     };
     detail::for_each_block<BasicCircle<T>>(enemies, projection, read, visit);
     return hits.count;

@@ -45,15 +45,10 @@ struct RampSample {
     return {(ramp_floor + eased / (1 + ramp_power)) * life, ramp_floor + eased};
 }
 
-/// |x| + |y|, which is at least the length.
-[[nodiscard]] THWACK_API double length_bound(const Vec2<double>& v) noexcept {
-    return std::abs(v.x) + std::abs(v.y);
-}
-
-/// `offset`, whose length is `distance`, clamped to a length of `orbit_radius`.
-[[nodiscard]] THWACK_API Vec2<double> spark_offset(const Vec2<double>& offset, double distance,
-                                                   double orbit_radius) noexcept {
-    return distance > 0 ? offset / distance * smaller(distance, orbit_radius) : offset;
+/// `offset`, clamped to a length of `limit`.
+[[nodiscard]] THWACK_API Vec2d clamp_length(const Vec2d& offset, double limit) noexcept {
+    const double distance = detail::length(offset);
+    return distance > 0 ? offset / distance * smaller(distance, limit) : offset;
 }
 
 } // namespace thwack::detail
@@ -103,9 +98,8 @@ template <Scalar T = float, Number A, std::integral K, std::integral N>
 template <Scalar T = float, GameStruct P = Vec2<T>, GameStruct E = Vec2<T>, Number R>
 [[nodiscard]] THWACK_API auto spark_point(const P& pivot, const E& enemy_position, R orbit_radius) noexcept {
     using Out = Vec2<Real<T, PositionPrecision<P>, PositionPrecision<E>>>;
-    const Vec2<double> from = detail::pivot_of<double>(pivot);
-    const Vec2<double> to = detail::pivot_of<double>(enemy_position);
-    return Out(from + detail::spark_offset(to - from, detail::length(to - from), static_cast<double>(orbit_radius)));
+    const auto from = detail::pivot_of<double>(pivot), to = detail::pivot_of<double>(enemy_position);
+    return Out(from + detail::clamp_length(to - from, static_cast<double>(orbit_radius)));
 }
 
 } // namespace thwack

@@ -4,8 +4,6 @@
 #include "thwack/combat/shoot.hpp"
 #include "thwack/orbit/detail/blade_targets.hpp"
 #include "thwack/orbit/detail/strike_pass.hpp"
-#include "thwack/orbit/swing.hpp"
-#include "thwack/orbit/target.hpp"
 
 #include <cstddef>
 #include <functional>
@@ -30,17 +28,18 @@ template <Scalar T, GameStruct S = Vec2<T>, Range R, Callback F, ElementFunction
 THWACK_API std::size_t strike(BasicSwing<T>& swing, const S& ship, R&& enemies, F&& on_hit, P projection = {}) {
     static_assert(BladeHitCallback<F, T>, "thwack: write strike's callback as [](const thwack::BladeHit& hit) {}, or "
                                           "with a BasicBladeHit<double> for a double swing");
+    using namespace detail;
     const double dt = swing.dt;
     const Vec2<T> pivot = detail::pivot_of<T>(ship);
-    const Vec2<double> velocity = detail::velocity_in_tick(ship, pivot, dt);
-    if (swing.blades == 0 || !detail::check_input(detail::validate_on(swing, pivot, velocity), "strike")) return 0;
+    const Vec2d velocity = detail::velocity_in_tick(ship, pivot, dt);
+    if (swing.blades == 0 || !check_input(validate_on(swing, pivot, velocity), "strike")) return 0;
 
-    detail::StrikePass<T> pass(swing, pivot, velocity, detail::HasPreviousPosition<detail::EntityOf<R, P>>);
+    StrikePass<T> pass(swing, pivot, velocity, HasPreviousPosition<EntityOf<R, P>>);
     if (pass.is_over()) return 0;
     // Games number each list from 0, so an id alone does not show that an enemy is the ship.
     std::uint64_t ship_id = no_id;
-    if constexpr (detail::HasId<S>) ship_id = detail::id_of(ship);
-    const auto read = [](const auto& enemy, detail::EnemyBounds<T>& copy) THWACK_INLINE_LAMBDA {
+    if constexpr (HasId<S>) ship_id = detail::id_of(ship);
+    const auto read = [](const auto& enemy, EnemyBounds<T>& copy) THWACK_INLINE_LAMBDA {
         copy.position = detail::circle_of<T>(enemy).center;
         copy.radius = detail::circle_of<T>(enemy).radius;
         copy.velocity = detail::pace_of<T>(enemy);
@@ -51,17 +50,15 @@ THWACK_API std::size_t strike(BasicSwing<T>& swing, const S& ship, R&& enemies, 
         const auto target_at = [&](std::size_t i) THWACK_INLINE_LAMBDA {
             BasicTarget<double> target{.id = no_id, .alive = false};
             auto&& element = element_at(i);
-            detail::visit_entity(element, projection, [&](const auto& enemy) THWACK_INLINE_LAMBDA {
-                target = detail::target_of<T>(enemy, dt);
-            });
-            if (detail::same_entity(target.id, ship_id) && target.position == Vec2<double>(pivot)) target.alive = false;
+            const auto keep = [&](const auto& enemy) THWACK_INLINE_LAMBDA { target = detail::target_of<T>(enemy, dt); };
+            detail::visit_entity(element, projection, keep);
+            if (same_entity(target.id, ship_id) && target.position == Vec2d(pivot)) target.alive = false;
             return target;
         };
         return pass.strike_block(first, block, count, target_at, on_hit);
     };
-    if constexpr (BladeHitCallback<F, T>)
-        detail::for_each_block<detail::EnemyBounds<T>>(enemies, projection, read, visit);
-    return pass.hits().count;
+    if constexpr (BladeHitCallback<F, T>) detail::for_each_block<EnemyBounds<T>>(enemies, projection, read, visit);
+    return pass.hits.count;
 }
 
 /// A shield, or any swing's blades, as targets for `shoot`. They turn about `ship` as in the latest `advance`, and have

@@ -8,17 +8,6 @@
 #include <tuple>
 
 namespace thwack {
-namespace detail {
-
-/// The sines and cosines of a tick's wedges, which its first `strike` leaves for the next.
-template <Scalar T>
-struct BladeDirections {
-    std::array<double, 12> inputs{};             ///< The members of the swing that they were computed from.
-    Vec2<T> edge{0, 0};                          ///< `WedgeFrame::edge`.
-    std::array<Vec2<T>, max_blades> bisectors{}; ///< Of each blade's wedge.
-};
-
-} // namespace detail
 
 /// All the state of a swing, as plain data. A default one has no blades, and is finished.
 template <Scalar T>
@@ -36,9 +25,7 @@ struct BasicSwing {
     double age = 0;          ///< Seconds from firing to the end of that tick. Both stop when it finishes.
     double dt = 0;           ///< That tick's whole length in seconds; -1 if `advance` was given an invalid one.
 
-    /// The hits that are cooling down. The attacker is the blade, and `advance` keeps its cooldown at
-    /// `contact_cooldown`.
-    HitCooldowns cooldowns{};
+    HitCooldowns cooldowns{}; ///< The attacker is the blade. `advance` keeps their cooldown at `contact_cooldown`.
 
     std::optional<T> arc{};     ///< The radians that it turns. If empty, the spec's 1.061125 turns.
     Ramp ramp = Ramp::whip;     ///< How it gets up to speed.
@@ -50,7 +37,12 @@ struct BasicSwing {
     double speed_scale = 1; ///< What `set_speed_scale` has asked of the next tick.
     SwingClock clock{};     ///< The speed scale of the latest tick, and what earlier ones have added up to.
 
-    detail::BladeDirections<T> cache{}; ///< Speeds up `strike`, and changes no hit. It is no part of the state.
+    /// The directions of a tick's wedges, which its first `strike` leaves for the next. It is no part of the state.
+    struct {
+        std::array<double, 12> inputs;             ///< The members of the swing that they were computed from.
+        Vec2<T> edge;                              ///< `WedgeFrame::edge`.
+        std::array<Vec2<T>, max_blades> bisectors; ///< Of each blade's wedge.
+    } cache{};
 
     /// For `why_invalid`. A finished swing may be valid.
     [[nodiscard]] THWACK_INLINE detail::Validity validity() const noexcept {
@@ -125,11 +117,11 @@ THWACK_API void advance(BasicSwing<T>& swing, D dt) noexcept {
         swing.dt = -1;
         return;
     }
-    if (swing.speed_scale != swing.clock.scale && swing.age < detail::SwingMotion(swing).end()) {
+    if (swing.speed_scale != swing.clock.scale && swing.age < detail::SwingMotion(swing).end) {
         const double lead = detail::time_on(swing.clock, swing.age) - swing.age;
         swing.clock = {swing.speed_scale, swing.age, detail::smaller(lead, detail::largest<double>)};
     }
-    const auto end = detail::smaller(detail::SwingMotion(swing).end(), detail::largest<double>);
+    const auto end = detail::smaller(detail::SwingMotion(swing).end, detail::largest<double>);
     swing.age = detail::larger(swing.age, detail::smaller(swing.age + swing.dt, end));
 
     // Drop the expired cooldowns. A continuous hit can happen as early as the start of the tick, and waits for the
@@ -138,16 +130,15 @@ THWACK_API void advance(BasicSwing<T>& swing, D dt) noexcept {
     const double now = continuous ? swing.previous_age : swing.age;
     auto wait = static_cast<double>(swing.contact_cooldown);
     swing.cooldowns.set_cooldown(wait);
-    if (continuous) wait = detail::continuous_cooldown(wait) * (1 + 2 * detail::cooldown_tolerance);
+    if (continuous) wait = detail::larger(wait, detail::shortest_cooldown) * (1 + 2 * detail::cooldown_tolerance);
     const auto is_running = [now, wait](const PairCooldown& hit) { return thwack::is_cooling(now, hit.time, wait); };
     if (!swing.cooldowns.empty()) detail::PairTable::of(swing.cooldowns).filter(is_running);
 }
 
-/// Whether a swing has turned through its arc and does not loop, or is invalid. The tick that finishes it still
-/// strikes.
+/// Whether a swing has turned through its arc and does not loop, or is invalid. Its last tick still strikes.
 template <Scalar T>
 [[nodiscard]] THWACK_API bool is_finished(const BasicSwing<T>& swing) noexcept {
-    return !detail::validate_motion(swing).valid || swing.age >= detail::SwingMotion(swing).end();
+    return !detail::validate_motion(swing).valid || swing.age >= detail::SwingMotion(swing).end;
 }
 
 /// How much of its lifetime a swing has used, from 0 to 1, as `phase_alpha` takes it. It stays 0 in a loop.
@@ -190,8 +181,10 @@ template <Scalar T, GameStruct P = Vec2<T>, std::integral K>
 [[nodiscard]] THWACK_API BasicWedge<T> blade_wedge(const BasicSwing<T>& swing, const P& pivot, K k) noexcept {
     const Vec2<T> center = detail::pivot_of<T>(pivot);
     if (!swing.validity().valid) return {.pivot = center, .reach = -1};
-    const detail::SweptAngles<T> angles(swing);
-    return {center, detail::reach_of(swing), angles.start(k), angles.sweep(), swing.blade_size};
+    const detail::SwingMotion motion(swing);
+    const auto [trailing, sweep] = detail::swept_angles(swing, motion);
+    const auto start = static_cast<T>(detail::wrap_angle(motion.start(k) + trailing));
+    return {center, detail::reach_of(swing), start, static_cast<T>(sweep), swing.blade_size};
 }
 
 /// The sector that blade `k` swept in the latest tick, before it is grown by `blade_size`. That is the hitbox of an orb

@@ -1,7 +1,8 @@
 // What a swing reads of an enemy, and what it reports.
 #pragma once
 
-#include "thwack/geometry/detail/wedge_kernel.hpp"
+#include "thwack/core/members.hpp"
+#include "thwack/core/validity.hpp"
 
 #include <cstddef>
 #include <cstdint>
@@ -48,8 +49,7 @@ struct BasicBladeHit {
 using Target = BasicTarget<float>;
 using BladeHit = BasicBladeHit<float>;
 
-/// The spec's conditions for a hit: alive && !lag_frozen && !dying && spawn_age >= spawn_grace.
-/// Missing members default to hittable.
+/// The spec's alive && !lag_frozen && !dying && spawn_age >= spawn_grace. A missing member counts as hittable.
 template <GameStruct E>
 [[nodiscard]] THWACK_API constexpr bool is_hittable(const E& enemy) noexcept {
     return detail::is_alive(enemy) && !detail::is_lag_frozen(enemy) && !detail::is_dying(enemy) &&
@@ -57,35 +57,3 @@ template <GameStruct E>
 }
 
 } // namespace thwack
-
-namespace thwack::detail {
-
-/// The velocity of a ship or an enemy that ends a tick of `dt` seconds at `position`: from its `previous_position` if
-/// it has one, and else its own.
-template <Scalar T, GameStruct E>
-[[nodiscard]] THWACK_INLINE Vec2<double> velocity_in_tick(const E& entity, [[maybe_unused]] Vec2<T> position,
-                                                          [[maybe_unused]] double dt) noexcept {
-    if constexpr (HasPreviousPosition<E>) {
-        constexpr double instant = 1e-30; // Seconds. Nothing moves in a shorter tick, so no velocity overflows.
-        const Vec2<double> previous(detail::point_from<2, T>(entity.previous_position));
-        return (Vec2<double>(position) - previous) * ((dt > instant ? 1 : 0) / larger(dt, instant));
-    } else {
-        return Vec2<double>(detail::travel_of<2, T>(entity, 1));
-    }
-}
-
-/// Reads an enemy in a swing's precision, and widens it.
-template <Scalar T, GameStruct E>
-[[nodiscard]] THWACK_INLINE BasicTarget<double> target_of(const E& enemy, double dt) noexcept {
-    const BasicCircle<T> circle = detail::circle_of<T>(enemy);
-    return {.id = detail::required_id_of(enemy),
-            .position = Vec2<double>(circle.center),
-            .radius = static_cast<double>(circle.radius),
-            .velocity = detail::velocity_in_tick(enemy, circle.center, dt),
-            .alive = detail::is_alive(enemy),
-            .lag_frozen = detail::is_lag_frozen(enemy),
-            .dying = detail::is_dying(enemy),
-            .spawn_age = detail::spawn_age_of<double>(enemy)};
-}
-
-} // namespace thwack::detail

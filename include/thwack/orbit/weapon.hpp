@@ -83,14 +83,12 @@ namespace detail {
 template <class B>
 concept HasBlades = requires(const B& blades) { blades.orbit_radius; };
 
-template <HasBlades B>
-[[nodiscard]] THWACK_API constexpr auto reach_of(const B& b) noexcept {
+[[nodiscard]] THWACK_API constexpr auto reach_of(const HasBlades auto& b) noexcept {
     return thwack::hit_reach(b.orbit_radius, b.blade_size, b.blade == Blade::spoke ? b.tip_extension : 0);
 }
 
 /// Checks the fields that a swing copies from its weapon.
-template <HasBlades B>
-[[nodiscard]] THWACK_INLINE Validity validate_blades(const B& b) noexcept {
+[[nodiscard]] THWACK_INLINE Validity validate_blades(const HasBlades auto& b) noexcept {
     constexpr double least = 1e-30; // With less speed or arc, the lifetime could be too long to be valid, or zero.
     const double speed = std::abs(static_cast<double>(b.orbit_speed)), arc = b.arc ? static_cast<double>(*b.arc) : 1;
     const bool is_shield = b.blade == Blade::shield, is_spoke_or_orb = b.blade == Blade::spoke || b.blade == Blade::orb;
@@ -179,9 +177,7 @@ template <Scalar T, std::integral L>
 [[nodiscard]] THWACK_API int blade_count(const BasicOrbitWeapon<T>& weapon, L level) noexcept {
     if (!weapon.validity().valid) return 0;
     BladeStep best = *weapon.blade_steps.begin();
-    for (const BladeStep step : weapon.blade_steps) {
-        if (step.level < best.level) best = step;
-    }
+    for (const BladeStep step : weapon.blade_steps) best = step.level < best.level ? step : best;
     for (const BladeStep step : weapon.blade_steps) {
         if (step.level >= best.level && step.level <= static_cast<double>(level)) best = step;
     }

@@ -5,7 +5,8 @@
 // 1951, section 4). At the end of the array, the window moves back to the start and is linked again.
 #pragma once
 
-#include "thwack/core/scalar.hpp"
+#include "thwack/core/id.hpp"
+#include "thwack/core/validity.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -35,10 +36,8 @@ public:
     [[nodiscard]] THWACK_API static auto& of(auto& owner) noexcept { return owner.table_; }
 
     [[nodiscard]] THWACK_API std::size_t size() const noexcept { return pairs_.empty() ? 0 : end_ - front_; }
-    [[nodiscard]] THWACK_API const PairCooldown* begin() const noexcept { return end() - size(); }
-    [[nodiscard]] THWACK_API const PairCooldown* end() const noexcept {
-        return pairs_.data() + (pairs_.empty() ? 0 : end_);
-    }
+    [[nodiscard]] THWACK_API auto begin() const noexcept { return pairs_.data() + (pairs_.empty() ? 0 : front_); }
+    [[nodiscard]] THWACK_API auto end() const noexcept { return begin() + size(); }
 
     [[nodiscard]] THWACK_INLINE double time_of(std::uint64_t a, std::uint64_t b) const noexcept {
         return pairs_.empty() ? long_ago : pairs_[find(a, b)].time;
@@ -56,9 +55,7 @@ public:
     /// Undoes a `set`, given the time that it returned. That takes constant time if nothing was added since.
     THWACK_API void restore(PairCooldown pair) {
         if (pair.time != long_ago) return static_cast<void>(set(pair));
-        const auto differs = [=](const PairCooldown& p) {
-            return p.attacker != pair.attacker || p.target != pair.target;
-        };
+        const auto differs = [=](const auto& p) { return p.attacker != pair.attacker || p.target != pair.target; };
         if (size() == 0 || differs(end()[-1])) return filter(differs);
         links_[bucket(pair.attacker, pair.target)] = links_[pairs_.size() + --end_];
     }
@@ -67,8 +64,7 @@ public:
     THWACK_API void clear() noexcept { front_ = end_; }
 
     /// Keeps the pairs for which `keep(pair)`, in order, and moves them to the start. It may change their times.
-    template <std::predicate<PairCooldown&> F>
-    THWACK_API void filter(F keep) noexcept {
+    THWACK_API void filter(std::predicate<PairCooldown&> auto keep) noexcept {
         std::fill_n(links_.begin(), pairs_.size(), 0);
         std::size_t kept = 1;
         for (std::size_t i = front_, last = front_ + size(); i < last; ++i) {

@@ -15,7 +15,7 @@ namespace thwack::detail {
 /// A sector about the origin, whose bisector is +x.
 struct LocalSector {
     double inner, outer;
-    Vec2<double> edge; ///< The direction of the straight edge on the side of +y. Zero for a whole ring.
+    Vec2d edge; ///< The direction of the straight edge on the side of +y. Zero for a whole ring.
 };
 
 /// `double`, but dependent on `T`, so that a template is not instantiated merely because its header is included.
@@ -26,18 +26,24 @@ using DependentDouble = Real<T, double>;
 
 namespace thwack::detail::inline THWACK_ISA {
 
+/// From the nearest point of the nearer straight edge to a point: along that edge, and out from it.
+[[nodiscard]] inline Vec2d gap_from_edge(const LocalSector& sector, const Vec2d& point) noexcept {
+    const Vec2d local = to_local(sector.edge, {point.x, std::abs(point.y)});
+    return {local.x - clamped(local.x, sector.inner, sector.outer), local.y};
+}
+
 /// Takes the plane's points into a sector's frame, and its directions back out.
 struct SectorFrame {
-    Vec2<double> center, bisector;
+    Vec2d center, bisector;
     LocalSector sector;
 
     template <Scalar T>
-    [[nodiscard]] Vec2<double> local(const Vec2<T>& point) const noexcept {
-        return to_local(bisector, Vec2<double>(point) - center);
+    [[nodiscard]] Vec2d local(const Vec2<T>& point) const noexcept {
+        return to_local(bisector, Vec2d(point) - center);
     }
 
-    [[nodiscard]] Vec2<double> to_world(const Vec2<double>& v) const noexcept {
-        return to_local(Vec2<double>{bisector.x, -bisector.y}, v) + 0.0;
+    [[nodiscard]] Vec2d to_world(const Vec2d& v) const noexcept {
+        return to_local(Vec2d{bisector.x, -bisector.y}, v) + 0.0;
     }
 };
 
@@ -45,14 +51,14 @@ struct SectorFrame {
 template <Scalar T>
 [[nodiscard]] SectorFrame frame_of(const BasicSector<T>& sector) noexcept {
     const WedgeFrame<double> frame(static_cast<double>(sector.sweep));
-    return {Vec2<double>(sector.center),
+    return {Vec2d(sector.center),
             frame.bisector(static_cast<double>(sector.start)),
             {static_cast<double>(sector.inner_radius), static_cast<double>(sector.outer_radius), frame.edge()}};
 }
 
 template <Scalar T>
 [[nodiscard]] bool touches(const BasicSector<T>& sector, const BasicCircle<T>& circle) noexcept {
-    const Vec2<double> offset = Vec2<double>(circle.center) - Vec2<double>(sector.center);
+    const Vec2d offset = Vec2d(circle.center) - Vec2d(sector.center);
     const auto radius = static_cast<double>(circle.radius);
     const auto inner = static_cast<double>(sector.inner_radius);
     const auto outer = static_cast<double>(sector.outer_radius);
@@ -61,36 +67,36 @@ template <Scalar T>
 
     // The circle touches the whole ring, so it touches the sector if its centre lies between the two straight edges.
     const WedgeFrame<T> frame(sector.sweep);
-    const Vec2<double> local = to_local(frame.bisector(sector.start), offset);
-    const Vec2<double> from_edge = to_local(frame.edge(), {local.x, std::abs(local.y)});
+    const Vec2d local = to_local(frame.bisector(sector.start), offset);
+    const Vec2d from_edge = to_local(frame.edge(), {local.x, std::abs(local.y)});
     if (from_edge.y <= 0) return true;
 
     // Otherwise the closest point is on the nearer edge. The slack here covers the rounding error of `along`.
     const double along = from_edge.x - clamped(from_edge.x, inner, outer);
-    return detail::length(Vec2<double>{along, from_edge.y}) <= radius + distance * angular_slack<double>;
+    return detail::length(Vec2d{along, from_edge.y}) <= radius + distance * angular_slack<double>;
 }
 
 /// Whether a direction is between the straight edges, or off by no more than rounding.
-[[nodiscard]] inline bool spans(const LocalSector& sector, const Vec2<double>& v) noexcept {
-    return detail::cross(sector.edge, Vec2<double>{v.x, std::abs(v.y)}) <= 0;
+[[nodiscard]] inline bool spans(const LocalSector& sector, const Vec2d& v) noexcept {
+    return detail::cross(sector.edge, Vec2d{v.x, std::abs(v.y)}) <= 0;
 }
 
 /// The unit vector out of a sector toward a point; from inside, that of the nearest part of the boundary.
-[[nodiscard]] inline Vec2<double> outward_normal(const LocalSector& sector, const Vec2<double>& point) noexcept {
+[[nodiscard]] inline Vec2d outward_normal(const LocalSector& sector, const Vec2d& point) noexcept {
     const auto& [inner, outer, edge] = sector;
     const double distance = detail::length(point);
-    const Vec2<double> radial = distance > negligible ? point / distance : Vec2<double>{1, 0};
-    const Vec2<double> off_arc = distance - inner < outer - distance && inner > 0 ? -radial : radial;
-    if (edge == Vec2<double>(0)) return off_arc;
+    const Vec2d radial = distance > negligible ? point / distance : Vec2d{1, 0};
+    const Vec2d off_arc = distance - inner < outer - distance && inner > 0 ? -radial : radial;
+    if (edge == Vec2d(0)) return off_arc;
 
     // Mirrored to the side of +y, and measured from the nearest point of that straight edge.
-    const Vec2<double> along = to_local(edge, {point.x, std::abs(point.y)});
-    const Vec2<double> gap{along.x - clamped(along.x, inner, outer), along.y};
+    const Vec2d along = to_local(edge, {point.x, std::abs(point.y)});
+    const Vec2d gap{along.x - clamped(along.x, inner, outer), along.y};
     const double size = detail::length(gap);
     const double depth = smaller(inner > 0 ? distance - inner : outer, outer - distance);
     if (along.y <= 0 && depth < size) return off_arc;
-    const Vec2<double> away = size > negligible ? gap / (along.y <= 0 ? -size : size) : Vec2<double>{0, 1};
-    const Vec2<double> normal = to_local(Vec2<double>{edge.x, -edge.y}, away);
+    const Vec2d away = size > negligible ? gap / (along.y <= 0 ? -size : size) : Vec2d{0, 1};
+    const Vec2d normal = to_local(Vec2d{edge.x, -edge.y}, away);
     return {normal.x, point.y < 0 ? -normal.y : normal.y};
 }
 
@@ -144,7 +150,7 @@ template <Scalar T>
 [[nodiscard]] std::optional<BasicHit2D<T>> cast_at_sector(const BasicSweptCircle<T>& path,
                                                           const BasicSector<T>& sector) noexcept {
     const SectorFrame frame = frame_of(sector);
-    const Vec2<double> from = frame.local(path.from);
+    const Vec2d from = frame.local(path.from);
     if (touches(sector, BasicCircle<T>{path.from, path.radius})) {
         return BasicHit2D<T>{0, path.from, Vec2<T>(frame.to_world(outward_normal(frame.sector, from))), true};
     }
@@ -164,18 +170,18 @@ template <Scalar T>
     const BoxFrame box = frame_of(solid);
     const auto corner = [&](double x, double y) {
         const Vec3d point = point_to_world(box, box.half * Vec3d{x, y, 0});
-        return Vec2<double>{point.x, point.y};
+        return Vec2d{point.x, point.y};
     };
-    const BasicSector<double> wide{Vec2<double>(sector.center), static_cast<double>(sector.inner_radius),
+    const BasicSector<double> wide{Vec2d(sector.center), static_cast<double>(sector.inner_radius),
                                    static_cast<double>(sector.outer_radius), static_cast<double>(sector.start),
                                    static_cast<double>(sector.sweep)};
     const auto radius = static_cast<double>(solid.radius);
-    Vec2<double> from = corner(1, -1);
-    for (const Vec2<double>& to : {corner(1, 1), corner(-1, 1), corner(-1, -1), corner(1, -1)}) {
+    Vec2d from = corner(1, -1);
+    for (const Vec2d& to : {corner(1, 1), corner(-1, 1), corner(-1, -1), corner(1, -1)}) {
         if (cast_at_sector(BasicSweptCircle<DependentDouble<T>>{from, to, radius}, wide)) return true;
         from = to;
     }
-    const Vec2<double> tip = wide.center + cos_sin(wide.start) * wide.outer_radius;
+    const Vec2d tip = wide.center + cos_sin(wide.start) * wide.outer_radius;
     return sphere_touches(box.half, point_to_local(box, lifted(tip)), radius * box.scale);
 }
 

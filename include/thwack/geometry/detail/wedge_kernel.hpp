@@ -33,8 +33,13 @@ inline constexpr T longest_squared = static_cast<T>(1e18);
 }
 
 /// `v` in the frame whose x axis is the unit vector `axis`: (dot(axis, v), cross(axis, v)).
-[[nodiscard]] inline Vec2<double> to_local(const Vec2<double>& axis, const Vec2<double>& v) noexcept {
+[[nodiscard]] inline Vec2d to_local(const Vec2d& axis, const Vec2d& v) noexcept {
     return {unfused(axis.x * v.x) + unfused(axis.y * v.y), unfused(axis.x * v.y) - unfused(axis.y * v.x)};
+}
+
+/// The inverse of `to_local`.
+[[nodiscard]] inline Vec2d to_world(const Vec2d& axis, const Vec2d& v) noexcept {
+    return to_local({axis.x, -axis.y}, v);
 }
 
 /// Reads an enemy. As in every call, its `shape` comes first.
@@ -68,20 +73,20 @@ public:
     explicit WedgeFrame(T sweep) noexcept : start_edge_(cos_sin(static_cast<double>(sweep) / -2)) {
         constexpr double slack = angular_slack<T>;
         if (std::abs(static_cast<double>(sweep)) / 2 + slack >= pi) return;
-        edge_ = to_local(Vec2<double>{1 - slack * slack / 2, -slack}, {start_edge_.x, std::abs(start_edge_.y)});
+        edge_ = to_local(Vec2d{1 - slack * slack / 2, -slack}, {start_edge_.x, std::abs(start_edge_.y)});
     }
 
     /// cos_sin(start + sweep / 2), found by rotation because the sum would lose precision when `start` is large.
-    [[nodiscard]] Vec2<double> bisector(T start) const noexcept {
+    [[nodiscard]] Vec2d bisector(T start) const noexcept {
         return to_local(start_edge_, cos_sin(static_cast<double>(start)));
     }
 
     /// cos_sin(|sweep| / 2 + angular_slack). For a whole disc it is zero, so that every bearing passes the test.
-    [[nodiscard]] const Vec2<double>& edge() const noexcept { return edge_; }
+    [[nodiscard]] const Vec2d& edge() const noexcept { return edge_; }
 
 private:
-    Vec2<double> start_edge_;
-    Vec2<double> edge_{0, 0};
+    Vec2d start_edge_;
+    Vec2d edge_{0, 0};
 };
 
 /// A valid wedge, but for its direction. All the blades of a swing share one.

@@ -58,19 +58,23 @@ template <Scalar T, GameStruct E>
     return mask;
 }
 
-/// Calls `visit(i)` for each bit of a mask in order, until it returns false.
-template <std::predicate<std::size_t> F>
-THWACK_INLINE bool all_bits(std::uint64_t mask, F visit) {
-    while (mask != 0 && visit(static_cast<std::size_t>(std::countr_zero(mask)))) mask &= mask - 1;
-    return mask == 0;
-}
+/// The indices of a mask's set bits, from the lowest, as a range.
+struct EachBit {
+    std::uint64_t rest;
+
+    [[nodiscard]] EachBit begin() const noexcept { return *this; }
+    [[nodiscard]] static EachBit end() noexcept { return {0}; }
+    std::size_t operator*() const noexcept { return static_cast<std::size_t>(std::countr_zero(rest)); }
+    void operator++() noexcept { rest &= rest - 1; }
+    bool operator==(const EachBit&) const = default;
+};
 
 /// The enemies of a block to look at: the candidates, or all if the game must be told of every invalid one.
-[[nodiscard]] THWACK_INLINE BlockMask to_visit([[maybe_unused]] BlockMask candidates, std::size_t count) noexcept {
+[[nodiscard]] THWACK_INLINE EachBit to_visit([[maybe_unused]] BlockMask candidates, std::size_t count) noexcept {
 #ifdef THWACK_ON_INVALID
     candidates = ~BlockMask{0};
 #endif
-    return candidates & ~BlockMask{0} >> (block_size - count);
+    return {candidates & ~BlockMask{0} >> (block_size - count)};
 }
 
 /// Calls `visit(index of the first, enemies, count, element_at)` for each block of a range, until it returns false.

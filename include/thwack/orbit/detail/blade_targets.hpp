@@ -2,9 +2,7 @@
 #pragma once
 
 #include "thwack/combat/detail/bullet_pass.hpp"
-#include "thwack/geometry/detail/sector_queries.hpp"
 #include "thwack/orbit/detail/time_of_impact.hpp"
-#include "thwack/orbit/target.hpp"
 
 #include <optional>
 
@@ -21,14 +19,14 @@ struct BladeTargets {
     Ship ship;
     OnBlock on_block;
     mutable std::optional<TurningBlades<T>> blades{}; ///< Empty if there are none to hit.
-    Vec2<double> pivot{0, 0}, travel{0, 0};           ///< Where the ship ends the tick, and how far it came.
+    Vec2d pivot{0, 0}, travel{0, 0};                  ///< Where the ship ends the tick, and how far it came.
 
     /// An idle, finished or invalid swing blocks nothing, and the other targets are still served.
     bool begin(T dt) noexcept {
         const auto seconds = static_cast<double>(dt);
         const Vec2<T> center = detail::pivot_of<T>(ship);
-        const Vec2<double> velocity = detail::velocity_in_tick(ship, center, seconds);
-        pivot = Vec2<double>(center);
+        const Vec2d velocity = detail::velocity_in_tick(ship, center, seconds);
+        pivot = Vec2d(center);
         travel = velocity * seconds;
         blades.reset();
         if (swing.blades == 0 || !detail::is_alive(ship)) return true;
@@ -65,8 +63,8 @@ struct BladeTargets {
     void end() const noexcept {}
 
     [[nodiscard]] OrbitMotion motion_of(const BasicSweptSphere<T>& path) const noexcept {
-        const Vec2<double> from(path.from), to(path.to);
-        return {to - pivot, (to - from - travel) / blades->dt(), static_cast<double>(path.radius)};
+        const Vec2d from(path.from), to(path.to);
+        return {to - pivot, (to - from - travel) / blades->dt, static_cast<double>(path.radius)};
     }
 
     static bool test(const Cast<T>& cast, std::uint32_t k, BasicHit<T>& hit) noexcept {
@@ -78,14 +76,13 @@ struct BladeTargets {
         if (age == unbounded) return false;
 
         // The normal is found in the blade's frame, and the point goes with the blade to the end of the tick.
-        const BladeShape& shape = turning.shape();
-        const Vec2<double> axis = turning.axis(k, age), local = to_local(axis, turning.offset_at(path, age));
+        const BladeShape& shape = turning.blade;
+        const Vec2d axis = turning.axis(k, age), local = to_local(axis, turning.offset_at(path, age));
         const double outer = shape.is_spoke ? shape.reach - shape.size : shape.outer;
-        const Vec2<double> normal = outward_normal({shape.inner, outer, turning.edge()}, local);
-        const Vec2<double> point =
-            self.pivot + to_world(turning.axis(k, turning.tick().to), local - normal * path.radius);
-        const bool started_inside = age == turning.tick().from;
-        hit = {static_cast<T>(smaller((age - turning.tick().from) / turning.dt(), 1)),
+        const Vec2d normal = outward_normal({shape.inner, outer, turning.edge}, local);
+        const Vec2d point = self.pivot + to_world(turning.axis(k, turning.tick.to), local - normal * path.radius);
+        const bool started_inside = age == turning.tick.from;
+        hit = {static_cast<T>(smaller((age - turning.tick.from) / turning.dt, 1)),
                started_inside ? cast.path.from : saturated<T>(lifted(point)), lifted(Vec2<T>(to_world(axis, normal))),
                started_inside};
         return true;

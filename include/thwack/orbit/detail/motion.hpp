@@ -22,8 +22,10 @@ struct SwingClock {
 
 namespace thwack::detail::inline THWACK_ISA {
 
-/// Later than any valid age.
-inline constexpr double unbounded = 1e100;
+inline constexpr double unbounded = 1e100; ///< Later than any valid age.
+
+/// Under continuous timing, the least seconds between hits. A lasting contact would else be infinitely many.
+inline constexpr double shortest_cooldown = 0.001;
 
 [[nodiscard]] constexpr double time_on(const SwingClock& clock, double age) noexcept {
     return (clock.since + clock.lead) + clock.scale * (age - clock.since);
@@ -39,58 +41,52 @@ struct MotionSample {
 /// The angle of a valid swing's blades as a function of its age, through the latest tick. It never turns back.
 class SwingMotion {
 public:
-    template <HasBlades S>
-    explicit SwingMotion(const S& swing) noexcept
-        : clock_(swing.clock), whips_(swing.ramp == Ramp::whip), loops_(swing.loop),
-          sign_(swing.orbit_speed < 0 ? -1 : 1), blades_(swing.blades), aim_(swing.aim) {
+    double sign;            ///< 1 for anticlockwise, -1 for clockwise.
+    double max_rate = 0;    ///< A bound on |rate|.
+    double end = unbounded; ///< The age at which the swing finishes, if it does.
+
+    explicit SwingMotion(const HasBlades auto& swing) noexcept
+        : sign(swing.orbit_speed < 0 ? -1 : 1), clock_(swing.clock), whips_(swing.ramp == Ramp::whip),
+          loops_(swing.loop), blades_(swing.blades), aim_(swing.aim) {
         constexpr double mean_speed = sample_ramp(1).integral; // Of the whip, as a fraction of full speed.
         span_ = swing.arc ? static_cast<double>(*swing.arc) / (whips_ ? mean_speed : 1)
                           : full_swing * (whips_ ? 1 : mean_speed);
         lifetime_ = span_ / std::abs(static_cast<double>(swing.orbit_speed));
-        max_rate_ = span_ / lifetime_ * clock_.scale;
+        max_rate = span_ / lifetime_ * clock_.scale;
 
         const double left = larger(lifetime_ - time_on(clock_, clock_.since), 0);
-        if (!loops_ && left <= clock_.scale * unbounded) end_ = clock_.since + (left > 0 ? left / clock_.scale : 0);
+        if (!loops_ && left <= clock_.scale * unbounded) end = clock_.since + (left > 0 ? left / clock_.scale : 0);
     }
 
     /// Holds the blades for ever where they are at `age`.
     void hold_at(double age) noexcept {
         clock_ = {0, 0, time_on(clock_, age)};
-        max_rate_ = 0;
-        end_ = unbounded;
+        max_rate = 0;
+        end = unbounded;
     }
-
-    /// The age at which the swing finishes, or `unbounded`.
-    [[nodiscard]] double end() const noexcept { return end_; }
-
-    /// 1 for anticlockwise, -1 for clockwise.
-    [[nodiscard]] double sign() const noexcept { return sign_; }
 
     /// The angle at which blade `k` started. The aim is reduced mod 2*pi, so that a large one loses no precision.
     [[nodiscard]] double start(std::integral auto k) const noexcept {
         return thwack::blade_start(std::fmod(aim_, two_pi), k, blades_);
     }
 
-    /// A bound on |rate|.
-    [[nodiscard]] double max_rate() const noexcept { return max_rate_; }
-
     /// The lifetimes that have passed. Only a loop goes beyond 1.
     [[nodiscard]] double life(double age) const noexcept {
         const double lives = time_on(clock_, age) / lifetime_;
         if (loops_) return lives;
-        return age < end_ ? smaller(lives, 1) : 1;
+        return age < end ? smaller(lives, 1) : 1;
     }
 
     /// The radians that each blade has turned.
-    [[nodiscard]] double angle(double age) const noexcept { return sign_ * span_ * ramp_at(life(age)).integral; }
+    [[nodiscard]] double angle(double age) const noexcept { return sign * span_ * ramp_at(life(age)).integral; }
 
     [[nodiscard]] MotionSample sample(double age) const noexcept {
         const double lives = life(age);
         const RampSample ramp = ramp_at(lives);
-        MotionSample now{sign_ * span_ * ramp.integral, sign_ * max_rate() * ramp.speed, whips_ ? unbounded : 0};
+        MotionSample now{sign * span_ * ramp.integral, sign * max_rate * ramp.speed, whips_ ? unbounded : 0};
         // The whip's acceleration is infinite at first, and only falls.
         if (whips_ && lives > 1 / unbounded) {
-            const double per_second = max_rate() * ramp_power * (ramp.speed - ramp_floor) / time_on(clock_, age);
+            const double per_second = max_rate * ramp_power * (ramp.speed - ramp_floor) / time_on(clock_, age);
             now.max_acceleration = smaller(per_second * clock_.scale, unbounded);
         }
         return now;
@@ -103,17 +99,14 @@ private:
 
     SwingClock clock_;
     bool whips_, loops_;
-    double sign_;
     int blades_;
     double aim_;
     double span_ = 0;     ///< The radians that a lifetime at full speed would turn.
     double lifetime_ = 0; ///< The seconds that the arc takes, at a speed scale of 1.
-    double max_rate_ = 0, end_ = unbounded;
 };
 
 /// Checks all of a swing but `dt`. An invalid `dt` cancels one tick, and the swing carries on.
-template <HasBlades S>
-[[nodiscard]] THWACK_INLINE Validity validate_motion(const S& swing) noexcept {
+[[nodiscard]] THWACK_INLINE Validity validate_motion(const HasBlades auto& swing) noexcept {
     const bool count_fits = swing.blades >= 1 && swing.blades <= max_blades;
     const SwingClock& clock = swing.clock;
     return detail::validate_blades(swing) & number<"aim">(swing.aim) &
@@ -127,46 +120,20 @@ template <HasBlades S>
 }
 
 /// The radians between a blade's two edges. Only a shield has any.
-template <HasBlades S>
-[[nodiscard]] double width_of(const S& swing) noexcept {
+[[nodiscard]] double width_of(const HasBlades auto& swing) noexcept {
     return swing.blade == Blade::shield ? smaller(static_cast<double>(swing.width), two_pi) : 0;
 }
 
 /// How far from the pivot a blade begins, before it is grown by `blade_size`.
-template <HasBlades S>
-[[nodiscard]] auto inner_radius_of(const S& swing) noexcept {
+[[nodiscard]] auto inner_radius_of(const HasBlades auto& swing) noexcept {
     return swing.blade == Blade::orb ? swing.orbit_radius : smaller(swing.inner_radius, swing.orbit_radius);
 }
 
-/// The angles that the blades of a valid swing covered in the latest tick.
-template <Scalar T>
-class SweptAngles {
-public:
-    template <HasBlades S>
-    explicit SweptAngles(const S& swing) noexcept : motion_(swing) {
-        const double before = motion_.angle(swing.previous_age), width = motion_.sign() * width_of(swing);
-        trailing_ = before - width / 2;
-        sweep_ = static_cast<T>(clamped(motion_.angle(swing.age) - before + width, -largest<double>, largest<double>));
-    }
-
-    /// The angle of blade `k`'s trailing edge at the start of the tick, from 0 to 2*pi.
-    [[nodiscard]] T start(std::integral auto k) const noexcept {
-        return static_cast<T>(wrap_angle(motion_.start(k) + trailing_));
-    }
-
-    /// From there to the leading edge at the end of the tick. Negative is clockwise.
-    [[nodiscard]] T sweep() const noexcept { return sweep_; }
-
-private:
-    SwingMotion motion_;
-    double trailing_ = 0;
-    T sweep_ = 0;
-};
-
-/// Under continuous timing, the seconds from one hit to the next. Without a floor, a lasting contact would be
-/// infinitely many hits.
-[[nodiscard]] constexpr double continuous_cooldown(double contact_cooldown) noexcept {
-    return larger(contact_cooldown, 0.001);
+/// What each blade of a valid swing covered in the latest tick, in radians: from the blade's start to its trailing edge
+/// as the tick began, and from there to its leading edge as the tick ended. Negative is clockwise.
+[[nodiscard]] std::array<double, 2> swept_angles(const HasBlades auto& swing, const SwingMotion& motion) noexcept {
+    const double before = motion.angle(swing.previous_age), width = motion.sign * width_of(swing);
+    return {before - width / 2, clamped(motion.angle(swing.age) - before + width, -largest<double>, largest<double>)};
 }
 
 } // namespace thwack::detail::inline THWACK_ISA

@@ -2,7 +2,7 @@
 // the pairs of enemy and blade that are left are tested exactly, and nearly all of those are hits.
 #pragma once
 
-#include "thwack/orbit/detail/blade_prefilter.hpp"
+#include "thwack/geometry/detail/wedge_prefilter.hpp"
 #include "thwack/orbit/detail/time_of_impact.hpp"
 #include "thwack/orbit/target.hpp"
 
@@ -12,26 +12,14 @@
 
 namespace thwack::detail::inline THWACK_ISA {
 
-/// Under continuous timing, the most times that one blade hits one enemy in one tick: ten seconds' worth at the
-/// shortest cooldown. It bounds the work when a very slow swing is given a very long tick.
-inline constexpr int max_repeats = 10'000;
-
-/// The directions for the latest tick of a valid swing. Only the tick's first call computes them.
-template <Scalar T>
-[[nodiscard]] const BladeDirections<T>& blade_directions(BasicSwing<T>& s) noexcept {
-    const auto as_doubles = [](auto... members) { return std::array{static_cast<double>(members)...}; };
-    const auto inputs = as_doubles(s.age, s.previous_age, s.aim, s.orbit_speed, s.blades, s.arc.value_or(0), s.ramp,
-                                   s.loop, width_of(s), s.clock.scale, s.clock.since, s.clock.lead);
-    if (s.cache.inputs == inputs) return s.cache;
-
-    const SweptAngles<T> angles(s);
-    const WedgeFrame<T> frame(angles.sweep());
-    s.cache.inputs = inputs;
-    s.cache.edge = Vec2<T>(frame.edge());
-    for (std::size_t k = 0; k < static_cast<std::size_t>(s.blades); ++k) {
-        s.cache.bisectors[k] = Vec2<T>(frame.bisector(angles.start(k)));
-    }
-    return s.cache;
+/// Reads an enemy in a swing's precision, and widens it.
+template <Scalar T, GameStruct E>
+[[nodiscard]] THWACK_INLINE BasicTarget<double> target_of(const E& enemy, double dt) noexcept {
+    const auto [center, radius] = detail::circle_of<T>(enemy);
+    return {detail::required_id_of(enemy), Vec2d(center),
+            static_cast<double>(radius),   detail::velocity_in_tick(enemy, center, dt),
+            detail::is_alive(enemy),       detail::is_lag_frozen(enemy),
+            detail::is_dying(enemy),       detail::spawn_age_of<double>(enemy)};
 }
 
 /// What the filter reads of an enemy.
@@ -43,27 +31,141 @@ struct EnemyBounds {
     std::uint64_t id;
 };
 
+/// An enemy's velocity, or half of its move from `previous_position`. Halves cannot overflow.
+template <Scalar T, GameStruct E>
+[[nodiscard]] THWACK_INLINE Vec2<T> pace_of(const E& enemy) noexcept {
+    if constexpr (HasPreviousPosition<E>) {
+        return detail::circle_of<T>(enemy).center / T{2} - detail::point_from<2, T>(enemy.previous_position) / T{2};
+    } else {
+        return detail::travel_of<2, T>(enemy, 1);
+    }
+}
+
+/// Rejects most of a block of enemies in SIMD, for every kind of blade and both timings. No finite input overflows it.
+///
+/// Let an enemy be d from the pivot, and let s be its radius plus blade_size, grown to contain its path. It must touch
+/// the ring that the blades turn in. With h for half of a wedge's sweep, its bearing must also be within h + asin(s /
+/// d) of the wedge's bisector. The cosine of that sum, times d, gives a right-hand side that all the blades share:
+///
+///     dot(bisector, offset) >= cos(h) * sqrt(d^2 - s^2) - sin(h) * s
+template <Scalar T>
+class BladePrefilter {
+public:
+    /// An enemy's path is `seconds` times its pace less the ship's.
+    BladePrefilter(const WedgeShape<T>& wedge, const BladeShape& blade, const Vec2d& ship_pace,
+                   double seconds) noexcept {
+        const double pace = length_bound(ship_pace);
+        const double extent = static_cast<double>(wedge.extent) + pace * seconds;
+        if (larger(extent, pace) > max_extent) return;
+        wedge_ = wedge;
+        ship_pace_ = Vec2<T>(ship_pace);
+        hole_ = blade.hole > 0 ? static_cast<T>(smaller(blade.hole, max_extent)) + wedge.blade_size : 0;
+        const double longer = seconds * (1 + static_cast<double>(margin));
+        if (seconds > 0) seconds_ = static_cast<T>(clamped(longer, min_seconds, largest<double>));
+        growth_ = wedge.blade_size + (wedge.reach + wedge.blade_size) * margin +
+                  static_cast<T>(extent) * 8 * epsilon<T> + shortest_squared<T>;
+        if (blade.is_spoke && wedge.edge.x > 0) behind_ = growth_ - wedge.blade_size;
+    }
+
+    /// Reads a block, and says whether any of its enemies touches the ring.
+    template <GameStruct E>
+    [[nodiscard]] THWACK_NOINLINE bool read(const E* block, std::size_t count) noexcept {
+        const auto pivot = SimdVec2<T>::splat(wedge_.pivot), ship_pace = SimdVec2<T>::splat(ship_pace_);
+        const S hole = S::splat(hole_), reach = S::splat(wedge_.reach - wedge_.blade_size), growth = S::splat(growth_);
+        const bool follows = seconds_ > 0;
+        const S seconds = S::splat(seconds_);
+        const S fastest = S::splat(max_size / larger(seconds_, static_cast<T>(min_seconds)));
+        const auto bounded = [](S s) { return smaller(larger(s, S::splat(-max_size / 2)), S::splat(max_size / 2)); };
+        Group* kept = groups_.data();
+        BlockMask in_ring = 0;
+        for (std::size_t i = 0; i < count; i += S::width) {
+            const auto [x, y] = detail::centers_of<T>(block + i) - pivot;
+            const SimdVec2<T> offset{bounded(x), bounded(y)};
+            S travel = S::splat(0);
+            if (follows) { // A path is no longer than |x| + |y|.
+                const auto pace = [=](std::size_t j) { return detail::pace_of<T>(block[i + j]); };
+                const SimdVec2<T> v = SimdVec2<T>::gather(pace) - ship_pace;
+                travel = (smaller(detail::abs(v.x), fastest) + smaller(detail::abs(v.y), fastest)) * seconds;
+            }
+            const S radius = smaller(detail::abs(detail::radii_of<T>(block + i)), S::splat(max_size));
+            const S size = radius * S::splat(1 + margin) + growth + travel;
+            const S squared = dot(offset, offset), inner = larger(hole - size, S::splat(0)), outer = reach + size;
+            const unsigned touching = ((inner * inner <= squared) & (squared <= outer * outer)).bits();
+            *kept = {offset, size, travel, i};
+            kept += touching != 0 ? 1 : 0;
+            in_ring |= BlockMask{touching} << i;
+        }
+        in_ring_ = in_ring;
+        count_ = static_cast<std::size_t>(kept - groups_.data());
+
+        // The formula fails if d <= s, or if the sum is over half a turn: h is obtuse, and d * sin(h) <= s. Such an
+        // enemy passes unless it stays behind a spoke. One whose offset was bounded has no bearing, and always passes.
+        const S cosine = S::splat(wedge_.edge.x - rounding), sine = S::splat(wedge_.edge.y + rounding);
+        const S near_pivot = S::splat(wedge_.edge.x > 0 ? 1 : square(wedge_.edge.y));
+        for (Group& group : std::span(groups_.data(), count_)) {
+            const S squared = detail::dot(group.offset, group.offset), s = group.limit;
+            const S limit = cosine * detail::sqrt(larger(squared - s * s, S::splat(0))) - sine * s;
+            const S behind = S::splat(behind_) + group.travel + group.travel + squared * S::splat(4 / max_size);
+            group.limit = select(squared * near_pivot <= s * s, limit - behind, limit);
+        }
+        return in_ring != 0;
+    }
+
+    /// The enemies of the latest block that may touch the wedge about `bisector`.
+    [[nodiscard]] THWACK_INLINE BlockMask swept_by(const Vec2<T>& bisector) const noexcept {
+        const auto axis = SimdVec2<T>::splat(bisector);
+        BlockMask mask = 0;
+        THWACK_UNROLL
+        for (std::size_t g = 0; g < count_; ++g) {
+            const Group& group = groups_[g];
+            mask |= BlockMask{(group.limit <= detail::dot(axis, group.offset)).bits()} << group.first;
+        }
+        return mask & in_ring_;
+    }
+
+private:
+    using S = Simd<T>;
+    static constexpr T max_size = 2 * longest_squared<T>; ///< An enemy this large always passes.
+    static constexpr double max_extent = 1e14;            ///< With a longer length in the swing, every enemy passes.
+    static constexpr double min_seconds = 1e-19;          ///< `max_size` over this is still a float.
+    static constexpr T margin = static_cast<T>(3e-4);     ///< Of reach + s. It exceeds every tolerance of a contact.
+    static constexpr T rounding = static_cast<T>(2e-6);   ///< Of d + s. It exceeds the error of the test's two sides.
+
+    /// A register of enemies, at least one of which touches the ring.
+    struct Group {
+        SimdVec2<T> offset;
+        S limit;           ///< s, and then the right-hand side.
+        S travel;          ///< A bound on the length of its path.
+        std::size_t first; ///< The index of its first enemy in the block.
+    };
+
+    WedgeShape<T> wedge_{{0, 0}, {0, 0}, 0, 0};
+    Vec2<T> ship_pace_{0, 0};
+    T hole_ = 0, seconds_ = 0, growth_ = max_size;
+    T behind_ = max_size; ///< How far behind the pivot a still enemy's centre may be. A spoke has a square end there.
+    BlockMask in_ring_ = 0;
+    std::size_t count_ = 0;
+    std::array<Group, block_size / S::width> groups_;
+};
+
 /// One call of `strike` on a valid swing. It copies what it needs, because a callback may overwrite the swing.
 template <Scalar T>
 class StrikePass {
 public:
+    Tally hits;
+
     /// `by_position` says that the enemies have a `previous_position`.
-    StrikePass(BasicSwing<T>& swing, const Vec2<T>& pivot, const Vec2<double>& velocity, bool by_position) noexcept
+    StrikePass(BasicSwing<T>& swing, const Vec2<T>& pivot, const Vec2d& velocity, bool by_position) noexcept
         : swing_(swing), cooldowns_(PairTable::of(swing.cooldowns)), turning_(swing, pivot),
-          wedge_{pivot, blade_directions(swing).edge, detail::reach_of(swing), swing.blade_size},
-          prefilter_(wedge_, turning_.shape(), by_position ? velocity * (swing.dt / 2) : velocity,
-                     swing.timing == Timing::per_tick ? 0
-                     : by_position                    ? 2
-                                                      : swing.dt),
-          velocity_(velocity), previous_age_(swing.previous_age), age_(swing.age), dt_(swing.dt),
-          cooldown_(static_cast<double>(swing.contact_cooldown)), blades_(static_cast<std::size_t>(swing.blades)),
-          continuous_(swing.timing == Timing::continuous) {
+          wedge_{pivot, directions(swing, turning_.motion).edge, detail::reach_of(swing), swing.blade_size},
+          prefilter_(wedge_, turning_.blade, by_position ? velocity * (swing.dt / 2) : velocity,
+                     swing.timing == Timing::continuous ? (by_position ? 2 : swing.dt) : 0),
+          velocity_(velocity) {
         std::copy_n(swing.cache.bisectors.begin(), blades_, bisectors_.begin());
     }
 
     /// Whether the swing had finished before this tick.
-    [[nodiscard]] bool is_over() const noexcept { return previous_age_ >= turning_.motion().end(); }
-    [[nodiscard]] const Tally& hits() const noexcept { return hits_; }
+    [[nodiscard]] bool is_over() const noexcept { return previous_age_ >= turning_.motion.end; }
 
     /// Strikes one block of `for_each_block`, and says whether to go on. `target_at(i)` reads enemy i as it is now.
     template <GameStruct E, std::invocable<std::size_t> Read, class F>
@@ -71,17 +173,37 @@ public:
         BlockMask candidates = prefilter_.read(block, count) ? find_candidates(block, count) : 0;
         planned_ = answered_ = 0;
         if (continuous_ && candidates != 0) candidates &= ~search_together(candidates, target_at);
-        return detail::all_bits(to_visit(candidates, count), [&](std::size_t i) {
+        for (const std::size_t i : to_visit(candidates, count)) {
             const BasicTarget<double> target = target_at(i);
-            if (target.alive && check_input(target.validity(), "strike", first + i) && (candidates >> i & 1U) != 0 &&
-                thwack::is_hittable(target)) {
-                strike_enemy(first + i, i, target, on_hit, [&] { return thwack::is_hittable(target_at(i)); });
-            }
-            return !hits_.stopped;
-        });
+            const bool is_valid = target.alive && check_input(target.validity(), "strike", first + i);
+            if (!is_valid || (candidates >> i & 1U) == 0 || !thwack::is_hittable(target)) continue;
+            strike_enemy(first + i, i, target, on_hit, [&] { return thwack::is_hittable(target_at(i)); });
+            if (hits.stopped) break;
+        }
+        return !hits.stopped;
     }
 
 private:
+    /// Under continuous timing, the most times that one blade hits one enemy in one tick: ten seconds' worth at the
+    /// shortest cooldown. It bounds the work when a very slow swing is given a very long tick.
+    static constexpr int max_repeats = 10'000;
+
+    /// The swing's cache, for the latest tick. Only the tick's first call computes it.
+    [[nodiscard]] static const auto& directions(BasicSwing<T>& s, const SwingMotion& motion) noexcept {
+        const auto as_doubles = [](auto... members) { return std::array{static_cast<double>(members)...}; };
+        const auto inputs = as_doubles(s.age, s.previous_age, s.aim, s.orbit_speed, s.blades, s.arc.value_or(0), s.ramp,
+                                       s.loop, width_of(s), s.clock.scale, s.clock.since, s.clock.lead);
+        if (s.cache.inputs == inputs) return s.cache;
+
+        const auto [trailing, sweep] = swept_angles(s, motion);
+        const WedgeFrame<T> frame(static_cast<T>(sweep));
+        s.cache.inputs = inputs;
+        s.cache.edge = Vec2<T>(frame.edge());
+        for (std::size_t k = 0; k < static_cast<std::size_t>(s.blades); ++k)
+            s.cache.bisectors[k] = Vec2<T>(frame.bisector(static_cast<T>(wrap_angle(motion.start(k) + trailing))));
+        return s.cache;
+    }
+
     /// The enemies that some blade may hit, with those blades in `blades_of_`. Most of the enemies that a blade covers
     /// are those that it has just hit. One loop looks up the pairs of every blade, so that its loads overlap.
     template <GameStruct E>
@@ -110,13 +232,12 @@ private:
         }
 
         BlockMask candidates = 0;
-        for (const List& blade : std::span(lists.data(), last)) candidates |= blade.enemies;
-        detail::all_bits(candidates, [&](std::size_t i) {
+        const std::span found(lists.data(), last);
+        for (const List& blade : found) candidates |= blade.enemies;
+        for (const std::size_t i : EachBit{candidates}) {
             blades_of_[i] = 0;
-            for (const List& blade : std::span(lists.data(), last))
-                blades_of_[i] |= (blade.enemies >> i & 1U) << blade.k;
-            return true;
-        });
+            for (const List& blade : found) blades_of_[i] |= (blade.enemies >> i & 1U) << blade.k;
+        }
         return candidates;
     }
 
@@ -124,15 +245,15 @@ private:
     template <std::invocable<std::size_t> Read>
     [[nodiscard]] BlockMask search_together(BlockMask candidates, Read target_at) {
         std::size_t planned = 0;
-        detail::all_bits(candidates, [&](std::size_t i) THWACK_INLINE_LAMBDA {
+        for (const std::size_t i : EachBit{candidates}) {
             const BasicTarget<double> target = target_at(i);
-            return !target.validity().valid || detail::all_bits(blades_of_[i], [&](std::size_t k) THWACK_INLINE_LAMBDA {
+            for (const std::size_t k : EachBit{target.validity().valid ? blades_of_[i] : 0}) {
+                if (planned == searches_.size()) break;
                 const double from = earliest_hit(target, cooldowns_.time_of(k, target.id));
                 pairs_[planned] = i * max_blades + k;
                 planned += turning_.begin(searches_[planned], k, path_of(target), from) ? 1U : 0U;
-                return planned < searches_.size();
-            });
-        });
+            }
+        }
         turning_.solve({searches_.data(), planned_ = planned});
         BlockMask missed = 0;
         for (std::size_t j = 0; j < planned; ++j) {
@@ -151,16 +272,16 @@ private:
         BladeMask blades = blades_of_[i];
         std::array<double, max_blades> next;
         std::array<int, max_blades> repeats;
-        detail::all_bits(blades, [&](std::size_t k) THWACK_INLINE_LAMBDA {
+        for (const std::size_t k : EachBit{blades}) {
             repeats[k] = 0;
             next[k] = first_hit(i * max_blades + k, target);
             blades &= ~(BladeMask{next[k] == unbounded} << k);
-            return true;
-        });
+        }
         while (blades != 0) {
-            const std::size_t k = earliest(blades, next);
+            std::size_t k = *EachBit{blades};
+            for (const std::size_t other : EachBit{blades & (blades - 1)}) k = next[other] < next[k] ? other : k;
             const double last_hit = report(index, target, k, next[k], on_hit);
-            if (hits_.stopped) return;
+            if (hits.stopped) return;
             const bool may_repeat = continuous_ && last_hit + cooldown_ <= age_ && ++repeats[k] < max_repeats;
             next[k] =
                 may_repeat ? turning_.first_contact(k, path_of(target), earliest_hit(target, last_hit)) : unbounded;
@@ -170,7 +291,7 @@ private:
     }
 
     [[nodiscard]] OrbitMotion path_of(const BasicTarget<double>& target) const noexcept {
-        return {target.position - Vec2<double>(wedge_.pivot), target.velocity - velocity_, target.radius};
+        return {target.position - Vec2d(wedge_.pivot), target.velocity - velocity_, target.radius};
     }
 
     /// When a pair first hits in this tick, or `unbounded`. A finished search holds unless a callback moved the enemy.
@@ -187,29 +308,20 @@ private:
     /// Under continuous timing, the age at which both a blade's cooldown and the enemy's spawn grace are over.
     [[nodiscard]] double earliest_hit(const BasicTarget<double>& target, double last_hit) const noexcept {
         const bool has_age = target.spawn_age < largest<double>;
-        const double grace_ends = has_age ? previous_age_ + dt_ - (target.spawn_age - spawn_grace) : 0;
-        return larger(last_hit + continuous_cooldown(cooldown_), grace_ends);
+        const double grace_ends = has_age ? previous_age_ + turning_.dt - (target.spawn_age - spawn_grace) : 0;
+        return larger(last_hit + wait_, grace_ends);
     }
 
     /// The spec's test: whether an enemy, where it ends the tick, is in what blade `k` swept.
     [[nodiscard]] bool swept_over(std::size_t k, const BasicTarget<double>& target) const noexcept {
-        const BladeShape& blade = turning_.shape();
-        const Vec2<double> offset = path_of(target).end;
-        if ((!blade.is_spoke || blade.hole > 0) && !blade.ring_touches(offset, target.radius)) return false;
-        if (blade.is_spoke)
-            return wedge_.covers(bisectors_[k], {Vec2<T>(target.position), static_cast<T>(target.radius)});
-        return blade.sector_touches(Vec2<double>(wedge_.edge), to_local(Vec2<double>(bisectors_[k]), offset),
-                                    target.radius);
-    }
-
-    /// The blade with the earliest time. A tie goes to the lower blade.
-    [[nodiscard]] static std::size_t earliest(BladeMask blades, const std::array<double, max_blades>& times) noexcept {
-        auto best = static_cast<std::size_t>(std::countr_zero(blades));
-        while ((blades &= blades - 1) != 0) {
-            const auto k = static_cast<std::size_t>(std::countr_zero(blades));
-            if (times[k] < times[best]) best = k;
+        const BladeShape& blade = turning_.blade;
+        const auto [offset, velocity, radius] = path_of(target);
+        if (!blade.is_spoke || blade.hole > 0) {
+            const double squared = length_squared(offset), inner = larger(blade.hole - radius, 0);
+            if (squared < square(inner) || squared > square(blade.reach + radius)) return false;
         }
-        return best;
+        if (blade.is_spoke) return wedge_.covers(bisectors_[k], {Vec2<T>(target.position), static_cast<T>(radius)});
+        return blade.sector_touches(Vec2d(wedge_.edge), to_local(Vec2d(bisectors_[k]), offset), radius);
     }
 
     /// Calls back with a hit, unless its cooldown has begun since its time was found. Returns the pair's latest hit, or
@@ -218,19 +330,18 @@ private:
     THWACK_INLINE double report(std::size_t index, const BasicTarget<double>& target, std::size_t k, double time,
                                 F& on_hit) {
         const double last_hit = cooldowns_.set({k, target.id, time});
-        if (continuous_ ? last_hit + continuous_cooldown(cooldown_) > time
-                        : thwack::is_cooling(time, last_hit, cooldown_)) {
+        if (continuous_ ? last_hit + wait_ > time : thwack::is_cooling(time, last_hit, cooldown_)) {
             cooldowns_.restore({k, target.id, last_hit});
             return last_hit;
         }
         const BasicBladeHit<T> hit = hit_at(index, target, k, time);
         const Reaction reaction = detail::call_back<Reaction::pierce>(on_hit, hit);
-        hits_.add(reaction);
+        hits.add(reaction);
 
         // The call ends if the callback has advanced or refired the swing. In the first tick only cooldowns show that.
         const bool is_refired = previous_age_ == 0 && cooldowns_.size() == 0;
         if (is_refired || swing_.age != age_ || swing_.previous_age != previous_age_) {
-            hits_.stopped = true;
+            hits.stopped = true;
         } else if (reaction == Reaction::ignore) {
             cooldowns_.restore({k, target.id, last_hit});
         }
@@ -241,27 +352,21 @@ private:
                                           double time) const noexcept {
         const double ago = continuous_ ? turning_.time_to_tick_end(time) : 0;
         const OrbitMotion path = path_of(target);
-        const Vec2<double> offset = path.end - path.velocity * ago;
+        const Vec2d offset = path.end - path.velocity * ago;
         const double distance = detail::length(offset);
-        const Vec2<double> direction = distance > 0 ? offset / distance : turning_.axis(k, time);
+        const Vec2d direction = distance > 0 ? offset / distance : turning_.axis(k, time);
 
-        // The spark of an orb or a shield is its closest point: at that time, or under per-tick timing in the whole
-        // tick.
-        const BladeShape& blade = turning_.shape();
-        Vec2<double> spark = direction * clamped(distance, blade.inner, blade.outer);
+        // An orb's or a shield's spark is its closest point: at that time, or under per-tick timing in the whole tick.
+        const BladeShape& blade = turning_.blade;
+        Vec2d spark = direction * clamped(distance, blade.inner, blade.outer);
         if (!blade.is_spoke) {
-            const Vec2<double> axis = continuous_ ? turning_.axis(k, time) : Vec2<double>(bisectors_[k]);
-            const Vec2<double> edge = continuous_ ? turning_.edge() : Vec2<double>(wedge_.edge);
+            const Vec2d axis = continuous_ ? turning_.axis(k, time) : Vec2d(bisectors_[k]);
+            const Vec2d edge = continuous_ ? turning_.edge : Vec2d(wedge_.edge);
             spark = to_world(axis, blade.closest_point(edge, to_local(axis, offset)));
         }
-        spark += Vec2<double>(wedge_.pivot) - velocity_ * ago;
-        return {.index = index,
-                .id = target.id,
-                .blade = static_cast<int>(k),
-                .time = time,
-                .spark = Vec2<T>(saturated<T>(lifted(spark))),
-                .direction = Vec2<T>(direction),
-                .tangent = Vec2<T>(Vec2<double>{-direction.y, direction.x} * turning_.motion().sign())};
+        spark += Vec2d(wedge_.pivot) - velocity_ * ago;
+        const Vec2<T> outward(direction), tangent(Vec2d{-direction.y, direction.x} * turning_.motion.sign);
+        return {index, target.id, static_cast<int>(k), time, Vec2<T>(saturated<T>(lifted(spark))), outward, tangent};
     }
 
     const BasicSwing<T>& swing_;
@@ -269,11 +374,11 @@ private:
     TurningBlades<T> turning_;
     WedgeShape<T> wedge_;
     BladePrefilter<T> prefilter_;
-    Vec2<double> velocity_; ///< The ship's.
-    double previous_age_, age_, dt_, cooldown_;
-    std::size_t blades_;
-    bool continuous_;
-    Tally hits_;
+    Vec2d velocity_; ///< The ship's.
+    double previous_age_ = swing_.previous_age, age_ = swing_.age;
+    double cooldown_ = static_cast<double>(swing_.contact_cooldown), wait_ = larger(cooldown_, shortest_cooldown);
+    std::size_t blades_ = static_cast<std::size_t>(swing_.blades);
+    bool continuous_ = swing_.timing == Timing::continuous;
     std::array<BladeMask, block_size> blades_of_; ///< For each candidate, the blades that may hit it.
     std::array<Vec2<T>, max_blades> bisectors_;
     std::size_t planned_ = 0, answered_ = 0; ///< The block's searches, and how many of them have been passed.

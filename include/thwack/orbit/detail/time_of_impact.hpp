@@ -10,6 +10,7 @@
 // is safe to step that far. The steps converge quadratically on a contact, and pass a near miss in a few dozen.
 #pragma once
 
+#include "thwack/geometry/detail/sector_queries.hpp"
 #include "thwack/orbit/swing.hpp"
 
 #include <array>
@@ -18,21 +19,33 @@
 
 namespace thwack::detail::inline THWACK_ISA {
 
+/// The velocity of a ship or an enemy that ends a tick of `dt` seconds at `position`: from its `previous_position` if
+/// it has one, and else its own.
+template <Scalar T, GameStruct E>
+[[nodiscard]] THWACK_INLINE Vec2d velocity_in_tick(const E& entity, [[maybe_unused]] Vec2<T> position,
+                                                   [[maybe_unused]] double dt) noexcept {
+    if constexpr (HasPreviousPosition<E>) {
+        constexpr double instant = 1e-30; // Seconds. Nothing moves in a shorter tick, so no velocity overflows.
+        const Vec2d previous(detail::point_from<2, T>(entity.previous_position));
+        return (Vec2d(position) - previous) * ((dt > instant ? 1 : 0) / larger(dt, instant));
+    } else {
+        return Vec2d(detail::travel_of<2, T>(entity, 1));
+    }
+}
+
 /// Checks a swing, and the path of the ship that it turns about.
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE Validity validate_on(const BasicSwing<T>& swing, Vec2<T> pivot,
-                                                 Vec2<double> velocity) noexcept {
+[[nodiscard]] THWACK_INLINE Validity validate_on(const BasicSwing<T>& swing, Vec2<T> pivot, Vec2d velocity) noexcept {
     return swing.validity() & number<"the ship's position">(pivot) & number<"the ship's velocity">(velocity) &
-           number<"where the ship came from">(Vec2<double>(pivot) - velocity * swing.dt);
+           number<"where the ship came from">(Vec2d(pivot) - velocity * swing.dt);
 }
 
-/// The inverse of `to_local`.
-[[nodiscard]] inline Vec2<double> to_world(const Vec2<double>& axis, const Vec2<double>& v) noexcept {
-    return to_local({axis.x, -axis.y}, v);
+/// |x| + |y|, which is at least the length.
+[[nodiscard]] inline double length_bound(const Vec2d& v) noexcept {
+    return std::abs(v.x) + std::abs(v.y);
 }
 
-/// Bit k stands for blade k.
-using BladeMask = std::uint64_t;
+using BladeMask = std::uint64_t; ///< Bit k stands for blade k.
 
 /// A blade's shape, in a frame whose origin is the pivot and whose x axis bisects the blade.
 /// It touches an enemy only if hole <= distance + radius, and distance - radius <= reach.
@@ -45,50 +58,36 @@ struct BladeShape {
     double size;         ///< `blade_size`.
     double hole, reach;
 
-    template <Scalar T>
-    explicit BladeShape(const BasicSwing<T>& swing) noexcept
+    explicit BladeShape(const HasBlades auto& swing) noexcept
         : is_spoke(swing.blade == Blade::spoke), inner(static_cast<double>(inner_radius_of(swing))),
           outer(static_cast<double>(swing.orbit_radius)), size(static_cast<double>(swing.blade_size)),
           hole(is_spoke ? static_cast<double>(swing.inner_radius) : inner - size),
           reach(is_spoke ? static_cast<double>(detail::reach_of(swing)) : outer + size) {}
 
-    /// Whether an enemy at `offset` from the pivot touches the ring that the blade would sweep in a whole turn.
-    [[nodiscard]] bool ring_touches(const Vec2<double>& offset, double radius) const noexcept {
-        const double squared = detail::length_squared(offset);
-        return square(larger(hole - radius, 0)) <= squared && squared <= square(reach + radius);
-    }
-
-    /// Whether an enemy that passes `ring_touches` touches the grown sector: it is between the edges, or close to one.
-    [[nodiscard]] bool sector_touches(const Vec2<double>& edge, const Vec2<double>& local,
-                                      double radius) const noexcept {
-        const Vec2<double> from_edge = edge_frame(edge, local);
-        const double along = from_edge.x - clamped(from_edge.x, inner, outer);
-        return from_edge.y <= 0 || square(along) + square(from_edge.y) <= square(size + radius);
+    /// Whether an enemy that touches the ring touches the grown sector: it is between the edges, or close to one.
+    [[nodiscard]] bool sector_touches(const Vec2d& edge, const Vec2d& local, double radius) const noexcept {
+        const Vec2d gap = gap_from_edge({inner, outer, edge}, local);
+        return gap.y <= 0 || length_squared(gap) <= square(size + radius);
     }
 
     /// The point of the grown sector that is closest to `local`.
-    [[nodiscard]] Vec2<double> closest_point(const Vec2<double>& edge, const Vec2<double>& local) const noexcept {
-        const Vec2<double> from_edge = edge_frame(edge, local);
+    [[nodiscard]] Vec2d closest_point(const Vec2d& edge, const Vec2d& local) const noexcept {
+        const Vec2d from_edge = to_local(edge, {local.x, std::abs(local.y)});
         const double distance = detail::length(local);
-        Vec2<double> on_sector{inner, 0};
+        Vec2d on_sector{inner, 0};
         if (from_edge.y > 0) {
-            on_sector = Vec2<double>{edge.x, local.y < 0 ? -edge.y : edge.y} * clamped(from_edge.x, inner, outer);
+            on_sector = Vec2d{edge.x, local.y < 0 ? -edge.y : edge.y} * clamped(from_edge.x, inner, outer);
         } else if (distance > 0) {
             on_sector = local / distance * clamped(distance, inner, outer);
         }
-        return on_sector + spark_offset(local - on_sector, detail::length(local - on_sector), size);
-    }
-
-    /// A point's distance along the nearer edge, and out from it.
-    [[nodiscard]] static Vec2<double> edge_frame(const Vec2<double>& edge, const Vec2<double>& local) noexcept {
-        return to_local(edge, {local.x, std::abs(local.y)});
+        return on_sector + clamp_length(local - on_sector, size);
     }
 };
 
 /// An enemy's straight path through a tick, relative to the pivot.
 struct OrbitMotion {
-    Vec2<double> end;      ///< The offset at the end of the tick, even if the swing finished sooner.
-    Vec2<double> velocity; ///< In units a second.
+    Vec2d end;      ///< The offset at the end of the tick, even if the swing finished sooner.
+    Vec2d velocity; ///< In units a second.
     double radius;
 
     friend bool operator==(const OrbitMotion&, const OrbitMotion&) = default;
@@ -105,7 +104,7 @@ struct Ages {
 struct EdgePose {
     double start; ///< The angle at which it started.
     MotionSample now;
-    Vec2<double> axis;
+    Vec2d axis;
 };
 
 /// The search for the first of `ages` at which an enemy touches one edge of a blade.
@@ -125,50 +124,46 @@ class TurningBlades {
 public:
     static constexpr std::size_t max_searches = 32; ///< In one `solve`.
 
+    SwingMotion motion;
+    BladeShape blade;
+    Ages tick; ///< It ends early if the swing finishes.
+    double dt;
+    Vec2d edge{1, angular_slack<double>}; ///< The `WedgeFrame::edge` of an orb or a shield at one instant.
+
     TurningBlades(const BasicSwing<T>& swing, const Vec2<T>& pivot) noexcept
-        : motion_(swing), blade_(swing), tick_{swing.previous_age, smaller(swing.age, motion_.end())}, dt_(swing.dt),
-          width_(width_of(swing)), low_(blade_.is_spoke ? 0 : blade_.inner),
-          high_(blade_.is_spoke ? unbounded : blade_.outer), pivot_(pivot) {
-        if (swing.blade == Blade::shield) edge_ = WedgeFrame<double>(width_).edge();
+        : motion(swing), blade(swing), tick{swing.previous_age, smaller(swing.age, motion.end)}, dt(swing.dt),
+          width_(width_of(swing)), pivot_(pivot) {
+        if (swing.blade == Blade::shield) edge = WedgeFrame<double>(width_).edge();
     }
-
-    [[nodiscard]] const BladeShape& shape() const noexcept { return blade_; }
-    [[nodiscard]] const SwingMotion& motion() const noexcept { return motion_; }
-
-    [[nodiscard]] Ages tick() const noexcept { return tick_; }
-    [[nodiscard]] double dt() const noexcept { return dt_; }
 
     /// Keeps only the last `seconds` of the tick, and says whether the swing lasts into them. If they are too few to
     /// tell ages apart, the blades instead stand for one second where they end the tick.
     [[nodiscard]] bool keep_last(double seconds) noexcept {
         constexpr double resolution = 1e-12; // Of the age.
-        tick_.from += larger(dt_ - seconds, 0);
-        dt_ = smaller(dt_, seconds);
-        if (tick_.from >= motion_.end()) return false;
-        if (dt_ > (1 + tick_.from) * resolution) return true;
-        motion_.hold_at(tick_.from);
-        tick_ = {0, dt_ = 1};
+        tick.from += larger(dt - seconds, 0);
+        dt = smaller(dt, seconds);
+        if (tick.from >= motion.end) return false;
+        if (dt > (1 + tick.from) * resolution) return true;
+        motion.hold_at(tick.from);
+        tick = {0, dt = 1};
         return true;
     }
 
     /// False only if an enemy is out of reach all through the tick.
     [[nodiscard]] bool may_reach(const OrbitMotion& path) const noexcept {
-        const double reach = blade_.reach + path.radius + skin(path) + length_bound(path.velocity) * dt_;
-        return detail::length_squared(path.end) * nearly <= square(reach);
+        const double reach = blade.reach + path.radius + skin(path) + length_bound(path.velocity) * dt;
+        return length_squared(path.end) * nearly <= square(reach);
     }
 
-    /// The `WedgeFrame::edge` of an orb or a shield at one instant.
-    [[nodiscard]] const Vec2<double>& edge() const noexcept { return edge_; }
-
     /// Where blade `k` points at `age`.
-    [[nodiscard]] Vec2<double> axis(std::size_t k, double age) const noexcept {
-        return cos_sin(motion_.start(k) + motion_.angle(age));
+    [[nodiscard]] Vec2d axis(std::size_t k, double age) const noexcept {
+        return cos_sin(motion.start(k) + motion.angle(age));
     }
 
     /// The seconds from `age` to the end of the tick, which is when the game's positions apply.
-    [[nodiscard]] double time_to_tick_end(double age) const noexcept { return dt_ - (age - tick_.from); }
+    [[nodiscard]] double time_to_tick_end(double age) const noexcept { return dt - (age - tick.from); }
 
-    [[nodiscard]] Vec2<double> offset_at(const OrbitMotion& path, double age) const noexcept {
+    [[nodiscard]] Vec2d offset_at(const OrbitMotion& path, double age) const noexcept {
         return path.end - path.velocity * time_to_tick_end(age);
     }
 
@@ -178,13 +173,13 @@ public:
         for (const Ages ages : in_ring(path, radius, from)) {
             if (ages.is_empty()) continue;
             if (width_ > 0 &&
-                blade_.sector_touches(edge_, to_local(axis(k, ages.from), offset_at(path, ages.from)), radius))
+                blade.sector_touches(edge, to_local(axis(k, ages.from), offset_at(path, ages.from)), radius))
                 return ages.from;
             double contact = unbounded;
             for (const double side : {1, -1}) { // The leading edge, and then a shield's trailing one.
                 ContactSearch search;
-                begin_at(search, k, side * motion_.sign() * width_ / 2, path, radius,
-                         {ages.from, smaller(ages.to, contact)});
+                const Ages sooner{ages.from, smaller(ages.to, contact)};
+                begin_at(search, k, side * motion.sign * width_ / 2, path, radius, sooner);
                 solve({&search, 1});
                 contact = smaller(search.contact(), contact);
                 if (width_ == 0) break;
@@ -220,7 +215,7 @@ public:
                 running[count] = search;
                 count += step(*search) ? 1U : 0U;
             }
-            for (ContactSearch* s : std::span(running.data(), count)) s->pose.now = motion_.sample(s->ages.from);
+            for (ContactSearch* s : std::span(running.data(), count)) s->pose.now = motion.sample(s->ages.from);
             for (ContactSearch* s : std::span(running.data(), count))
                 s->pose.axis = cos_sin(s->pose.start + s->pose.now.angle);
         }
@@ -234,33 +229,32 @@ private:
     /// Positions are rounded, so one tick's path does not quite begin where the last one's ended. An orb or a shield is
     /// grown by more than that gap, or else a bullet could slip through one of no thickness.
     [[nodiscard]] double skin(const OrbitMotion& path) const noexcept {
-        if (blade_.is_spoke) return 0;
-        const double extent = length_bound(pivot_) + length_bound(path.velocity) * dt_;
-        return slack * (blade_.reach + path.radius) + 2 * static_cast<double>(epsilon<T>) * extent;
+        if (blade.is_spoke) return 0;
+        const double extent = length_bound(pivot_) + length_bound(path.velocity) * dt;
+        return slack * (blade.reach + path.radius) + 2 * static_cast<double>(epsilon<T>) * extent;
     }
 
-    /// When an enemy's centre is within `limit` of the pivot. It is a ray cast against a circle (Ericson, Real-Time
-    /// Collision Detection, 5.3.2).
+    /// When an enemy's centre is within `limit` of the pivot (Ericson, Real-Time Collision Detection, 5.3.2).
     [[nodiscard]] Ages within(double limit, const OrbitMotion& path) const noexcept {
         const double speed = detail::length(path.velocity);
         if (speed == 0) return detail::length(path.end) <= limit ? all_ages : no_ages;
-        const Vec2<double> local = to_local(path.velocity / speed, path.end);
+        const Vec2d local = to_local(path.velocity / speed, path.end);
         if (std::abs(local.y) > limit) return no_ages;
         const double half_chord = std::sqrt((limit - local.y) * (limit + local.y));
-        const double tick_end = tick_.from + dt_;
+        const double tick_end = tick.from + dt;
         return {tick_end - (local.x + half_chord) / speed, tick_end - (local.x - half_chord) / speed};
     }
 
     /// When in this tick, from `from` on, an enemy touches the ring: before it enters the hole, and after it leaves.
     [[nodiscard]] THWACK_INLINE std::array<Ages, 2> in_ring(const OrbitMotion& path, double radius,
                                                             double from) const noexcept {
-        Ages open{larger(from, tick_.from), tick_.to};
-        const double reach = blade_.reach + radius, room = reach * nearly - length_bound(path.velocity) * dt_;
-        if (detail::length_squared(path.end) >= room * std::abs(room)) {
+        Ages open{larger(from, tick.from), tick.to};
+        const double reach = blade.reach + radius, room = reach * nearly - length_bound(path.velocity) * dt;
+        if (length_squared(path.end) >= room * std::abs(room)) {
             const Ages in_reach = within(reach, path);
             open = {larger(open.from, in_reach.from), smaller(open.to, in_reach.to)};
         }
-        const double hole = (blade_.is_spoke ? blade_.hole * (1 - slack) : blade_.hole) - radius;
+        const double hole = (blade.is_spoke ? blade.hole * (1 - slack) : blade.hole) - radius;
         const Ages in_hole = hole > 0 ? within(hole, path) : no_ages;
         if (in_hole.is_empty()) return {open, no_ages};
         return {Ages{open.from, smaller(open.to, in_hole.from)}, Ages{larger(open.from, in_hole.to), open.to}};
@@ -272,20 +266,20 @@ private:
         search.path = path;
         search.ages = ages;
         if (ages.is_empty()) return;
-        const auto squared = [&](double age) { return detail::length_squared(offset_at(path, age)); };
-        search.half_height = blade_.is_spoke ? radius + blade_.size : 0;
-        search.rounding = blade_.is_spoke ? 0 : radius + blade_.size;
+        const auto squared = [&](double age) { return length_squared(offset_at(path, age)); };
+        search.half_height = blade.is_spoke ? radius + blade.size : 0;
+        search.rounding = blade.is_spoke ? 0 : radius + blade.size;
         search.speed = detail::length(path.velocity);
         search.max_distance = std::sqrt(larger(squared(ages.from), squared(ages.to)));
 
         // Most searches begin with the tick, so that pose of each blade is computed once.
-        const bool is_shared = ages.from == tick_.from && lead == 0;
+        const bool is_shared = ages.from == tick.from && lead == 0;
         if (is_shared && (posed_ >> k & 1U) != 0) {
             search.pose = first_poses_[k];
             return;
         }
-        search.pose.start = motion_.start(k) + lead;
-        search.pose.now = motion_.sample(ages.from);
+        search.pose.start = motion.start(k) + lead;
+        search.pose.now = motion.sample(ages.from);
         search.pose.axis = cos_sin(search.pose.start + search.pose.now.angle);
         if (is_shared) first_poses_[k] = search.pose;
         posed_ |= BladeMask{is_shared} << k;
@@ -294,21 +288,20 @@ private:
     /// Advances a search as far as is safe, and says whether it must go on.
     [[nodiscard]] THWACK_INLINE bool step(ContactSearch& search) const noexcept {
         auto& [path, ages, half_height, rounding, speed, max_distance, pose] = search;
-        const auto from_box = [&](const Vec2<double>& p) {
-            return Vec2<double>{p.x - clamped(p.x, low_, high_),
-                                p.y - clamped(p.y, -search.half_height, search.half_height)};
+        const auto from_box = [&, height = half_height](const Vec2d& p) {
+            return Vec2d{p.x - clamped(p.x, low_, high_), p.y - clamped(p.y, -height, height)};
         };
         const auto& [start, now, axis] = pose;
-        const Vec2<double> local = to_local(axis, offset_at(path, ages.from)), outside = from_box(local);
+        const Vec2d local = to_local(axis, offset_at(path, ages.from)), outside = from_box(local);
         const double distance = detail::length(outside), gap = distance - rounding;
-        const double tolerance = max_distance * slack, max_rate = motion_.max_rate();
+        const double tolerance = max_distance * slack, max_rate = motion.max_rate;
         if (gap <= tolerance) return false;
 
         // The Euler, centrifugal and Coriolis terms bound the acceleration in the blade's rotating frame. The
         // first-order step needs no such bound.
         const bool is_bounded = now.max_acceleration < unbounded;
         const double accel = (now.max_acceleration + square(max_rate)) * max_distance + 2 * max_rate * speed;
-        const Vec2<double> velocity = to_local(axis, path.velocity) + Vec2<double>{local.y, -local.x} * now.rate;
+        const Vec2d velocity = to_local(axis, path.velocity) + Vec2d{local.y, -local.x} * now.rate;
         double h = ratio(gap, max_rate * max_distance + speed);
         if (is_bounded) h = larger(time_to_close(gap, detail::dot(outside, velocity) / distance, accel), h);
         const double before = std::exchange(ages.from, ages.from + h);
@@ -316,7 +309,7 @@ private:
 
         // The enemy is within accel * h^2 / 2 of where its velocity leads, which often proves the contact.
         const double spare = rounding + tolerance * nearly - accel * square(h) / 2;
-        return !is_bounded || detail::length_squared(from_box(local + velocity * h)) >= spare * std::abs(spare);
+        return !is_bounded || length_squared(from_box(local + velocity * h)) >= spare * std::abs(spare);
     }
 
     /// a / b for positive `a`, up to `unbounded`. It never divides by zero.
@@ -325,20 +318,15 @@ private:
         return a / larger(b, a * inverse + inverse * inverse * inverse);
     }
 
-    /// The positive root h of gap + rate*h - accel*h^2/2, in whichever form avoids cancellation (Numerical
-    /// Recipes, 5.6).
+    /// The positive root h of gap + rate*h - accel*h^2/2, in the form that does not cancel (Numerical Recipes, 5.6).
     [[nodiscard]] static double time_to_close(double gap, double rate, double accel) noexcept {
         const double root = std::sqrt(square(rate) + 2 * accel * gap);
         return rate > 0 ? ratio(root + rate, accel) : ratio(2 * gap, root - rate);
     }
 
-    SwingMotion motion_;
-    BladeShape blade_;
-    Ages tick_; ///< It ends early if the swing finishes.
-    double dt_, width_;
-    double low_, high_; ///< The ends of the box along an edge.
-    Vec2<double> pivot_;
-    Vec2<double> edge_{1, angular_slack<double>};
+    double width_;
+    double low_ = blade.is_spoke ? 0 : blade.inner, high_ = blade.is_spoke ? unbounded : blade.outer; ///< A box's ends.
+    Vec2d pivot_;
     BladeMask posed_ = 0; ///< The blades whose pose at the start of the tick is known.
     std::array<EdgePose, max_blades> first_poses_;
 };
