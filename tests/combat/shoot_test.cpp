@@ -165,6 +165,20 @@ std::vector<Offer<T>> shape_contacts(const std::vector<BasicCollider<T, N>>& sha
     return contacts;
 }
 
+/// A box's face may be buried in a neighbour, so a box may lose a tie that is within rounding. Ricochets test which
+/// wins.
+template <int N, class T>
+void allow_for_seam(std::vector<Offer<T>>& contacts, const std::vector<BasicCollider<T, N>>& shapes,
+                    const Offer<T>& offered) {
+    const auto winner = std::find(contacts.begin(), contacts.end(), offered);
+    const auto may_lose = [&](const Offer<T>& contact) {
+        return shapes[std::get<3>(contact)].shape.radius() == 0 &&
+               std::get<1>(offered) < std::get<1>(contact) * (1 + 8 * std::numeric_limits<T>::epsilon());
+    };
+    if (winner != contacts.end() && std::all_of(contacts.begin(), winner, may_lose))
+        std::rotate(contacts.begin(), winner, winner + 1);
+}
+
 template <int N, class T>
 void compare_shape_passes() {
     std::size_t offers = 0;
@@ -178,10 +192,19 @@ void compare_shape_passes() {
             const auto bullets = test::projectiles_through<N>(land, land.dice.below(400));
             const T dt = land.dice.template scale<T>(0.001, 0.5);
             std::vector<Offer<T>> expected, actual;
+            index.update(shapes);
+            const auto react = [&](const BasicTargetHit<T, N>& hit) {
+                actual.emplace_back(hit.bullet, hit.t, true, hit.target);
+                return reaction_to(hit.bullet, hit.target);
+            };
+            const std::size_t hits =
+                frame == 0 ? shoot(std::as_const(index), bullets, dt, react) : shoot(index, bullets, dt, react);
+
             std::size_t counted = 0;
             for (std::size_t i = 0; i < bullets.size(); ++i) {
                 auto contacts = shape_contacts(shapes, i, bullets[i], follows ? dt : 0);
                 std::sort(contacts.begin(), contacts.end());
+                if (expected.size() < actual.size()) allow_for_seam(contacts, shapes, actual[expected.size()]);
                 for (const Offer<T>& contact : contacts) {
                     expected.push_back(contact);
                     const Reaction reaction = reaction_to(i, std::get<3>(contact));
@@ -189,13 +212,7 @@ void compare_shape_passes() {
                     if (reaction == Reaction::stop) break;
                 }
             }
-            index.update(shapes);
-            const auto react = [&](const BasicTargetHit<T, N>& hit) {
-                actual.emplace_back(hit.bullet, hit.t, true, hit.target);
-                return reaction_to(hit.bullet, hit.target);
-            };
-            CHECK((frame == 0 ? shoot(std::as_const(index), bullets, dt, react) : shoot(index, bullets, dt, react)) ==
-                  counted);
+            CHECK(hits == counted);
             if (actual != expected) FAIL("the offers differ");
             offers += actual.size();
         }
