@@ -25,6 +25,7 @@ Indices up_to(std::size_t count) {
 template <class T>
 std::vector<BasicCircle<T>> queue(int count) {
     std::vector<BasicCircle<T>> circles;
+    circles.reserve(static_cast<std::size_t>(count));
     for (int i = 0; i < count; ++i) circles.push_back({{2 + i, 0}, 1});
     return circles;
 }
@@ -60,6 +61,7 @@ TEMPLATE_TEST_CASE("any number of nearest shapes come once each, and ties by ind
 TEMPLATE_TEST_CASE("the nearest few are found without a look at the rest", "[index]", float, double) {
     using T = TestType;
     std::vector<BasicCircle<T>> horde;
+    horde.reserve(10'000);
     for (int i = 0; i < 10'000; ++i) horde.push_back({{i % 100 * 3, i / 100 * 3}, 1});
     BasicShapeIndex2D<T> index;
     index.update(horde);

@@ -32,6 +32,7 @@ struct Beam {
 template <class T>
 BasicShapeIndex<T> convoy(int count) {
     std::vector<Ship<T>> ships;
+    ships.reserve(static_cast<std::size_t>(count));
     for (int i = 0; i < count; ++i) ships.push_back({{10 * i, 0, 0}, 1, i});
     BasicShapeIndex<T> index;
     index.update(ships);
@@ -201,6 +202,7 @@ TEMPLATE_TEST_CASE("an element that a callback removes is not reported again by 
     using T = TestType;
     BasicBoxIndex<T> index;
     std::vector<BasicBox<T>> row;
+    row.reserve(4);
     for (int i = 0; i < 4; ++i) row.push_back({{10 + i, 0, 0}, {3, 3, 3}});
     const std::vector<BasicSegment<T>> volley(20, {{0, 0, 0}, {99, 0, 0}});
     Indices seen;
@@ -266,6 +268,7 @@ TEMPLATE_TEST_CASE("any range that can be read twice is batched, with any projec
     using T = TestType;
     const auto index = convoy<T>(20);
     std::vector<int> lanes;
+    lanes.reserve(20);
     for (int i = 0; i < 20; ++i) lanes.push_back(10 * i);
     std::size_t reads = 0, reads_by_first_hit = 0, hits = 0;
     const auto as_path = [&reads](int x) {
@@ -294,6 +297,7 @@ TEMPLATE_TEST_CASE("any range that can be read twice is batched, with any projec
 TEMPLATE_TEST_CASE("an index takes a range that has no size, or only one pass", "[index]", float, double) {
     using T = TestType;
     std::vector<Ship<T>> ships;
+    ships.reserve(100);
     for (int i = 0; i < 100; ++i) ships.push_back({{10 * i, 0, 0}, 1, i});
     BasicShapeIndex<T> streamed, engine;
     CHECK(streamed.update(Stream<Ship<T>>{ships}) + engine.update(EngineArray<Ship<T>>{ships}) == 0);

@@ -351,7 +351,7 @@ std::size_t check_flights(Traffic<N, T>& traffic, BasicShapeIndex<T, N>& warm, c
 
     std::size_t count = pairs.size();
     const auto check_mover = [&](const auto& mover, const Flight& flight) {
-        const auto hits = hits_in(fresh, mover, dt);
+        auto hits = hits_in(fresh, mover, dt);
         REQUIRE((hits_in(warm, mover, dt) == hits));
         std::vector<double> times(flights.size(), 2);
         for (const auto& hit : hits) times[hit.index] = static_cast<double>(hit.t);

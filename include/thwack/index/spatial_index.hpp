@@ -281,8 +281,8 @@ private:
     }
 
     template <detail::Mover<T> M, Callback OnHit>
-    THWACK_API std::size_t for_each_hit_of(const std::optional<M>& mover, detail::Rewind<T> rewind,
-                                           const detail::Filter& seen, OnHit& on_hit) const {
+    [[nodiscard]] THWACK_API std::size_t for_each_hit_of(const std::optional<M>& mover, detail::Rewind<T> rewind,
+                                                         const detail::Filter& seen, OnHit& on_hit) const {
         if constexpr (!std::invocable<OnHit&, const BasicIndexedHit<T, N>&>) {
             static_assert(
                 detail::never<OnHit>,
