@@ -25,7 +25,7 @@ GROUPS = {
         ["spec/orbit_test.cpp", "geometry/wedge_test.cpp"],
         {
             "geometry/wedge.hpp": r"Real<",
-            "geometry/detail/wedge_kernel.hpp": r"int default_tip|double wrap_angle|class WedgeFrame|struct WedgeShape",
+            "geometry/detail/wedge_kernel.hpp": r"int default_tip|double wrap_angle|struct WedgeFrame|struct WedgeShape",
         },
     ),
     "orbit": (

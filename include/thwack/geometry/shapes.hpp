@@ -3,7 +3,6 @@
 #pragma once
 
 #include "thwack/core/validity.hpp"
-#include "thwack/core/vector.hpp"
 
 namespace thwack {
 
@@ -42,9 +41,9 @@ struct BasicRoundedBox {
     T rounding = 0;                     ///< The radius of the edges, from 0 to the least half extent.
 
     [[nodiscard]] THWACK_INLINE auto validity() const noexcept {
+        const bool fits = rounding <= detail::min_component(half_extents);
         return BasicBox<T>{center, half_extents, orientation}.validity() & detail::non_negative<"rounding">(rounding) &
-               detail::rule<"rounding", " is above the least half extent">(rounding <=
-                                                                           detail::min_component(half_extents));
+               detail::rule<"rounding", " is above the least half extent">(fits);
     }
     THWACK_INLINE friend bool operator==(const BasicRoundedBox&, const BasicRoundedBox&) = default;
 };

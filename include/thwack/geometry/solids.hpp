@@ -51,11 +51,8 @@ template <glm::length_t N, Scalar T>
 /// Back from space to `N` dimensions.
 template <int N, Scalar T>
 [[nodiscard]] THWACK_INLINE constexpr VecN<N, T> lowered(const Vec3<T>& v) noexcept {
-    if constexpr (N == 2) {
-        return {v.x, v.y};
-    } else {
-        return {v.x, v.y, v.z};
-    }
+    if constexpr (N == 2) return {v.x, v.y};
+    if constexpr (N == 3) return {v.x, v.y, v.z};
 }
 
 /// Copies one number at a time. GCC would copy the whole struct through memory, and stall on reading it back.
@@ -80,10 +77,7 @@ template <Scalar T>
 template <Scalar T, Scalar U>
 [[nodiscard]] THWACK_INLINE Solid<T> widened(const Solid<U>& solid) noexcept {
     const auto& [center, half, q] = solid.core;
-    return {{Vec3<T>(center), Vec3<T>(half),
-             make_quat(static_cast<T>(q.x), static_cast<T>(q.y), static_cast<T>(q.z), static_cast<T>(q.w))},
-            static_cast<T>(solid.radius),
-            solid.kind};
+    return {{Vec3<T>(center), Vec3<T>(half), Quat<T>(q)}, static_cast<T>(solid.radius), solid.kind};
 }
 
 /// Whether a solid is a sphere or a capsule of no length, whose orientation means nothing.
@@ -179,8 +173,8 @@ public:
         } else {
             const auto& [center, half, q] = solid_.core;
             const auto z = static_cast<double>(q.z), w = static_cast<double>(q.w);
-            return BasicRect<T>{Vec2<T>(center), Vec2<T>(half),
-                                static_cast<T>(detail::atan2(2 * w * z, w * w - z * z))};
+            const auto angle = static_cast<T>(detail::atan2(2 * w * z, w * w - z * z));
+            return BasicRect<T>{Vec2<T>(center), Vec2<T>(half), angle};
         }
     }
 

@@ -19,9 +19,9 @@ template <Scalar T>
 [[nodiscard]] std::optional<BasicHit<T>> first_sample(const Vec3<T>& from, const Vec3<T>& to, const BasicBox<T>& box,
                                                       int steps) noexcept {
     const BoxFrame frame = frame_of(solid_from(box));
-    const LocalPath path = local_path(frame, from, to);
+    const LocalPath path{point_to_local(frame, from), point_to_local(frame, to)};
     const Slabs slabs = slabs_of(path, frame.half);
-    if (!crosses(slabs)) return std::nullopt;
+    if (!slabs.crosses()) return std::nullopt;
     if (contains(frame.half, path.from)) return hit_at_start(frame, from);
 
     const LocalContact contact = face_contact(path, frame.half, slabs);

@@ -56,9 +56,9 @@ template <Scalar T = float, GameStruct P = Vec2<T>, Number R, Number S, Number A
 template <Scalar T = float, GameStruct E = BasicCircle<T>>
 [[nodiscard]] THWACK_API bool in_wedge(const BasicWedge<T>& wedge, const E& enemy) noexcept {
     const BasicCircle<T> circle = detail::circle_of<T>(enemy);
-    if (!detail::check_input(detail::validate(wedge) & detail::validate(circle), "in_wedge")) return false;
+    if (!detail::check_input(wedge.validity() & circle.validity(), "in_wedge")) return false;
     const detail::WedgeFrame<T> frame(wedge.sweep);
-    const detail::WedgeShape<T> shape{wedge.pivot, Vec2<T>(frame.edge()), wedge.reach, wedge.blade_size};
+    const detail::WedgeShape<T> shape{wedge.pivot, Vec2<T>(frame.edge), wedge.reach, wedge.blade_size};
     return shape.covers(Vec2<T>(frame.bisector(wedge.start)), circle);
 }
 
@@ -68,9 +68,9 @@ template <Scalar T = float, Range R, Callback F, ElementFunction<R> P = std::ide
 THWACK_API std::size_t for_each_in_wedge(const BasicWedge<T>& wedge, R&& enemies, F&& on_enemy, P projection = {}) {
     static_assert(ElementFunction<F, R>, "thwack: write for_each_in_wedge's callback as [](Enemy& enemy) {}");
     constexpr const char* call = "for_each_in_wedge";
-    if (!detail::check_input(detail::validate(wedge), call)) return 0;
+    if (!detail::check_input(wedge.validity(), call)) return 0;
     const detail::WedgeFrame<T> frame(wedge.sweep);
-    const detail::WedgeShape<T> shape{wedge.pivot, Vec2<T>(frame.edge()), wedge.reach, wedge.blade_size};
+    const detail::WedgeShape<T> shape{wedge.pivot, Vec2<T>(frame.edge), wedge.reach, wedge.blade_size};
     const Vec2<T> bisector(frame.bisector(wedge.start));
 
     detail::Tally hits;
@@ -83,7 +83,7 @@ THWACK_API std::size_t for_each_in_wedge(const BasicWedge<T>& wedge, R&& enemies
             bool hit = false;
             detail::visit_entity(element, projection, [&](const auto& enemy) {
                 const BasicCircle<T> circle = detail::circle_of<T>(enemy);
-                hit = detail::is_alive(enemy) && detail::check_input(detail::validate(circle), call, first + i) &&
+                hit = detail::is_alive(enemy) && detail::check_input(circle.validity(), call, first + i) &&
                       (candidates >> i & 1U) != 0 && shape.covers(bisector, circle);
             });
             if constexpr (ElementFunction<F, R>) {

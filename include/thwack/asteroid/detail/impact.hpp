@@ -34,10 +34,10 @@ template <Scalar T>
     if (only_slides(rock) && rock.travel == Vec3d(0))
         return move_to_sample(ray, widened<T>(rock.start).core, steps, hit);
     const LocalPath local = relative_path(ray, rock);
-    const RelativeMotion motion = relative_motion(rock, local.from, local.to - local.from, 0);
+    const RelativeMotion motion{rock, local.from, local.to - local.from, 0};
     for (int step = static_cast<int>(hit.t * static_cast<T>(steps)); step <= steps; ++step) {
         const double t = static_cast<double>(step) / steps;
-        if (const Vec3d sample = snapshot_at(motion, t).center; contains(rock.frame.half, sample)) {
+        if (const Vec3d sample = motion.snapshot_at(t).center; contains(rock.frame.half, sample)) {
             hit = {static_cast<T>(t), saturated<T>(point_at(rock, sample, 1)), hit.normal, step == 0};
             return true;
         }

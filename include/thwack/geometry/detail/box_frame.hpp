@@ -8,7 +8,7 @@
 
 #include <cmath>
 
-namespace thwack::detail {
+namespace thwack::detail::inline THWACK_ISA {
 
 /// Turning a quaternion into a matrix ends with a division by its squared length, `scale`. The frame skips that, so its
 /// lengths are `scale` times the world's. In return, a quarter turn such as (0, 0, 0.7071, 0.7071) is exact.
@@ -19,7 +19,7 @@ struct BoxFrame {
     double scale;
 };
 
-/// A segment in a box's frame.
+/// A segment in a box's frame. Each end is found by itself, so no gap opens between one path and the next.
 struct LocalPath {
     Vec3d from, to;
 };
@@ -43,10 +43,6 @@ inline constexpr double rounding_error = 0x1p-50; ///< What a few operations in 
 inline constexpr double kernel_error = 0x1p-48;   ///< What a whole kernel can lose.
 inline constexpr double level_slope = 0x1p-30;    ///< An edge with a smaller sine to a plane counts as lying in it.
 inline constexpr double least_sine = 0x1p-60;     ///< Directions with a smaller sine have no usable cross product.
-
-} // namespace thwack::detail
-
-namespace thwack::detail::inline THWACK_ISA {
 
 [[nodiscard]] THWACK_INLINE bool contains(const Vec3d& half, const Vec3d& point) noexcept {
     return max_component(detail::abs(point) - half) <= 0;
@@ -81,21 +77,14 @@ namespace thwack::detail::inline THWACK_ISA {
     return (q.w * q.w + q.z * q.z) + (q.x * q.x + q.y * q.y);
 }
 
-/// The same rotation with a largest component of 1. Zero gives no rotation.
-[[nodiscard]] THWACK_INLINE Quat<double> rescaled(const Quat<double>& q) noexcept {
-    const double peak = larger(max_component(detail::abs(Vec3d{q.x, q.y, q.z})), std::abs(q.w));
-    if (peak == 0) return make_quat<double>(0, 0, 0, 1);
-    return make_quat(q.x / peak, q.y / peak, q.z / peak, q.w / peak);
-}
-
-/// The same rotation in double, with a squared length from 1/4 to 4, so that its products stay in range.
+/// A rotation in double, with a squared length from 1/4 to 4, so that its products stay in range. Zero is no rotation.
 template <Scalar T>
 [[nodiscard]] THWACK_INLINE Quat<double> conditioned(const Quat<T>& orientation) noexcept {
-    const auto q = make_quat(static_cast<double>(orientation.x), static_cast<double>(orientation.y),
-                             static_cast<double>(orientation.z), static_cast<double>(orientation.w));
-    if (const double n = detail::norm(q); n < 0.25 || n > 4) [[unlikely]]
-        return rescaled(q);
-    return q;
+    const Quat<double> q(orientation);
+    if (const double n = detail::norm(q); n >= 0.25 && n <= 4) [[likely]]
+        return q;
+    const double peak = larger(max_component(detail::abs(Vec3d{q.x, q.y, q.z})), std::abs(q.w));
+    return peak == 0 ? make_quat<double>(0, 0, 0, 1) : make_quat(q.x / peak, q.y / peak, q.z / peak, q.w / peak);
 }
 
 template <Scalar T>
@@ -134,21 +123,8 @@ template <Scalar T>
     return vector_to_local(frame, Vec3d(point) - frame.center);
 }
 
-/// Both ends are transformed in the same way, so no gap opens between a path and one that starts where it ended.
-template <Scalar T>
-[[nodiscard]] THWACK_INLINE LocalPath local_path(const BoxFrame& frame, const Vec3<T>& from,
-                                                 const Vec3<T>& to) noexcept {
-    return {point_to_local(frame, from), point_to_local(frame, to)};
-}
-
 [[nodiscard]] THWACK_INLINE Vec3d point_to_world(const BoxFrame& frame, const Vec3d& point) noexcept {
     return frame.center + vector_to_world(frame, point) * (1 / frame.scale);
-}
-
-template <Scalar T>
-[[nodiscard]] THWACK_INLINE BasicHit<T> world_hit(const BoxFrame& frame, const LocalContact& contact) noexcept {
-    return {static_cast<T>(contact.t), Vec3<T>(point_to_world(frame, contact.point)),
-            Vec3<T>(vector_to_world(frame, contact.normal)), false};
 }
 
 /// The hit of any cast that starts inside or touching.
@@ -182,8 +158,7 @@ template <Scalar T>
 template <Scalar T>
 [[nodiscard]] SurfacePoint<T> nearest_surface(const BasicBox<T>& box, const Exactly<Vec3<T>>& point) noexcept {
     const BoxFrame frame = frame_of(solid_from(box));
-    const Vec3d local = point_to_local(frame, point);
-    const Vec3d nearest = clamped_to(frame.half, local);
+    const Vec3d local = point_to_local(frame, point), nearest = clamped_to(frame.half, local);
     const double distance = detail::length(local - nearest) / frame.scale;
     return {distance > 0 ? Vec3<T>(point_to_world(frame, nearest)) : point,
             Vec3<T>(vector_to_world(frame, outward_normal(frame.half, local))),
@@ -191,8 +166,7 @@ template <Scalar T>
 }
 
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE SurfacePoint<T> nearest_surface(const Solid<T>& solid,
-                                                            const Exactly<Vec3<T>>& point) noexcept {
+[[nodiscard]] THWACK_INLINE SurfacePoint<T> nearest_surface(const Solid<T>& solid, const Vec3<T>& point) noexcept {
     const Vec3d way = Vec3d(point) - Vec3d(solid.core.center);
     const double apart = solid.kind == SolidKind::sphere ? detail::length(way) : 0;
     const SurfacePoint<T> core = apart > negligible ? SurfacePoint<T>{solid.core.center, Vec3<T>(way / apart),

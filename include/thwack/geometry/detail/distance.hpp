@@ -13,7 +13,7 @@
 #include <concepts>
 #include <cstddef>
 
-namespace thwack::detail {
+namespace thwack::detail::inline THWACK_ISA {
 
 /// A box in the frame of another.
 struct LocalBox {
@@ -24,10 +24,10 @@ struct LocalBox {
 
 /// Where a `LocalBox` comes nearest to the frame's own box.
 struct ClosestPoints {
-    double distance; ///< Negative for a depth.
-    Vec3d normal;    ///< Unit, from the frame's box toward the other.
-    Vec3d on_frame;  ///< In the frame.
-    Vec3d on_other;  ///< Along the other box's axes, from its centre.
+    double distance;
+    Vec3d normal;   ///< Unit, from the frame's box toward the other.
+    Vec3d on_frame; ///< In the frame.
+    Vec3d on_other; ///< Along the other box's axes, from its centre.
 };
 
 /// A direction, and the gap between two boxes along it.
@@ -39,28 +39,24 @@ struct SeparatingAxis {
 /// The least-squares problem. The first three axes are the other box's, and the last three are the frame's.
 struct ActiveSet {
     std::array<Vec3d, 6> axis;
-    std::array<double, 6> half, s;
+    std::array<double, 6> half;
     Vec3d r;
-    std::array<std::size_t, 3> free; ///< The coordinates that may move. Their axes are independent.
-    std::size_t free_count;
+    std::array<double, 6> s{};
+    std::array<std::size_t, 3> free{}; ///< The coordinates that may move. Their axes are independent.
+    std::size_t free_count = 0;
 };
 
 inline constexpr int max_distance_steps = 32;          ///< The method ends within a few; this bounds it under rounding.
 inline constexpr double parallel_cosine = 1 - 0x1p-20; ///< Two edges that are closer than this are not both freed.
 inline constexpr double least_pivot = 0x1p-200;        ///< Back substitution does not divide by less.
 
-} // namespace thwack::detail
-
-namespace thwack::detail::inline THWACK_ISA {
-
 template <Scalar T>
 [[nodiscard]] THWACK_INLINE LocalBox local_box(const BoxFrame& frame, const BasicBox<T>& box) noexcept {
     const BoxFrame own = frame_of(box);
     const double scale = frame.scale * own.scale;
-    return {point_to_local(frame, box.center),
-            {vector_to_local(frame, own.x) / scale, vector_to_local(frame, own.y) / scale,
-             vector_to_local(frame, own.z) / scale},
-            Vec3d(box.half_extents) * frame.scale};
+    const auto unit = [&](const Vec3d& axis) THWACK_INLINE_LAMBDA { return vector_to_local(frame, axis) / scale; };
+    const Vec3d half = Vec3d(box.half_extents) * frame.scale;
+    return {point_to_local(frame, box.center), {unit(own.x), unit(own.y), unit(own.z)}, half};
 }
 
 /// A vector of the frame, along the box's axes.
@@ -71,15 +67,6 @@ template <Scalar T>
 /// A length that all rounding errors are in proportion to.
 [[nodiscard]] THWACK_INLINE double span_of(const Vec3d& half, const LocalBox& other) noexcept {
     return max_component(detail::abs(other.center)) + max_component(half) + max_component(other.half);
-}
-
-[[nodiscard]] THWACK_INLINE ActiveSet problem_of(const Vec3d& half, const LocalBox& other) noexcept {
-    return {{other.axes[0], other.axes[1], other.axes[2], Vec3d{1, 0, 0}, Vec3d{0, 1, 0}, Vec3d{0, 0, 1}},
-            {other.half.x, other.half.y, other.half.z, half.x, half.y, half.z},
-            {},
-            other.center,
-            {},
-            0};
 }
 
 /// A first guess: project on one box, then on the other, then on the first again.
@@ -106,9 +93,8 @@ THWACK_INLINE void start_along(ActiveSet& set, const Vec3d& normal) noexcept {
         set.free_count += static_cast<std::size_t>(level) & static_cast<std::size_t>(set.half[k] > 0) &
                           static_cast<std::size_t>(set.free_count < 2);
     }
-    if (set.free_count == 2 && std::abs(detail::dot(set.axis[set.free[0]], set.axis[set.free[1]])) > parallel_cosine) {
+    if (set.free_count == 2 && std::abs(detail::dot(set.axis[set.free[0]], set.axis[set.free[1]])) > parallel_cosine)
         set.free_count = 1;
-    }
 }
 
 /// Moves the free coordinates toward the least |r|. If one reaches its bound first, fixes it there and returns false.
@@ -157,12 +143,11 @@ THWACK_INLINE void start_along(ActiveSet& set, const Vec3d& normal) noexcept {
                                                   const Vec3d& guess = {0, 0, 0}) noexcept {
     const double tolerance = span_of(half, other) * rounding_error;
     const bool warm = guess != Vec3d(0);
-    ActiveSet set = problem_of(half, other);
-    if (warm) {
-        start_along(set, guess);
-    } else {
-        start_by_projection(set, half, other);
-    }
+    ActiveSet set{{other.axes[0], other.axes[1], other.axes[2], Vec3d{1, 0, 0}, Vec3d{0, 1, 0}, Vec3d{0, 0, 1}},
+                  {other.half.x, other.half.y, other.half.z, half.x, half.y, half.z},
+                  other.center};
+    if (warm) start_along(set, guess);
+    if (!warm) start_by_projection(set, half, other);
 
     Vec3d normal{1, 0, 0};
     double distance = 0;
@@ -190,8 +175,8 @@ THWACK_INLINE void start_along(ActiveSet& set, const Vec3d& normal) noexcept {
         if (best == 6) break;
         set.free[set.free_count++] = best;
     }
-    return {
-        distance > tolerance ? distance : 0, normal, {-set.s[3], -set.s[4], -set.s[5]}, {set.s[0], set.s[1], set.s[2]}};
+    const auto& s = set.s;
+    return {distance > tolerance ? distance : 0, normal, {-s[3], -s[4], -s[5]}, {s[0], s[1], s[2]}};
 }
 
 /// Calls `visit(axis, size, extent)` for each axis of the separating axis test (Ericson, Real-Time Collision Detection,
@@ -247,16 +232,6 @@ template <int N>
     });
     const auto [gap, axis] = axes[best];
     return {gap, axis / (detail::dot(axis, other.center) < 0 ? -detail::length(axis) : detail::length(axis))};
-}
-
-/// The distance, or minus the depth. Boxes that overlap give the points that would touch last as they were parted.
-template <int N>
-[[nodiscard]] ClosestPoints signed_distance(const Vec3d& half, LocalBox other) noexcept {
-    if (const ClosestPoints apart = closest_points(half, other); apart.distance > 0) return apart;
-    const auto [gap, normal] = least_penetration<N>(half, other);
-    other.center -= normal * gap;
-    const ClosestPoints parted = closest_points(half, other, normal);
-    return {smaller(gap, 0), normal, parted.on_frame, parted.on_other};
 }
 
 } // namespace thwack::detail::inline THWACK_ISA

@@ -12,7 +12,7 @@
 #include <cstdint>
 #include <optional>
 
-namespace thwack::detail {
+namespace thwack::detail::inline THWACK_ISA {
 
 // A query's size is the sum of its lengths along each axis.
 inline constexpr float filter_margin = 0x1p-16F;     ///< A share of the size: 256 roundings.
@@ -21,10 +21,6 @@ inline constexpr float most_filter_size = 0x1p50F;   ///< Above this size a prod
 inline constexpr float most_summand = 0x1p120F;      ///< Above this even the sum that gives the size could overflow.
 inline constexpr float least_speed = 0x1p-70F;       ///< A length that any gap can be divided by.
 inline constexpr float most_filter_turn = 0.125F;    ///< Radians. `turned` is good to float's precision up to this.
-
-} // namespace thwack::detail
-
-namespace thwack::detail::inline THWACK_ISA {
 
 /// A box's orientation. As in `BoxFrame`, lengths in the frame are `scale` times the world's.
 struct FloatFrame {
@@ -47,9 +43,10 @@ struct FloatFrame {
 
 /// A sphere's path in a box's frame. Unless it is `usable`, the rest is zero.
 struct FloatFilter : FloatFrame {
-    Float4 from, travel, half, radius;
-    Float4 margin;
+    Float4 from, travel, half, radius, margin;
     bool usable; ///< The shapes are valid, and small enough that no product overflows.
+
+    [[nodiscard]] THWACK_INLINE bool starts_outside() const noexcept { return any_negative(half - detail::abs(from)); }
 };
 
 /// Compares bits, so that NaN is outside the range even under fast-math.
@@ -88,9 +85,8 @@ template <std::same_as<Float4>... Moved>
     // This comes first because a product that overflowed would go on to raise FE_INVALID.
     if (!(is_between(x_of(size), least_filter_size, most_filter_size) &&
           is_between(x_of(scale_of(box.orientation)), 0.25F, 4) && !any_negative(half) &&
-          bits_of(radius) < sign_bit<float>)) [[unlikely]] {
+          bits_of(radius) < sign_bit<float>)) [[unlikely]]
         return FloatFilter{};
-    }
 
     FloatFilter filter{float_frame(box.orientation), {}, {}, {}, {}, {}, true};
     filter.from = filter.to_local(offset);
@@ -99,10 +95,6 @@ template <std::same_as<Float4>... Moved>
     filter.radius = ball * filter.scale;
     filter.margin = size * Float4::splat(filter_margin) * filter.scale;
     return filter;
-}
-
-[[nodiscard]] THWACK_INLINE FloatFilter float_filter(const Box& box, const SweptSphere& path) noexcept {
-    return float_filter(box, load_xyz(path.from), load_xyz(path.to), path.radius);
 }
 
 /// The separating axis test of a segment and a box (Ericson, Real-Time Collision Detection, 5.3.3). Some component is
@@ -120,12 +112,6 @@ template <std::same_as<Float4>... Moved>
 /// Whether the path is clear of the box grown by the radius and the margin.
 [[nodiscard]] THWACK_INLINE bool surely_misses(const FloatFilter& filter) noexcept {
     return any_negative(least_overlap(filter, filter.half + filter.radius + filter.margin));
-}
-
-/// Whether the path meets the box shrunk by the margin.
-[[nodiscard]] THWACK_INLINE bool surely_touches(const FloatFilter& filter) noexcept {
-    const Float4 core = filter.half - filter.margin;
-    return !any_negative(smaller(least_overlap(filter, core), core));
 }
 
 /// Where a path meets the plane of one face.
@@ -164,15 +150,11 @@ struct FaceEntry {
     return !any_negative(smaller(depth, sum_xyz(axis * distance)) - filter.margin);
 }
 
-[[nodiscard]] THWACK_INLINE bool starts_outside(const FloatFilter& filter) noexcept {
-    return any_negative(filter.half - detail::abs(filter.from));
-}
-
 /// Whether the filter is sure of a path's hit on a still box. If so it sets `hit`.
 [[nodiscard]] THWACK_INLINE bool find_sure_hit(const FloatFilter& filter, const SweptSphere& path, const Box& box,
                                                Hit& hit) noexcept {
     const Float4 zero = Float4::splat(0), shrink = filter.inverse_scale();
-    if (!starts_outside(filter)) {
+    if (!filter.starts_outside()) {
         Float4 face; // NOLINT(*-member-init)
         if (!find_nearest_face(filter, face)) return false;
         hit = Hit{0, path.from, to_vec3(filter.to_world(face) * shrink + zero), true};
@@ -200,7 +182,8 @@ template <Scalar T, std::invocable InDouble>
 [[nodiscard]] THWACK_INLINE bool find_hit(const BasicSweptSphere<T>& path, const BasicBox<T>& box, BasicHit<T>& hit,
                                           InDouble in_double) noexcept {
     if constexpr (std::same_as<T, float>) {
-        if (FloatFilter filter = float_filter(box, path); filter.usable) [[likely]] {
+        FloatFilter filter = float_filter(box, load_xyz(path.from), load_xyz(path.to), path.radius);
+        if (filter.usable) [[likely]] {
             if (surely_misses(filter)) return false;
             if (find_sure_hit(filter, path, box, hit)) [[likely]]
                 return true;
@@ -268,7 +251,7 @@ template <std::same_as<float> T>
     if (surely_misses(filter)) return Verdict::miss;
 
     Float4 face = one, point = filter.from, t = Float4::splat(0);
-    const bool is_inside = !starts_outside(filter);
+    const bool is_inside = !filter.starts_outside();
     if (is_inside) {
         if (!find_nearest_face(filter, face)) return Verdict::unsure;
     } else {

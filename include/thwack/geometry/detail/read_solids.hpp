@@ -4,7 +4,7 @@
 #include "thwack/core/members.hpp"
 #include "thwack/geometry/solids.hpp"
 
-namespace thwack::detail {
+namespace thwack::detail::inline THWACK_ISA {
 
 /// A point that may be given as numbers in braces, or as any engine's vector.
 template <int N, Scalar T>
@@ -28,8 +28,7 @@ struct AnyQuat : Quat<double> {
     THWACK_INLINE AnyQuat(const Q& q) noexcept : Quat<double>(as<Quat<double>>(q)) {} // NOLINT(*-explicit-constructor)
 };
 
-// What braces stand for.
-
+/// What braces stand for beside another shape: a path, or a ball.
 template <int N, Scalar T>
 struct BracedPath {
     AnyPoint<N, T> from{}, to{};
@@ -71,10 +70,6 @@ template <class E> concept HasExtents = HasHalfExtents<E> || HasHxyz<E>;
 template <class E> concept HasAsteroid = requires(const E& e) { requires HasExtents<decltype(e.asteroid)>; };
 template <class E> concept HasAngle = requires(const E& e) { { e.angle } -> Number; };
 // clang-format on
-
-} // namespace thwack::detail
-
-namespace thwack::detail::inline THWACK_ISA {
 
 /// A point of space, or of the plane z = 0 if `N` is 2.
 template <int N, Scalar T, std::destructible V>

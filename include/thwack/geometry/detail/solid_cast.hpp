@@ -11,16 +11,7 @@
 #include <array>
 #include <optional>
 
-namespace thwack::detail {
-
-/// The frame's box is the mover's core. `from` and `velocity` are those of the point that the target turns about.
-template <int N>
-struct SolidMotion : RelativeMotion {
-    std::array<Vec3d, 3> target_axes;
-    Vec3d target_half, target_growth;
-    AxisAngle target_turn; ///< In this frame.
-    double target_pivot;
-};
+namespace thwack::detail::inline THWACK_ISA {
 
 struct SolidSnapshot : Snapshot {
     LocalBox target; ///< Measured from the centre of the frame's box.
@@ -32,76 +23,6 @@ struct Parabola {
     double value, slope, bend;
 };
 
-} // namespace thwack::detail
-
-namespace thwack::detail::inline THWACK_ISA {
-
-template <int N>
-[[nodiscard]] SearchBounds search_bounds(const SolidMotion<N>& motion) noexcept {
-    const double arm = longest_arm(motion.half, motion.growth, motion.pivot);
-    const double target_arm = longest_arm(motion.target_half, motion.target_growth, motion.target_pivot);
-    const double reach = arm + motion.radius + larger(motion.radius_growth, 0) + target_arm;
-    const double turning = (motion.turn.angle > 0 ? arm : 0) + (motion.target_turn.angle > 0 ? target_arm : 0);
-    return {reach,
-            turning * impact_tolerance + (reach + detail::length(motion.from)) * (2 * kernel_error) + negligible};
-}
-
-template <int N>
-[[nodiscard]] SolidSnapshot snapshot_at(const SolidMotion<N>& motion, double t) noexcept {
-    SolidSnapshot now{{motion.from + motion.velocity * t, motion.velocity, motion.half + motion.growth * t,
-                       motion.radius + motion.radius_growth * t},
-                      {{}, motion.target_axes, motion.target_half + motion.target_growth * t},
-                      motion.target_turn.axis * motion.target_turn.angle};
-    if (motion.target_turn.angle > 0) {
-        const Vec2<double> turned = cos_sin(-motion.target_turn.angle * t);
-        for (Vec3d& axis : now.target.axes) axis = unrotated(axis, motion.target_turn.axis, turned);
-    }
-    if (motion.turn.angle > 0) {
-        const Vec2<double> turned = cos_sin(motion.turn.angle * t);
-        now.center = unrotated(now.center, motion.turn.axis, turned);
-        now.velocity = unrotated(now.velocity, motion.turn.axis, turned);
-        now.target_spin = unrotated(now.target_spin, motion.turn.axis, turned);
-        for (Vec3d& axis : now.target.axes) axis = unrotated(axis, motion.turn.axis, turned);
-    }
-    now.target.center = now.center - Vec3d{now.half.x * motion.pivot, 0, 0};
-    if (motion.target_pivot > 0) now.target.center += now.target.axes[0] * now.target.half.x;
-    return now;
-}
-
-/// The point is on the target's core, along its own axes.
-template <int N>
-[[nodiscard]] THWACK_INLINE SurfacePoint<double> nearest_at(const SolidMotion<N>& /*motion*/, const SolidSnapshot& now,
-                                                            const Vec3d& last_normal) noexcept {
-    const ClosestPoints cores = closest_points(now.half, now.target, last_normal);
-    const bool has_normal = cores.distance > 0 || last_normal != Vec3d(0);
-    return {cores.on_other, has_normal ? cores.normal : least_penetration<N>(now.half, now.target).normal,
-            cores.distance};
-}
-
-/// The first step of a solid that only slides: the slab test on every separating axis (Ericson, Real-Time Collision
-/// Detection, 5.5.2). It ends on the contact, unless that is on a rounded part. Returns false for a miss.
-template <int N>
-[[nodiscard]] bool first_slide(const SolidMotion<N>& motion, const LocalBox& start, Step& first) noexcept {
-    const double slack = (span_of(motion.half, start) + motion.radius) * rounding_error;
-    std::array<Vec3d, 16> normals; // NOLINT(*-member-init)
-    normals[0] = {0, 0, 0};
-    std::size_t count = 0, last = 0;
-    double enter = 0, leave = 1;
-    for_each_axis<N>(motion.half, start, [&](const Vec3d& axis, double size, double extent) THWACK_INLINE_LAMBDA {
-        // Mirrored, so that the target comes down the axis.
-        const double rate = detail::dot(axis, motion.velocity), side = std::copysign(1.0, -rate);
-        const double height = detail::dot(axis, start.center) * side, reach = extent + motion.radius * size;
-        const double speed = larger(std::abs(rate), negligible), time = (height - reach) / speed;
-        normals[++count] = axis * side;
-        last += (count - last) * static_cast<std::size_t>(time > enter);
-        enter = larger(time, enter);
-        leave = smaller((height + reach + slack * size + negligible) / speed, leave);
-    });
-    if (enter > leave * (1 + rounding_error)) return false;
-    first = {smaller(enter, 1), last == 0 ? normals[0] : normals[last] / detail::length(normals[last])};
-    return true;
-}
-
 /// The height of a point or a vector that does not turn, along a normal that does.
 [[nodiscard]] THWACK_INLINE Parabola height_of(const Vec3d& v, const Vec3d& velocity, const Vec3d& normal,
                                                const Vec3d& plane_spin, double max_step) noexcept {
@@ -111,8 +32,8 @@ template <int N>
     return {detail::dot(normal, v), rate, std::abs(acceleration) + jerk * max_step / 3};
 }
 
-/// The height of a unit vector v that turns, along a normal that does too. With relative spin p, the height's rate is p
-/// . (normal x v).
+/// The height of a unit vector v that turns, along a normal that does too. With relative spin p, its rate is
+/// p . (normal x v).
 [[nodiscard]] THWACK_INLINE Parabola height_of_turning(const Vec3d& v, const Vec3d& spin, const Vec3d& normal,
                                                        const Vec3d& plane_spin, double max_step) noexcept {
     if (plane_spin == spin) return {detail::dot(normal, v), 0, 0};
@@ -132,125 +53,178 @@ template <int N>
             axis.bend * (std::abs(length) + std::abs(growth) * max_step) + 2 * std::abs(axis.slope * growth)};
 }
 
-/// How long, up to `max_step`, a plane that turns at `plane_spin` keeps the two solids apart.
-template <int N>
-[[nodiscard]] double time_apart(const SolidMotion<N>& motion, const SolidSnapshot& now, const Vec3d& normal,
-                                const Vec3d& plane_spin, double max_step) noexcept {
-    // The gap is the height of the target's centre, plus that of the lower end of each of the six axes.
-    Parabola center = height_of(now.center, now.velocity, normal, plane_spin, max_step);
-    center.value -= now.radius;
-    center.slope -= motion.radius_growth;
-    std::array<std::array<Parabola, 2>, 6> ends; // NOLINT(*-member-init)
-    std::size_t count = 0;
-    const auto add_ends = [&](const Parabola& axis, double half, double growth, double pivot) {
-        const double ahead = pivot + 1, behind = pivot - 1;
-        ends[count++] = {stretched(axis, half * ahead, growth * ahead, max_step),
-                         stretched(axis, half * behind, growth * behind, max_step)};
-    };
-    for (int i = 0; i < 3; ++i) {
-        if (const double half = now.target.half[i], growth = motion.target_growth[i]; half > 0 || growth > 0) {
-            const Vec3d& axis = now.target.axes[static_cast<std::size_t>(i)];
-            add_ends(motion.target_turn.angle > 0
-                         ? height_of_turning(axis, now.target_spin, normal, plane_spin, max_step)
-                         : height_of(axis, {0, 0, 0}, normal, plane_spin, max_step),
-                     half, growth, i == 0 ? motion.target_pivot : 0);
-        }
-        if (const double half = now.half[i], growth = motion.growth[i]; half > 0 || growth > 0) {
-            Vec3d axis{0, 0, 0};
-            axis[i] = -1;
-            add_ends(height_of_turning(axis, motion.turn.axis * motion.turn.angle, normal, plane_spin, max_step), half,
-                     growth, i == 0 ? motion.pivot : 0);
-        }
-    }
-
-    // Take the corners that are deepest at the end of the step, and shorten it to when they meet, until none is deeper
-    // (as Box2D's b2TimeOfImpact does). The bounds are concave, so what is clear at both ends is clear between them.
-    for (double step = max_step;;) {
-        const auto at_end = [step](const Parabola& p) { return p.value + (p.slope - p.bend * step / 2) * step; };
-        Parabola gap = center;
-        for (std::size_t k = 0; k < count; ++k) {
-            const Parabola& end = ends[k][at_end(ends[k][1]) < at_end(ends[k][0]) ? 1 : 0];
-            gap = {gap.value + end.value, gap.slope + end.slope, gap.bend + end.bend};
-        }
-        const double meeting = time_to_close(larger(gap.value, 0), -gap.slope, gap.bend, step);
-        if (meeting >= step) return step;
-        step = meeting;
-    }
-}
-
 /// The edge of a box that lies flattest on a plane, given how steep each axis is.
 [[nodiscard]] THWACK_INLINE Vec3d flattest_edge(const Vec3d& half, const Vec3d& steepness) noexcept {
     const auto score = [](double h, double steep) { return h > 0 ? -std::abs(steep) : -2; };
     return best_axis({score(half.x, steepness.x), score(half.y, steepness.y), score(half.z, steepness.z)});
 }
 
-/// Any plane gives a safe step, and the one that stays on the nearest features gives a long one. So this takes the best
-/// of a plane that is fixed to the target, one that is fixed to the mover, and one that rolls on an edge of each.
+/// The frame's box is the mover's core. `from` and `velocity` are those of the point that the target turns about.
 template <int N>
-[[nodiscard]] Step safe_step(const SolidMotion<N>& motion, const SolidSnapshot& now, const Vec3d& normal, double gap,
-                             double max_step) noexcept {
-    const Vec3d on_target = along_axes(now.target, normal);
-    if (motion.turn.angle + motion.pivot + motion.target_turn.angle + motion.target_pivot == 0) {
-        const double growth =
-            detail::dot(detail::abs(normal), motion.growth) + detail::dot(detail::abs(on_target), motion.target_growth);
-        const double closing = growth + motion.radius_growth - detail::dot(normal, now.velocity);
-        return {gap < closing ? gap / closing : 1, normal};
-    }
+struct SolidMotion : RelativeMotion {
+    std::array<Vec3d, 3> target_axes;
+    Vec3d target_half, target_growth;
+    AxisAngle target_turn; ///< In this frame.
+    double target_pivot;
 
-    const Vec3d spin = motion.turn.axis * motion.turn.angle;
-    const Vec3d own_edge = flattest_edge(now.half, normal);
-    const Vec3d pick = flattest_edge(now.target.half, on_target);
-    const Vec3d edge = now.target.axes[0] * pick.x + now.target.axes[1] * pick.y + now.target.axes[2] * pick.z;
-    const Vec3d across = detail::cross(normal, own_edge);
-    const double sine = detail::dot(edge, across);
-    const double roll = std::abs(sine) > level_slope ? detail::dot(spin - now.target_spin, across) / sine : 0;
-
-    double step = 0;
-    Vec3d best_spin = spin;
-    for (const Vec3d& plane_spin : {now.target_spin, spin, now.target_spin + edge * roll}) {
-        if (const double time = time_apart(motion, now, normal, plane_spin, max_step); time > step) {
-            step = time;
-            best_spin = plane_spin;
+    [[nodiscard]] SolidSnapshot snapshot_at(double t) const noexcept {
+        SolidSnapshot now{{from + velocity * t, velocity, box.frame.half + box.growth * t, radius + radius_growth * t},
+                          {{}, target_axes, target_half + target_growth * t},
+                          target_turn.axis * target_turn.angle};
+        if (target_turn.angle > 0) {
+            const Vec2d turned = cos_sin(-target_turn.angle * t);
+            for (Vec3d& axis : now.target.axes) axis = unrotated(axis, target_turn.axis, turned);
         }
-        if (step >= max_step) break;
+        if (box.turn.angle > 0) {
+            const Vec2d turned = cos_sin(box.turn.angle * t);
+            now.center = unrotated(now.center, box.turn.axis, turned);
+            now.velocity = unrotated(now.velocity, box.turn.axis, turned);
+            now.target_spin = unrotated(now.target_spin, box.turn.axis, turned);
+            for (Vec3d& axis : now.target.axes) axis = unrotated(axis, box.turn.axis, turned);
+        }
+        now.target.center = now.center - Vec3d{now.half.x * box.pivot, 0, 0};
+        if (target_pivot > 0) now.target.center += now.target.axes[0] * now.target.half.x;
+        return now;
     }
 
-    // The normal at the end of the step: turned with its plane, and seen from the frame as it is then.
-    Vec3d later = normal;
-    if (const double rate = detail::length(best_spin); rate > negligible) {
-        later = unrotated(later, best_spin / rate, cos_sin(-rate * step));
+    /// The point is on the target's core, along its own axes.
+    [[nodiscard]] THWACK_INLINE auto nearest_at(const SolidSnapshot& now, Vec3d guess) const noexcept {
+        const ClosestPoints cores = closest_points(now.half, now.target, guess);
+        const bool has_normal = cores.distance > 0 || guess != Vec3d(0);
+        const Vec3d normal = has_normal ? cores.normal : least_penetration<N>(now.half, now.target).normal;
+        return SurfacePoint<double>{cores.on_other, normal, cores.distance};
     }
-    return {step, unrotated(later, motion.turn.axis, cos_sin(motion.turn.angle * step))};
-}
+
+    /// The first step of a solid that only slides: the slab test on every separating axis (Ericson, Real-Time Collision
+    /// Detection, 5.5.2). It ends on the contact, unless that is on a rounded part. Returns false for a miss.
+    [[nodiscard]] bool first_slide(const Vec3d& half, const LocalBox& start, Step& first) const noexcept {
+        const double slack = (span_of(half, start) + radius) * rounding_error;
+        std::array<Vec3d, 16> normals; // NOLINT(*-member-init)
+        normals[0] = {0, 0, 0};
+        std::size_t count = 0, last = 0;
+        double enter = 0, leave = 1;
+        for_each_axis<N>(half, start, [&](const Vec3d& axis, double size, double extent) THWACK_INLINE_LAMBDA {
+            // Mirrored, so that the target comes down the axis.
+            const double rate = detail::dot(axis, velocity), side = std::copysign(1.0, -rate);
+            const double height = detail::dot(axis, start.center) * side, limit = extent + radius * size;
+            const double speed = larger(std::abs(rate), negligible), time = (height - limit) / speed;
+            normals[++count] = axis * side;
+            last += (count - last) * static_cast<std::size_t>(time > enter);
+            enter = larger(time, enter);
+            leave = smaller((height + limit + slack * size + negligible) / speed, leave);
+        });
+        if (enter > leave * (1 + rounding_error)) return false;
+        first = {smaller(enter, 1), last == 0 ? normals[0] : normals[last] / detail::length(normals[last])};
+        return true;
+    }
+
+    /// How long, up to `max_step`, a plane that turns at `plane_spin` keeps the two solids apart.
+    [[nodiscard]] double time_apart(const SolidSnapshot& now, const Vec3d& normal, const Vec3d& plane_spin,
+                                    double max_step) const noexcept {
+        // The gap is the height of the target's centre, plus that of the lower end of each of the six axes.
+        Parabola center = height_of(now.center, now.velocity, normal, plane_spin, max_step);
+        center.value -= now.radius;
+        center.slope -= radius_growth;
+        std::array<std::array<Parabola, 2>, 6> ends; // NOLINT(*-member-init)
+        std::size_t count = 0;
+        const auto add_ends = [&](const Parabola& axis, double half, double growth, double pivot) {
+            const double ahead = pivot + 1, behind = pivot - 1;
+            ends[count++] = {stretched(axis, half * ahead, growth * ahead, max_step),
+                             stretched(axis, half * behind, growth * behind, max_step)};
+        };
+        for (int i = 0; i < 3; ++i) {
+            if (const double half = now.target.half[i], growth = target_growth[i]; half > 0 || growth > 0) {
+                const Vec3d& axis = now.target.axes[static_cast<std::size_t>(i)];
+                add_ends(target_turn.angle > 0 ? height_of_turning(axis, now.target_spin, normal, plane_spin, max_step)
+                                               : height_of(axis, {0, 0, 0}, normal, plane_spin, max_step),
+                         half, growth, i == 0 ? target_pivot : 0);
+            }
+            if (const double half = now.half[i], growth = box.growth[i]; half > 0 || growth > 0) {
+                Vec3d axis{0, 0, 0};
+                axis[i] = -1;
+                add_ends(height_of_turning(axis, spin, normal, plane_spin, max_step), half, growth,
+                         i == 0 ? box.pivot : 0);
+            }
+        }
+
+        // Shorten the step to when the corners that are deepest at its end meet, until none is deeper (as Box2D's
+        // b2TimeOfImpact does). The bounds are concave, so what is clear at both ends is clear between them.
+        for (double step = max_step;;) {
+            const auto at_end = [step](const Parabola& p) { return p.value + (p.slope - p.bend * step / 2) * step; };
+            Parabola gap = center;
+            for (std::size_t k = 0; k < count; ++k) {
+                const Parabola& end = ends[k][at_end(ends[k][1]) < at_end(ends[k][0]) ? 1 : 0];
+                gap = {gap.value + end.value, gap.slope + end.slope, gap.bend + end.bend};
+            }
+            const double meeting = time_to_close(larger(gap.value, 0), -gap.slope, gap.bend, step);
+            if (meeting >= step) return step;
+            step = meeting;
+        }
+    }
+
+    /// Any plane gives a safe step, and the one that stays on the nearest features gives a long one. So this takes the
+    /// best of three: one fixed to the target, one fixed to the mover, and one that rolls on an edge of each.
+    [[nodiscard]] Step safe_step(const SolidSnapshot& now, const Vec3d& normal, double gap,
+                                 double max_step) const noexcept {
+        const Vec3d on_target = along_axes(now.target, normal);
+        if (box.turn.angle + box.pivot + target_turn.angle + target_pivot == 0) {
+            const double growth =
+                detail::dot(detail::abs(normal), box.growth) + detail::dot(detail::abs(on_target), target_growth);
+            const double closing = growth + radius_growth - detail::dot(normal, now.velocity);
+            return {gap < closing ? gap / closing : 1, normal};
+        }
+
+        const Vec3d own_edge = flattest_edge(now.half, normal), pick = flattest_edge(now.target.half, on_target);
+        const Vec3d edge = now.target.axes[0] * pick.x + now.target.axes[1] * pick.y + now.target.axes[2] * pick.z;
+        const Vec3d across = detail::cross(normal, own_edge);
+        const double sine = detail::dot(edge, across);
+        const double roll = std::abs(sine) > level_slope ? detail::dot(spin - now.target_spin, across) / sine : 0;
+
+        double step = 0;
+        Vec3d best_spin = spin;
+        for (const Vec3d& plane_spin : {now.target_spin, spin, now.target_spin + edge * roll}) {
+            if (const double time = time_apart(now, normal, plane_spin, max_step); time > step) {
+                step = time;
+                best_spin = plane_spin;
+            }
+            if (step >= max_step) break;
+        }
+
+        // The normal at the end of the step: turned with its plane, and seen from the frame as it is then.
+        const double rate = detail::length(best_spin);
+        const Vec3d later = rate > negligible ? unrotated(normal, best_spin / rate, cos_sin(-rate * step)) : normal;
+        return {step, unrotated(later, box.turn.axis, cos_sin(box.turn.angle * step))};
+    }
+};
 
 /// Returns whether two moving solids that start clear of each other meet, and if so sets `hit`.
 template <int N, Scalar T>
 [[nodiscard]] bool find_impact(const Sweep& mover, const Sweep& target, BasicHit<T>& hit) noexcept {
     const BoxFrame& frame = mover.frame;
     const LocalBox start = local_box(frame, target.start.core);
-    const double ratio = frame.scale / target.frame.scale;
     const Vec3d from = start.center + arm_at(mover, 0) - start.axes[0] * (start.half.x * target.pivot);
-    const Vec3d& axis = target.turn.axis;
-    SolidMotion<N> motion{relative_motion(mover, from, -vector_to_local(frame, mover.travel - target.travel),
-                                          sum_of_radii(mover.start, target.start) * frame.scale),
-                          start.axes,
-                          start.half,
-                          target.growth * ratio,
-                          {start.axes[0] * axis.x + start.axes[1] * axis.y + start.axes[2] * axis.z, target.turn.angle},
-                          target.pivot};
+    const Vec3d velocity = -vector_to_local(frame, mover.travel - target.travel), own = target.turn.axis;
+    const Vec3d axis = start.axes[0] * own.x + start.axes[1] * own.y + start.axes[2] * own.z;
+    const Vec3d growth = target.growth * (frame.scale / target.frame.scale);
+    const RelativeMotion relative{mover, from, velocity, sum_of_radii(mover.start, target.start) * frame.scale};
+    SolidMotion<N> motion{relative, start.axes, start.half, growth, {axis, target.turn.angle}, target.pivot};
     motion.radius_growth += target.radius_growth * frame.scale;
 
     Step first;
-    if (only_slides(mover) && only_slides(target) && !first_slide(motion, start, first)) return false;
-    const std::optional<LocalContact> contact = time_of_impact(motion, first);
+    if (only_slides(mover) && only_slides(target) && !motion.first_slide(frame.half, start, first)) return false;
+    const double arm = longest_arm(frame.half, mover.growth, mover.pivot);
+    const double target_arm = longest_arm(start.half, growth, target.pivot), reach = motion.reach() + target_arm;
+    const double turning = (mover.turn.angle > 0 ? arm : 0) + (target.turn.angle > 0 ? target_arm : 0);
+    const double error = (reach + detail::length(from)) * (2 * kernel_error);
+    const auto contact = time_of_impact(motion, reach, turning * impact_tolerance + error + negligible, first);
     if (!contact) return false;
 
     // Into the target's frame. Dropping the components that are only rounding makes a face's normal exact.
     const auto kept = [](double component) { return std::abs(component) > kernel_error ? component : 0; };
-    const Vec3d outward = -along_axes(snapshot_at(motion, contact->t).target, contact->normal);
+    const Vec3d outward = -along_axes(motion.snapshot_at(contact->t).target, contact->normal);
     const Vec3d normal{kept(outward.x), kept(outward.y), kept(outward.z)};
-    hit = hit_on<T>(target,
-                    {contact->t, contact->point * (target.frame.scale / frame.scale), normal / detail::length(normal)});
+    const Vec3d point = contact->point * (target.frame.scale / frame.scale);
+    hit = hit_on<T>(target, {contact->t, point, normal / detail::length(normal)});
     return true;
 }
 
@@ -264,9 +238,7 @@ template <Scalar T>
     return {saturated<T>(sphere.start.core.center), Vec3<T>(sphere.end), static_cast<T>(sphere.start.radius)};
 }
 
-// Each `find_hit` returns whether a mover hits a valid target, and if so sets `hit`. If `N` is 2, both lie in the plane
-// z = 0.
-
+/// Returns whether a mover hits a valid target, and if so sets `hit`. If `N` is 2, both lie in the plane z = 0.
 template <int N, Scalar T>
 [[nodiscard]] bool find_hit(const Sweep& mover, const Solid<T>& target, BasicHit<T>& hit) noexcept {
     if (is_path(mover)) return find_hit(path_of<T>(mover), target, hit);

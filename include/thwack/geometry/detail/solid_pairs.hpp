@@ -1,8 +1,8 @@
 // Two still solids. The distance between them is that between their cores, less both radii.
 #pragma once
 
-#include "thwack/geometry/detail/capsule_filter.hpp"
 #include "thwack/geometry/detail/distance.hpp"
+#include "thwack/geometry/detail/float_filter.hpp"
 
 #include <cmath>
 
@@ -11,8 +11,8 @@ namespace thwack::detail::inline THWACK_ISA {
 template <Scalar T>
 [[nodiscard]] THWACK_NOINLINE bool touches_in_double(const BasicSphere<T>& sphere, const BasicBox<T>& box) noexcept {
     const BoxFrame frame = frame_of(box);
-    return sphere_touches(frame.half, point_to_local(frame, sphere.center),
-                          static_cast<double>(sphere.radius) * frame.scale);
+    const double radius = static_cast<double>(sphere.radius) * frame.scale;
+    return sphere_touches(frame.half, point_to_local(frame, sphere.center), radius);
 }
 
 template <Scalar T>
@@ -102,28 +102,100 @@ template <Scalar T>
     return length_squared(Vec3d(a.core.center) - Vec3d(b.core.center)) <= square(sum_of_radii(a, b));
 }
 
+/// A capsule whose ends are at `center - arm` and `center + arm`.
+struct CenteredCapsule {
+    Vec3d center, arm;
+    double radius;
+};
+
+template <class S>
+concept FloatCapsuleOrSphere = std::same_as<S, Capsule> || std::same_as<S, Sphere>;
+
+/// The solid must be a capsule or a sphere.
+template <Scalar T>
+[[nodiscard]] THWACK_INLINE CenteredCapsule centered(const Solid<T>& solid) noexcept {
+    const BoxFrame frame = frame_of(solid);
+    return {frame.center, frame.x * (static_cast<double>(solid.core.half_extents.x) / frame.scale),
+            static_cast<double>(solid.radius)};
+}
+
+/// A fast path for two valid capsules or spheres: the closest points of two segments (Ericson, Real-Time Collision
+/// Detection, 5.1.9). Its normal is their difference, which is good enough only in float, and if they are well apart.
+/// Returns whether it is sure, and if so sets `found`.
+template <std::same_as<float> T>
+[[nodiscard]] THWACK_INLINE bool find_separation(const CenteredCapsule& a, const CenteredCapsule& b,
+                                                 BasicSeparation<T>& found) noexcept {
+    const Vec3d offset = a.center - b.center;
+    const double aa = length_squared(a.arm) + negligible, bb = length_squared(b.arm) + negligible;
+    const double ab = detail::dot(a.arm, b.arm);
+    const double along_a = detail::dot(a.arm, offset), along_b = detail::dot(b.arm, offset);
+
+    // |offset + a.arm * s - b.arm * t| is least. Start where the whole lines are closest, then project on each in turn.
+    const double determinant = std::abs(aa * bb - ab * ab) + negligible, per_aa = 1 / aa, per_bb = 1 / bb;
+    const double start = clamped(ab * along_b - bb * along_a, -determinant, determinant) * ab * (1 / determinant);
+    const double t_bb = clamped(along_b + start, -bb, bb), t = t_bb * per_bb;
+    const double s = clamped(ab * per_bb * t_bb - along_a, -aa, aa) * per_aa;
+    const Vec3d gap = offset + a.arm * s - b.arm * t;
+    const double size = detail::length(gap), distance = size - (a.radius + b.radius);
+
+    // The margin is far above the rounding of a `Solid`, so `overlaps` agrees with the sign.
+    const double span_squared = length_squared(b.center) + aa + bb + square(size);
+    constexpr double margin = 0x1p-18, least_margin = 0x1p-100; // A share of the span, and a length.
+    if (smaller(square(size), square(distance)) <= span_squared * square(margin) + square(least_margin)) return false;
+    if (std::abs(distance) > largest<double>) return false;
+
+    const Vec3d normal = gap * (1 / size) + 0.0;
+    found = {static_cast<T>(distance), Vec3<T>(b.center + b.arm * t + normal * b.radius), Vec3<T>(normal)};
+    return true;
+}
+
+template <FloatCapsuleOrSphere S>
+[[nodiscard]] THWACK_INLINE Capsule as_capsule(const S& shape) noexcept {
+    if constexpr (std::same_as<S, Sphere>) return {shape.center, shape.center, shape.radius};
+    if constexpr (std::same_as<S, Capsule>) return shape;
+}
+
+/// `find_separation` for any two capsules. It is never sure of an invalid one.
+template <std::same_as<float> T>
+[[nodiscard]] THWACK_INLINE bool filter_separation(const BasicCapsule<T>& a, const BasicCapsule<T>& b,
+                                                   BasicSeparation<T>& found) noexcept {
+    const auto size_of = [](const BasicCapsule<T>& c) THWACK_INLINE_LAMBDA {
+        return detail::abs(load_xyz(c.from)) + detail::abs(load_xyz(c.to));
+    };
+    const auto from_middle = [](const BasicCapsule<T>& c) THWACK_INLINE_LAMBDA {
+        const Vec3d from(c.from), arm = (Vec3d(c.to) - from) * 0.5;
+        return CenteredCapsule{from + arm, arm, static_cast<double>(c.radius)};
+    };
+    const T size = x_of(sum_xyz(size_of(a) + size_of(b))) + (a.radius + b.radius);
+    return is_between(size, 0, largest<T>) && (bits_of(a.radius) | bits_of(b.radius)) < sign_bit<T> &&
+           find_separation(from_middle(a), from_middle(b), found);
+}
+
 /// How far a valid solid `a` is from `b`. If `N` is 2, both lie in the plane z = 0, and so does the way out.
 template <int N, Scalar T>
 [[nodiscard]] BasicSeparation<T> separation_of(const Solid<T>& a, const Solid<T>& b) noexcept {
     if constexpr (std::same_as<T, float>) {
         const auto is_round = [](SolidKind kind) { return kind == SolidKind::sphere || kind == SolidKind::capsule; };
-        if (BasicSeparation<T> found;
-            is_round(a.kind) && is_round(b.kind) && find_separation(centered(a), centered(b), found))
-            return found;
+        BasicSeparation<T> found;
+        if (is_round(a.kind) && is_round(b.kind) && find_separation(centered(a), centered(b), found)) return found;
     }
 
     const BoxFrame frame = frame_of(b.core);
     const LocalBox other = local_box(frame, a.core);
-    const ClosestPoints cores = signed_distance<N>(frame.half, other);
+    ClosestPoints cores = closest_points(frame.half, other);
+    if (cores.distance == 0) { // Cores that overlap give the points that would touch last as they were parted.
+        const auto [gap, way_out] = least_penetration<N>(frame.half, other);
+        const LocalBox parted{other.center - way_out * gap, other.axes, other.half};
+        cores = {smaller(gap, 0), way_out, closest_points(frame.half, parted, way_out).on_frame, {}};
+    }
     const Vec3d normal = vector_to_world(frame, cores.normal);
     const double radius = sum_of_radii(a, b);
     double distance = cores.distance / frame.scale - radius;
 
     // Within rounding of zero, `touches` decides the sign, so that the two never disagree.
     constexpr double filter_error = 0x1p-20, least_gap = 0x1p-126; // A share of the span, and the least normal float.
-    if (std::abs(distance) <= (span_of(frame.half, other) + radius) * filter_error + least_gap) {
+    if (std::abs(distance) <= (span_of(frame.half, other) + radius) * filter_error + least_gap)
         distance = touches(a, b) ? smaller(distance, 0) : larger(distance, least_gap);
-    }
     return {static_cast<T>(clamped(distance, -largest<double>, largest<double>)),
             Vec3<T>(point_to_world(frame, cores.on_frame) + normal * static_cast<double>(b.radius)), Vec3<T>(normal)};
 }

@@ -1,18 +1,68 @@
 // A path against a still solid, in closed form. Growing a box by a radius is the same as growing the path by it, so the
 // kernel for a box serves every solid. Only a sphere has its own, which is quicker.
 //
-// On each axis, the gap from the sphere's centre to the box falls linearly, is zero between that pair of faces, and
-// then grows linearly. This cuts the path into at most seven pieces, each in the Voronoi region of one face, edge or
-// corner (Ericson, Real-Time Collision Detection, 5.5.7). On a piece, distance = radius is a quadratic in time, and the
-// first root is the contact.
+// A ray takes the slab test (Ericson, Real-Time Collision Detection, 5.3.3): it is in the box while it is between all
+// three pairs of faces. A sphere's gap to the box, on each axis, falls linearly, is zero between that pair of faces,
+// and then grows linearly. This cuts the path into at most seven pieces, each in the Voronoi region of one face, edge
+// or corner (5.5.7). On a piece, distance = radius is a quadratic in time, and the first root is the contact.
 #pragma once
 
-#include "thwack/geometry/detail/ray_cast.hpp"
+#include "thwack/geometry/detail/box_frame.hpp"
+#include "thwack/geometry/detail/float_filter.hpp"
 
 #include <cmath>
 #include <optional>
 
-namespace thwack::detail {
+namespace thwack::detail::inline THWACK_ISA {
+
+/// When a path is between each pair of faces. A time below 0 or above 1 is not exact, but is on the right side.
+struct Slabs {
+    Vec3d enter, leave;
+
+    [[nodiscard]] THWACK_INLINE double entry() const noexcept { return larger(max_component(enter), 0); }
+    [[nodiscard]] THWACK_INLINE bool crosses() const noexcept { return entry() <= smaller(min_component(leave), 1); }
+};
+
+/// A reciprocal would be quicker than dividing, but could round equal times apart and miss a shot through an edge.
+[[nodiscard]] THWACK_INLINE Slabs slabs_of(const LocalPath& path, const Vec3d& half) noexcept {
+    Slabs slabs{};
+    const auto fill = [](double& enter, double& leave, double from, double to, double h) {
+        const double start = from * std::copysign(1.0, to - from); // Mirrored, so that the path runs upward.
+        const double speed = larger(std::abs(to - from), negligible);
+        enter = (-h - start) / speed;
+        leave = std::abs(to) <= h ? 2 : (h - start) / speed; // A path in a face's plane never leaves.
+    };
+    fill(slabs.enter.x, slabs.leave.x, path.from.x, path.to.x, half.x);
+    fill(slabs.enter.y, slabs.leave.y, path.from.y, path.to.y, half.y);
+    fill(slabs.enter.z, slabs.leave.z, path.from.z, path.to.z, half.z);
+    return slabs;
+}
+
+/// A path that starts outside the box and crosses it enters by the face whose plane it reaches last.
+[[nodiscard]] THWACK_INLINE LocalContact face_contact(const LocalPath& path, const Vec3d& half,
+                                                      const Slabs& slabs) noexcept {
+    const Vec3d axis = best_axis(slabs.enter);
+    const double t = slabs.entry();
+
+    // Along the face's axis the point stays at the start, which the clamp then puts exactly on the face.
+    const Vec3d point = path.from + (path.to - path.from) * (1.0 - axis) * t;
+    return {t, clamped_to(half, point), face_toward(axis, path.from)};
+}
+
+template <Scalar T>
+[[nodiscard]] THWACK_INLINE bool touches(const BasicSegment<T>& ray, const BasicBox<T>& box) noexcept {
+    if constexpr (std::same_as<T, float>) {
+        if (const auto filter = float_filter(box, load_xyz(ray.from), load_xyz(ray.to), 0); filter.usable) [[likely]] {
+            if (surely_misses(filter)) return false;
+            const Float4 core = filter.half - filter.margin; // To meet this smaller box is surely to touch.
+            if (!any_negative(smaller(least_overlap(filter, core), core))) return true;
+        }
+    }
+    return [&]() THWACK_NOINLINE_LAMBDA {
+        const BoxFrame frame = frame_of(box);
+        return slabs_of({point_to_local(frame, ray.from), point_to_local(frame, ray.to)}, frame.half).crosses();
+    }();
+}
 
 /// The signed gap on one axis during a piece of the path.
 struct AxisGap {
@@ -20,10 +70,6 @@ struct AxisGap {
     double side;  ///< Has the sign that the gap has throughout the piece, or is 0.
     double until; ///< When this axis ends the piece.
 };
-
-} // namespace thwack::detail
-
-namespace thwack::detail::inline THWACK_ISA {
 
 [[nodiscard]] THWACK_INLINE AxisGap axis_gap_at(double t, double from, double speed, double half, double enter,
                                                 double leave) noexcept {
@@ -49,8 +95,7 @@ contact_at(double t, const Vec3d& center, const Vec3d& half, const Vec3d& direct
 
     // Going far along the normal, and then back to the box, lands exactly on each face that the normal leaves.
     constexpr double far_enough = 0x1p800;
-    const Vec3d point = clamped_to(half, center + normal * far_enough);
-    return LocalContact{t, point, normal / size};
+    return LocalContact{t, clamped_to(half, center + normal * far_enough), normal / size};
 }
 
 /// The first root at or after `t`.
@@ -61,8 +106,7 @@ first_root(const LocalPath& path, const Vec3d& half, const Slabs& slabs, double 
         const AxisGap x = axis_gap_at(t, path.from.x, travel.x, half.x, slabs.enter.x, slabs.leave.x);
         const AxisGap y = axis_gap_at(t, path.from.y, travel.y, half.y, slabs.enter.y, slabs.leave.y);
         const AxisGap z = axis_gap_at(t, path.from.z, travel.z, half.z, slabs.enter.z, slabs.leave.z);
-        const Vec3d gap{x.gap, y.gap, z.gap};
-        const Vec3d velocity{x.speed, y.speed, z.speed};
+        const Vec3d gap{x.gap, y.gap, z.gap}, velocity{x.speed, y.speed, z.speed}, sides{x.side, y.side, z.side};
         const double until = smaller(min_component(Vec3d{x.until, y.until, z.until}), 1);
 
         // Distance to a convex set is convex in time: once it stops falling it never falls again.
@@ -75,10 +119,8 @@ first_root(const LocalPath& path, const Vec3d& half, const Slabs& slabs, double 
         const Vec3d aside = gap + heading * ahead;
         if (const double room = radius * radius - length_squared(aside); room >= 0) {
             const double back = smaller(std::sqrt(room), ahead);
-            if (const double when = t + (ahead - back) / speed; when <= until) {
-                return contact_at(when, path.from + travel * when, half, aside - heading * back,
-                                  {x.side, y.side, z.side});
-            }
+            const double when = t + (ahead - back) / speed;
+            if (when <= until) return contact_at(when, path.from + travel * when, half, aside - heading * back, sides);
         }
         t = until;
     }
@@ -90,15 +132,14 @@ first_root(const LocalPath& path, const Vec3d& half, const Slabs& slabs, double 
                                                                 double radius) noexcept {
     // Nothing touches before the centre enters the box grown by the radius, which mostly leaves one piece to solve.
     const Slabs slabs = slabs_of(path, half), grown = slabs_of(path, half + radius);
-    if (radius > negligible && crosses(grown)) {
-        if (const auto contact = first_root(path, half, slabs, radius, entry_time(grown))) return contact;
+    if (radius > negligible && grown.crosses()) {
+        if (const auto contact = first_root(path, half, slabs, radius, grown.entry())) return contact;
     }
 
     // What is left is a sphere smaller than the path's rounding, or a touch at the very end.
-    if (crosses(slabs)) return face_contact(path, half, slabs);
-    if (sphere_touches(half, path.to, radius))
-        return LocalContact{1, clamped_to(half, path.to), outward_normal(half, path.to)};
-    return std::nullopt;
+    if (slabs.crosses()) return face_contact(path, half, slabs);
+    if (!sphere_touches(half, path.to, radius)) return std::nullopt;
+    return LocalContact{1, clamped_to(half, path.to), outward_normal(half, path.to)};
 }
 
 /// The exact cast of a valid path at a valid box. The path comes by value, in parts, so that a caller need not store
@@ -107,16 +148,20 @@ template <Scalar T>
 [[nodiscard]] THWACK_NOINLINE std::optional<BasicHit<T>> cast_in_double(Vec3<T> from, Vec3<T> to, T radius,
                                                                         const BasicBox<T>& box) noexcept {
     const BoxFrame frame = frame_of(box);
-    const LocalPath path = local_path(frame, from, to);
+    const LocalPath path{point_to_local(frame, from), point_to_local(frame, to)};
+    const auto in_world = [&](const LocalContact& on) THWACK_INLINE_LAMBDA {
+        const Vec3<T> point(point_to_world(frame, on.point)), normal(vector_to_world(frame, on.normal));
+        return BasicHit<T>{static_cast<T>(on.t), point, normal};
+    };
     if (radius == 0) {
         const Slabs slabs = slabs_of(path, frame.half);
-        if (!crosses(slabs)) return std::nullopt;
+        if (!slabs.crosses()) return std::nullopt;
         if (contains(frame.half, path.from)) return hit_at_start(frame, from);
-        return world_hit<T>(frame, face_contact(path, frame.half, slabs));
+        return in_world(face_contact(path, frame.half, slabs));
     }
     const double reach = static_cast<double>(radius) * frame.scale;
     if (sphere_touches(frame.half, path.from, reach)) return hit_at_start(frame, from);
-    if (const auto contact = sphere_contact(path, frame.half, reach)) return world_hit<T>(frame, *contact);
+    if (const auto contact = sphere_contact(path, frame.half, reach)) return in_world(*contact);
     return std::nullopt;
 }
 

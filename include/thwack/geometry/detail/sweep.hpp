@@ -2,11 +2,10 @@
 #pragma once
 
 #include "thwack/geometry/detail/box_frame.hpp"
-#include "thwack/geometry/detail/capsule_filter.hpp"
 
 #include <cmath>
 
-namespace thwack::detail {
+namespace thwack::detail::inline THWACK_ISA {
 
 /// A rotation in a box's own frame.
 struct AxisAngle {
@@ -25,12 +24,7 @@ struct Sweep {
     double pivot = 0; ///< How many half extents that point lies behind the centre, along x: 0, or 1 for a capsule.
 };
 
-/// Radians a tick. A faster spin counts as this, which bounds the work of a cast.
-inline constexpr double most_turn = 8 * pi;
-
-} // namespace thwack::detail
-
-namespace thwack::detail::inline THWACK_ISA {
+inline constexpr double most_turn = 8 * pi; ///< Radians a tick. A faster spin counts as this, to bound a cast's work.
 
 /// Turns `v` backward about a unit axis, by the angle that has this cosine and sine (Rodrigues' formula).
 [[nodiscard]] THWACK_INLINE Vec3d unrotated(const Vec3d& v, const Vec3d& axis, const Vec2<double>& turned) noexcept {
@@ -43,9 +37,8 @@ namespace thwack::detail::inline THWACK_ISA {
     // conjugate(from) * to, grouped so that the terms cancel exactly when the two are the same.
     const Vec3d a{from.x, from.y, from.z}, b{to.x, to.y, to.z};
     const Vec3d vector = (b * from.w - a * to.w) - detail::cross(a, b);
-    const double scalar = from.w * to.w + detail::dot(a, b);
-    const double sine = detail::length(vector);
-    if (sine < negligible) return {{0, 0, 0}, 0};
+    const double scalar = from.w * to.w + detail::dot(a, b), sine = detail::length(vector);
+    if (sine < negligible) return {};
     return {vector / (scalar < 0 ? -sine : sine), 2 * detail::atan2(sine, std::abs(scalar))};
 }
 
@@ -53,7 +46,7 @@ namespace thwack::detail::inline THWACK_ISA {
 [[nodiscard]] inline AxisAngle swing_toward(const Vec3d& direction) noexcept {
     const Vec3d axis{0, -direction.z, direction.y};
     const double sine = detail::length(axis);
-    if (sine < least_sine) return direction.x < 0 ? AxisAngle{{0, 0, 1}, pi} : AxisAngle{{0, 0, 0}, 0};
+    if (sine < least_sine) return direction.x < 0 ? AxisAngle{{0, 0, 1}, pi} : AxisAngle{};
     return {axis / sine, detail::atan2(sine, direction.x)};
 }
 
@@ -75,15 +68,17 @@ template <Scalar T>
     }
 
     // Moving a capsule rounds each end by itself, which turns and stretches it a little. That is still only a slide.
-    const Vec3d arm = centered(to).arm, change = arm - centered(from).arm;
-    const double span =
-        larger(detail::length(from.core.center), detail::length(sweep.end)) + 4 * from.core.half_extents.x;
+    const BoxFrame last = frame_of(to);
+    const double half = from.core.half_extents.x;
+    const Vec3d arm = last.x * (to.core.half_extents.x / last.scale);
+    const Vec3d change = arm - sweep.frame.x * (half / sweep.frame.scale);
+    const double span = larger(detail::length(from.core.center), detail::length(sweep.end)) + 4 * half;
     if (detail::length(change) <= span * static_cast<double>(epsilon<T>)) {
         sweep.growth = {0, 0, 0};
     } else if (turns) {
         sweep.end -= arm;
         sweep.travel -= change;
-        sweep.turn = swing_toward(vector_to_local(sweep.frame, frame_of(to).x));
+        sweep.turn = swing_toward(vector_to_local(sweep.frame, last.x));
         sweep.pivot = 1;
     }
     return sweep;
@@ -144,10 +139,15 @@ template <std::same_as<Sweep> S>
             is_same_kind ? sweep.start.kind : SolidKind::rounded_box};
 }
 
+/// The furthest that a corner of a box ever is from the point that it turns about.
+[[nodiscard]] inline double longest_arm(const Vec3d& half, const Vec3d& growth, double pivot) noexcept {
+    return larger(detail::length(half), detail::length(half + growth)) * (1 + pivot);
+}
+
 /// No point of the solid is ever further than this from the point that it turns about.
 [[nodiscard]] inline double reach_of(const Sweep& sweep) noexcept {
-    const double half = larger(detail::length(sweep.frame.half), detail::length(sweep.frame.half + sweep.growth));
-    return half * (1 + sweep.pivot) / sweep.frame.scale + sweep.start.radius + larger(sweep.radius_growth, 0);
+    const double arm = longest_arm(sweep.frame.half, sweep.growth, sweep.pivot) / sweep.frame.scale;
+    return arm + sweep.start.radius + larger(sweep.radius_growth, 0);
 }
 
 /// The hit of a contact with a target's core, in the target's frame. The point moves on with the surface to t = 1.

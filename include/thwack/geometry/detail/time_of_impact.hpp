@@ -12,16 +12,7 @@
 #include <concepts>
 #include <optional>
 
-namespace thwack::detail {
-
-/// A sphere and a turning box, in a frame that slides with the box's pivot and keeps its starting orientation.
-struct RelativeMotion {
-    Vec3d from, velocity; ///< Of the sphere's centre.
-    double radius, radius_growth;
-    Vec3d half, growth; ///< The half extents at t = 0, and what they gain by t = 1.
-    AxisAngle turn;
-    double pivot; ///< As in `Sweep`.
-};
+namespace thwack::detail::inline THWACK_ISA {
 
 /// The sphere's centre, and the box's size, in the frame that turns with the box.
 struct Snapshot {
@@ -29,11 +20,6 @@ struct Snapshot {
     Vec3d velocity; ///< Of the centre, leaving out the part that is due to the frame's rotation.
     Vec3d half;
     double radius;
-};
-
-struct SearchBounds {
-    double reach;     ///< The solids cannot touch while their centres are further apart than this.
-    double tolerance; ///< A gap counts as touching below this.
 };
 
 /// A time that is free of contact, and the separating plane's normal at the end of it.
@@ -48,15 +34,8 @@ struct HeightRates {
     double jerk; ///< A bound on the size of the third derivative, throughout the step.
 };
 
-/// A gap counts as touching below this share of the sphere's radius plus the box's half diagonal.
-inline constexpr double impact_tolerance = 0x1p-32;
-
-/// A turning cast that has not finished after this many steps reports a contact where it stands.
-inline constexpr int max_impact_steps = 1024;
-
-} // namespace thwack::detail
-
-namespace thwack::detail::inline THWACK_ISA {
+inline constexpr double impact_tolerance = 0x1p-32; ///< A gap touches below this share of a turning solid's reach.
+inline constexpr int max_impact_steps = 1024;       ///< After this many, a cast reports a contact where it stands.
 
 /// In a frame with spin w, a point p with velocity u has p' = u - w x p and p'' = w x (w x p - 2u), and p''' is across
 /// w and at most |w|(3|w x u| + |w||w x p|) long. `spin_rate` is |w|.
@@ -83,55 +62,44 @@ namespace thwack::detail::inline THWACK_ISA {
     return numerator < max_step * denominator ? numerator / denominator : max_step;
 }
 
-/// A sphere's motion in the frame of a box's sweep.
-[[nodiscard]] inline RelativeMotion relative_motion(const Sweep& box, const Vec3d& from, const Vec3d& velocity,
-                                                    double radius) noexcept {
-    return {from,           velocity,   radius,   box.radius_growth * box.frame.scale,
-            box.frame.half, box.growth, box.turn, box.pivot};
-}
+/// A sphere and a turning box, in a frame that slides with the box's pivot and keeps its starting orientation.
+struct RelativeMotion {
+    const Sweep& box;
+    Vec3d from, velocity; ///< Of the sphere's centre.
+    double radius, radius_growth = box.radius_growth * box.frame.scale;
+    Vec3d spin = box.turn.axis * box.turn.angle;
 
-/// The furthest that a corner of a box ever is from the box's pivot.
-[[nodiscard]] inline double longest_arm(const Vec3d& half, const Vec3d& growth, double pivot) noexcept {
-    return larger(detail::length(half), detail::length(half + growth)) * (1 + pivot);
-}
+    /// How far the box and the radius ever reach from the pivot.
+    [[nodiscard]] double reach() const noexcept {
+        return longest_arm(box.frame.half, box.growth, box.pivot) + radius + larger(radius_growth, 0);
+    }
 
-[[nodiscard]] inline SearchBounds search_bounds(const RelativeMotion& motion) noexcept {
-    const double reach =
-        longest_arm(motion.half, motion.growth, motion.pivot) + motion.radius + larger(motion.radius_growth, 0);
-    return {reach, reach * impact_tolerance + detail::length(motion.from) * kernel_error + negligible};
-}
+    [[nodiscard]] Snapshot snapshot_at(double t) const noexcept {
+        const Vec2d turned = cos_sin(box.turn.angle * t);
+        return {unrotated(from + velocity * t, box.turn.axis, turned), unrotated(velocity, box.turn.axis, turned),
+                box.frame.half + box.growth * t, radius + radius_growth * t};
+    }
 
-[[nodiscard]] inline Snapshot snapshot_at(const RelativeMotion& motion, double t) noexcept {
-    const Vec2<double> turned = cos_sin(motion.turn.angle * t);
-    return {unrotated(motion.from + motion.velocity * t, motion.turn.axis, turned),
-            unrotated(motion.velocity, motion.turn.axis, turned), motion.half + motion.growth * t,
-            motion.radius + motion.radius_growth * t};
-}
+    [[nodiscard]] THWACK_INLINE SurfacePoint<double> nearest_at(const Snapshot& now, Vec3d /*guess*/) const noexcept {
+        const Vec3d center = now.center - Vec3d{now.half.x * box.pivot, 0, 0}, nearest = clamped_to(now.half, center);
+        return {nearest, outward_normal(now.half, center), detail::length(center - nearest)};
+    }
 
-[[nodiscard]] THWACK_INLINE SurfacePoint<double> nearest_at(const RelativeMotion& motion, const Snapshot& now,
-                                                            const Vec3d& /*last_normal*/) noexcept {
-    const Vec3d center = now.center - Vec3d{now.half.x * motion.pivot, 0, 0}, nearest = clamped_to(now.half, center);
-    return {nearest, outward_normal(now.half, center), detail::length(center - nearest)};
-}
+    /// How far time can advance, up to `max_step`, before the gap across a plane that is fixed to the box could close.
+    /// Taylor's theorem bounds the gap by a parabola. Using the exact second derivative lets a graze, or a long pass
+    /// just above a face, finish in a few steps.
+    [[nodiscard]] Step safe_step(const Snapshot& now, const Vec3d& normal, double gap, double max_step) const noexcept {
+        const auto [rate, accel, jerk] = height_rates(now.center, now.velocity, normal, spin, box.turn.angle, max_step);
+        const double growth = detail::dot(detail::abs(normal), box.growth) + normal.x * box.growth.x * box.pivot;
+        return {time_to_close(gap, growth + radius_growth - rate, jerk * max_step / 3 - accel, max_step), normal};
+    }
+};
 
-/// How far time can advance, up to `max_step`, before the gap across a plane that is fixed to the box could close.
-/// Taylor's theorem bounds the gap by a parabola. Using the exact second derivative lets a graze, or a long pass just
-/// above a face, finish in a few steps.
-[[nodiscard]] inline Step safe_step(const RelativeMotion& motion, const Snapshot& now, const Vec3d& normal, double gap,
-                                    double max_step) noexcept {
-    const auto [rate, acceleration, jerk] = height_rates(
-        now.center, now.velocity, normal, motion.turn.axis * motion.turn.angle, motion.turn.angle, max_step);
-    const double growth = detail::dot(detail::abs(normal), motion.growth) + normal.x * motion.growth.x * motion.pivot;
-    const double closing = growth + motion.radius_growth - rate;
-    return {time_to_close(gap, closing, jerk * max_step / 3 - acceleration, max_step), normal};
-}
-
-/// The first contact of two solids that start clear of each other. The normal points out of the turning box. `first` is
-/// a step that is already known to be safe, if there is one.
+/// The first contact of two solids that start clear of each other, and whose pivots must be within `reach` to touch. A
+/// gap below `tolerance` touches. The normal points out of the turning box. `first` is a step that is known to be safe.
 template <std::derived_from<RelativeMotion> Pair>
-[[nodiscard]] std::optional<LocalContact> time_of_impact(const Pair& motion, const Step& first = {}) noexcept {
-    const auto [reach, tolerance] = search_bounds(motion);
-
+[[nodiscard]] std::optional<LocalContact> time_of_impact(const Pair& motion, double reach, double tolerance,
+                                                         const Step& first = {}) noexcept {
     // Only the time within a ball around the box matters, however long the shot.
     const double speed = larger(detail::length(motion.velocity), negligible);
     const Vec3d heading = motion.velocity / speed;
@@ -145,8 +113,8 @@ template <std::derived_from<RelativeMotion> Pair>
     Vec3d normal = first.normal;
     double max_step = 1;
     for (int steps = 0;; ++steps) {
-        const auto now = snapshot_at(motion, t);
-        const SurfacePoint<double> nearest = nearest_at(motion, now, normal);
+        const auto now = motion.snapshot_at(t);
+        const SurfacePoint<double> nearest = motion.nearest_at(now, normal);
         const double gap = nearest.distance - now.radius;
 
         // Once the cores touch, their positions no longer give a normal, so the last one is kept.
@@ -154,7 +122,7 @@ template <std::derived_from<RelativeMotion> Pair>
         if (gap <= tolerance || steps == max_impact_steps) return LocalContact{t, nearest.point, normal};
         if (t >= end) return std::nullopt;
 
-        const Step step = safe_step(motion, now, normal, gap, smaller(max_step, end - t));
+        const Step step = motion.safe_step(now, normal, gap, smaller(max_step, end - t));
         t = step.time < end - t ? t + step.time : end;
         normal = step.normal;
         max_step = 4 * step.time;
@@ -180,9 +148,12 @@ template <int N = 3, Scalar T>
 
     // If the target only slides, subtracting its motion from the path has left a still box.
     const LocalPath local = relative_path(path, target);
-    const std::optional<LocalContact> contact =
-        only_slides(target) ? sphere_contact(local, frame.half, radius)
-                            : time_of_impact(relative_motion(target, local.from, local.to - local.from, radius));
+    const auto search = [&](const RelativeMotion& motion) {
+        const double reach = motion.reach(), error = detail::length(motion.from) * kernel_error;
+        return time_of_impact(motion, reach, reach * impact_tolerance + error + negligible);
+    };
+    const auto contact = only_slides(target) ? sphere_contact(local, frame.half, radius)
+                                             : search({target, local.from, local.to - local.from, radius});
     if (contact) hit = hit_on<T>(target, *contact);
     return contact.has_value();
 }

@@ -12,8 +12,7 @@
 
 namespace thwack::detail::inline THWACK_ISA {
 
-/// The spec's TIP_EXTENSION, in pixels.
-inline constexpr int default_tip_extension = 20;
+inline constexpr int default_tip_extension = 20; ///< The spec's TIP_EXTENSION, in pixels.
 
 /// Radians added to each side of a wedge. It exceeds the test's rounding error, so the edges always count as inside
 /// and there is no gap between one tick's wedge and the next.
@@ -68,25 +67,20 @@ template <Scalar T, GameStruct E>
 
 /// The frame of a wedge with a given sweep. Its x axis is the wedge's bisector.
 template <Scalar T>
-class WedgeFrame {
-public:
-    explicit WedgeFrame(T sweep) noexcept : start_edge_(cos_sin(static_cast<double>(sweep) / -2)) {
+struct WedgeFrame {
+    Vec2d start_edge;
+    Vec2d edge{0, 0}; ///< cos_sin(|sweep| / 2 + angular_slack). For a whole disc it is zero, so every bearing passes.
+
+    explicit WedgeFrame(T sweep) noexcept : start_edge(cos_sin(static_cast<double>(sweep) / -2)) {
         constexpr double slack = angular_slack<T>;
         if (std::abs(static_cast<double>(sweep)) / 2 + slack >= pi) return;
-        edge_ = to_local(Vec2d{1 - slack * slack / 2, -slack}, {start_edge_.x, std::abs(start_edge_.y)});
+        edge = to_local(Vec2d{1 - slack * slack / 2, -slack}, {start_edge.x, std::abs(start_edge.y)});
     }
 
     /// cos_sin(start + sweep / 2), found by rotation because the sum would lose precision when `start` is large.
     [[nodiscard]] Vec2d bisector(T start) const noexcept {
-        return to_local(start_edge_, cos_sin(static_cast<double>(start)));
+        return to_local(start_edge, cos_sin(static_cast<double>(start)));
     }
-
-    /// cos_sin(|sweep| / 2 + angular_slack). For a whole disc it is zero, so that every bearing passes the test.
-    [[nodiscard]] const Vec2d& edge() const noexcept { return edge_; }
-
-private:
-    Vec2d start_edge_;
-    Vec2d edge_{0, 0};
 };
 
 /// A valid wedge, but for its direction. All the blades of a swing share one.

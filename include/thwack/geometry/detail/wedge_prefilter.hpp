@@ -16,8 +16,7 @@ namespace thwack::detail::inline THWACK_ISA {
 /// Enemies in a block. It is the same at every SIMD width, because a callback can observe how far ahead they are read.
 inline constexpr std::size_t block_size = 64;
 
-/// Bit i stands for enemy i of a block.
-using BlockMask = std::uint64_t;
+using BlockMask = std::uint64_t; ///< Bit i stands for enemy i of a block.
 
 template <Scalar T, GameStruct E>
 [[nodiscard]] THWACK_INLINE SimdVec2<T> centers_of(const E* enemies) noexcept {

@@ -198,7 +198,7 @@ private:
         const auto [trailing, sweep] = swept_angles(s, motion);
         const WedgeFrame<T> frame(static_cast<T>(sweep));
         s.cache.inputs = inputs;
-        s.cache.edge = Vec2<T>(frame.edge());
+        s.cache.edge = Vec2<T>(frame.edge);
         for (std::size_t k = 0; k < static_cast<std::size_t>(s.blades); ++k)
             s.cache.bisectors[k] = Vec2<T>(frame.bisector(static_cast<T>(wrap_angle(motion.start(k) + trailing))));
         return s.cache;

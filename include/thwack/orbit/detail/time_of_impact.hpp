@@ -133,7 +133,7 @@ public:
     TurningBlades(const BasicSwing<T>& swing, const Vec2<T>& pivot) noexcept
         : motion(swing), blade(swing), tick{swing.previous_age, smaller(swing.age, motion.end)}, dt(swing.dt),
           width_(width_of(swing)), pivot_(pivot) {
-        if (swing.blade == Blade::shield) edge = WedgeFrame<double>(width_).edge();
+        if (swing.blade == Blade::shield) edge = WedgeFrame<double>(width_).edge;
     }
 
     /// Keeps only the last `seconds` of the tick, and says whether the swing lasts into them. If they are too few to
