@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <array>
-#include <functional>
 #include <memory>
 
 namespace wear_test {
@@ -159,49 +158,61 @@ TEMPLATE_TEST_CASE("a blast of no radius at a hit's point reaches the rock", "[a
     CHECK(hits > 500);
 }
 
+/// Four rocks in a row. A bullet takes 1 off a radius and a blast 3, so every sum is exact.
+template <class T>
+struct Siege : test::FiringRange<T> {
+    using Hit = BasicBulletHit<T>;
+    test::Dice dice;
+    std::array<int, 4> left{64, 64, 64, 64}, deaths{};
+    std::vector<Hit> deferred;
+
+    explicit Siege(std::uint64_t seed)
+        : test::FiringRange<T>({rock_at(0), rock_at(100), rock_at(200), rock_at(300)}, {.wear = {T{1} / 64, T{0.5}}}),
+          dice(seed) {}
+
+    static BasicRock<T> rock_at(int x) { return test::cube_at<T>({x, 0, 0}, 64); }
+    void wear(const Hit& hit) { apply_hit(hit, this->rocks[hit.rock]); }
+
+    void attack(int depth) {
+        const bool is_blast = dice.one_in(2);
+        const auto on_hit = [&](const Hit& hit) { return react(hit, is_blast ? 3 : 1, depth); };
+        const T x = dice.between<T>(-100, 400);
+        if (is_blast) blast(this->index, {{x, 0, 0}, 40}, 3.0 / 64, on_hit);
+        if (!is_blast) shoot(this->index, std::array{BasicSegment<T>{{x, 0, 0}, {x + 200, 0, 0}}}, 1, on_hit);
+    }
+
+    /// Applies the hit before or after an attack of its own, or leaves it for later.
+    Reaction react(const Hit& hit, int damage, int depth) {
+        if (dice.one_in(5)) return Reaction::ignore;
+        left[hit.rock] -= damage;
+        CHECK(hit.asteroid.radius == static_cast<T>(left[hit.rock]));
+        deaths[hit.rock] += hit.destroyed ? 1 : 0;
+        const std::size_t when = dice.below(3);
+        if (when == 0) wear(hit);
+        if (depth < 3 && dice.one_in(4)) attack(depth + 1);
+        if (when == 1) wear(hit);
+        if (when == 2) deferred.push_back(hit);
+        return dice.one_in(2) ? Reaction::pierce : Reaction::stop;
+    }
+};
+
 TEMPLATE_TEST_CASE("wear adds up in any order, and the index agrees with the game", "[asteroid][property]", float,
                    double) {
     using T = TestType;
-    using Hit = BasicBulletHit<T>;
     std::size_t destroyed = 0;
     for (std::uint64_t seed = 0; seed < test::trials(100, 20'000); ++seed) {
         CAPTURE(seed);
-        test::Dice dice(seed);
-        // Four rocks in a row. A bullet takes 1 off a radius and a blast 3, so every sum is exact.
-        std::vector<BasicRock<T>> rocks;
-        for (const int x : {0, 100, 200, 300}) rocks.push_back(test::cube_at<T>({x, 0, 0}, 64));
-        test::FiringRange<T> range(rocks, {.wear = {T{1} / 64, T{0.5}}});
-        std::array<int, 4> left{64, 64, 64, 64}, deaths{};
-        std::vector<Hit> deferred;
+        Siege<T> siege(seed);
+        for (int i = 0; i < 30; ++i) siege.attack(0);
+        std::for_each(siege.deferred.rbegin(), siege.deferred.rend(), [&](const auto& hit) { siege.wear(hit); });
 
-        std::function<void(int)> attack = [&](int depth) {
-            const bool is_blast = dice.one_in(2);
-            const auto on_hit = [&](const Hit& hit) {
-                if (dice.one_in(5)) return Reaction::ignore;
-                left[hit.rock] -= is_blast ? 3 : 1;
-                CHECK(hit.asteroid.radius == static_cast<T>(left[hit.rock]));
-                deaths[hit.rock] += hit.destroyed ? 1 : 0;
-                const std::size_t when = dice.below(3);
-                if (when == 0) apply_hit(hit, range.rocks[hit.rock]);
-                if (depth < 3 && dice.one_in(4)) attack(depth + 1);
-                if (when == 1) apply_hit(hit, range.rocks[hit.rock]);
-                if (when == 2) deferred.push_back(hit);
-                return dice.one_in(2) ? Reaction::pierce : Reaction::stop;
-            };
-            const T x = dice.between<T>(-100, 400);
-            if (is_blast) blast(range.index, {{x, 0, 0}, 40}, 3.0 / 64, on_hit);
-            if (!is_blast) shoot(range.index, std::array{BasicSegment<T>{{x, 0, 0}, {x + 200, 0, 0}}}, 1, on_hit);
-        };
-        for (int i = 0; i < 30; ++i) attack(0);
-        std::for_each(deferred.rbegin(), deferred.rend(),
-                      [&](const Hit& hit) { apply_hit(hit, range.rocks[hit.rock]); });
-
-        for (std::size_t i = 0; i < left.size(); ++i) {
-            const bool alive = left[i] >= 32;
-            REQUIRE(range.rocks[i].asteroid.half_extents == Vec3<T>(static_cast<T>(left[i])));
-            REQUIRE(range.rocks[i].alive == alive);
-            REQUIRE(deaths[i] == (alive ? 0 : 1));
-            REQUIRE(range.index.box(i).half_extents == Vec3<T>(static_cast<T>(alive ? left[i] : 0)));
+        for (std::size_t i = 0; i < siege.left.size(); ++i) {
+            const Vec3<T> size(static_cast<T>(siege.left[i]));
+            const bool alive = size.x >= 32;
+            REQUIRE(siege.rocks[i].asteroid.half_extents == size);
+            REQUIRE(siege.rocks[i].alive == alive);
+            REQUIRE(siege.deaths[i] == (alive ? 0 : 1));
+            REQUIRE(siege.index.box(i).half_extents == (alive ? size : Vec3<T>(0)));
             destroyed += alive ? 0 : 1;
         }
     }

@@ -179,6 +179,19 @@ void allow_for_seam(std::vector<Offer<T>>& contacts, const std::vector<BasicColl
         std::rotate(contacts.begin(), winner, winner + 1);
 }
 
+/// Appends one bullet's contacts up to the one that stops it, and returns how many count.
+template <class T>
+std::size_t offer_until_stopped(const std::vector<Offer<T>>& contacts, std::vector<Offer<T>>& offers) {
+    std::size_t counted = 0;
+    for (const Offer<T>& contact : contacts) {
+        offers.push_back(contact);
+        const Reaction reaction = reaction_to(std::get<0>(contact), std::get<3>(contact));
+        if (reaction != Reaction::ignore) ++counted;
+        if (reaction == Reaction::stop) break;
+    }
+    return counted;
+}
+
 template <int N, class T>
 void compare_shape_passes() {
     std::size_t offers = 0;
@@ -205,12 +218,7 @@ void compare_shape_passes() {
                 auto contacts = shape_contacts(shapes, i, bullets[i], follows ? dt : 0);
                 std::sort(contacts.begin(), contacts.end());
                 if (expected.size() < actual.size()) allow_for_seam(contacts, shapes, actual[expected.size()]);
-                for (const Offer<T>& contact : contacts) {
-                    expected.push_back(contact);
-                    const Reaction reaction = reaction_to(i, std::get<3>(contact));
-                    if (reaction != Reaction::ignore) ++counted;
-                    if (reaction == Reaction::stop) break;
-                }
+                counted += offer_until_stopped(contacts, expected);
             }
             CHECK(hits == counted);
             if (actual != expected) FAIL("the offers differ");

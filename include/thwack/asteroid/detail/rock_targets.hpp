@@ -172,7 +172,8 @@ struct RockFlight {
 
     /// Wear puts a pierced rock's surface ahead of the bullet again, so the rock must be left out.
     void pass(std::uint32_t i) noexcept {
-        if (number == 0 && (number = ++rocks.piercers[depth]) == 0) {
+        if (number == 0) number = ++rocks.piercers[depth];
+        if (number == 0) {
             for (RockSize<T>& size : rocks.sizes) size.pierced_by[depth] = 0;
             number = ++rocks.piercers[depth];
         }
