@@ -171,6 +171,7 @@ void clear(BroadPhase<T>& phase) noexcept {
 /// The proxy that an element will have after the next commit, if it has shifted as far as the one before it.
 template <Scalar T>
 [[nodiscard]] THWACK_INLINE std::uint32_t expected_proxy(const BroadPhase<T>& phase, std::size_t index) noexcept {
+    if (!phase.is_renumbered) return static_cast<std::uint32_t>(index);
     return phase.proxy_at[smaller(index + phase.shift, phase.proxy_at.size() - 1)];
 }
 

@@ -344,7 +344,6 @@ THWACK_NOINLINE void renumber(BroadPhase<T>& phase, std::size_t count) {
     }
     phase.shift = 0;
     phase.has_shifted = false;
-    phase.is_renumbered = true;
 }
 
 /// Applies all that has been noted of the first `count` elements. It allocates only if there is room for more proxies

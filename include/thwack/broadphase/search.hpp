@@ -111,7 +111,7 @@ private:
     [[nodiscard]] double radius() const noexcept { return limits_.radius * phase_.cells_per_unit; }
 
     /// Walks up to `steps` cells along a thin path, and takes them off `range`. Returns whether any of that is left.
-    THWACK_NOINLINE bool along_cells(const GridRay& ray, Interval& range, int steps) {
+    THWACK_INLINE bool along_cells(const GridRay& ray, Interval& range, int steps) {
         if (range.enter > smaller(range.leave, limits_.padded_fraction())) return false;
         const BucketTable& table = phase_.grid.table;
         const double length = detail::length(ray.travel);
@@ -265,7 +265,7 @@ template <Scalar T>
         if (!found) return;
         phase.came_from[index] = old;
         phase.shift = old - index;
-        phase.has_shifted = true;
+        phase.has_shifted = phase.is_renumbered = true;
     });
     return found;
 }
