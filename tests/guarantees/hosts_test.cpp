@@ -190,7 +190,7 @@ TEMPLATE_TEST_CASE("any call, with any other in its callback, runs on a stack of
     }
     INFO(uses);
     CHECK(deepest_callback > 8192);
-    CHECK(deepest_callback + deepest_call <= 62 * 1024); // The rest is for the game's own frames.
+    CHECK(deepest_callback + deepest_call <= std::size_t{62} << 10U); // The rest is for the game's own frames.
 }
 
 #endif

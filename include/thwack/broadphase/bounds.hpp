@@ -22,9 +22,9 @@ inline constexpr float least_length = 1e-18F;
 // Each test grows its query by more than its rounding error, so it never loses a proxy. These are shares of the size of
 // the numbers in the test, of which one rounding to float loses at most 2^-24.
 // clang-format off
-template <Scalar T> inline constexpr T narrowing_error = T(0x1p-22); ///< Of rounding to float, and one sum.
-template <Scalar T> inline constexpr T test_error = T(0x1p-20);      ///< Of a test that takes a few steps.
-template <Scalar T> inline constexpr T walk_error = T(0x1p-18);      ///< Of many steps, as in a walk through 32 cells.
+template <Scalar T> inline constexpr T narrowing_error = T{1} / (1 << 22); ///< Of rounding to float, and one sum.
+template <Scalar T> inline constexpr T test_error = T{1} / (1 << 20);      ///< Of a test that takes a few steps.
+template <Scalar T> inline constexpr T walk_error = T{1} / (1 << 18);      ///< Of many, as in a walk through 32 cells.
 inline constexpr double cast_error = 0x1p-40; ///< Of an exact test, in double, which may hit that far off a shape.
 // clang-format on
 
@@ -72,7 +72,8 @@ using BoundsSource = FunctionRef<Bounds(std::uint32_t)>;
 
 /// The `i`th of some samples from a list. Steps of the golden ratio line up with no pattern in a game's order.
 [[nodiscard]] constexpr std::size_t sample_of(std::size_t i, std::size_t count) noexcept {
-    return static_cast<std::size_t>(std::uint64_t{static_cast<std::uint32_t>(i + 1) * 0x9e3779b9U} * count >> 32U);
+    const auto fraction = static_cast<std::uint32_t>((i + 1) * 0x9e3779b9U);
+    return static_cast<std::size_t>(std::uint64_t{fraction} * count >> 32U);
 }
 
 /// The value that sorting would put at `rank`. For a few values, counting those below each is quicker than a sort.

@@ -225,7 +225,7 @@ inline void remove(Bvh& tree, BvhPlace leaf) noexcept {
         return LeafRun{nullptr, a.count + b.count, merged(a.box, b.box)};
     };
 
-    double least = square(largest<double>);
+    auto least = square(largest<double>);
     int best_axis = 0;
     std::size_t best_bin = 0;
     for (int axis = 0; axis < 3; ++axis) {
@@ -270,7 +270,8 @@ THWACK_NOINLINE inline void build_node(Bvh& tree, std::uint32_t node, const Leaf
         for (std::size_t i = 1; i < count; ++i) best = priority(runs[best]) < priority(runs[i]) ? i : best;
         LeafRun& run = runs[best];
         if (run.count < 2) break;
-        std::size_t split = count + run.count - 1 <= bvh_width ? 1 : balance ? 0 : split_by_area(run);
+        const bool fits = count + run.count - 1 <= bvh_width;
+        std::size_t split = fits || balance ? static_cast<std::size_t>(fits) : split_by_area(run);
         if (split == 0 || split == run.count) split = run.count / 2;
         runs[count++] = run_of(run.first + split, run.count - split);
         run = run_of(run.first, split);

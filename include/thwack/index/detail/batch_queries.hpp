@@ -16,75 +16,98 @@
 
 namespace thwack::detail::inline THWACK_ISA {
 
+/// One batch of paths in several indexes. A null index may be touched by any path.
+template <int N, Wanted Want, Scalar T, std::size_t Count>
+class BatchInIndexes : public PathBatch<N, T, Want> {
+public:
+    using Indexes = std::array<const IndexData<T>*, Count>;
+
+    explicit BatchInIndexes(const Indexes& indexes) noexcept : indexes_(indexes) {} // NOLINT(*-member-init)
+
+    /// Searches for the first `count` paths, if that pays. `dt` is null for a call that sees one instant.
+    THWACK_INLINE void search(std::size_t count, const T* dt) {
+        std::size_t indexed = 0;
+        for (const IndexData<T>* index : indexes_) indexed += index != nullptr ? 1 : 0;
+        if (count < least_batch_size || indexed == 0) count = 0;
+        this->begin(count);
+        for (std::size_t k = 0; k < Count && count > 0; ++k) {
+            if (indexes_[k] != nullptr)
+                this->search_in(*indexes_[k], dt != nullptr ? rewind_for(*indexes_[k], *dt) : Rewind<T>{}, chains_[k]);
+        }
+        if (indexed < Count) this->keep_all();
+        version_ = version();
+    }
+
+    /// Sets a path's candidates in each index. Returns false if they are not known. `next` is as for `take`.
+    [[nodiscard]] THWACK_INLINE bool look_up(std::size_t& next, std::size_t number, const BasicSweptSphere<T>& path,
+                                             std::array<Candidates, Count>& found) const noexcept {
+        if (!this->take(next, number) || !this->holds(next - 1, path)) return false;
+        for (std::size_t k = 0; k < Count; ++k) {
+            if (indexes_[k] != nullptr) found[k] = this->candidates(next - 1, chains_[k]);
+        }
+        return true;
+    }
+
+    /// Forgets all that was found, if a callback has changed an index in a way that matters.
+    THWACK_INLINE void check_indexes() noexcept {
+        if (version_ != version()) this->forget();
+    }
+
+private:
+    [[nodiscard]] THWACK_INLINE std::size_t version() const noexcept {
+        std::size_t sum = 0;
+        for (const IndexData<T>* index : indexes_) sum += index != nullptr ? this->version_of(*index) : 0;
+        return sum;
+    }
+
+    Indexes indexes_;
+    std::array<Chains, Count> chains_;
+    std::size_t version_ = 0;
+};
+
 /// Calls `resolve(number, entity, path, candidates)`, in order, until it returns false. It does so for each living
 /// entity whose path, `read(entity)`, is invalid or may touch a solid. `candidates` has an entry for each index, and is
-/// null if the path has been neither validated nor searched for. A null index may be touched by any path. `dt` is null
-/// for a call that sees one instant.
+/// null if the path has been neither validated nor searched for.
 template <int N, Wanted Want, Scalar T, std::size_t Count, Range R, ElementFunction<R> P, std::destructible Read,
           std::destructible Resolve>
 THWACK_NOINLINE void for_each_path(const std::array<const IndexData<T>*, Count>& indexes, const T* dt, R& range,
                                    P& projection, Read read, Resolve resolve) {
-    bool goes_on = true;
+    BatchInIndexes<N, Want, T, Count> batch(indexes);
     auto element = detail::first_of(range);
     const auto end = detail::end_of(range);
-    if constexpr (!MultiPass<R>) {
-        for (std::size_t number = 0; goes_on && element != end; ++element, ++number)
-            detail::visit_entity(*element, projection, [&](const auto& entity) {
-                if (detail::is_alive(entity)) goes_on = resolve(number, entity, read(entity), nullptr);
-            });
-    } else {
-        using Paths = PathBatch<N, T, Want>;
-        Paths batch;                      // NOLINT(*-member-init)
-        std::array<Chains, Count> chains; // NOLINT(*-member-init)
-        std::size_t indexed_sets = 0;
-        for (const IndexData<T>* index : indexes) indexed_sets += index != nullptr ? 1 : 0;
-        const auto version_now = [&]() THWACK_INLINE_LAMBDA {
-            std::size_t sum = 0;
-            for (const IndexData<T>* index : indexes) sum += index != nullptr ? Paths::version_of(*index) : 0;
-            return sum;
-        };
+    std::size_t number = 0, stop = 0, count = 0, next = 0;
+    bool goes_on = true;
+    const auto add = [&](const auto& entity) THWACK_INLINE_LAMBDA {
+        if (!detail::is_alive(entity)) return;
+        BasicSweptSphere<T> path = read(entity);
+        if (!is_negative(path.radius)) batch.set(count++, stop, path);
+    };
+    const auto settle = [&](const auto& entity) THWACK_INLINE_LAMBDA {
+        if (!detail::is_alive(entity)) return;
+        BasicSweptSphere<T> path = read(entity);
+        if (batch.is_miss(next, number, path)) [[likely]] {
+            ++next;
+            return;
+        }
+        std::array<Candidates, Count> candidates;
+        goes_on =
+            resolve(number, entity, path, batch.look_up(next, number, path, candidates) ? candidates.data() : nullptr);
+        batch.check_indexes();
+    };
+    for (std::size_t most = batch.capacity; element != end; most = larger(batch.next_size(), least_batch_size)) {
+        count = next = 0;
+        stop = MultiPass<R> ? number : ~std::size_t{0}; // A range that can be read only once has an empty batch.
+        if constexpr (MultiPass<R>) {
+            for (auto ahead = element; count < most && ahead != end; ++ahead, ++stop)
+                detail::visit_entity(*ahead, projection, add);
+        }
+        batch.search(count, dt);
 
-        for (std::size_t number = 0, most = Paths::capacity; element != end;
-             most = larger(batch.next_size(), least_batch_size)) {
-            std::size_t count = 0, stop = number;
-            for (auto ahead = element; count < most && ahead != end; ++ahead, ++stop) {
-                detail::visit_entity(*ahead, projection, [&](const auto& entity) THWACK_INLINE_LAMBDA {
-                    if (!detail::is_alive(entity)) return;
-                    BasicSweptSphere<T> path = read(entity);
-                    if (!is_negative(path.radius)) batch.set(count++, stop, path);
-                });
-            }
-            if (count < least_batch_size || indexed_sets == 0) count = 0;
-            batch.begin(count);
-            for (std::size_t k = 0; k < Count && count > 0; ++k) {
-                if (indexes[k] != nullptr)
-                    batch.search_in(*indexes[k], dt != nullptr ? rewind_for(*indexes[k], *dt) : Rewind<T>{}, chains[k]);
-            }
-
-            if (indexed_sets < Count) batch.keep_all();
-
-            const std::size_t version = version_now();
-            // Nothing can have changed before the first callback, so the misses up to it are not read again.
-            std::size_t next = 0;
-            for (; batch.was_miss(next, number); ++next, ++number) ++element;
-            for (; number < stop && element != end; ++element, ++number) {
-                detail::visit_entity(*element, projection, [&](const auto& entity) THWACK_INLINE_LAMBDA {
-                    if (!detail::is_alive(entity)) return;
-                    BasicSweptSphere<T> path = read(entity);
-                    if (batch.is_miss(next, number, path)) [[likely]] {
-                        ++next;
-                        return;
-                    }
-                    std::array<Candidates, Count> candidates;
-                    const bool is_known = batch.take(next, number) && batch.holds(next - 1, path);
-                    for (std::size_t k = 0; k < Count && is_known; ++k) {
-                        if (indexes[k] != nullptr) candidates[k] = batch.candidates(next - 1, chains[k]);
-                    }
-                    goes_on = resolve(number, entity, path, is_known ? candidates.data() : nullptr);
-                    if (version != version_now()) batch.forget();
-                });
-                if (!goes_on) return;
-            }
+        // Nothing can have changed before the first callback, so the misses up to it are not read again.
+        for (; batch.was_miss(next, number); ++next, ++number) ++element;
+        for (; number < stop && element != end; ++element, ++number) {
+            detail::visit_entity(*element, projection, settle);
+            if (!goes_on) return;
         }
     }
 }

@@ -262,10 +262,11 @@ THWACK_NOINLINE std::size_t report_in_order(std::span<const Cast<T>> casts, Rank
 inline constexpr std::size_t first_nearest = 8;
 
 /// The usual search for the nearest: the first few in the plane, in float. It asks for every record before it reads
-/// any, and sorts with no branch. `ranks` is padded with `last`. Returns false if there are many within the radius.
+/// any, and sorts with no branch. After the `kept` ranks comes `last`. Returns false if there are many within the
+/// radius.
 template <std::same_as<float> T>
 [[nodiscard]] bool find_few(const IndexData<T>& index, const Vec3<T>& point, T radius, const Filter& filter,
-                            Rank<T> last, std::span<Rank<T>> ranks) {
+                            Rank<T> last, std::span<Rank<T>> ranks, std::size_t& kept) {
     std::array<std::uint32_t, 64> offers; // NOLINT(*-member-init): written before it is read
     std::size_t count = 0;
     search<2>(index.broad_phase, point, point, radius, Order::any, [&](std::uint32_t i, SearchLimits& limits) {
@@ -285,7 +286,18 @@ template <std::same_as<float> T>
         }(found[k], std::make_index_sequence<first_nearest>{});
     }
     for (std::size_t k = 0; k < ranks.size(); ++k) ranks[k] = unpacked(sorted[k]);
+    for (kept = ranks.size(); kept > 0 && ranks[kept - 1].key == no_index;) --kept;
     return true;
+}
+
+/// A distance within which a point has few neighbours or none, and how much further the next `count` probably lie.
+template <int N, Scalar T>
+[[nodiscard]] THWACK_INLINE std::array<double, 2> first_guess(const BroadPhase<T>& phase, const Vec3d& point,
+                                                              std::size_t count) noexcept {
+    if (N == 3) return {0, phase.cell / 2};
+    const Vec3d at = point - phase.origin, gap = larger(Vec3d(phase.plane.low) - at, at - Vec3d(phase.plane.high));
+    return {detail::length(Vec2<double>(larger(gap, Vec3d(0)))),
+            static_cast<double>(phase.plane.spacing) * std::sqrt(0.4 * static_cast<double>(count + 1))};
 }
 
 /// Fills `ranks` with the shapes within `limit` of a valid point that come next after `after`, nearest first. Returns
@@ -314,25 +326,17 @@ template <int N, Scalar T>
     // A small search is the quickest. In space, the nearest are mostly within half a cell, and if they are not, a tree
     // leads to them. The plane has none, so there the search starts from the edge of the grid, and widens.
     const BroadPhase<T>& phase = index.broad_phase;
-    double start = static_cast<double>(larger(after.value, 0)), reach = phase.cell / 2;
-    if constexpr (N == 2) {
-        const Vec3d at = Vec3d(point) - phase.origin,
-                    gap = larger(Vec3d(phase.plane.low) - at, at - Vec3d(phase.plane.high));
-        start = larger(start, detail::length(Vec2<double>(larger(gap, Vec3d(0)))));
-        reach = static_cast<double>(phase.plane.spacing) * std::sqrt(0.4 * static_cast<double>(ranks.size() + 1));
-    }
+    auto [start, reach] = first_guess<N>(phase, Vec3d(point), ranks.size());
+    start = larger(start, static_cast<double>(after.value));
     for (int guesses = N == 2 ? 6 : 1;; --guesses, reach *= 2) {
         const bool is_last = guesses == 0 || count == ranks.size();
         const T radius = is_last ? last.value : static_cast<T>(smaller(start + reach, static_cast<double>(last.value)));
-        if constexpr (N == 2 && std::same_as<T, float>) {
-            if (after.value < 0 && find_few(index, point, padded(radius), filter, {std::abs(limit), no_index}, ranks)) {
-                last = ranks.back();
-                for (count = ranks.size(); count > 0 && ranks[count - 1].key == no_index;) --count;
-                if (last.value <= radius) break;
-                continue;
-            }
-        }
-        search<N>(phase, point, point, padded(radius), Order::nearest_first, consider);
+        bool found_few = false;
+        if constexpr (N == 2 && std::same_as<T, float>)
+            found_few = after.value < 0 &&
+                        find_few(index, point, padded(radius), filter, {std::abs(limit), no_index}, ranks, count);
+        if (found_few) last = ranks.back();
+        if (!found_few) search<N>(phase, point, point, padded(radius), Order::nearest_first, consider);
         if (last.value <= radius) break;
     }
     return count;

@@ -48,16 +48,14 @@ void for_each_near_pair(const IndexData<T>& index, Rewind<T> rewind, Visit visit
     bool goes_on = true;
     std::size_t most = 2 * least_batch_size;
     for (std::uint32_t a = 0; goes_on && a < index.records.size(); most = batch.next_size()) {
-        // In a dense pile even a small batch overflows. So it only probes, and many elements are searched for alone.
-        const bool is_dense = most < least_batch_size;
         std::size_t count = 0;
         std::uint32_t stop = a;
-        for (; count < (is_dense ? 32 * least_batch_size : most) && stop < index.records.size(); ++stop) {
-            if (!is_live(index, stop)) continue;
-            if (!is_dense || count < least_batch_size) batch.set(count, stop, bounding_path(index, stop, rewind));
-            ++count;
+        for (; count < larger(most, least_batch_size) && stop < index.records.size(); ++stop) {
+            if (is_live(index, stop)) batch.set(count++, stop, bounding_path(index, stop, rewind));
         }
-        batch.begin(is_dense ? smaller(count, least_batch_size) : count);
+        // In a dense pile even a small batch overflows. So it only probes, and many elements are searched for alone.
+        if (most < least_batch_size) stop += 32 * least_batch_size;
+        batch.begin(count);
         batch.search_in(index, rewind, chains);
 
         const std::size_t version = batch.version_of(index);
@@ -74,8 +72,8 @@ void for_each_near_pair(const IndexData<T>& index, Rewind<T> rewind, Visit visit
 }
 
 /// Calls `visit(a, b)` once for each two live elements that may touch where they end the tick, with a < b. The order of
-/// the pairs depends on the broad phase, and `visit` must leave the index as it is. `expect(i)` may be told
-/// of an element beforehand, to prefetch for it.
+/// the pairs depends on the broad phase, and `visit` must leave the index as it is. `expect(i)` may be told of an
+/// element beforehand, to prefetch for it.
 template <int N, Scalar T, std::invocable<std::uint32_t, std::uint32_t> Visit, std::invocable<std::uint32_t> Expect>
 void for_each_near_pair_in_any_order(const IndexData<T>& index, Visit visit, [[maybe_unused]] Expect expect) {
     if constexpr (N == 3) {

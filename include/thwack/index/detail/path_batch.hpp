@@ -113,7 +113,8 @@ public:
     /// to be asked about, and is moved past this one.
     [[nodiscard]] THWACK_INLINE bool take(std::size_t& next, std::size_t number) const noexcept {
         while (numbers_[next] / 2 < number) ++next;
-        return numbers_[next] / 2 == number && !is_in(given_up_, next++);
+        if (numbers_[next] / 2 != number) return false;
+        return !is_in(given_up_, next++);
     }
 
     /// Whether the batch's `k`th path is this one, which a callback may have changed.

@@ -69,6 +69,38 @@ THWACK_INLINE void add_flight(PlaneGrid& grid, std::size_t i, const Solid<float>
     add_disc(grid, static_cast<std::uint32_t>(i), center - half_flight, core + x_of(drift + yzx(drift)));
 }
 
+/// Comparing bits refuses NaN, a negative size, and all that is so large that a product could overflow.
+[[nodiscard]] THWACK_INLINE bool is_ordinary(const Solid<float>& solid, Float4 center, Float4 half, Float4 q) noexcept {
+    const auto limit = bits_of(Float4::splat(most_filter_size));
+    auto faults = (limit - bits_of(detail::abs(center))) | (limit - bits_of(half)) | bits_of(half);
+    if (solid.kind != SolidKind::box) faults = faults | bits_of(Float4::splat(solid.radius));
+    if (solid.kind != SolidKind::sphere) faults = faults | (limit - bits_of(detail::abs(q)));
+    return faults.sign_bits() == 0;
+}
+
+/// Whether a fat sphere covers an ordinary solid, whose centre was up to `drift` away earlier in the tick.
+template <bool Moves>
+[[nodiscard]] THWACK_INLINE bool fits(const FatSphere<float>& fat, const Solid<float>& solid, Float4 center,
+                                      Float4 half, Float4 drift) noexcept {
+    // Growing each half extent of a box by the drift grows their length by at least as much.
+    const Float4 offset = center - load_stored(fat.anchor), grown = Moves ? half + drift : half;
+    float size_squared = square(solid.radius + x_of(drift));
+    if (solid.kind == SolidKind::box) {
+        size_squared = x_of(sum_xyz(grown * grown));
+    } else if (solid.kind != SolidKind::sphere) {
+        size_squared = square(x_of(detail::sqrt(sum_xyz(half * half))) + solid.radius + x_of(drift));
+    }
+    return fits(fat, x_of(sum_xyz(offset * offset)), size_squared);
+}
+
+[[nodiscard]] THWACK_INLINE bool is_unchanged(const Record<float>& record, Float4 center, Float4 half,
+                                              Float4 q) noexcept {
+    const auto same = [](Float4 a, const std::array<float, 4>& b) { return identical(a, Float4::load(b.data())); };
+    return (same(center, record.center_and_radius) & same(half, record.half_extents_and_speed) &
+            same(q, record.orientation))
+               .bits() == 0xf;
+}
+
 /// Updates an ordinary element, which is all that most cost. It is valid, and in space it needs no change in the broad
 /// phase: its flight is within its fat sphere, or it is still and the same as before. For any other this returns
 /// false, and leaves the record as it was.
@@ -85,45 +117,26 @@ template <int N, MotionKind Kind, Scalar T>
     const T seconds = Kind == MotionKind::velocity ? index.cover.seconds : 1;
     T speed = 0, linear = 0;
     if constexpr (std::same_as<T, float>) {
-        // Comparing bits refuses NaN, a negative size, and all that is so large that a product could overflow.
-        const auto limit = bits_of(Float4::splat(most_filter_size));
         const Float4 center = load_stored(solid.core.center, solid.radius), half = load_stored(solid.core.half_extents);
         const Float4 q = load_xyz(solid.core.orientation);
-        auto faults = (limit - bits_of(detail::abs(center))) | (limit - bits_of(half)) | bits_of(half);
-        if (solid.kind != SolidKind::box) faults = faults | bits_of(Float4::splat(solid.radius));
-        if (solid.kind != SolidKind::sphere) faults = faults | (limit - bits_of(detail::abs(q)));
-        if (faults.sign_bits() != 0) return false;
+        if (!is_ordinary(solid, center, half, q)) return false;
 
         Float4 drift = Float4::splat(0);
         if (moves) {
             const Float4 velocity = detail::abs(load_stored(motion.velocity)),
                          spin = detail::abs(load_stored(motion.spin));
-            if (((limit - bits_of(velocity)) | (limit - bits_of(spin))).sign_bits() != 0) return false;
+            if (!are_within(Float4::splat(most_filter_size), velocity, spin)) return false;
             speed = linear = x_of(sum_xyz(velocity));
             if (solid.kind != SolidKind::sphere) speed += x_of(sum_xyz(spin) * sum_xyz(half));
             drift = sum_xyz(velocity) * Float4::splat(seconds);
         }
 
         if constexpr (N == 2) {
-            if (solid.kind != SolidKind::sphere) index.has_corners = true;
+            index.has_corners |= solid.kind != SolidKind::sphere;
             add_flight(phase.plane, i, solid, center, load_stored(motion.velocity) * Float4::splat(seconds / 2));
-        } else {
-            // Growing each half extent of a box by the drift grows their length by at least as much.
-            const Float4 offset = center - load_stored(fat->anchor), grown = moves ? half + drift : half;
-            T size_squared = square(solid.radius + x_of(drift));
-            if (solid.kind == SolidKind::box) {
-                size_squared = x_of(sum_xyz(grown * grown));
-            } else if (solid.kind != SolidKind::sphere) {
-                size_squared = square(x_of(detail::sqrt(sum_xyz(half * half))) + solid.radius + x_of(drift));
-            }
-            if (!fits(*fat, x_of(sum_xyz(offset * offset)), size_squared)) {
-                const auto same = [](Float4 a, const std::array<T, 4>& b) {
-                    return identical(a, Float4::load(b.data()));
-                };
-                const auto unchanged = same(center, record.center_and_radius) &
-                                       same(half, record.half_extents_and_speed) & same(q, record.orientation);
-                if (speed != 0 || phase.shift != 0 || unchanged.bits() != 0xf) return false;
-            }
+        } else if (!fits<moves>(*fat, solid, center, half, drift) &&
+                   (speed != 0 || phase.shift != 0 || !is_unchanged(record, center, half, q))) {
+            return false;
         }
         center.store(record.center_and_radius.data());
         half.store(record.half_extents_and_speed.data());
