@@ -2,6 +2,7 @@
 // give a hit that is not made of numbers, or differ from trying each pair in turn.
 
 #include "fuzz/shape_reader.hpp"
+#include "support/boxes.hpp"
 #include "thwack/asteroid.hpp"
 #include "thwack/geometry.hpp"
 #include "thwack/orbit.hpp"
@@ -143,7 +144,7 @@ void compare_casts(const thwack::BasicBoxIndex<T>& index, const std::vector<thwa
               [](const auto& a, const auto& b) { return std::pair(a.t, a.index) < std::pair(b.t, b.index); });
     index.for_each_hit(path, [&](const auto& hit) { found.push_back(hit); });
     EXPECT(found == expected);
-    EXPECT(fuzzing::is_first(index.first_hit(path), expected));
+    EXPECT(test::is_first_hit(index.first_hit(path), expected));
     EXPECT(index.segment_clear(path) == (valid(path) && expected.empty()));
 }
 

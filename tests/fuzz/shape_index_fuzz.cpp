@@ -5,6 +5,7 @@
 #include "thwack/combat.hpp"
 #include "thwack/geometry.hpp"
 
+#include <algorithm>
 #include <array>
 #include <vector>
 

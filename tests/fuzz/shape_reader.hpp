@@ -3,16 +3,13 @@
 
 #include "thwack/geometry/solids.hpp"
 
-#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
-#include <optional>
 #include <span>
-#include <vector>
 
 #define EXPECT(condition) fuzzing::expect(condition, #condition, __FILE__, __LINE__)
 
@@ -27,14 +24,6 @@ inline void expect(bool holds, const char* condition, const char* file, int line
 template <class... Values>
 bool valid(const Values&... values) {
     return (!thwack::why_invalid(values) && ...);
-}
-
-/// Whether `first` is the first of some hits that are in order, or is so close behind it that they may share a seam.
-template <class Hit>
-bool is_first(const std::optional<Hit>& first, const std::vector<Hit>& hits) {
-    if (!first || hits.empty()) return !first && hits.empty();
-    return std::find(hits.begin(), hits.end(), *first) != hits.end() &&
-           (*first == hits[0] || static_cast<double>(first->t - hits[0].t) <= 0x1p-14);
 }
 
 /// The input as shapes. Past its end all is zero.

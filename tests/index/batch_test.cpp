@@ -1,9 +1,11 @@
 // `for_each_first_hit` and `for_each_blocked`, beside the single queries and brute force.
 #include "thwack/index/shape_index.hpp"
 
+#include "support/boxes.hpp"
 #include "support/landscape.hpp"
 #include "support/test.hpp"
 
+#include <algorithm>
 #include <functional>
 #include <vector>
 
@@ -19,15 +21,17 @@ template <class T>
 const BasicIndexedHit<T> miss{{.t = 2}, 0, 0};
 
 template <class T>
-BasicIndexedHit<T> first_by_brute_force(const std::vector<BasicRock<T>>& rocks, const BasicSweptSphere<T>& path) {
-    BasicIndexedHit<T> first = miss<T>;
-    if (why_invalid(path)) return first;
+std::vector<BasicIndexedHit<T>> hits_by_brute_force(const std::vector<BasicRock<T>>& rocks,
+                                                    const BasicSweptSphere<T>& path) {
+    std::vector<BasicIndexedHit<T>> hits;
+    if (why_invalid(path)) return hits;
     for (std::size_t i = 0; i < rocks.size(); ++i) {
         const auto hit =
             cast(path, BasicBox<T>{rocks[i].position, rocks[i].asteroid.half_extents, rocks[i].orientation});
-        if (hit && rocks[i].alive && hit->t < first.t) first = {*hit, i, rocks[i].id};
+        if (hit && rocks[i].alive) hits.push_back({*hit, i, rocks[i].id});
     }
-    return first;
+    std::stable_sort(hits.begin(), hits.end(), [](auto& a, auto& b) { return a.t < b.t; });
+    return hits;
 }
 
 /// Checks the answer for every path, reported or not, against the world as it stands when that path's turn comes.
@@ -39,9 +43,9 @@ std::size_t check_batches(
     std::size_t next = 0, calls = 0;
     const auto check_hit = [&](const BasicIndexedHit<T>& hit) {
         const auto& [from, to, radius, alive] = paths.at(next++);
-        const auto expected = alive ? first_by_brute_force(rocks, {from, to, radius}) : miss<T>;
-        if (hit != expected) FAIL("the batch is wrong about path " << next - 1);
-        if (alive && index.first_hit({from, to, radius}).value_or(miss<T>) != expected)
+        const auto single = alive ? index.first_hit({from, to, radius}) : std::nullopt;
+        if (hit != single.value_or(miss<T>)) FAIL("the batch is wrong about path " << next - 1);
+        if (alive && !test::is_first_hit(single, hits_by_brute_force(rocks, {from, to, radius})))
             FAIL("first_hit is wrong: " << next - 1);
     };
     const std::size_t hits = index.for_each_first_hit(paths, [&](std::size_t number, const BasicIndexedHit<T>& hit) {
@@ -58,7 +62,7 @@ std::size_t check_batches(
     const auto check_line = [&](bool blocked) {
         const auto& [from, to, radius, alive] = paths.at(next++);
         const BasicSweptSphere<T> line{from, to, radius};
-        const bool expected = alive && (why_invalid(line) || first_by_brute_force(rocks, line) != miss<T>);
+        const bool expected = alive && (why_invalid(line) || !hits_by_brute_force(rocks, line).empty());
         if (blocked != expected) FAIL("the batch is wrong about line " << next - 1);
         if (alive && index.segment_clear({from, to, radius}) == expected) FAIL("segment_clear is wrong: " << next - 1);
     };

@@ -35,17 +35,14 @@ std::vector<BasicIndexedHit<T>> hits_by_brute_force(const std::vector<test::Crat
     return hits;
 }
 
-/// The first hit is the earliest, unless that may be on a face that a seam buries. It is then behind it by no more than
-/// a sliver of the path, and of the earliest box.
+/// However long the path, a seam may delay the first hit by only a sliver of the earliest box.
 template <class T, class Path>
 bool is_first(const std::optional<BasicIndexedHit<T>>& first, const std::vector<BasicIndexedHit<T>>& hits,
               const std::vector<test::Crate<T>>& crates, const Path& path) {
-    if (!first || hits.empty()) return !first && hits.empty();
-    if (*first == hits[0]) return true;
-    const auto delay = static_cast<double>(first->t - hits[0].t);
-    return hits[0].t > 0 && std::find(hits.begin(), hits.end(), *first) != hits.end() && delay <= 0x1p-14 &&
-           delay * glm::length(glm::dvec3(path.to) - glm::dvec3(path.from)) <=
-               0x1p-8 * glm::length(glm::dvec3(crates[hits[0].index].half_extents));
+    if (!test::is_first_hit(first, hits)) return false;
+    const double length = glm::length(glm::dvec3(path.to) - glm::dvec3(path.from));
+    return !first || static_cast<double>(first->t - hits[0].t) * length <=
+                         0x1p-8 * glm::length(glm::dvec3(crates[hits[0].index].half_extents));
 }
 
 template <class T, class Path>

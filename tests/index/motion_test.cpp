@@ -2,6 +2,7 @@
 #include "thwack/combat.hpp"
 #include "thwack/geometry.hpp"
 
+#include "support/boxes.hpp"
 #include "support/test.hpp"
 
 #include <glm/geometric.hpp>
@@ -314,7 +315,7 @@ std::vector<BasicIndexedHit<T, N>> hits_in(const BasicShapeIndex<T, N>& index, c
         if (!hits.empty()) REQUIRE(std::pair(hits.back().t, hits.back().index) < std::pair(hit.t, hit.index));
         hits.push_back(hit);
     });
-    REQUIRE((index.first_hit(mover, dt) == (hits.empty() ? std::nullopt : std::optional(hits[0]))));
+    REQUIRE(test::is_first_hit(index.first_hit(mover, dt), hits));
     return hits;
 }
 

@@ -1,6 +1,7 @@
 // `ShapeIndex` and `ShapeIndex2D`: worked values, and every query beside the pair queries on each element.
 #include "thwack/geometry.hpp"
 
+#include "support/boxes.hpp"
 #include "support/colliders.hpp"
 #include "support/test.hpp"
 
@@ -190,7 +191,7 @@ struct Comparison {
         index.for_each_hit(mover, [&](const auto& hit) { hits.push_back(hit); }, Layers{mask});
         if (hits != expected) FAIL("for_each_hit is wrong");
         const auto first = index.first_hit(mover, Layers{mask});
-        if (first ? expected.empty() || *first != expected[0] : !expected.empty()) FAIL("first_hit is wrong");
+        if (!test::is_first_hit(first, expected)) FAIL("first_hit is wrong");
         found += hits.size();
         return expected;
     }
@@ -204,7 +205,7 @@ struct Comparison {
             const bool is_clear = hits.empty() && !why_invalid(paths[i]);
             if (index.segment_clear(paths[i]) != is_clear) FAIL("segment_clear is wrong");
             if (!is_clear) expected_blocked.push_back(i);
-            if (!hits.empty()) expected.emplace_back(i, hits[0]);
+            if (!hits.empty()) expected.emplace_back(i, index.first_hit(paths[i]).value());
         }
         index.for_each_first_hit(paths, [&](std::size_t i, const auto& hit) { firsts.emplace_back(i, hit); });
         index.for_each_blocked(paths, [&](std::size_t i) { blocked.push_back(i); });

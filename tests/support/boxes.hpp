@@ -5,11 +5,23 @@
 
 #include "support/dice.hpp"
 
+#include <algorithm>
 #include <array>
 #include <limits>
+#include <optional>
 #include <vector>
 
 namespace test {
+
+/// Whether `first` is the first of some hits that are in order. Where that may be on a face that a seam buries, an
+/// index can prefer one that is later by no more than rounding.
+template <class Hit>
+bool is_first_hit(const std::optional<Hit>& first, const std::vector<Hit>& hits) {
+    if (!first || hits.empty()) return !first && hits.empty();
+    const double window = sizeof(first->t) == sizeof(float) ? 0x1p-19 : 0x1p-32;
+    return *first == hits[0] || (hits[0].t > 0 && static_cast<double>(first->t - hits[0].t) <= window &&
+                                 std::find(hits.begin(), hits.end(), *first) != hits.end());
+}
 
 template <class T>
 struct Crate {
