@@ -9,7 +9,7 @@
 namespace movement_page {
 
 struct Actor {
-    glm::vec2 position, velocity{0, 0};
+    glm::vec2 position, velocity{0, 0}, previous_position = position;
     float radius = 1;
 };
 
@@ -26,6 +26,7 @@ TEST_CASE("the movement page's hero slides along the wall", "[docs]") {
     const float dt = 0.5F;
 
     const thwack::Slide2D moved = thwack::slide(walls, hero, hero.velocity, dt);
+    hero.previous_position = hero.position;
     hero.position += moved.offset;
     hero.velocity = moved.velocity;
 

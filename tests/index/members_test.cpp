@@ -308,3 +308,22 @@ TEMPLATE_TEST_CASE("an index takes a range that has no size, or only one pass", 
 }
 
 } // namespace index_members_test
+
+TEST_CASE("a struct whose shape is a Sector is a cone that spares its shooter", "[index]") {
+    struct Cone {
+        thwack::Sector shape;
+        glm::vec2 position;
+        float radius;
+        int shooter_id;
+    };
+    const std::vector<thwack::Collider2D> crowd{{.shape = thwack::Circle{{0, 0}, 1}, .id = 0},
+                                                {.shape = thwack::Circle{{8, 0}, 1}, .id = 1},
+                                                {.shape = thwack::Circle{{-8, 0}, 1}, .id = 2}};
+    thwack::ShapeIndex2D index;
+    index.update(crowd);
+    const Cone cone{{{0, 0}, 0, 10, -0.5F, 1}, {0, 0}, 10, 0};
+    std::vector<std::size_t> burnt;
+    index.for_each_overlap(cone, [&](std::size_t i) { burnt.push_back(i); });
+    CHECK(burnt == std::vector<std::size_t>{1});
+    CHECK_FALSE(thwack::overlaps(cone, crowd[2]));
+}

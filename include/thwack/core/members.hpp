@@ -195,7 +195,9 @@ template <Scalar T, GameStruct E>
     if constexpr (HasRadius<E>) {
         return static_cast<T>(entity.radius);
     } else {
-        static_assert(never<E>, "thwack: the struct needs a number `radius`; or pass a projection");
+        static_assert(
+            never<E>,
+            "thwack: the struct needs a number `radius`, or if it is a box `half_extents`; or pass a projection");
         return {};
     }
 }

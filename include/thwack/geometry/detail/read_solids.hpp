@@ -59,7 +59,7 @@ template <class S> concept SweptSolid = std::derived_from<S, Swept<decltype(S::f
 
 template <class E> using ShapeMember = std::remove_cvref_t<decltype(E::shape)>;
 template <class E> concept HasSweptShape = SweptSolid<ShapeMember<E>>;
-template <class E> concept HasShape = SpaceSolid<ShapeMember<E>> || PlaneSolid<ShapeMember<E>> || HasSweptShape<E>;
+template <class E> concept HasShape = SpaceSolid<ShapeMember<E>> || PlaneSolid<ShapeMember<E>> || OneOf<ShapeMember<E>, BasicSector> || HasSweptShape<E>;
 template <class E> concept HasTwoPoses = SweptSolid<E> || HasSweptShape<E>;
 
 template <class E> concept HasPosition = requires(const E& e) { e.position; } || requires(const E& e) { e.center; } || VectorLike<E>;
@@ -248,10 +248,14 @@ template <GameStruct E>
     }
 }
 
-template <Scalar T, Scalar U>
-[[nodiscard]] constexpr BasicSector<T> sector_of(const BasicSector<U>& sector) noexcept {
-    return {detail::point_from<2, T>(sector.center), static_cast<T>(sector.inner_radius),
-            static_cast<T>(sector.outer_radius), static_cast<T>(sector.start), static_cast<T>(sector.sweep)};
+template <Scalar T, GameStruct E>
+[[nodiscard]] constexpr BasicSector<T> sector_of(const E& sector) noexcept {
+    if constexpr (HasShape<E>) {
+        return detail::sector_of<T>(sector.shape);
+    } else {
+        return {detail::point_from<2, T>(sector.center), static_cast<T>(sector.inner_radius),
+                static_cast<T>(sector.outer_radius), static_cast<T>(sector.start), static_cast<T>(sector.sweep)};
+    }
 }
 
 /// A vector that has the precision and the dimension of a point, a solid, a path or a `Swept` solid.
@@ -294,9 +298,9 @@ template <GameStruct A, GameStruct B>
 
 namespace thwack {
 
-/// A `Sector`, or a struct that derives from one.
+/// A `Sector`, or a struct that derives from one or has one as its `shape`.
 template <class S>
-concept SectorLike = detail::OneOf<S, BasicSector>;
+concept SectorLike = detail::OneOf<S, BasicSector> || detail::OneOf<detail::ShapeMember<S>, BasicSector>;
 
 /// One of thwack's convex solids, or a game's struct that has a `shape` or the members of one.
 template <class S>
