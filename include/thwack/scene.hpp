@@ -3,5 +3,4 @@
 
 #include "thwack/field.hpp"
 #include "thwack/scene/read.hpp"
-#include "thwack/scene/scene.hpp"
-#include "thwack/scene/weapon_json.hpp"
+#include "thwack/scene/saves.hpp"

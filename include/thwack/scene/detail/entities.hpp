@@ -20,20 +20,21 @@ struct Group {
     std::string name;
     Kind kind;
     std::vector<BasicFieldRock<T>> rocks{};              ///< A field has none until it is laid out.
-    std::optional<std::size_t> field{};                  ///< Its index in the scene's `fields`.
+    std::unique_ptr<BasicSceneField<T>> field{};         ///< Null for what is placed by hand.
     std::optional<std::set<std::string>> avoid_fields{}; ///< Its `avoidFields`, if the file gives them.
     bool has_avoid_tags = false;                         ///< Whether the file gives its `avoidTags`.
     std::vector<std::size_t> avoided_groups{};
     std::vector<Sphere> avoided_entities{};
+
+    [[nodiscard]] std::string where() const { return display_name(name) + ": AsteroidField: "; }
 };
 
 /// A scene whose fields are not laid out yet.
 template <Scalar T>
 struct ParsedScene {
-    std::string json;             ///< The file as strict JSON, which baking copies.
-    Json names;                   ///< An object with a key for each entity.
-    BasicScene<T> scene;          ///< Its `entities`, and the name and spec of each field.
-    std::vector<Group<T>> groups; ///< In the file's order.
+    Json names;                                                         ///< An object with a key for each entity.
+    BasicScene<T> scene;                                                ///< Only its `entities` so far.
+    std::vector<Group<T>> groups;                                       ///< In the file's order.
     std::vector<std::pair<std::string, std::optional<Vec3<T>>>> tagged; ///< Each tagged entity's name and position.
     std::map<std::string, std::vector<std::size_t>> by_tag; ///< For each `canonical_word`, indices into `tagged`.
     std::int64_t slot_count = 0, attempt_count = 0;         ///< Summed over the fields.
@@ -42,54 +43,45 @@ struct ParsedScene {
 
 template <NlohmannJsonLike J, Scalar T>
 [[nodiscard]] J json_of(const BasicAsteroid<T>& asteroid) {
-    const auto& [radius, half, original_radius, original] = asteroid;
-    return {{"radius", radius},
-            {"hx", half.x},
-            {"hy", half.y},
-            {"hz", half.z},
-            {"originalRadius", original_radius},
-            {"originalHx", original.x},
-            {"originalHy", original.y},
-            {"originalHz", original.z}};
+    const Vec3<T>&half = asteroid.half_extents, &original = asteroid.original_half_extents;
+    J json{{"radius", asteroid.radius}, {"hx", half.x}, {"hy", half.y}, {"hz", half.z}};
+    json["originalRadius"] = asteroid.original_radius;
+    json.update(J{{"originalHx", original.x}, {"originalHy", original.y}, {"originalHz", original.z}});
+    return json;
 }
 
 template <Scalar T>
-[[nodiscard]] BasicAsteroid<T> asteroid_from(Props& props, Sign radius_sign, float longest) {
+void read_size(Props& props, BasicAsteroid<T>& asteroid, Sign radius_sign, float longest = longest_length) {
+    auto& [radius, half, original_radius, original] = asteroid;
     // A field may stretch a rock's half extents past the usual limit, and a baked scene must still read back.
-    const auto limit = [&](T radius) {
-        return larger(longest, most_stretch * smaller(nearest_float(radius), longest_length));
-    };
-    T radius = BasicAsteroid<T>{}.radius;
+    const auto limit = [&](T r) { return larger(longest, most_stretch * smaller(nearest_float(r), longest_length)); };
     props.read("radius", radius, radius_sign, longest);
-    Vec3<T> half_extents(radius);
-    props.read({"hx", "hy", "hz"}, half_extents, Sign::non_negative, limit(radius));
-    T original_radius = radius;
+    asteroid = thwack::make_asteroid(radius);
+    props.read({"hx", "hy", "hz"}, half, Sign::non_negative, limit(radius));
     props.read("originalRadius", original_radius, Sign::positive, longest);
     if (original_radius == 0) props.fail("a radius of 0 needs an originalRadius");
-    BasicAsteroid<T> asteroid = thwack::make_asteroid<T>(radius, half_extents, original_radius);
-    props.read({"originalHx", "originalHy", "originalHz"}, asteroid.original_half_extents, Sign::non_negative,
-               limit(original_radius));
-    return asteroid;
+    asteroid = thwack::make_asteroid<T>(radius, half, original_radius);
+    props.read({"originalHx", "originalHy", "originalHz"}, original, Sign::non_negative, limit(original_radius));
 }
 
 /// Reads `meshSeed`; a `Renderable`'s other props are the game's. No collision depends on it, so a bad one only warns.
 [[nodiscard]] inline std::uint32_t mesh_seed_from(const Json& renderable, const Props& entity) {
     Diagnostics diagnostics;
     Props props(renderable, "Renderable", diagnostics);
-    std::int64_t seed = 0;
+    std::uint32_t seed = 0;
     props.read("meshSeed", seed, 0, 0xFFFF'FFFF);
     if (diagnostics.error) entity.warn(diagnostics.error->message + "; the mesh seed is taken as 0");
-    props.for_each_unknown([&](const std::string& key, const Json&, std::string_view nearest) {
+    props.for_each_unknown([&](const std::string& key, std::string_view nearest) {
         if (is_near_miss(key, nearest)) entity.warn("Renderable: " + unknown_name(key, nearest));
     });
-    return static_cast<std::uint32_t>(seed);
+    return seed;
 }
 
 template <Scalar T>
 [[nodiscard]] BasicFieldSpec<T> field_spec_from(Props& props) {
     BasicFieldSpec<T> spec;
     props.read("count", spec.count, 0, most_field_slots);
-    props.read_seed("seed", spec.seed);
+    props.read("seed", spec.seed);
     props.read("kind", spec.kind, kind_tags);
     props.read("shellInner", spec.shell_inner, Sign::non_negative);
     props.read("shellRange", spec.shell_range, Sign::non_negative);
@@ -100,7 +92,7 @@ template <Scalar T>
     props.read("verticalSquash", spec.vertical_squash, Sign::non_negative);
     props.read("driftSpeed", spec.drift_speed, Sign::non_negative);
     props.read("spinSpeed", spec.spin_speed, Sign::non_negative);
-    props.for_each_in("exclusions", "x, y, z and r", [&](Props& sphere) {
+    props.for_each_in("exclusions", "x, y, z and r", [&](Props sphere) {
         sphere.read({"x", "y", "z"}, spec.exclusions.emplace_back().center, Sign::any);
         sphere.read("r", spec.exclusions.back().radius, Sign::non_negative);
         sphere.require({"r"});
@@ -121,9 +113,8 @@ template <Scalar T>
     if (const auto error = spec_error(spec)) {
         // A failed read returns no warnings, so the error tells of a misspelling of a prop that it names.
         std::string message = camel_cased(error->message), hint;
-        props.for_each_unknown([&](const std::string& key, const Json&, std::string_view nearest) {
-            if (message.find(nearest) != std::string::npos && is_near_miss(key, nearest))
-                hint = "; " + unknown_name(key, nearest);
+        props.for_each_unknown([&](const std::string& key, std::string_view nearest) {
+            if (message.find(nearest) != npos && is_near_miss(key, nearest)) hint = "; " + unknown_name(key, nearest);
         });
         props.fail(message + hint);
     }
@@ -140,14 +131,13 @@ void add_field(ParsedScene<T>& parsed, const std::string& name, Props props) {
     parsed.attempt_count += spec.count * spec.max_attempts;
     if (parsed.slot_count > most_field_slots)
         props.fail("count, summed over the scene, must be at most 10,000,000, but is " + text_of(parsed.slot_count));
-    if (parsed.attempt_count > most_total_attempts) {
+    if (parsed.attempt_count > most_total_attempts)
         props.fail("count times maxAttempts, summed over the scene, must be at most 1,000,000,000, but is " +
                    text_of(parsed.attempt_count));
-    }
-    Group<T>& group = parsed.groups.emplace_back(Group<T>{name, spec.kind, {}, parsed.scene.fields.size()});
+    Group<T>& group = parsed.groups.emplace_back(Group<T>{name, spec.kind});
+    group.field = std::make_unique<BasicSceneField<T>>(BasicSceneField<T>{name, spec});
     if (props.find("avoidFields")) group.avoid_fields.emplace(avoid_fields.begin(), avoid_fields.end());
     group.has_avoid_tags = props.find("avoidTags") != nullptr;
-    parsed.scene.fields.push_back({name, spec});
 }
 
 /// The component that `name` spells or nearly spells. It is empty if there is none.
@@ -158,35 +148,34 @@ void add_field(ParsedScene<T>& parsed, const std::string& name, Props props) {
 
 /// An entity may have keys and components of the game's own, so this warns only of those that look misspelt or wrongly
 /// nested. It returns the components in the order of `component_names`, with null for a missing one.
-[[nodiscard]] inline std::array<const Json*, component_names.size()> components_of(Props& entity) {
+[[nodiscard]] inline auto components_of(Props& entity, const Json& members) {
+    const auto ignore = [&](auto key, auto why) { entity.warn(display_name(key) + " is ignored, because " + why); };
     std::array<const Json*, component_names.size()> found{};
     if (const Json* const object = entity.find("components")) {
         Props props = entity.inner(*object, "components");
         for (std::size_t i = 0; i < found.size(); ++i) found[i] = props.find(component_names[i]);
-        props.for_each_unknown([&](const std::string& key, const Json&, std::string_view nearest) {
+        props.for_each_unknown([&](const std::string& key, std::string_view nearest) {
             if (is_near_miss(key, nearest)) props.warn(unknown_name(key, nearest));
-            if (canonical_word(key) == "tags")
-                entity.warn(display_name(key) +
-                            " is ignored, because tags belong beside \"components\", not inside it");
+            if (canonical_word(key) == "tags") ignore(key, R"(tags belong beside "components", not inside it)");
         });
     }
-    entity.for_each_unknown([&](const std::string& key, const Json& value, std::string_view nearest) {
+    entity.for_each_unknown([&](const std::string& key, std::string_view nearest) {
         if (is_near_miss(key, nearest)) return entity.warn(unknown_name(key, nearest));
-        if (value.contains("components"))
-            return entity.warn(display_name(key) + " is ignored, because entities belong at the top of a scene");
+        if (members[key].contains("components")) return ignore(key, "entities belong at the top of a scene");
         const std::string_view component = component_like(key);
-        if (component.empty() || (component != key && !value.is_object())) return;
-        entity.warn(display_name(key) + " is ignored, because it is not inside \"components\"" +
-                    (component == key ? "" : "; the nearest name is " + display_name(component)));
+        const std::string why = R"(it is not inside "components")";
+        if (component.empty() || (component != key && !members[key].is_object())) return;
+        ignore(key, component == key ? why : why + "; the nearest name is " + display_name(component));
     });
     return found;
 }
 
 template <Scalar T>
-void add_entity(ParsedScene<T>& parsed, const std::string& name, Props entity) {
+void add_entity(ParsedScene<T>& parsed, const std::string& name, const Json& members) {
+    Props entity(members, display_name(name), parsed.diagnostics);
     std::vector<std::string> tags;
     entity.read("tags", tags);
-    const auto [transform, velocity, renderable, asteroid, oil_blob, field] = components_of(entity);
+    const auto [transform, velocity, renderable, asteroid, oil_blob, field] = components_of(entity, members);
     const auto read_component = [&](const Json* component, std::string_view its_name, auto read) {
         if (component == nullptr) return;
         Props props = entity.inner(*component, its_name);
@@ -203,26 +192,23 @@ void add_entity(ParsedScene<T>& parsed, const std::string& name, Props entity) {
         props.read("qz", body.orientation.z, Sign::any);
         props.read("qw", body.orientation.w, Sign::any);
     });
-    read_component(asteroid, "Asteroid",
-                   [&](Props& props) { body.asteroid = asteroid_from<T>(props, Sign::positive, longest_length); });
+    read_component(asteroid, "Asteroid", [&](Props& props) { read_size(props, body.asteroid, Sign::positive); });
     read_component(oil_blob, "OilBlob", [&](Props& props) { props.read("radius", oil_radius, Sign::positive); });
 
     for (std::string& tag : tags) parsed.by_tag[canonical_word(tag = lowercase(tag))].push_back(parsed.tagged.size());
     if (!tags.empty()) parsed.tagged.emplace_back(name, transform ? std::optional(body.position) : std::nullopt);
 
     // A rock or a blob needs its component, its tag and a transform.
-    const auto is_placed = [&, has_transform = transform != nullptr](bool has_component, const std::string& component,
-                                                                     std::string_view tag) {
+    const bool has_transform = transform != nullptr;
+    const auto is_placed = [&](bool has_size, const std::string& component, std::string_view tag) {
         const auto matches = [&](const std::string& each) { return canonical_word(each) == canonical_word(tag); };
         const bool has_tag = std::any_of(tags.begin(), tags.end(), matches);
-        if (has_component && !has_transform) entity.fail("its " + component + " needs a Transform6DOF");
-        if (has_component && !has_tag)
-            entity.warn("its " + component + " collides with nothing, because it lacks the " + display_name(tag) +
-                        " tag");
-        if (has_tag && !has_component)
-            entity.warn("it collides with nothing, because it has the " + display_name(tag) + " tag but no " +
-                        component);
-        return has_component && has_tag;
+        if (has_size && !has_transform) entity.fail("its " + component + " needs a Transform6DOF");
+        if (has_size == has_tag) return has_size;
+        const std::string why = " collides with nothing, because it ", the_tag = "the " + display_name(tag) + " tag";
+        entity.warn(has_size ? "its " + component + why + "lacks " + the_tag
+                             : "it" + why + "has " + the_tag + " but no " + component);
+        return false;
     };
     const bool is_rock = is_placed(asteroid != nullptr, "Asteroid", kind_tags[0]);
     const bool is_oil = is_placed(oil_blob != nullptr, "OilBlob", kind_tags[1]);
@@ -242,14 +228,12 @@ void add_entity(ParsedScene<T>& parsed, const std::string& name, Props entity) {
     if (is_oil) parsed.groups.push_back({name, Kind::oil_blob, {body}});
 
     if (field) add_field(parsed, name, entity.inner(*field, "AsteroidField"));
-    if (field && body.position != Vec3<T>(0) && body.position != parsed.scene.fields.back().spec.shell_center) {
+    if (field && body.position != Vec3<T>(0) && body.position != parsed.groups.back().field->spec.shell_center)
         entity.warn("its Transform6DOF does not move its AsteroidField, which is laid out about the origin unless its "
                     "shellCenter moves it");
-    }
 }
 
-/// Why a top-level member is no entity: it is a setting, such as "version": 2, or part of an entity. Empty for an
-/// entity.
+/// Why a top-level member is no entity: it is a setting, such as "version": 2, or part of one. Empty for an entity.
 [[nodiscard]] inline std::string why_not_entity(const std::string& name, const Json& value) {
     if (!value.is_structured()) return "it is not an object";
     if (value.contains("components")) return {};
@@ -264,18 +248,16 @@ void add_entity(ParsedScene<T>& parsed, const std::string& name, Props entity) {
 }
 
 template <Scalar T>
-[[nodiscard]] Result<ParsedScene<T>> parse_scene(std::string_view bytes) {
-    Result<std::string> json = strict_json(bytes, "scene");
+[[nodiscard]] Result<ParsedScene<T>> parse_scene(const Result<std::string>& json) {
     if (!json) return json.error();
     ParsedScene<T> parsed;
-    parsed.json = std::move(*json);
     const auto visit = [&](const std::string& name, const Json& value) {
         const std::string why = why_not_entity(name, value);
-        if (why.empty()) add_entity(parsed, name, {value, display_name(name), parsed.diagnostics});
+        if (why.empty()) add_entity(parsed, name, value);
         if (!why.empty()) parsed.diagnostics.warn(display_name(name) + ": it is ignored, because " + why);
         return parsed.diagnostics.error;
     };
-    Result<Json> names = Parser(parsed.json, visit, list_names).run("scene");
+    Result<Json> names = Parser(*json, visit, list_names).run("scene");
     if (!names) return names.error();
     parsed.names = std::move(*names);
     return parsed;

@@ -12,23 +12,16 @@ inline constexpr std::int64_t most_avoided_rocks = 10'000'000;
 inline constexpr std::size_t most_group_pairs = 1'000'000'000;
 inline constexpr std::size_t most_hint_comparisons = 100'000; ///< Past this, a message has no hint.
 
+/// Why no entity has an avoided tag. A scene need not have a player, so the default tag needs a near miss too.
 template <Scalar T>
-[[nodiscard]] std::string about_field(const Group<T>& field, const std::string& message) {
-    return display_name(field.name) + ": AsteroidField: " + message;
-}
-
-/// Warns that no entity has an avoided tag. A scene need not have a player, so the default tag needs a near miss too.
-template <Scalar T>
-void warn_of_unmatched(ParsedScene<T>& parsed, const Group<T>& field, const std::string& tag,
-                       std::size_t& comparisons) {
-    std::string hint = field.has_avoid_tags ? "no entity has it" : "";
+std::string tag_hint(const ParsedScene<T>& parsed, const std::string& tag, bool is_default, std::size_t& comparisons) {
+    std::string hint = is_default ? "" : "no entity has it";
     for (const auto& [other, entities] : parsed.by_tag) {
         if (++comparisons > most_hint_comparisons) break;
-        if (is_near_miss(other, tag))
-            hint = display_name(parsed.tagged[entities[0]].first) + " has " + display_name(other);
+        if (!is_near_miss(other, tag)) continue;
+        hint = display_name(parsed.tagged[entities[0]].first) + " has " + display_name(other);
     }
-    if (!hint.empty())
-        parsed.diagnostics.warn(about_field(field, "it avoids the tag " + display_name(tag) + ", but " + hint));
+    return hint;
 }
 
 /// Gives each field an exclusion around every entity that has one of its `avoid_tags`, in the file's order.
@@ -37,23 +30,22 @@ template <Scalar T>
     std::size_t matches = 0, comparisons = 0;
     for (Group<T>& group : parsed.groups) {
         if (!group.field) continue;
-        const BasicFieldSpec<T>& spec = parsed.scene.fields[*group.field].spec;
+        const BasicFieldSpec<T>& spec = group.field->spec;
         std::set<std::size_t> avoided;
         for (const std::string& tag : spec.avoid_tags) {
-            const auto found = parsed.by_tag.find(canonical_word(tag));
-            if (found == parsed.by_tag.end()) {
-                warn_of_unmatched(parsed, group, tag, comparisons);
-                continue;
+            if (const auto found = parsed.by_tag.find(canonical_word(tag)); found != parsed.by_tag.end()) {
+                matches += found->second.size();
+                if (matches > most_tag_matches)
+                    return Error{group.where() + "avoidTags, over the scene, must match at most 1,000,000 entities"};
+                avoided.insert(found->second.begin(), found->second.end());
+            } else if (const auto hint = tag_hint(parsed, tag, !group.has_avoid_tags, comparisons); !hint.empty()) {
+                parsed.diagnostics.warn(group.where() + "it avoids the tag " + display_name(tag) + ", but " + hint);
             }
-            matches += found->second.size();
-            if (matches > most_tag_matches)
-                return Error{about_field(group, "avoidTags, over the scene, must match at most 1,000,000 entities")};
-            avoided.insert(found->second.begin(), found->second.end());
         }
         for (const std::size_t index : avoided) {
             const auto& [name, position] = parsed.tagged[index];
             if (!position)
-                parsed.diagnostics.warn(about_field(group, display_name(name) + " has no Transform6DOF to avoid"));
+                parsed.diagnostics.warn(group.where() + display_name(name) + " has no Transform6DOF to avoid");
             if (position) group.avoided_entities.push_back(rounded(BasicSphere<T>{*position, spec.avoid_radius}));
         }
     }
@@ -63,19 +55,19 @@ template <Scalar T>
 /// Gives each field the groups that its `avoidFields` name.
 template <Scalar T>
 [[nodiscard]] std::optional<Error> find_named_groups(ParsedScene<T>& parsed) {
+    std::vector<Group<T>>& groups = parsed.groups;
     std::map<std::string_view, std::vector<std::size_t>> by_name;
-    for (std::size_t i = 0; i < parsed.groups.size(); ++i) by_name[parsed.groups[i].name].push_back(i);
-    for (Group<T>& group : parsed.groups) {
+    for (std::size_t i = 0; i < groups.size(); ++i) by_name[groups[i].name].push_back(i);
+    for (Group<T>& group : groups) {
         if (!group.avoid_fields) continue;
         for (const std::string& name : *group.avoid_fields) {
-            const std::string start = about_field(group, "avoidFields names " + display_name(name));
+            const std::string start = group.where() + "avoidFields names " + display_name(name);
             if (name == group.name) return Error{start + ", the field's own entity"};
             if (!parsed.names.contains(name)) {
                 const auto is_near = [&](const Group<T>& other) { return is_near_miss(name, other.name); };
-                const auto other = std::find_if(parsed.groups.begin(), parsed.groups.end(), is_near);
-                return Error{
-                    start + ", but no entity has that name" +
-                    (other == parsed.groups.end() ? "" : "; the nearest name is " + display_name(other->name))};
+                const auto other = std::find_if(groups.begin(), groups.end(), is_near);
+                const auto hint = other == groups.end() ? "" : "; the nearest name is " + display_name(other->name);
+                return Error{start + ", but no entity has that name" + hint};
             }
             if (by_name[name].empty()) parsed.diagnostics.warn(start + ", which has no field, rock or oil to avoid");
             for (const std::size_t i : by_name[name]) group.avoided_groups.push_back(i);
@@ -87,18 +79,16 @@ template <Scalar T>
 /// The order of laying out: what is placed by hand, then fields by larger `max_radius`, then by name. The groups that a
 /// field names go before it, by a depth-first search with its own stack, since a chain may be as long as the file.
 template <Scalar T>
-[[nodiscard]] Result<std::vector<std::size_t>> order_groups(const ParsedScene<T>& parsed) {
-    const std::vector<Group<T>>& groups = parsed.groups;
+[[nodiscard]] Result<std::vector<std::size_t>> order_groups(const std::vector<Group<T>>& groups) {
     const auto rank = [&](std::size_t i) {
-        const float radius = groups[i].field ? nearest_float(parsed.scene.fields[*groups[i].field].spec.max_radius) : 0;
-        return std::tuple(groups[i].field.has_value(), -radius, std::string_view(groups[i].name));
+        const float radius = groups[i].field ? nearest_float(groups[i].field->spec.max_radius) : 0;
+        return std::tuple(groups[i].field != nullptr, -radius, std::string_view(groups[i].name));
     };
-    std::vector<std::size_t> order, stack;
+    std::vector<std::size_t> order, stack, all(groups.size());
     const auto push_in_order = [&](std::vector<std::size_t> next) {
         std::sort(next.begin(), next.end(), [&](std::size_t a, std::size_t b) { return rank(a) < rank(b); });
         stack.insert(stack.end(), next.rbegin(), next.rend());
     };
-    std::vector<std::size_t> all(groups.size());
     for (std::size_t i = 0; i < all.size(); ++i) all[i] = i;
     push_in_order(std::move(all));
 
@@ -112,9 +102,8 @@ template <Scalar T>
         }
         states[i] = State::open;
         for (const std::size_t next : groups[i].avoided_groups) {
-            if (states[next] == State::open)
-                return Error{
-                    about_field(groups[i], "avoidFields makes a cycle through " + display_name(groups[next].name))};
+            if (states[next] != State::open) continue;
+            return Error{groups[i].where() + "avoidFields makes a cycle through " + display_name(groups[next].name)};
         }
         push_in_order(groups[i].avoided_groups);
     }
@@ -123,45 +112,41 @@ template <Scalar T>
 
 /// A sphere around all that a group can hold, and its gap. It is padded far beyond any rounding in a layout.
 template <Scalar T>
-[[nodiscard]] BasicSphere<double> group_bounds(const ParsedScene<T>& parsed, const Group<T>& group, bool is_stretched) {
+[[nodiscard]] BasicSphere<double> group_bounds(const Group<T>& group, bool is_stretched) {
     constexpr double padding = 1e-4; // Of a length. A layout's margins are below 1e-5.
     const auto padded = [](const Vec3d& center, double radius) {
         return BasicSphere<double>{center, radius + padding * (radius + detail::length(center))};
     };
     if (!group.field)
         return padded(Vec3d(group.rocks[0].position), detail::length(Vec3d(group.rocks[0].asteroid.half_extents)));
-    const BasicFieldSpec<T>& spec = parsed.scene.fields[*group.field].spec;
+    const BasicFieldSpec<T>& spec = group.field->spec;
     const T shell = (spec.shell_inner + static_cast<T>(thickness_of(spec))) * larger(spec.vertical_squash, 1);
-    const auto corner =
-        static_cast<T>(is_stretched ? 2 * most_stretch : 3); // `asteroid_stretch`'s factors add up to 3.
+    const auto corner = static_cast<T>(is_stretched ? 2 * most_stretch : 3); // The built-in factors add up to 3.
     return padded(Vec3d(spec.shell_center), static_cast<double>(shell + spec.max_radius * corner + spec.gap));
 }
 
 /// Gives each field with no `avoidFields` every earlier group that it can reach, and checks the limits on avoiding.
 template <Scalar T>
-[[nodiscard]] std::optional<Error> find_earlier_groups(ParsedScene<T>& parsed, std::span<const std::size_t> order,
-                                                       bool is_stretched) {
+[[nodiscard]] std::optional<Error> find_earlier_groups(std::vector<Group<T>>& groups,
+                                                       std::span<const std::size_t> order, bool is_stretched) {
     std::vector<BasicSphere<double>> bounds;
     std::size_t pairs = 0;
     std::int64_t rocks = 0;
     for (const std::size_t i : order) {
-        Group<T>& group = parsed.groups[i];
-        const BasicSphere<double> own = group_bounds(parsed, group, is_stretched);
+        Group<T>& group = groups[i];
+        const BasicSphere<double> own = group_bounds(group, is_stretched);
         const std::size_t earlier = group.field && !group.avoid_fields ? bounds.size() : 0;
         for (std::size_t k = 0; k < earlier; ++k) {
             if (detail::length(own.center - bounds[k].center) <= own.radius + bounds[k].radius)
                 group.avoided_groups.push_back(order[k]);
         }
         bounds.push_back(own);
-        for (const std::size_t other : group.avoided_groups) {
-            const std::optional<std::size_t> field = parsed.groups[other].field;
-            rocks += field ? larger(parsed.scene.fields[*field].spec.count, 1) : 1;
-        }
+        for (const std::size_t k : group.avoided_groups)
+            rocks += groups[k].field ? larger(groups[k].field->spec.count, 1) : 1;
         pairs += earlier;
-        if (pairs > most_group_pairs || rocks > most_avoided_rocks) {
-            return Error{about_field(group, "a scene's fields may avoid at most 10,000,000 rocks and blobs in all, and "
-                                            "consider 1,000,000,000 entities; name fewer in avoidFields")};
-        }
+        if (pairs > most_group_pairs || rocks > most_avoided_rocks)
+            return Error{group.where() + "a scene's fields may avoid at most 10,000,000 rocks and blobs in all, and "
+                                         "consider 1,000,000,000 entities; name fewer in avoidFields"};
     }
     return std::nullopt;
 }
@@ -185,12 +170,10 @@ void keep_clear_of(BasicFieldSpec<T>& spec, const Group<T>& group) {
     return name;
 }
 
-/// What comes before the slot number in the names of a field's rocks. It is unique to the field.
-template <Scalar T>
-[[nodiscard]] std::string rock_name_prefix(const ParsedScene<T>& parsed, std::size_t field) {
+/// What comes before the slot number in the names of a field's rocks. It is unique to the field, which is the `n`th.
+[[nodiscard]] inline std::string rock_name_prefix(const std::string& name, std::size_t n, const Json& names) {
     constexpr std::size_t longest = 100; // Every rock holds a copy, so a longer name is replaced.
-    const std::string& name = parsed.scene.fields[field].name;
-    return (name.size() <= longest ? name : unused_name("Field" + text_of(field), parsed.names)) + ".";
+    return (name.size() <= longest ? name : unused_name("Field" + text_of(n), names)) + ".";
 }
 
 /// Finishes the scene, and moves it out of `parsed`.
@@ -198,9 +181,9 @@ template <Scalar T>
 [[nodiscard]] Result<BasicScene<T>> lay_out_scene(ParsedScene<T>& parsed, const BasicSceneOptions<T>& options) {
     if (auto error = find_avoided_entities(parsed)) return *error;
     if (auto error = find_named_groups(parsed)) return *error;
-    const Result<std::vector<std::size_t>> order = order_groups(parsed);
+    const Result<std::vector<std::size_t>> order = order_groups(parsed.groups);
     if (!order) return order.error();
-    if (auto error = find_earlier_groups(parsed, *order, options.stretch != nullptr)) return *error;
+    if (auto error = find_earlier_groups(parsed.groups, *order, options.stretch != nullptr)) return *error;
 
     BasicScene<T>& scene = parsed.scene;
     std::int64_t slots_before = 0;
@@ -208,13 +191,13 @@ template <Scalar T>
     for (const std::size_t i : *order) {
         Group<T>& group = parsed.groups[i];
         if (!group.field) continue;
-        BasicSceneField<T>& field = scene.fields[*group.field];
+        BasicSceneField<T>& field = *group.field;
         for (const std::size_t other : group.avoided_groups) keep_clear_of(field.spec, parsed.groups[other]);
         field.spec.stretch = options.stretch;
         if (options.on_progress) field.spec.on_progress = report;
         Result<BasicField<T>> sampled = lay_out(field.spec, group.avoided_entities);
         field.spec.on_progress = nullptr; // It refers to locals, and the spec is returned.
-        if (!sampled) return Error{about_field(group, sampled.error().message)};
+        if (!sampled) return Error{group.where() + sampled.error().message};
         slots_before += field.spec.count;
         group.rocks = std::move(sampled->rocks);
         field.placed = group.rocks.size();
@@ -224,8 +207,9 @@ template <Scalar T>
 
     for (Group<T>& group : parsed.groups) {
         const bool is_oil = group.kind == Kind::oil_blob;
-        if (group.field) scene.fields[*group.field].first = is_oil ? scene.oil_blobs.size() : scene.rocks.size();
-        const std::string prefix = group.field ? rock_name_prefix(parsed, *group.field) : "";
+        if (group.field) group.field->first = is_oil ? scene.oil_blobs.size() : scene.rocks.size();
+        const std::string prefix = group.field ? rock_name_prefix(group.name, scene.fields.size(), parsed.names) : "";
+        if (group.field) scene.fields.push_back(std::move(*group.field));
         for (const BasicFieldRock<T>& rock : std::exchange(group.rocks, {})) {
             std::string name = group.field ? unused_name(prefix + text_of(rock.slot), parsed.names) : group.name;
             if (is_oil) {

@@ -2,7 +2,7 @@
 // JSON in which each character keeps its line and column. `what`, such as "scene", names the file in messages.
 #pragma once
 
-#include "thwack/core/scalar.hpp"
+#include "thwack/field/detail/spec_rules.hpp"
 #include "thwack/scene/json.hpp"
 
 #include <cfloat>
@@ -14,6 +14,7 @@ namespace thwack::detail::inline THWACK_ISA {
 
 inline constexpr std::size_t most_file_bytes = std::size_t{256} << 20U;
 inline constexpr int most_file_depth = 64;
+inline constexpr std::size_t npos = std::string::npos;
 
 /// Gives a byte offset as "line 3, column 14". nlohmann/json's own position counts bytes, and misses a lone CR.
 [[nodiscard]] inline std::string line_and_column(std::string_view text, std::size_t offset) {
@@ -23,7 +24,7 @@ inline constexpr int most_file_depth = 64;
         line += ends_line ? 1U : 0U;
         column = ends_line ? 1 : column + (is_continuation(text[i]) ? 0U : 1U);
     }
-    return "line " + std::to_string(line) + ", column " + std::to_string(column);
+    return "line " + text_of(line) + ", column " + text_of(column);
 }
 
 /// The length of the JSON number that starts `text`, or 0 if none does.
@@ -45,7 +46,7 @@ inline constexpr int most_file_depth = 64;
 /// The value of a JSON number, in any locale. One that is too large gives infinity.
 [[nodiscard]] inline double real_from(std::string digits) {
     const std::size_t point = digits.find('.');
-    if (point != std::string::npos) digits.replace(point, 1, std::localeconv()->decimal_point);
+    if (point != npos) digits.replace(point, 1, std::localeconv()->decimal_point);
     return std::strtod(digits.c_str(), nullptr);
 }
 
@@ -86,27 +87,20 @@ inline std::string_view take_token(std::string_view& text) noexcept {
     return bytes.size() % 2 == 0 ? Json::parse(literal += '"', nullptr, /*allow_exceptions=*/false) : Json();
 }
 
-/// Appends a space for each character of `token`, but keeps its line ends.
-inline void append_blanked(std::string& json, std::string_view token) {
-    for (const char byte : token) {
-        if (!is_continuation(byte)) json += byte == '\n' || byte == '\r' ? byte : ' ';
-    }
-}
-
 /// Turns comments, no-break spaces and trailing commas into spaces. It checks depth too, since it knows the position.
 [[nodiscard]] inline Result<std::string> strip_jsonc(std::string_view text, const std::string& what) {
     std::string json;
     json.reserve(text.size());
     const auto error = [&](const std::string& why) { return Error{line_and_column(json, json.size()) + ": " + why}; };
-    const auto is_one_of = [](char byte, std::string_view set) { return set.find(byte) != std::string_view::npos; };
-    char previous = 0;                     // The first byte of the latest token that is not blank.
-    std::size_t comma = std::string::npos; // Where that token is in `json`, if it is a comma after a value.
+    const auto is_one_of = [](char byte, std::string_view set) { return set.find(byte) != npos; };
+    char previous = 0;        // The first byte of the latest token that is not blank.
+    std::size_t comma = npos; // Where that token is in `json`, if it is a comma after a value.
     for (int depth = 0; !text.empty();) {
         const std::string_view token = take_token(text);
-        if (token.starts_with("/*") && !token.substr(2).ends_with("*/"))
-            return error("this /* comment is never closed");
+        if (token.starts_with("/*") && token.find("*/", 2) == npos) return error("this /* comment is never closed");
         if (is_blank(token)) {
-            append_blanked(json, token);
+            for (const char byte : token) // A space for each character, but for line ends.
+                if (!is_continuation(byte)) json += is_one_of(byte, "\r\n") ? byte : ' ';
             continue;
         }
         const char first = token[0];
@@ -115,8 +109,8 @@ inline void append_blanked(std::string& json, std::string_view token) {
         if (first == '`') return error("a Markdown code fence; remove the ``` lines, and any text outside them");
         if (is_one_of(first, "{[") && ++depth > most_file_depth) return error("more than 64 levels of nesting");
         if (is_one_of(first, "}]")) --depth;
-        if (is_one_of(first, "}]") && comma != std::string::npos) json[comma] = ' ';
-        comma = first == ',' && !is_one_of(previous, "{[,:") ? json.size() : std::string::npos;
+        if (is_one_of(first, "}]") && comma != npos) json[comma] = ' ';
+        comma = first == ',' && !is_one_of(previous, "{[,:") ? json.size() : npos;
         previous = first;
         json += token;
     }
@@ -127,8 +121,7 @@ inline void append_blanked(std::string& json, std::string_view token) {
 /// Makes strict JSON in UTF-8 of a file's bytes.
 [[nodiscard]] inline Result<std::string> strict_json(std::string_view text, const std::string& what) {
     if (text.size() > most_file_bytes)
-        return Error{"a " + what + " may be at most 256 MiB, but this one is " + std::to_string(text.size()) +
-                     " bytes"};
+        return Error{"a " + what + " may be at most 256 MiB, but this one is " + text_of(text.size()) + " bytes"};
     // JSON starts with an ASCII character, so a zero byte reveals UTF-16 even without a byte-order mark.
     const bool big_endian = text.starts_with("\xFE\xFF") || text.starts_with('\0');
     Json decoded;
@@ -157,15 +150,14 @@ public:
         // 0e00, which keeps every position and syntax error, and the digits are taken from the text.
         std::string masked(json_);
         for (std::string_view number = next_number(); !number.empty(); number = next_number()) {
-            if (number.find('.') == std::string_view::npos) continue;
+            if (number.find('.') == npos) continue;
             if (number[0] == '-') number.remove_prefix(1);
             char* const digits = masked.data() + (number.data() - json_.data());
             std::fill_n(digits, number.size(), '0');
             digits[1] = 'e';
         }
         unread_ = json_;
-        if (!Json::sax_parse(masked.data(), masked.data() + masked.size(), static_cast<json_sax*>(this)))
-            return *error_;
+        if (!Json::sax_parse(masked, static_cast<json_sax*>(this))) return *error_;
         if (!root_.is_object()) return Error{"a " + what + " must be a JSON object, in braces"};
         return std::move(root_);
     }
@@ -199,11 +191,11 @@ public:
     bool parse_error(std::size_t bytes_read, const std::string& /*token*/, const Json::exception& error) override {
         std::string_view why = error.what();
         why = why.substr(0, why.find("; last read"));
-        if (why.find("number overflow") != std::string_view::npos) why = "a number is too large";
+        if (why.find("number overflow") != npos) why = "a number is too large";
         if (why.ends_with("ill-formed UTF-8 byte")) why = "the text is not UTF-8; save it as UTF-8";
         if (why.ends_with("invalid literal"))
             why = "not JSON: keys and text need straight double quotes, and numbers digits";
-        if (const std::size_t dash = why.find(" - "); dash != std::string_view::npos) why.remove_prefix(dash + 3);
+        if (const std::size_t dash = why.find(" - "); dash != npos) why.remove_prefix(dash + 3);
         return fail_at(smaller(larger(bytes_read, 1) - 1, json_.size()), why);
     }
 
@@ -272,12 +264,5 @@ private:
     Json root_;
     std::optional<Error> error_;
 };
-
-/// Parses the whole of a small file.
-[[nodiscard]] inline Result<Json> parse_file(std::string_view bytes, const std::string& what) {
-    const Result<std::string> json = strict_json(bytes, what);
-    if (!json) return json.error();
-    return Parser(*json).run(what);
-}
 
 } // namespace thwack::detail::inline THWACK_ISA

@@ -1,7 +1,6 @@
 // Reads the props of one JSON object however people spell them, and words the errors and warnings about them.
 #pragma once
 
-#include "thwack/field/detail/spec_rules.hpp"
 #include "thwack/scene/detail/parser.hpp"
 
 namespace thwack::detail::inline THWACK_ISA {
@@ -34,9 +33,8 @@ namespace thwack::detail::inline THWACK_ISA {
 /// Respells the members in a message as JSON spells them: min_radius becomes minRadius.
 [[nodiscard]] inline std::string camel_cased(std::string_view message) {
     std::string out;
-    for (std::size_t i = 0; i < message.size(); ++i) {
+    for (std::size_t i = 0; i < message.size(); ++i)
         out += message[i] == '_' ? static_cast<char>(message[++i] - 'a' + 'A') : message[i];
-    }
     return out;
 }
 
@@ -84,9 +82,14 @@ namespace thwack::detail::inline THWACK_ISA {
     return display_name(key) + " is unknown and is ignored; the nearest name is " + display_name(nearest);
 }
 
+/// A string's text. It is empty for any other value.
+[[nodiscard]] inline std::string_view string_in(const Json& value) {
+    return value.is_string() ? value.get_ref<const std::string&>() : std::string_view();
+}
+
 /// Shows a value in a message. A number from a file is shown as the file spells it.
 [[nodiscard]] inline std::string describe(const Json& value) {
-    if (value.is_string()) return display_name(value.get_ref<const std::string&>());
+    if (value.is_string()) return display_name(string_in(value));
     if (value.is_structured()) return value.is_array() ? "an array" : "an object";
     if (!value.is_binary()) return value.is_number_float() ? text_of(value.get<double>()) : value.dump();
     const std::string quoted = display_name(std::string(value.get_binary().begin(), value.get_binary().end()));
@@ -96,11 +99,11 @@ namespace thwack::detail::inline THWACK_ISA {
 /// Accepts a number, or a number in quotes. For anything else, the result is not `is_number()`.
 [[nodiscard]] inline Json as_number(const Json& value) {
     if (value.is_number()) return value;
-    std::string digits = value.is_string() ? lowercase(value.get_ref<const std::string&>()) : "";
+    std::string digits = lowercase(string_in(value));
     if (value.is_binary()) digits.assign(value.get_binary().begin(), value.get_binary().end());
     if (digits.starts_with('+') && !digits.starts_with("+-")) digits.erase(0, 1);
     if (digits.empty() || number_length(digits) != digits.size()) return {};
-    if (digits.find('.') != std::string::npos) return real_from(digits);
+    if (digits.find('.') != npos) return real_from(digits);
     return Json::parse(digits, nullptr, /*allow_exceptions=*/false);
 }
 
@@ -131,9 +134,6 @@ struct Diagnostics {
 /// Which signs a number may have.
 enum class Sign : std::uint8_t { any, non_negative, positive };
 
-template <class E>
-concept Enumeration = std::is_enum_v<E>;
-
 /// The props of one object. Each `read` changes its target only if the prop is valid, so a missing or null prop keeps
 /// its default. An invalid prop records an error.
 class Props {
@@ -156,10 +156,8 @@ public:
     }
 
     void reject(std::string_view name, const std::string& allowed, const Json& value) const {
-        const bool resembles_number =
-            value.is_string() && !as_number(value).is_number() &&
-            value.get_ref<const std::string&>().find_first_of("0123456789") != std::string::npos;
-        const bool needs_hint = resembles_number && allowed.find("number") != std::string::npos; // "1,000" or ".5"
+        const bool has_digits = string_in(value).find_first_of("0123456789") != npos; // As "1,000" and ".5" do.
+        const bool needs_hint = has_digits && !as_number(value).is_number() && allowed.find("number") != npos;
         fail(std::string(name) + " must be " + allowed + ", but is " + describe(value) +
              (needs_hint ? ", which is not written as a JSON number, such as 0.5 or 1000" : ""));
     }
@@ -173,121 +171,111 @@ public:
 
     /// Fails if one of these props is missing.
     void require(std::initializer_list<std::string_view> names) {
-        for (const std::string_view name : names) {
-            if (find(name) == nullptr) fail(std::string(name) + " is missing");
-        }
+        for (const std::string_view name : names)
+            if (!find(name)) fail(std::string(name) + " is missing");
+    }
+
+    /// Reads a prop with the `convert` for its target's type, which takes `allowed` last.
+    void read(std::string_view name, auto& target, const auto&... allowed) {
+        if (const Json* const value = find(name)) convert(name, *value, target, allowed...);
     }
 
     template <Scalar T>
-    void read(std::string_view name, T& target, Sign sign, float most = longest_length) {
-        const Json* const value = find(name);
-        if (value == nullptr) return;
-        const Json number = as_number(*value);
+    void read(std::initializer_list<std::string_view> names, Vec3<T>& target, Sign sign, float most = longest_length) {
+        for (glm::length_t axis = 0; axis < 3; ++axis) read(names.begin()[axis], target[axis], sign, most);
+    }
+
+    template <Scalar T>
+    void convert(std::string_view name, const Json& value, T& target, Sign sign, float most = longest_length) const {
+        const Json number = as_number(value);
         const double real = number.is_number() ? number.get<double>() : 0;
         if (!number.is_number() || !is_within(real, most) || (sign != Sign::any && is_negative(real)) ||
             (sign == Sign::positive && static_cast<T>(real) == 0)) {
             const std::string high = most == longest_length ? "1e9" : most == largest<float> ? "3.4e38" : text_of(most);
             const std::string low = sign == Sign::any ? "from -" + high : "from 0";
-            return reject(name, "a number " + (sign == Sign::positive ? "above 0 and up" : low) + " to " + high,
-                          *value);
+            return reject(name, "a number " + (sign == Sign::positive ? "above 0 and up" : low) + " to " + high, value);
         }
         target = static_cast<T>(real);
     }
 
     template <Scalar T>
-    void read(std::initializer_list<std::string_view> names, Vec3<T>& target, Sign sign, float most = longest_length) {
-        glm::length_t axis = 0;
-        for (const std::string_view name : names) read(name, target[axis++], sign, most);
+    void convert(std::string_view name, const Json& value, std::optional<T>& target, Sign sign, float most) const {
+        convert(name, value, target.emplace(), sign, most);
     }
 
-    void read(std::string_view name, std::int64_t& target, std::int64_t least, std::int64_t most) {
-        const Json* const value = find(name);
-        if (value == nullptr) return;
-        const Json whole = as_integer(*value);
-        if (!whole.is_number() || whole.get<std::int64_t>() < least || whole.get<std::int64_t>() > most)
-            return reject(name, "a whole number from " + text_of(least) + " to " + text_of(most), *value);
-        target = whole.get<std::int64_t>();
+    /// A whole number. `range` words its limits in a message, unless it is empty.
+    template <std::integral N>
+    void convert(std::string_view name, const Json& value, N& target, std::int64_t least, std::int64_t most,
+                 std::string range = {}) const {
+        if (range.empty()) range = "from " + text_of(least) + " to " + text_of(most);
+        const Json whole = as_integer(value);
+        const auto fits = [&](double n) { return static_cast<double>(least) <= n && n <= static_cast<double>(most); };
+        if (!whole.is_number() || !fits(whole.get<double>())) return reject(name, "a whole number " + range, value);
+        target = whole.get<N>();
     }
 
-    /// Reads any 64-bit integer. A negative one is taken as its two's complement.
-    void read_seed(std::string_view name, std::uint64_t& target) {
-        const Json* const value = find(name);
-        if (value == nullptr) return;
-        const Json whole = as_integer(*value);
-        if (!whole.is_number()) return reject(name, "a whole number that fits 64 bits, in plain digits", *value);
+    /// A seed or an id: any 64-bit integer. A negative one is taken as its two's complement.
+    void convert(std::string_view name, const Json& value, std::uint64_t& target) const {
+        const Json whole = as_integer(value);
+        if (!whole.is_number()) return reject(name, "a whole number that fits 64 bits, in plain digits", value);
         target = whole.get<std::uint64_t>();
     }
 
-    /// Reads an enumeration whose values `words` name in order.
-    template <Enumeration E, std::convertible_to<std::string_view> Word, std::size_t N>
-    void read(std::string_view name, E& target, const std::array<Word, N>& words) {
-        const Json* const value = find(name);
-        if (value == nullptr) return;
-        const std::string word = value->is_string() ? canonical_word(value->get_ref<const std::string&>()) : "";
+    /// An enumeration whose values `words` name in order.
+    template <class E, std::convertible_to<std::string_view> Word, std::size_t N>
+    void convert(std::string_view name, const Json& value, E& target, const std::array<Word, N>& words) const {
         std::string allowed;
         std::size_t i = 0;
-        for (; i < N && word != canonical_word(words[i]); ++i) {
+        for (; i < N && canonical_word(string_in(value)) != canonical_word(words[i]); ++i)
             allowed += (i == 0 ? "" : i + 1 < N ? ", " : " or ") + display_name(words[i]);
-        }
-        if (i == N) return reject(name, allowed, *value);
+        if (i == N) return reject(name, allowed, value);
         target = static_cast<E>(i);
     }
 
-    void read(std::string_view name, bool& target) {
-        const Json* const value = find(name);
-        if (value == nullptr) return;
-        if (!value->is_boolean()) return reject(name, "true or false", *value);
-        target = value->get<bool>();
+    void convert(std::string_view name, const Json& value, bool& target) const {
+        if (!value.is_boolean()) return reject(name, "true or false", value);
+        target = value.get<bool>();
     }
 
-    /// Reads a list of strings. A single string counts as a list of one.
-    void read(std::string_view name, std::vector<std::string>& target) {
-        const Json* const value = find(name);
-        if (value == nullptr) return;
-        if (value->is_object()) return reject(name, "an array of strings", *value);
+    /// A list of strings. A single string counts as a list of one.
+    void convert(std::string_view name, const Json& value, std::vector<std::string>& target) const {
+        if (value.is_object()) return reject(name, "an array of strings", value);
         target.clear();
-        for (const Json& each : *value) { // nlohmann/json iterates over a scalar as one item.
+        for (const Json& each : value) { // nlohmann/json iterates over a scalar as one item.
             if (!each.is_string()) return reject(name, "an array of strings", each);
-            target.push_back(each.get_ref<const std::string&>());
+            target.emplace_back(string_in(each));
         }
     }
 
     /// Calls `visit(props)` for each object of an array, up to the first error. `keys` lists what each should have.
-    template <std::invocable<Props&> Visit>
-    void for_each_in(std::string_view name, const std::string& keys, Visit visit) {
+    void for_each_in(std::string_view name, const std::string& keys, std::invocable<Props> auto visit) {
         const Json* const list = find(name);
-        if (list == nullptr) return;
-        if (!list->is_array()) return reject(name, "an array of objects with " + keys, *list);
-        for (std::size_t i = 0; i < list->size() && !has_failed(); ++i) {
-            Props item = inner((*list)[i], std::string(name) + "[" + text_of(i) + "]");
-            visit(item);
-        }
+        if (list && !list->is_array()) return reject(name, "an array of objects with " + keys, *list);
+        for (std::size_t i = 0; list && i < list->size() && !has_failed(); ++i)
+            visit(inner((*list)[i], std::string(name) + "[" + text_of(i) + "]"));
     }
 
     /// A prop as the file spells it, or else its default.
-    template <Scalar T>
-    [[nodiscard]] std::string quote(std::string_view name, T by_default) {
-        const Json* const value = find(name);
-        return value == nullptr ? text_of(by_default) : describe(*value);
+    [[nodiscard]] std::string quote(std::string_view name, Scalar auto by_default) {
+        return find(name) ? describe(*find(name)) : text_of(by_default);
     }
 
-    /// Calls `visit(key, value, nearest known name)` for each prop that has not been looked up.
-    template <std::invocable<const std::string&, const Json&, std::string_view> Visit>
-    void for_each_unknown(Visit visit) const {
+    /// Calls `visit(key, nearest known name)` for each prop that has not been looked up.
+    void for_each_unknown(std::invocable<const std::string&, std::string_view> auto visit) const {
         if (!object_->is_object() || known_.empty()) return;
         for (auto each = object_->begin(); each != object_->end() && !diagnostics_->is_full(); ++each) {
             if (std::find(known_.begin(), known_.end(), each.key()) != known_.end()) continue;
-            visit(each.key(), *each, nearest_name(each.key(), known_));
+            visit(each.key(), nearest_name(each.key(), known_));
         }
     }
 
     void warn_of_unknown() const {
-        for_each_unknown([&](const std::string& key, const Json&, auto nearest) { warn(unknown_name(key, nearest)); });
+        for_each_unknown([&](const std::string& key, std::string_view nearest) { warn(unknown_name(key, nearest)); });
     }
 
     /// For an object that may have keys of the game's own: fails only for one that looks like a misspelt prop.
     void refuse_near_misses() const {
-        for_each_unknown([&](const std::string& key, const Json&, std::string_view nearest) {
+        for_each_unknown([&](const std::string& key, std::string_view nearest) {
             if (is_surely_misspelt(key, nearest)) refuse_misspelt(key, nearest);
         });
     }
