@@ -35,11 +35,6 @@ inline constexpr std::array<Fixed, 5> fixed_sin_terms{1'686'629'669, -693'597'80
     return root;
 }
 
-/// The square root of a number from 0 to 4, rounded down.
-[[nodiscard]] inline Fixed fixed_sqrt(Fixed value) noexcept {
-    return isqrt(value << fixed_bits);
-}
-
 /// sin(2 pi * turns). The error is below 1e-8, and is zero at every quarter turn.
 [[nodiscard]] constexpr Fixed fixed_sin(Fixed turns) noexcept {
     // Reduce the angle to the t in [-1, 1] for which sin(t * pi/2) is the same, then apply Horner's rule in t^2.

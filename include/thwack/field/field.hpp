@@ -2,7 +2,6 @@
 #pragma once
 
 #include "thwack/asteroid/asteroid.hpp"
-#include "thwack/core/vector.hpp"
 #include "thwack/geometry/shapes.hpp"
 
 #include <cstdint>

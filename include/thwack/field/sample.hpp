@@ -4,12 +4,6 @@
 #pragma once
 
 #include "thwack/field/detail/lay_out.hpp"
-#include "thwack/field/field.hpp"
-
-#include <functional>
-#include <optional>
-#include <utility>
-#include <vector>
 
 namespace thwack {
 
@@ -41,10 +35,9 @@ template <Scalar T = float>
 template <Scalar T = float>
 [[nodiscard]] THWACK_API Vec3<T> shell_point(const BasicFieldSpec<T>& spec, Number auto u, Number auto v,
                                              Number auto w) noexcept {
-    const detail::Shell shell = detail::shell_of(spec);
-    const auto point =
-        detail::point_at(shell, detail::fraction_of<T>(u), detail::fraction_of<T>(v), detail::fraction_of<T>(w));
-    return Vec3<T>(detail::ShellFrame(detail::rounded(spec.shell_center), shell).to_world(point));
+    using namespace detail;
+    const Shell shell = shell_of(spec);
+    return Vec3<T>(to_world(shell, point_at(shell, fraction_of<T>(u), fraction_of<T>(v), fraction_of<T>(w))));
 }
 
 /// Lays out a field by the spec's method. The loop itself is in detail/lay_out.hpp.
@@ -61,26 +54,24 @@ template <Scalar T = float>
 /// flags and in every release. An invalid spec gives an error that names the prop.
 template <Scalar T = float>
 [[nodiscard]] THWACK_API Result<BasicField<T>> sample_field(const BasicFieldSpec<T>& spec) {
-    if (auto error = detail::spec_error(spec)) return std::move(*error);
+    if (auto error = detail::apply_rules(spec).error) return std::move(*error);
     return detail::lay_out(spec, {});
 }
 
-/// Lays out a field with an exclusion of `avoid_radius` around each entity that has one of `avoid_tags` among its
-/// `tags`.
+/// Lays out a field with an exclusion of `avoid_radius` around each entity whose `tags` hold one of `avoid_tags`.
 template <Scalar T = float, Range Entities, ElementFunction<Entities> Projection = std::identity>
 [[nodiscard]] THWACK_API Result<BasicField<T>> sample_field(const BasicFieldSpec<T>& spec, Entities&& entities,
                                                             Projection projection = {}) {
-    std::optional<Error> error = detail::spec_error(spec);
+    detail::Rules rules = detail::apply_rules(spec);
     std::vector<Sphere> avoided;
     detail::for_each_entity(entities, projection, [&](std::size_t index, const auto& entity) {
-        if (error || !detail::has_any_tag(entity, spec.avoid_tags)) return;
-        const BasicSphere<double> sphere{detail::position_of<3, double>(entity),
-                                         static_cast<double>(detail::nearest_float(spec.avoid_radius))};
-        detail::visit_exclusion_rules(sphere, detail::keep_first_error(error));
-        if (error) error = Error{"the position of tagged entity " + detail::text_of(index) + ": " + error->message};
-        avoided.push_back(detail::rounded(sphere));
+        if (rules.error || !detail::has_any_tag(entity, spec.avoid_tags)) return;
+        const Vec3<double> center = detail::position_of<3, double>(entity);
+        rules.point<"an exclusion">(center);
+        rules.locate("the position of tagged entity ", index, ": ");
+        avoided.push_back({detail::rounded(center), detail::nearest_float(spec.avoid_radius)});
     });
-    if (error) return std::move(*error);
+    if (rules.error) return std::move(*rules.error);
     return detail::lay_out(spec, avoided);
 }
 

@@ -67,8 +67,7 @@ using FixedQuat = std::array<Fixed, 4>;
     return {rock.center[0] >> shift, rock.center[1] >> shift, rock.center[2] >> shift};
 }
 
-/// A margin in steps for integer rounding, and for how far a box's corners move when its quaternion is rounded to
-/// float.
+/// A margin in steps for integer rounding, and for how far a corner moves when a box's quaternion is rounded to float.
 [[nodiscard]] constexpr std::int64_t rounding_margin(std::int64_t bounding_radius) noexcept {
     return distance_margin + (bounding_radius >> 20);
 }
@@ -78,14 +77,11 @@ using FixedQuat = std::array<Fixed, 4>;
 [[nodiscard]] inline bool boxes_apart(const LatticeRock& a, const LatticeRock& b, std::int64_t gap) noexcept {
     const std::int64_t margin = rounding_margin(a.bounding_radius + b.bounding_radius);
     const Int3 offset = offset_between(a.center, b.center);
-    const Int3 along_a = to_local(a, offset);
-    const Int3 along_b = to_local(b, offset);
-    const Int3& ha = a.half_extents;
-    const Int3& hb = b.half_extents;
+    const Int3 along_a = to_local(a, offset), along_b = to_local(b, offset);
+    const Int3 &ha = a.half_extents, &hb = b.half_extents;
 
     // The face normals of a, then those of b. r[i][j] is the cosine between axis i of a and axis j of b.
-    std::array<Int3, 3> r{};
-    std::array<Int3, 3> abs_r{};
+    std::array<Int3, 3> r{}, abs_r{};
     THWACK_UNROLL
     for (std::size_t i = 0; i < 3; ++i) {
         r[i] = to_local(b, a.axes[i]);
@@ -102,12 +98,9 @@ using FixedQuat = std::array<Fixed, 4>;
     constexpr std::array<std::size_t, 4> next{1, 2, 0, 1};
     THWACK_UNROLL
     for (std::size_t i = 0; i < 3; ++i) {
-        const std::size_t i1 = next[i];
-        const std::size_t i2 = next[i + 1];
         THWACK_UNROLL
         for (std::size_t j = 0; j < 3; ++j) {
-            const std::size_t j1 = next[j];
-            const std::size_t j2 = next[j + 1];
+            const std::size_t i1 = next[i], i2 = next[i + 1], j1 = next[j], j2 = next[j + 1];
             const std::int64_t distance = std::abs(along_a[i2] * r[i1][j] - along_a[i1] * r[i2][j]);
             const std::int64_t extents =
                 ha[i1] * abs_r[i2][j] + ha[i2] * abs_r[i1][j] + hb[j1] * abs_r[i][j2] + hb[j2] * abs_r[i][j1];
@@ -133,11 +126,8 @@ using FixedQuat = std::array<Fixed, 4>;
 
 /// One coarse step of this sphere is 2^exponent of the game's units.
 [[nodiscard]] inline int coarse_exponent(const Sphere& sphere, int step_exponent) noexcept {
-    int exponent = step_exponent;
-    for (const float length : {sphere.center.x, sphere.center.y, sphere.center.z, sphere.radius}) {
-        exponent = larger(exponent, binary_exponent(soft(length)) - coarse_bits);
-    }
-    return exponent;
+    const int size_bits = larger(binary_exponent(soft_max(sphere.center)), binary_exponent(soft(sphere.radius)));
+    return larger(step_exponent, size_bits - coarse_bits);
 }
 
 [[nodiscard]] inline Exclusion exclusion_of(const Sphere& sphere, int step_exponent) noexcept {
@@ -163,8 +153,8 @@ using FixedQuat = std::array<Fixed, 4>;
         THWACK_UNROLL
         for (std::size_t k = 0; k < 3; ++k) offset[k] -= fixed_mul(along, rock.axes[i][k]);
     }
-    return dot(offset, offset) <
-           square(exclusion.radius + distance_margin + rounding_margin(coarse(rock.bounding_radius)));
+    const std::int64_t margin = distance_margin + rounding_margin(coarse(rock.bounding_radius));
+    return dot(offset, offset) < square(exclusion.radius + margin);
 }
 
 /// An oriented box (OBB) that rocks keep a gap from. Its lengths are in the coarse steps of the sphere that encloses
@@ -172,55 +162,41 @@ using FixedQuat = std::array<Fixed, 4>;
 struct Obstacle {
     std::array<std::int32_t, 3> center, half_extents;
     std::array<std::int32_t, 4> orientation; ///< A `FixedQuat`.
-    std::int32_t gap;
-    std::int32_t bounding_radius;
-    int shift; ///< A coarse step is 2^shift steps.
+    std::int32_t gap = 0, bounding_radius = 0;
+    int shift = 0; ///< A coarse step is 2^shift steps.
 };
 
 /// Normalises a quaternion of any length. All zeros is no rotation.
 template <Scalar T>
 [[nodiscard]] FixedQuat unit_quat(const Quat<T>& q) noexcept {
-    const std::array parts{nearest_float(q.x), nearest_float(q.y), nearest_float(q.z), nearest_float(q.w)};
-    int exponent = binary_exponent(SoftFloat{});
-    for (const float part : parts) exponent = larger(exponent, binary_exponent(soft(part)));
-    FixedQuat unit{};
-    std::int64_t length_squared = 0;
-    for (std::size_t k = 0; k < 4; ++k) {
-        unit[k] = signed_steps(parts[k], exponent - fixed_bits);
-        length_squared += square(unit[k]);
-    }
-    if (length_squared == 0) return {0, 0, 0, fixed_one};
-    const std::int64_t length = isqrt(length_squared);
-    for (Fixed& part : unit) part = part * fixed_one / length;
-    return unit;
+    const Vec3<float> axis = detail::rounded(Vec3<T>(q.x, q.y, q.z));
+    const int exponent = larger(binary_exponent(soft_max(axis)), binary_exponent(soft_prop(q.w))) - fixed_bits;
+    const Int3 v = signed_steps(axis, exponent);
+    const std::int64_t w = signed_steps(nearest_float(q.w), exponent), length = isqrt(dot(v, v) + w * w);
+    if (length == 0) return {0, 0, 0, fixed_one};
+    return {v[0] * fixed_one / length, v[1] * fixed_one / length, v[2] * fixed_one / length, w * fixed_one / length};
 }
 
-/// A sphere around the box and its gap, relative to the shell's centre.
+/// Measures a box on the lattice. It comes with a sphere around the box and its gap, relative to the shell's centre.
 template <Scalar T>
-[[nodiscard]] Sphere bounding_sphere(const BasicBox<T>& box, T gap, const ShellFrame& frame) noexcept {
-    const Vec3<float> half = detail::rounded(box.half_extents);
-    const int exponent = binary_exponent(soft_max(half)) - coarse_bits;
-    const Int3 steps = signed_steps(half, exponent);
-    const SoftFloat diagonal = soft_scaled(static_cast<std::uint64_t>(isqrt(dot(steps, steps)) + 1), exponent);
-    const ShellFrame::Local center = frame.to_local(detail::rounded(box.center));
-    return {center.point, float_above(diagonal + soft_prop(gap) + center.error)};
-}
+[[nodiscard]] std::pair<Obstacle, Sphere> obstacle_of(const BasicBox<T>& box, T gap, const Shell& shell) noexcept {
+    const auto [center, error] = to_local(shell, detail::rounded(box.center));
+    const Vec3<float> size = detail::rounded(box.half_extents);
+    const int finest = binary_exponent(soft_max(size)) - coarse_bits;
+    const Int3 steps = signed_steps(size, finest);
+    const SoftFloat diagonal = soft_scaled(static_cast<std::uint64_t>(isqrt(dot(steps, steps)) + 1), finest);
+    const Sphere bounds{center, float_above(diagonal + soft_prop(gap) + error)};
 
-/// Measures a box on the lattice. `bounds` is its `bounding_sphere`.
-template <Scalar T>
-[[nodiscard]] Obstacle obstacle_of(const BasicBox<T>& box, T gap, const Sphere& bounds, const ShellFrame& frame,
-                                   int step_exponent) noexcept {
-    const int exponent = coarse_exponent(bounds, step_exponent);
-    const Exclusion sphere = exclusion_of(bounds, step_exponent);
-    const Int3 half = signed_steps(detail::rounded(box.half_extents), exponent);
-    const FixedQuat q = unit_quat(box.orientation);
-    const auto narrow = [](std::int64_t value) { return static_cast<std::int32_t>(value); };
-    return {.center = {narrow(sphere.center[0]), narrow(sphere.center[1]), narrow(sphere.center[2])},
-            .half_extents = {narrow(half[0]), narrow(half[1]), narrow(half[2])},
-            .orientation = {narrow(q[0]), narrow(q[1]), narrow(q[2]), narrow(q[3])},
-            .gap = narrow(ceil_steps(soft_prop(gap) + frame.to_local(detail::rounded(box.center)).error, exponent)),
-            .bounding_radius = narrow(sphere.radius),
-            .shift = sphere.shift};
+    const int exponent = coarse_exponent(bounds, shell.step_exponent);
+    const auto [middle, radius, shift] = exclusion_of(bounds, shell.step_exponent);
+    const Int3 half = signed_steps(size, exponent);
+    const auto [x, y, z, w] = unit_quat(box.orientation);
+    const auto narrow = [](auto... wide) { return std::array{static_cast<std::int32_t>(wide)...}; };
+    Obstacle obstacle{narrow(middle[0], middle[1], middle[2]), narrow(half[0], half[1], half[2]), narrow(x, y, z, w)};
+    obstacle.gap = static_cast<std::int32_t>(ceil_steps(soft_prop(gap) + error, exponent));
+    obstacle.bounding_radius = static_cast<std::int32_t>(radius);
+    obstacle.shift = shift;
+    return {obstacle, bounds};
 }
 
 [[nodiscard]] constexpr Exclusion sphere_around(const Obstacle& obstacle) noexcept {
@@ -237,8 +213,7 @@ template <Scalar T>
     const std::int64_t gap = obstacle.gap + 3 * distance_margin + (dot(abs(offset), {1, 1, 1}) >> lattice_bits);
 
     // The sphere, by the obstacle's closest point (Ericson, Real-Time Collision Detection, 5.1.4).
-    Int3 local{};
-    Int3 outside{};
+    Int3 local{}, outside{};
     THWACK_UNROLL
     for (std::size_t i = 0; i < 3; ++i) {
         local[i] = dot(axes[i], offset) >> fixed_bits;

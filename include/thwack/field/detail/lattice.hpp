@@ -3,11 +3,11 @@
 #pragma once
 
 #include "thwack/core/integer_maths.hpp"
-#include "thwack/core/validity.hpp"
 #include "thwack/field/field.hpp"
 
 #include <bit>
 #include <cstdint>
+#include <utility>
 
 namespace thwack::detail::inline THWACK_ISA {
 
@@ -30,11 +30,21 @@ struct Shell {
     ShellSpan horizontal; ///< In the plane of the belt.
     ShellSpan vertical;   ///< Scaled by `vertical_squash`.
     Up up;
+    Vec3<float> center; ///< The lattice's origin, in world space.
 };
 
-/// The absolute value of a prop. It is rounded to float first, so that float and double specs agree.
 template <Scalar T>
-[[nodiscard]] constexpr SoftFloat soft_prop(T value) noexcept {
+[[nodiscard]] Vec3<float> rounded(const Vec3<T>& v) noexcept {
+    return {nearest_float(v.x), nearest_float(v.y), nearest_float(v.z)};
+}
+
+template <Scalar T>
+[[nodiscard]] Sphere rounded(const BasicSphere<T>& sphere) noexcept {
+    return {detail::rounded(sphere.center), nearest_float(sphere.radius)};
+}
+
+/// The absolute value of a prop. It is rounded to float first, so that float and double specs agree.
+[[nodiscard]] constexpr SoftFloat soft_prop(Scalar auto value) noexcept {
     return soft(nearest_float(value));
 }
 
@@ -77,14 +87,14 @@ template <Scalar T>
 /// Chooses the finest lattice that holds the field, and measures the shell on it.
 template <Scalar T>
 [[nodiscard]] Shell shell_of(const BasicFieldSpec<T>& spec) noexcept {
-    const SoftFloat inner = soft_prop(spec.shell_inner);
-    const SoftFloat thickness = soft(thickness_of(spec));
+    const SoftFloat inner = soft_prop(spec.shell_inner), thickness = soft(thickness_of(spec));
     const SoftFloat squash = soft_prop(spec.vertical_squash);
     const int shell_bits = larger(binary_exponent(inner + thickness), binary_exponent((inner + thickness) * squash));
     const int size_bits = larger(shell_bits, binary_exponent(soft_prop(spec.max_radius)));
     const int exponent = larger(size_bits - lattice_bits, -126); // A step must not be subnormal.
     const auto fine = [&](SoftFloat length) { return ceil_steps(length, exponent - ShellSpan::extra_bits); };
-    return {exponent, {fine(inner), fine(thickness)}, {fine(inner * squash), fine(thickness * squash)}, spec.up};
+    const ShellSpan horizontal{fine(inner), fine(thickness)}, vertical{fine(inner * squash), fine(thickness * squash)};
+    return {exponent, horizontal, vertical, spec.up, detail::rounded(spec.shell_center)};
 }
 
 /// The unit vector at the polar angle acos(2u - 1) from +y, and the azimuth 2 pi v from +x toward +z.
@@ -110,24 +120,13 @@ template <Scalar T>
 }
 
 /// v * unit, with each component rounded to the nearest float.
-template <Scalar T>
-[[nodiscard]] Vec3<T> to_vector(const Int3& v, SoftFloat unit) noexcept {
-    return Vec3<T>(Vec3<float>(to_float(v[0], unit), to_float(v[1], unit), to_float(v[2], unit)));
+[[nodiscard]] inline Vec3<float> to_vector(const Int3& v, SoftFloat unit) noexcept {
+    return {to_float(v[0], unit), to_float(v[1], unit), to_float(v[2], unit)};
 }
 
 /// The float nearest a + b, in any rounding mode. The double is either exact, or far from a tie between two floats.
 [[nodiscard]] constexpr float float_sum(float a, float b) noexcept {
     return nearest_float(static_cast<double>(a) + static_cast<double>(b));
-}
-
-template <Scalar T>
-[[nodiscard]] Vec3<float> rounded(const Vec3<T>& v) noexcept {
-    return {nearest_float(v.x), nearest_float(v.y), nearest_float(v.z)};
-}
-
-template <Scalar T>
-[[nodiscard]] Sphere rounded(const BasicSphere<T>& sphere) noexcept {
-    return {detail::rounded(sphere.center), nearest_float(sphere.radius)};
 }
 
 /// The largest magnitude among a vector's components.
@@ -141,44 +140,19 @@ template <Scalar T>
     return to_float(value + value * float_error + least_float);
 }
 
-/// Converts between world space and the lattice's, whose origin is `shell_center`.
-class ShellFrame {
-public:
-    /// A world point, as seen from the shell's centre.
-    struct Local {
-        Vec3<float> point;
-        SoftFloat error; ///< How much nearer a rock can be to it in world space, once both have been rounded to float.
-    };
+[[nodiscard]] inline Vec3<float> to_world(const Shell& shell, const Int3& point) noexcept {
+    const Vec3<float> local = to_vector(point, soft_scaled(1, shell.step_exponent));
+    return {float_sum(local.x, shell.center.x), float_sum(local.y, shell.center.y), float_sum(local.z, shell.center.z)};
+}
 
-    ShellFrame(const Vec3<float>& center, const Shell& shell) noexcept
-        : center_(center), step_(soft_scaled(1, shell.step_exponent)),
-          extent_(soft_max(center) + soft_scaled(1, shell.step_exponent + lattice_bits)) {}
-
-    [[nodiscard]] bool is_moved() const noexcept { return SoftFloat{} < soft_max(center_); }
-
-    [[nodiscard]] Vec3<float> to_world(const Int3& point) const noexcept {
-        const Vec3<float> local = to_vector<float>(point, step_);
-        return {float_sum(local.x, center_.x), float_sum(local.y, center_.y), float_sum(local.z, center_.z)};
-    }
-
-    [[nodiscard]] Local to_local(const Vec3<float>& world) const noexcept {
-        if (!is_moved()) return {world, {}};
-        const Vec3<float> point{float_sum(world.x, -center_.x), float_sum(world.y, -center_.y),
-                                float_sum(world.z, -center_.z)};
-        return {point, (soft_max(point) + extent_) * float_error + soft_scaled(4) * least_float};
-    }
-
-    /// A world sphere as seen from the shell's centre, padded by the error.
-    [[nodiscard]] Sphere to_local(const Sphere& world) const noexcept {
-        if (!is_moved()) return world;
-        const Local center = to_local(world.center);
-        return {center.point, float_above(soft(world.radius) + center.error)};
-    }
-
-private:
-    Vec3<float> center_;
-    SoftFloat step_;
-    SoftFloat extent_; ///< A bound on every world coordinate of a rock.
-};
+/// A world point as seen from the shell's centre, and how much nearer a rock can be to it in world space, once both
+/// have been rounded to float.
+[[nodiscard]] inline std::pair<Vec3<float>, SoftFloat> to_local(const Shell& shell, const Vec3<float>& world) noexcept {
+    const Vec3<float>& center = shell.center;
+    if (soft_max(center).mantissa == 0) return {world, {}};
+    const Vec3<float> from{float_sum(world.x, -center.x), float_sum(world.y, -center.y), float_sum(world.z, -center.z)};
+    const SoftFloat farthest_rock = soft_max(center) + soft_scaled(1, shell.step_exponent + lattice_bits);
+    return {from, (soft_max(from) + farthest_rock) * float_error + soft_scaled(4) * least_float};
+}
 
 } // namespace thwack::detail::inline THWACK_ISA

@@ -6,7 +6,6 @@
 #include "thwack/field/detail/sphere_tree.hpp"
 
 #include <utility>
-#include <vector>
 
 namespace thwack::detail::inline THWACK_ISA {
 
@@ -98,17 +97,20 @@ private:
 template <Scalar T>
 class ObstacleSet {
 public:
-    ObstacleSet(const BasicFieldSpec<T>& spec, const Shell& shell, const ShellFrame& frame)
+    ObstacleSet(const BasicFieldSpec<T>& spec, const Shell& shell)
         : grid_(make_grid(spec, shell, 0, static_cast<std::int64_t>(spec.obstacles.size()) + 1)) {
         std::vector<typename SphereTree<T>::Leaf> large;
         entries_.reserve(spec.obstacles.size());
         for (const BasicBox<T>& box : spec.obstacles) {
-            const Sphere bounds = bounding_sphere(box, spec.gap, frame);
-            const Obstacle obstacle = obstacle_of(box, spec.gap, bounds, frame, shell.step_exponent);
+            const auto [obstacle, bounds] = obstacle_of(box, spec.gap, shell);
             const auto index = static_cast<std::uint32_t>(entries_.size());
             entries_.push_back({0, obstacle});
-            if (obstacle.shift == 0 && grid_.suits(sphere_around(obstacle).center, obstacle.bounding_radius)) {
-                grid_.insert(bounds_of(as_rock(obstacle), index));
+            // The grid gets a sphere within the obstacle and its gap, and one around all that `intrudes` can find.
+            const auto [x, y, z] = obstacle.half_extents;
+            const Int3 center = sphere_around(obstacle).center;
+            if (obstacle.shift == 0 && grid_.suits(center, obstacle.bounding_radius)) {
+                const std::int64_t within = smaller(smaller(x, y), z) + obstacle.gap;
+                grid_.insert(bounds_of({center, within, obstacle.bounding_radius + 1}, index));
             } else {
                 large.push_back({bounds, index});
             }
@@ -133,14 +135,6 @@ private:
         std::uint32_t last_query; ///< A time stamp, so that a query tests an obstacle once however many cells list it.
         Obstacle obstacle;
     };
-
-    /// Two spheres for the grid: one within the obstacle and its gap, and one around all that `intrudes` can find.
-    [[nodiscard]] static LatticeRock as_rock(const Obstacle& obstacle) noexcept {
-        const auto& half = obstacle.half_extents;
-        return {.center = sphere_around(obstacle).center,
-                .radius = smaller(smaller(half[0], half[1]), half[2]) + obstacle.gap,
-                .bounding_radius = obstacle.bounding_radius + 1};
-    }
 
     [[nodiscard]] bool search(Slot& slot) {
         ++query_;

@@ -5,13 +5,11 @@
 #pragma once
 
 #include "thwack/field/detail/clearance.hpp"
-#include "thwack/simd/simd.hpp"
 
 #include <array>
 #include <bit>
 #include <concepts>
 #include <utility>
-#include <vector>
 
 namespace thwack::detail::inline THWACK_ISA {
 
@@ -28,10 +26,8 @@ concept RockTest = std::predicate<F, const RockBounds&>;
 
 [[nodiscard]] THWACK_INLINE RockBounds bounds_of(const LatticeRock& rock, std::uint32_t index = 0) noexcept {
     const auto real = [](std::int64_t steps) { return static_cast<float>(static_cast<std::int32_t>(steps)); };
-    return {.center = {real(rock.center[0]), real(rock.center[1]), real(rock.center[2])},
-            .radius = real(rock.radius),
-            .bounding_radius = real(rock.bounding_radius + (rock.bounding_radius >> 22)),
-            .index = index};
+    const float padded = real(rock.bounding_radius + (rock.bounding_radius >> 22));
+    return {{real(rock.center[0]), real(rock.center[1]), real(rock.center[2])}, real(rock.radius), padded, index};
 }
 
 /// Spheres in blocks of eight, for SIMD tests in float that leave every close case to the exact test. The first block
@@ -74,9 +70,8 @@ public:
             return false;
         };
         if (any_in(first_)) return true;
-        for (const Block& block : rest_) {
+        for (const Block& block : rest_)
             if (any_in(block)) return true;
-        }
         return false;
     }
 
@@ -142,18 +137,14 @@ public:
 
     /// Whether a sphere touches the grid, and is small enough to be listed in only a few of its cells.
     [[nodiscard]] bool suits(const Int3& center, std::int64_t radius) const noexcept {
-        for (std::size_t k = 0; k < 3; ++k) {
+        for (std::size_t k = 0; k < 3; ++k)
             if (std::abs(center[k]) > half_size_[k] + radius) return false;
-        }
         return radius * scale_ <= std::int64_t{2} << root_bits;
     }
 
     void insert(const RockBounds& rock) {
         const Aabb aabb = aabb_of(rock);
-        any_root(aabb, [&](const CellRef& root) {
-            insert(rock, aabb, root);
-            return false;
-        });
+        any_root(aabb, [&](const CellRef& root) { return insert(rock, aabb, root); });
     }
 
     /// The list of the root cell that contains `point`. Its radii are prefetched.
@@ -225,8 +216,7 @@ private:
 
     // NOLINTBEGIN(modernize-use-nodiscard): a visitor that never stops early has no use for the result
     /// Visits the root cells that `aabb` touches, until `visit` returns true.
-    template <std::predicate<const CellRef&> Visit>
-    THWACK_INLINE bool any_root(const Aabb& aabb, Visit visit) const {
+    THWACK_INLINE bool any_root(const Aabb& aabb, std::predicate<const CellRef&> auto visit) const {
         for (std::int64_t z = aabb.low[2] >> root_bits; z <= aabb.high[2] >> root_bits; ++z) {
             for (std::int64_t y = aabb.low[1] >> root_bits; y <= aabb.high[1] >> root_bits; ++y) {
                 for (std::int64_t x = aabb.low[0] >> root_bits; x <= aabb.high[0] >> root_bits; ++x) {
@@ -259,36 +249,30 @@ private:
         }
         return false;
     }
-    // NOLINTEND(modernize-use-nodiscard)
 
-    template <RockTest Test>
-    [[nodiscard]] bool any_below(const CellRef& parent, const RockBounds& rock, const Aabb& aabb, Test& test) const {
+    bool any_below(const CellRef& parent, const RockBounds& rock, const Aabb& aabb, RockTest auto& test) const {
         return any_child(parent, rock, aabb, [&](const CellRef& child) {
             return cells_[child.index].rocks.any_candidate(rock, gap_, test) ||
                    (cells_[child.index].children != 0 && any_below(child, rock, aabb, test));
         });
     }
+    // NOLINTEND(modernize-use-nodiscard)
 
-    void insert(const RockBounds& rock, const Aabb& aabb, const CellRef& ref) {
+    /// Lists a rock in a cell or below it. It returns false, so that a visitor goes on to the next cell.
+    bool insert(const RockBounds& rock, const Aabb& aabb, const CellRef& ref) {
         Cell& cell = cells_[ref.index];
         // A rock wider than a child stays in this cell. Rocks do not overlap, so few that large can touch one cell.
         const bool fits = scale_ * fat_radius(rock) <= std::int64_t{1} << ref.bits >> 2;
-        if (fits && cell.children != 0) {
-            any_child(ref, rock, aabb, [&](const CellRef& child) {
-                insert(rock, aabb, child);
-                return false;
-            });
-            return;
-        }
+        if (fits && cell.children != 0)
+            return any_child(ref, rock, aabb, [&](const CellRef& child) { return insert(rock, aabb, child); });
         cell.rocks.add(rock);
-        if (fits && ++cell.small_rocks == split_threshold) split(ref);
-    }
+        if (!fits || ++cell.small_rocks != split_threshold) return false;
 
-    void split(const CellRef& ref) {
-        const RockBoundsList<T> rocks = std::exchange(cells_[ref.index].rocks, {});
-        cells_[ref.index].children = static_cast<std::uint32_t>(cells_.size());
+        const RockBoundsList<T> rocks = std::exchange(cell.rocks, {});
+        cell.children = static_cast<std::uint32_t>(cells_.size());
         cells_.resize(cells_.size() + 8);
         for (std::size_t i = 0; i < rocks.size(); ++i) insert(rocks[i], aabb_of(rocks[i]), ref);
+        return false;
     }
 
     Int3 half_size_;

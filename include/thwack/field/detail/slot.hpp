@@ -4,7 +4,6 @@
 #include "thwack/asteroid/stretch.hpp"
 #include "thwack/field/detail/clearance.hpp"
 #include "thwack/field/detail/spec_rules.hpp"
-#include "thwack/simd/simd.hpp"
 
 #include <array>
 #include <optional>
@@ -24,17 +23,14 @@ struct Slot {
     FixedQuat orientation;
     std::array<Fixed, 2> drift; ///< The heading in turns, and the fraction of `drift_speed`.
     std::array<Fixed, 3> spin;  ///< The axis, as the u and v of `shell_direction`, and the fraction of `spin_speed`.
-    std::array<float, 3> half_extents;
+    Vec3<float> half_extents;
     std::optional<double> bad_factor; ///< A factor from the game's stretch function that is out of range.
 };
 
 /// A uniformly distributed rotation (Shoemake, "Uniform Random Rotations", Graphics Gems III).
 [[nodiscard]] inline FixedQuat draw_orientation(Random& random) noexcept {
-    const Fixed s = draw_fraction(random);
-    const Fixed a = draw_fraction(random);
-    const Fixed b = draw_fraction(random);
-    const Fixed xy = fixed_sqrt(fixed_one - s);
-    const Fixed zw = fixed_sqrt(s);
+    const Fixed s = draw_fraction(random), a = draw_fraction(random), b = draw_fraction(random);
+    const Fixed xy = isqrt((fixed_one - s) << fixed_bits), zw = isqrt(s << fixed_bits);
     return {fixed_mul(xy, fixed_sin(a)), fixed_mul(xy, fixed_cos(a)), fixed_mul(zw, fixed_sin(b)),
             fixed_mul(zw, fixed_cos(b))};
 }
@@ -57,12 +53,11 @@ template <Scalar T>
     };
     slot.half_extents = {stretched(stretch.x), stretched(stretch.y), stretched(stretch.z)};
 
-    const auto steps = [&](float length) { return ceil_steps(soft(length), shell.step_exponent); };
     LatticeRock& rock = slot.boxed;
-    rock.radius = rock.bounding_radius = steps(slot.radius);
+    rock.radius = rock.bounding_radius = signed_steps(slot.radius, shell.step_exponent);
     slot.rock = rock;
     if (spec.spacing == Spacing::hitbox || !spec.obstacles.empty()) {
-        rock.half_extents = {steps(slot.half_extents[0]), steps(slot.half_extents[1]), steps(slot.half_extents[2])};
+        rock.half_extents = signed_steps(slot.half_extents, shell.step_exponent);
         rock.axes = axes_of(slot.orientation);
         rock.bounding_radius = larger(rock.radius, isqrt(dot(rock.half_extents, rock.half_extents)) + 1);
     }
@@ -72,31 +67,25 @@ template <Scalar T>
 
 /// Draws the position for a slot's next attempt.
 [[nodiscard]] THWACK_INLINE Int3 draw_point(const Shell& shell, Random& random) noexcept {
-    const Fixed u = draw_fraction(random);
-    const Fixed v = draw_fraction(random);
-    return point_at(shell, u, v, draw_fraction(random));
-}
-
-/// direction * fraction * top_speed, less one part in 2^20 so that rounding cannot take it over the top speed.
-template <Scalar T>
-[[nodiscard]] Vec3<T> motion_of(const Int3& direction, Fixed fraction, T top_speed) noexcept {
-    return to_vector<T>(direction, soft_prop(top_speed) * soft_fixed(fraction - (fraction >> 20)) * soft_fixed(1));
+    const Fixed u = draw_fraction(random), v = draw_fraction(random), w = draw_fraction(random);
+    return point_at(shell, u, v, w);
 }
 
 /// Converts a slot that has found its position to the game's units.
 template <Scalar T>
-[[nodiscard]] BasicFieldRock<T> field_rock_of(const BasicFieldSpec<T>& spec, const ShellFrame& frame, const Slot& slot,
-                                              std::uint32_t number) noexcept {
+[[nodiscard]] BasicFieldRock<T> rock_of(const BasicFieldSpec<T>& spec, const Shell& shell, const Slot& slot) noexcept {
     const auto part = [&](std::size_t k) { return static_cast<T>(to_float(slot.orientation[k], soft_fixed(1))); };
-    const std::array<float, 3>& half = slot.half_extents;
+    // direction * fraction * top speed, less one part in 2^20 so that rounding cannot take it over the top speed.
+    const auto motion = [](const Int3& direction, Fixed fraction, T top) {
+        return Vec3<T>(to_vector(direction, soft_prop(top) * soft_fixed(fraction - (fraction >> 20)) * soft_fixed(1)));
+    };
     const Int3 heading{fixed_cos(slot.drift[0]), 0, fixed_sin(slot.drift[0])};
-    return {.position = Vec3<T>(frame.to_world(slot.rock.center)),
+    return {.position = Vec3<T>(to_world(shell, slot.rock.center)),
             .orientation = make_quat(part(0), part(1), part(2), part(3)),
-            .velocity = detail::motion_of(from_y_up(heading, spec.up), slot.drift[1], spec.drift_speed),
-            .spin = detail::motion_of(shell_direction(slot.spin[0], slot.spin[1]), slot.spin[2], spec.spin_speed),
-            .asteroid = thwack::make_asteroid(static_cast<T>(slot.radius), Vec3<T>(half[0], half[1], half[2])),
-            .mesh_seed = slot.mesh_seed,
-            .slot = number};
+            .velocity = motion(from_y_up(heading, spec.up), slot.drift[1], spec.drift_speed),
+            .spin = motion(shell_direction(slot.spin[0], slot.spin[1]), slot.spin[2], spec.spin_speed),
+            .asteroid = thwack::make_asteroid(static_cast<T>(slot.radius), Vec3<T>(slot.half_extents)),
+            .mesh_seed = slot.mesh_seed};
 }
 
 /// Approximates `draw_point` in float for a batch of attempts, which is accurate enough to reject most of them.

@@ -10,7 +10,6 @@
 #include <algorithm>
 #include <array>
 #include <span>
-#include <vector>
 
 namespace thwack::detail::inline THWACK_ISA {
 
@@ -31,8 +30,7 @@ public:
     }
 
     /// Whether the rock `intrudes` on any sphere whose index passes `test`.
-    template <std::predicate<std::size_t> Test>
-    [[nodiscard]] bool any_overlaps(const LatticeRock& rock, Test test) const noexcept {
+    [[nodiscard]] bool any_overlaps(const LatticeRock& rock, std::predicate<std::size_t> auto test) const noexcept {
         if (nodes_.empty()) return false;
         const std::int64_t farthest = isqrt(dot(rock.center, rock.center)) + rock.bounding_radius;
         for (std::size_t i = 0; i < nodes_.size();) {
@@ -79,37 +77,28 @@ private:
     }
 
     /// A sphere's x, y, z or radius. Splitting on the radius too keeps huge spheres apart from small ones.
-    [[nodiscard]] static float coordinate(const Leaf& leaf, std::size_t axis) noexcept {
-        const Sphere& sphere = leaf.sphere;
-        return std::array{sphere.center.x, sphere.center.y, sphere.center.z, sphere.radius}[axis];
+    [[nodiscard]] static float coordinate(const Sphere& sphere, glm::length_t axis) noexcept {
+        return axis == 3 ? sphere.radius : sphere.center[axis];
     }
 
     /// Appends the subtree for `spheres`, which it splits at the median of their widest coordinate.
     void build(std::span<Leaf> spheres) {
         const std::size_t root = nodes_.size();
-        if (spheres.size() == 1) {
-            nodes_.push_back({exclusion_of(spheres[0].sphere, step_exponent_), {}, root + 1, spheres[0].index});
-            return;
-        }
+        if (spheres.size() == 1)
+            return nodes_.push_back({exclusion_of(spheres[0].sphere, step_exponent_), {}, root + 1, spheres[0].index});
 
-        std::array<float, 4> middle{};
-        std::array<float, 4> width{};
-        std::size_t widest = 0;
-        for (std::size_t axis = 0; axis < 4; ++axis) {
-            float low = coordinate(spheres[0], axis);
-            float high = low;
-            for (const Leaf& sphere : spheres) {
-                low = smaller(low, coordinate(sphere, axis));
-                high = larger(high, coordinate(sphere, axis));
-            }
-            middle[axis] = nearest_float((low + high) / 2);
-            width[axis] = high - low;
-            if (width[axis] > width[widest]) widest = axis;
+        Sphere low = spheres[0].sphere, high = low;
+        for (const auto& [sphere, index] : spheres) {
+            low = {smaller(low.center, sphere.center), smaller(low.radius, sphere.radius)};
+            high = {larger(high.center, sphere.center), larger(high.radius, sphere.radius)};
         }
-        nodes_.push_back(enclose(spheres, {middle[0], middle[1], middle[2]}));
+        nodes_.push_back(enclose(spheres, rounded((low.center + high.center) / 2.0F)));
 
+        const auto width = [&](glm::length_t axis) { return coordinate(high, axis) - coordinate(low, axis); };
+        glm::length_t widest = 0;
+        for (glm::length_t axis = 1; axis < 4; ++axis) widest = width(axis) > width(widest) ? axis : widest;
         const std::size_t half = spheres.size() / 2;
-        const auto less = [=](auto& a, auto& b) { return coordinate(a, widest) < coordinate(b, widest); };
+        const auto less = [=](auto& a, auto& b) { return coordinate(a.sphere, widest) < coordinate(b.sphere, widest); };
         std::nth_element(spheres.data(), &spheres[half], spheres.data() + spheres.size(), less);
         build(spheres.first(half));
         build(spheres.subspan(half));
@@ -119,9 +108,7 @@ private:
     [[nodiscard]] Node enclose(std::span<const Leaf> spheres, const Vec3<float>& center) const noexcept {
         const auto step = static_cast<double>(to_float(1, soft_scaled(1, step_exponent_)));
         const Vec3d normal = toward(Vec3d(center));
-        double radius = 0;
-        double spread = 0;
-        double nearest = farthest_plane * step;
+        double radius = 0, spread = 0, nearest = farthest_plane * step;
         for (const auto& [sphere, index] : spheres) {
             const Vec3d position(sphere.center);
             const double distance = detail::length(position);

@@ -110,7 +110,7 @@ template <Scalar T>
         center.read({"x", "y", "z"}, spec.shell_center, Sign::any);
         center.warn_of_unknown();
     }
-    if (const auto error = spec_error(spec)) {
+    if (const auto error = apply_rules(spec).error) {
         // A failed read returns no warnings, so the error tells of a misspelling of a prop that it names.
         std::string message = camel_cased(error->message), hint;
         props.for_each_unknown([&](const std::string& key, std::string_view nearest) {
