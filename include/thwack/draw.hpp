@@ -2,4 +2,3 @@
 #pragma once
 
 #include "thwack/draw/outline.hpp"
-#include "thwack/draw/swing.hpp"

@@ -1,8 +1,7 @@
-// Turns arcs and solids into lines, and passes them to a game's renderer. The shapes are valid.
+// Turns solids and blades into lines, and passes them to a game's renderer. The shapes are valid.
 #pragma once
 
 #include "thwack/core/reaction.hpp"
-#include "thwack/core/trig.hpp"
 #include "thwack/geometry/detail/read_solids.hpp"
 #include "thwack/geometry/detail/sweep.hpp"
 
@@ -19,26 +18,24 @@ inline constexpr int circle_lines = 64;
     return static_cast<int>(clamped(std::ceil(std::abs(sweep) / two_pi * circle_lines), 1, circle_lines));
 }
 
-/// Takes points in double, in which no valid shape overflows. The sink gets them as `T`, clamped to the valid range.
+/// Takes points in double, in which no valid shape overflows. The sink gets their first `N` components as `T`, clamped
+/// to the valid range.
 template <glm::length_t N, Scalar T, Callback F>
-class LineWriter {
-public:
-    using Point = glm::vec<N, double, glm::defaultp>;
-    using Output = glm::vec<N, T, glm::defaultp>;
+struct LineWriter {
+    F& sink;
 
-    explicit LineWriter(F& sink) noexcept : sink_(sink) {}
-
+    template <VectorLike Point>
     void line(const Point& from, const Point& to) const {
-        const Output start = to_output(from), end = to_output(to);
-        if constexpr (std::invocable<F&, const Output&, const Output&>) {
-            static_cast<void>(sink_(start, end));
-        } else {
-            static_assert(never<F>, "thwack: outline's sink must take two points of the shape's dimension and "
+        const Vec3d most(largest<double>);
+        const VecN<N, T> start(clamped_to(most, lifted(from))), end(clamped_to(most, lifted(to)));
+        constexpr bool takes_points = std::invocable<F&, const VecN<N, T>&, const VecN<N, T>&>;
+        static_assert(takes_points, "thwack: outline's sink must take two points of the shape's dimension and "
                                     "precision; write [](auto from, auto to) {...}");
-        }
+        if constexpr (takes_points) static_cast<void>(sink(start, end));
     }
 
     /// Draws center + x * cos(angle) + y * sin(angle), for angles from `start` to `start + sweep`.
+    template <VectorLike Point>
     void arc(const Point& center, const Point& x, const Point& y, double start, double sweep) const {
         const auto point_at = [&](double angle) {
             const Vec2<double> unit = cos_sin(angle);
@@ -48,20 +45,9 @@ public:
         Point from = point_at(start);
         for (int i = 1; i <= lines; ++i) {
             const Point to = point_at(start + sweep * i / lines);
-            line(from, to);
-            from = to;
+            line(std::exchange(from, to), to);
         }
     }
-
-private:
-    [[nodiscard]] static Output to_output(Point point) noexcept {
-        for (glm::length_t axis = 0; axis < N; ++axis) {
-            point[axis] = clamped(point[axis], -largest<double>, largest<double>);
-        }
-        return Output(point);
-    }
-
-    F& sink_;
 };
 
 /// An arc in the plane, in axes that make its sweep positive. For a clockwise arc they are left-handed.
@@ -85,19 +71,18 @@ template <Scalar T>
 /// An arrow from a surface, with a mark that lies in that surface: a cross in space, and a line in the plane.
 template <glm::length_t N, Scalar T, Callback F>
 void draw_arrow(const LineWriter<N, T, F>& out, const Vec3d& point, const Vec3d& normal, double length) {
-    const auto line = [&](const Vec3d& from, const Vec3d& to) { out.line(lowered<N>(from), lowered<N>(to)); };
     const auto unit = [](const Vec3d& v) { return v / detail::length(v); };
     const Vec3d along = unit(normal / max_component(detail::abs(normal)));
     // The axis on which the normal is shortest is never parallel to it (Hughes and Moller, 1999).
     const Vec3d across = unit(detail::cross(along, N == 2 ? Vec3d(0, 0, 1) : best_axis(-detail::abs(along))));
     const double barb = length / 10;
     const Vec3d tip = point + along * length, neck = tip - along * (2 * barb);
-    line(point, tip);
+    out.line(point, tip);
     for (int k = 1; k < N; ++k) {
         const Vec3d side = (k == 1 ? across : detail::cross(along, across)) * barb;
-        line(point - side * 2.0, point + side * 2.0);
-        line(tip, neck + side);
-        line(tip, neck - side);
+        out.line(point - side * 2.0, point + side * 2.0);
+        out.line(tip, neck + side);
+        out.line(tip, neck - side);
     }
 }
 
@@ -107,8 +92,8 @@ void draw_rounded_rect(const LineWriter<N, T, F>& out, const Vec3d& center, Vec3
                        double radius) {
     for (int quarter = 0; quarter < 4; ++quarter) {
         const Vec3d side = center + x * (half.x + radius), corner = center + x * half.x + y * half.y;
-        if (half.y > 0) out.line(lowered<N>(side - y * half.y), lowered<N>(side + y * half.y));
-        out.arc(lowered<N>(corner), lowered<N>(x * radius), lowered<N>(y * radius), 0, half_pi);
+        if (half.y > 0) out.line(side - y * half.y, side + y * half.y);
+        out.arc(corner, x * radius, y * radius, 0, half_pi);
         x = std::exchange(y, -x);
         half = {half.y, half.x};
     }
@@ -124,7 +109,7 @@ template <glm::length_t N, Scalar T, Callback F, Scalar U>
 void draw_solid(const LineWriter<N, T, F>& out, const Solid<U>& solid) {
     const BoxFrame frame = frame_of(solid.core);
     if (solid.radius == 0) {
-        const auto corner = [&](unsigned i) { return lowered<N>(point_to_world(frame, frame.half * sides_of(i))); };
+        const auto corner = [&](unsigned i) { return point_to_world(frame, frame.half * sides_of(i)); };
         for (unsigned i = 0; i < 1U << N; ++i) {
             for (unsigned bit = 1; bit < 1U << N; bit *= 2) {
                 if ((i & bit) == 0) out.line(corner(i), corner(i | bit));
@@ -146,13 +131,6 @@ void draw_solid(const LineWriter<N, T, F>& out, const Solid<U>& solid) {
     }
 }
 
-/// The region that a path sweeps: one line for a ray, and else a capsule.
-template <glm::length_t N, Scalar T, Callback F>
-void draw_path(const LineWriter<N, T, F>& out, const BasicSweptSphere<double>& path) {
-    if (path.radius == 0) return out.line(lowered<N>(path.from), lowered<N>(path.to));
-    draw_solid(out, solid_from(BasicCapsule<double>{path.from, path.to, path.radius}));
-}
-
 /// The solid at both ends, and the path of each corner of its core, as `cast` follows them.
 template <glm::length_t N, Scalar T, Callback F>
 void draw_swept(const LineWriter<N, T, F>& out, const Swept<Solid<T>>& swept) {
@@ -165,9 +143,7 @@ void draw_swept(const LineWriter<N, T, F>& out, const Swept<Solid<T>>& swept) {
         // A core with no size along an axis has one corner there, not two.
         Vec3d side = sides_of(corner);
         bool repeats = false;
-        for (int axis = 0; axis < N; ++axis) {
-            repeats = repeats || (side[axis] < 0 && frame.half[axis] == 0 && growth[axis] == 0);
-        }
+        for (int k = 0; k < N; ++k) repeats = repeats || (side[k] < 0 && frame.half[k] == 0 && growth[k] == 0);
         if (repeats) continue;
 
         side.x += pivot;
@@ -176,10 +152,79 @@ void draw_swept(const LineWriter<N, T, F>& out, const Swept<Solid<T>>& swept) {
             const double t = static_cast<double>(step) / steps;
             const Vec3d arm = unrotated((frame.half + growth * t) * side, turn.axis, cos_sin(-turn.angle * t));
             const Vec3d now = point_to_world(frame, arm - Vec3d{frame.half.x * pivot, 0, 0}) + travel * t;
-            if (step > 0) out.line(lowered<N>(before), lowered<N>(now));
+            if (step > 0) out.line(before, now);
             before = now;
         }
     }
+}
+
+/// A wedge, less the disc of radius `hole` about its pivot.
+template <Scalar T, Callback F>
+void draw_wedge(const LineWriter<2, T, F>& out, const BasicWedge<T>& wedge, T hole) {
+    if (hole > wedge.reach) return;
+    const ArcFrame frame = arc_frame(wedge.start, wedge.sweep);
+    const Vec2<double> pivot(wedge.pivot);
+    const auto inner = static_cast<double>(hole), reach = static_cast<double>(wedge.reach);
+    const double width = smaller(static_cast<double>(wedge.blade_size), reach);
+
+    const auto tolerance = [&](double radius) {
+        return radius > 0 ? detail::asin(smaller(width, radius) / radius) : 0;
+    };
+    const auto rim = [&](double radius) {
+        const double sweep = smaller(frame.sweep + 2 * tolerance(radius), two_pi);
+        out.arc(pivot, frame.x * radius, frame.y * radius, -tolerance(radius), sweep);
+        return sweep;
+    };
+    if (inner > 0) rim(inner);
+    if (rim(reach) == two_pi) return;
+
+    // Each strip has a square end at the pivot. If the sweep is over half a turn, the strips' outer sides meet before
+    // they reach the pivot, on the line that bisects the unswept gap.
+    const double half_gap = pi - frame.sweep / 2;
+    const double turn = smaller(half_gap, half_pi);
+    const double depth = width / cos_sin(turn).y;
+    const auto side = [&](double edge, double outward) {
+        const auto on_rim = [&](double radius) {
+            return pivot + frame.direction(edge + outward * tolerance(radius)) * radius;
+        };
+        if (inner > depth) return out.line(on_rim(reach), on_rim(inner));
+        const Vec2<double> corner = pivot + frame.direction(edge + outward * turn) * depth;
+        out.line(on_rim(reach), corner);
+        if (half_gap > turn && width > 0) out.line(corner, inner > 0 ? on_rim(inner) : pivot);
+    };
+    side(0, -1);
+    side(frame.sweep, 1);
+}
+
+/// The points within `size` of a sector.
+template <Scalar T, Callback F>
+void draw_grown_sector(const LineWriter<2, T, F>& out, const BasicSector<T>& sector, T size) {
+    const ArcFrame frame = arc_frame(sector.start, sector.sweep);
+    const Vec2<double> center(sector.center);
+    const auto inner = static_cast<double>(sector.inner_radius), outer = static_cast<double>(sector.outer_radius);
+    const auto rounding = static_cast<double>(size);
+    for (const double radius : {outer + rounding, inner - rounding}) {
+        if (radius > 0 && frame.sweep > 0) out.arc(center, frame.x * radius, frame.y * radius, 0, frame.sweep);
+    }
+    if (frame.sweep == two_pi) return;
+
+    // Each end is half of a capsule. It is made with the sector's bisector as the x axis, and the other is its mirror
+    // image. They overlap where y < 0, so that part is cut off.
+    const Vec2<double> x = frame.direction(frame.sweep / 2);
+    const Vec2<double> y(-x.y, x.x);
+    auto both_ends = [&](Vec2<double> from, Vec2<double> to) {
+        if (from.y < 0 && to.y < 0) return;
+        if (from.y < 0 || to.y < 0) (from.y < 0 ? from : to) = from + (to - from) * (from.y / (from.y - to.y));
+        for (const Vec2<double>& up : {y, -y})
+            out.line(center + x * from.x + up * from.y, center + x * to.x + up * to.y);
+    };
+    const LineWriter<2, double, decltype(both_ends)> end{both_ends};
+    const Vec2<double> along = cos_sin(frame.sweep / 2);
+    const Vec2<double> across = Vec2<double>(-along.y, along.x) * rounding;
+    if (inner < outer) end.line(along * inner + across, along * outer + across);
+    if (rounding == 0) return;
+    end.arc(along * outer, along * rounding, across, 0, half_pi);
+    end.arc(along * inner, along * -rounding, across, 0, half_pi);
 }
 
 } // namespace thwack::detail::inline THWACK_ISA
