@@ -1,5 +1,4 @@
-// The version, and what the compiler's flags decide: the vector instructions, and the namespace that keeps builds
-// apart.
+// The version, and what the compiler's flags decide: the vector instructions, and a namespace for each kind of build.
 #pragma once
 
 // NOLINTBEGIN(*-macro-to-enum, *-macro-usage): for a game's #if
@@ -89,10 +88,3 @@
 #define THWACK_NOINLINE
 #define THWACK_NOINLINE_LAMBDA
 #endif
-
-namespace thwack::detail::inline THWACK_ISA {
-
-/// A defaulted template argument that does for a member function what THWACK_ISA does for a free one.
-struct Isa {};
-
-} // namespace thwack::detail::inline THWACK_ISA

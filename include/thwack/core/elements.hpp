@@ -8,7 +8,7 @@
 #include <span> // For the iterator concepts: <iterator> would bring in the streams.
 #include <utility>
 
-namespace thwack::detail {
+namespace thwack::detail::inline THWACK_ISA {
 
 /// A pointer, a smart pointer or an optional.
 template <class E>
@@ -28,10 +28,6 @@ template <class R>
 concept SizedRange = requires(R& range) {
     { range.size() } -> std::integral;
 };
-
-} // namespace thwack::detail
-
-namespace thwack::detail::inline THWACK_ISA {
 
 /// The iterator that a range-for would start with.
 template <Iterable R>
@@ -115,6 +111,18 @@ THWACK_INLINE constexpr void visit_entity(E&& element, P& projection, Visit&& vi
     if (!detail::is_null(projected)) std::forward<Visit>(visit)(detail::referent(projected));
 }
 
+/// Calls `visit(index, entity)` for each element that is not null. Returns the number of elements, null ones too.
+template <Iterable R, TakesElement<ElementOf<R>> P, class Visit>
+THWACK_INLINE constexpr std::size_t for_each_entity(R& range, P& projection, Visit visit) {
+    std::size_t index = 0;
+    for (auto&& element : range) {
+        detail::visit_entity(element, projection,
+                             [&](const auto& entity) THWACK_INLINE_LAMBDA { visit(index, entity); });
+        ++index;
+    }
+    return index;
+}
+
 } // namespace thwack::detail::inline THWACK_ISA
 
 namespace thwack {
@@ -128,19 +136,3 @@ template <class F, class R>
 concept ElementFunction = Range<R> && detail::TakesElement<F, detail::ElementOf<R>>;
 
 } // namespace thwack
-
-namespace thwack::detail::inline THWACK_ISA {
-
-/// Calls `visit(index, entity)` for each element that is not null. Returns the number of elements, null ones too.
-template <Range R, ElementFunction<R> P, class Visit>
-THWACK_INLINE constexpr std::size_t for_each_entity(R& range, P& projection, Visit visit) {
-    std::size_t index = 0;
-    for (auto&& element : range) {
-        detail::visit_entity(element, projection,
-                             [&](const auto& entity) THWACK_INLINE_LAMBDA { visit(index, entity); });
-        ++index;
-    }
-    return index;
-}
-
-} // namespace thwack::detail::inline THWACK_ISA

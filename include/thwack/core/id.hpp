@@ -1,5 +1,5 @@
-#pragma once
 // A game's entity ids, as 64-bit numbers.
+#pragma once
 
 #include "thwack/core/scalar.hpp"
 
@@ -20,8 +20,7 @@ class RequiredId {
 public:
     /// A pointer gives its address, and a negative integer wraps.
     template <IdLike V>
-    constexpr RequiredId(
-        [[maybe_unused]] V id) noexcept { // NOLINT(google-explicit-constructor): `.id = 7` is the point
+    constexpr RequiredId([[maybe_unused]] V id) noexcept { // NOLINT(google-explicit-constructor): for `.id = 7`
         if constexpr (std::is_pointer_v<V>) {
             if (id != nullptr) value_ = reinterpret_cast<std::uintptr_t>(id);
         } else if constexpr (!std::is_null_pointer_v<V>) {

@@ -2,7 +2,7 @@
 // from integer operations, so no platform, compiler flag or CPU mode can change a bit.
 #pragma once
 
-#include "thwack/core/config.hpp"
+#include "thwack/core/scalar.hpp"
 
 #include <array>
 #include <bit>
@@ -54,14 +54,12 @@ inline constexpr std::array<Fixed, 5> fixed_sin_terms{1'686'629'669, -693'597'80
 /// The state of SplitMix64 (Steele, Lea and Flood, "Fast Splittable Pseudorandom Number Generators", 2014).
 /// Any value is a good seed. Games save seeds in place of layouts, so the output must never change.
 struct Random {
-    static constexpr std::uint64_t increment = 0x9E37'79B9'7F4A'7C15U;
     std::uint64_t state;
 };
 
 /// The next 64 bits.
 [[nodiscard]] constexpr std::uint64_t draw_bits(Random& random) noexcept {
-    random.state += Random::increment;
-    std::uint64_t bits = random.state;
+    std::uint64_t bits = random.state += 0x9E37'79B9'7F4A'7C15U;
     bits = (bits ^ bits >> 30U) * 0xBF58'476D'1CE4'E5B9U;
     bits = (bits ^ bits >> 27U) * 0x94D0'49BB'1331'11EBU;
     return bits ^ bits >> 31U;
@@ -117,8 +115,7 @@ struct SoftFloat {
 }
 
 [[nodiscard]] constexpr SoftFloat operator+(SoftFloat a, SoftFloat b) noexcept {
-    const SoftFloat high = a < b ? b : a;
-    const SoftFloat low = a < b ? a : b;
+    const SoftFloat high = a < b ? b : a, low = a < b ? a : b;
     const std::uint64_t aligned = shift_right_sticky(low.mantissa << 31U, high.exponent - low.exponent);
     return soft_scaled((high.mantissa << 31U) + aligned, high.exponent - 31);
 }
@@ -140,14 +137,10 @@ struct SoftFloat {
 }
 
 /// The float nearest `value`, whatever the CPU's rounding mode. A subnormal gives 0, and a NaN gives infinity.
-[[nodiscard]] constexpr float nearest_float(double value) noexcept {
-    const auto bits = std::bit_cast<std::uint64_t>(value);
+[[nodiscard]] constexpr float nearest_float(Scalar auto value) noexcept {
+    const auto bits = std::bit_cast<std::uint64_t>(static_cast<double>(value));
     const auto biased = static_cast<int>(bits >> 52U & 0x7FFU);
     return to_float(soft_scaled(bits << 11U | std::uint64_t{1} << 63U, biased - 1023 - 63), bits >> 63U != 0);
-}
-
-[[nodiscard]] constexpr float nearest_float(float value) noexcept {
-    return to_float(soft(value), std::bit_cast<std::int32_t>(value) < 0);
 }
 
 /// ceil(value / 2^exponent), capped at 2^62.

@@ -36,7 +36,7 @@ concept LayerBits = ((std::integral<V> && !std::same_as<V, bool>) || std::is_enu
 
 } // namespace thwack
 
-namespace thwack::detail {
+namespace thwack::detail::inline THWACK_ISA {
 
 inline constexpr std::uint32_t all_layers = ~0U;
 
@@ -109,10 +109,6 @@ template <class E> concept HasMask = requires(const E& e) { { e.mask } -> BitsMe
 template <class E, int N> concept HasVelocity = HasVelocityVector<E, N> || (N == 3 ? HasVxyz<E> : HasVxy<E> && !HasVxyz<E>);
 // clang-format on
 
-} // namespace thwack::detail
-
-namespace thwack::detail::inline THWACK_ISA {
-
 /// A reference to a member, or a copy if its struct is packed: GCC would bind the reference to a temporary.
 template <GameStruct E, class Member, class V = std::remove_cvref_t<Member>>
 using MemberView =
@@ -132,7 +128,6 @@ template <GameStruct E>
 
 template <class V>
 struct PrecisionOfVector : std::type_identity<float> {};
-
 template <VectorLike V>
 struct PrecisionOfVector<V> : std::type_identity<Real<ComponentOf<V>>> {};
 
@@ -160,11 +155,10 @@ template <int N, Scalar T, std::destructible V>
         static_assert(never<V>, "thwack: the struct needs `position`, `center` or `x, y` (and `z` in 3D); "
                                 "or pass a projection");
         return {};
-    } else if constexpr (sizeof(PrecisionOf<V>) > sizeof(T)) {
-        static_assert(never<V>, "thwack: double positions need a double call: BasicBoxIndex<double>, "
-                                "BasicRockIndex<double>, BasicWedge<double> or fire<double>");
-        return {};
     } else {
+        static_assert(sizeof(PrecisionOf<V>) <= sizeof(T),
+                      "thwack: double positions need a double call: BasicBoxIndex<double>, "
+                      "BasicRockIndex<double>, BasicWedge<double> or fire<double>");
         return detail::vector_from<N, T>(v);
     }
 }
@@ -250,13 +244,11 @@ template <int N, Scalar T, GameStruct E>
 /// `no_id` where there is none.
 template <GameStruct E>
 [[nodiscard]] constexpr std::uint64_t id_of(const E& entity) noexcept {
-    if constexpr (HasId<E>) {
-        return RequiredId(entity.id);
-    } else {
-        static_assert(!HintsAtId<E>, "thwack: an id must be a member `id`: an integer, an enum or a pointer; "
-                                     "or pass a projection");
-        return no_id;
-    }
+    static_assert(HasId<E> || !HintsAtId<E>,
+                  "thwack: an id must be a member `id`: an integer, an enum or a pointer; or pass a projection");
+    std::uint64_t id = no_id;
+    if constexpr (HasId<E>) id = RequiredId(entity.id);
+    return id;
 }
 
 template <GameStruct E>
@@ -284,36 +276,31 @@ template <bool IsShot = true, GameStruct E>
 /// Every layer, where it does not say.
 template <GameStruct E>
 [[nodiscard]] constexpr std::uint32_t layers_of([[maybe_unused]] const E& entity) noexcept {
-    if constexpr (HasLayers<E>) {
-        return static_cast<std::uint32_t>(entity.layers);
-    } else {
-        static_assert(!HintsAtLayers<E>, "thwack: only a member `layers`, of up to 32 bits, is read, and this struct "
-                                         "has something like it; rename it, or pass a projection");
-        return all_layers;
-    }
+    static_assert(HasLayers<E> || !HintsAtLayers<E>,
+                  "thwack: only a member `layers`, of up to 32 bits, is read, and this struct has something like it; "
+                  "rename it, or pass a projection");
+    std::uint32_t layers = all_layers;
+    if constexpr (HasLayers<E>) layers = static_cast<std::uint32_t>(entity.layers);
+    return layers;
 }
 
 /// The layers that a bullet or a query sees: all of them, where it does not say.
 template <GameStruct E>
 [[nodiscard]] constexpr std::uint32_t layer_mask_of([[maybe_unused]] const E& entity) noexcept {
-    if constexpr (HasMask<E>) {
-        return static_cast<std::uint32_t>(entity.mask);
-    } else {
-        static_assert(!HintsAtMask<E>, "thwack: only a member `mask`, of up to 32 bits, is read, and this struct has "
-                                       "something like it; rename it, or pass a projection");
-        return all_layers;
-    }
+    static_assert(HasMask<E> || !HintsAtMask<E>, "thwack: only a member `mask`, of up to 32 bits, is read, and this "
+                                                 "struct has something like it; rename it, or pass a projection");
+    std::uint32_t mask = all_layers;
+    if constexpr (HasMask<E>) mask = static_cast<std::uint32_t>(entity.mask);
+    return mask;
 }
 
 template <GameStruct E>
 [[nodiscard]] constexpr bool is_alive(const E& entity) noexcept {
-    if constexpr (HasAlive<E>) {
-        return static_cast<bool>(entity.alive);
-    } else {
-        static_assert(!HintsAtAlive<E>, "thwack: only a bool member `alive` is read, and this struct has something "
-                                        "like it; rename it, or pass a projection");
-        return true;
-    }
+    static_assert(HasAlive<E> || !HintsAtAlive<E>, "thwack: only a bool member `alive` is read, and this struct has "
+                                                   "something like it; rename it, or pass a projection");
+    bool alive = true;
+    if constexpr (HasAlive<E>) alive = static_cast<bool>(entity.alive);
+    return alive;
 }
 
 template <GameStruct E>
@@ -341,13 +328,12 @@ template <GameStruct E>
 /// Seconds since the entity appeared; `largest` where it does not say.
 template <Scalar T, GameStruct E>
 [[nodiscard]] constexpr T spawn_age_of(const E& entity) noexcept {
-    if constexpr (HasSpawnAge<E>) {
-        return static_cast<T>(entity.spawn_age);
-    } else {
-        static_assert(!HintsAtSpawnAge<E>, "thwack: only a number `spawn_age`, in seconds, is read, and this struct "
-                                           "has something like it; rename it, or pass a projection");
-        return largest<T>;
-    }
+    static_assert(HasSpawnAge<E> || !HintsAtSpawnAge<E>,
+                  "thwack: only a number `spawn_age`, in seconds, is read, and this struct has something like it; "
+                  "rename it, or pass a projection");
+    T age = largest<T>;
+    if constexpr (HasSpawnAge<E>) age = static_cast<T>(entity.spawn_age);
+    return age;
 }
 
 } // namespace thwack::detail::inline THWACK_ISA

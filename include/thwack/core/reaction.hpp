@@ -1,5 +1,5 @@
-#pragma once
 // What a callback may answer, and the one place where that answer is read.
+#pragma once
 
 #include "thwack/core/scalar.hpp"
 
@@ -16,8 +16,7 @@ enum class Reaction : std::uint8_t {
     ignore, ///< The hit does not count, wear a rock or start a cooldown. The bullet or the call goes on.
 };
 
-/// A lambda or a function. A call checks its parameters itself, so that a wrong one gives one error that says what to
-/// write.
+/// A lambda or a function. A call checks its parameters itself, so a wrong one gives one error that says what to write.
 template <class F>
 concept Callback =
     std::is_class_v<std::remove_reference_t<F>> || std::is_function_v<std::remove_pointer_t<std::decay_t<F>>> ||

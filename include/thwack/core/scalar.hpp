@@ -22,7 +22,7 @@ using Real = std::conditional_t<((std::floating_point<Ns> && !std::same_as<Ns, f
 
 } // namespace thwack
 
-namespace thwack::detail {
+namespace thwack::detail::inline THWACK_ISA {
 
 /// A parameter that converts to `T` and takes no part in deducing it, so that `5` may stand beside floats.
 template <class T>
@@ -43,10 +43,6 @@ inline constexpr T largest = static_cast<T>(0x1.fffffep127);
 /// For a `static_assert` that fails only when its branch is chosen.
 template <class>
 inline constexpr bool never = false;
-
-} // namespace thwack::detail
-
-namespace thwack::detail::inline THWACK_ISA {
 
 // min and max, which are macros in many engines. Like x86's instructions, these give `b` when either is NaN.
 template <Number T>

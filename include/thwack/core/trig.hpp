@@ -8,14 +8,13 @@
 #include <cstddef>
 #include <utility>
 
-namespace thwack::detail {
+namespace thwack::detail::inline THWACK_ISA {
 
 /// 1/first!, -1/(first + 2)!, 1/(first + 4)!, ...: on |x| <= pi/4 the tenth term is below 1e-17.
 [[nodiscard]] constexpr std::array<double, 9> alternating_factorials(int first) noexcept {
     std::array<double, 9> terms{};
     double factorial = 1;
-    int n = first;
-    for (double& term : terms) {
+    for (int n = first; double& term : terms) {
         term = 1 / factorial;
         factorial *= -(n + 1) * (n + 2);
         n += 2;
@@ -32,10 +31,6 @@ inline constexpr auto arctangent_terms = [] {
     for (std::size_t i = 0; i < terms.size(); ++i) terms[i] = (i % 2 == 0 ? 1 : -1) / static_cast<double>(2 * i + 1);
     return terms;
 }();
-
-} // namespace thwack::detail
-
-namespace thwack::detail::inline THWACK_ISA {
 
 /// terms[0] + terms[1] * x + terms[2] * x^2 + ..., by Horner's rule.
 template <std::size_t N>

@@ -149,11 +149,6 @@ template <class V>
     return value.validity();
 }
 
-[[nodiscard]] constexpr std::optional<std::string_view> explain(Validity validity) noexcept {
-    if (validity.valid) return std::nullopt;
-    return *validity.reason;
-}
-
 /// Whether a per-frame call may use a value. If it may not, this calls `THWACK_ON_INVALID`, where that is defined.
 /// `index` is the element's index in its range, or 0.
 [[nodiscard]] THWACK_INLINE bool check_input(Validity validity, [[maybe_unused]] const char* call,
@@ -182,7 +177,8 @@ concept Checkable = requires(const V& value) {
 /// The field that makes calls skip a value, and the cause, as in "radius is negative". Empty for a valid value.
 template <Checkable V>
 [[nodiscard]] THWACK_API std::optional<std::string_view> why_invalid(const V& value) noexcept {
-    return detail::explain(value.validity());
+    const detail::Validity validity = value.validity();
+    return validity.valid ? std::nullopt : std::optional(*validity.reason);
 }
 
 } // namespace thwack

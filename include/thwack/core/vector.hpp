@@ -31,17 +31,13 @@ using Quat = glm::qua<T, glm::defaultp>;
 
 } // namespace thwack
 
-namespace thwack::detail {
+namespace thwack::detail::inline THWACK_ISA {
 
 using Vec2d = Vec2<double>;
 using Vec3d = Vec3<double>;
 
 /// A grid cell, or a point in fixed point.
 using Int3 = std::array<std::int64_t, 3>;
-
-} // namespace thwack::detail
-
-namespace thwack::detail::inline THWACK_ISA {
 
 /// Sets the members by name, because glm's settings reorder the constructor's arguments. A default member initialiser
 /// uses `{1, Vec3<T>(0)}` instead, since calling a function there can crash GCC 12.
@@ -55,8 +51,7 @@ template <Scalar T>
     return q;
 }
 
-/// Keeps a product out of a fused multiply-add. GCC 12 fuses an adjacent sum and difference despite
-/// `-ffp-contract=off`.
+/// Keeps a product out of a fused multiply-add: GCC 12 fuses an adjacent sum and difference despite -ffp-contract=off.
 [[nodiscard]] THWACK_INLINE double unfused(double product) noexcept {
 #if defined(__FMA__) && defined(__GNUC__) && __GNUC__ == 12
     __asm__("" : "+x"(product));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "thwack/scene/detail/layout.hpp"
+#include "thwack/scene/saves.hpp"
 
 namespace thwack::detail::inline THWACK_ISA {
 
@@ -85,7 +86,7 @@ private:
         const BasicSceneField<T>& field = scene_->fields[next_field_++];
         for (std::size_t i = field.first; i < field.first + field.placed; ++i) {
             if (field.spec.kind == Kind::asteroid) {
-                write_entity(scene_->rocks[i], kind_tags[0], "Asteroid", json_of<Ordered>(scene_->rocks[i].asteroid));
+                write_entity(scene_->rocks[i], kind_tags[0], "Asteroid", scene_->rocks[i].asteroid);
             } else {
                 write_entity(scene_->oil_blobs[i], kind_tags[1], "OilBlob", {{"radius", scene_->oil_blobs[i].radius}});
             }

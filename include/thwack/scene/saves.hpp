@@ -200,7 +200,9 @@ template <Scalar T = float>
 /// Lets `nlohmann::json json = asteroid;` write its eight numbers, under the spec's names.
 template <NlohmannJsonLike J, Scalar T>
 THWACK_API void to_json(J& json, const BasicAsteroid<T>& asteroid) {
-    json = detail::json_of<J>(asteroid);
+    const auto& [radius, half, original_radius, original] = asteroid;
+    json = J{{"radius", radius}, {"hx", half.x}, {"hy", half.y}, {"hz", half.z}, {"originalRadius", original_radius}};
+    json.update(J{{"originalHx", original.x}, {"originalHy", original.y}, {"originalHz", original.z}});
 }
 
 /// Lets `nlohmann::json json = weapon;` write every member.

@@ -41,15 +41,6 @@ struct ParsedScene {
     Diagnostics diagnostics;
 };
 
-template <NlohmannJsonLike J, Scalar T>
-[[nodiscard]] J json_of(const BasicAsteroid<T>& asteroid) {
-    const Vec3<T>&half = asteroid.half_extents, &original = asteroid.original_half_extents;
-    J json{{"radius", asteroid.radius}, {"hx", half.x}, {"hy", half.y}, {"hz", half.z}};
-    json["originalRadius"] = asteroid.original_radius;
-    json.update(J{{"originalHx", original.x}, {"originalHy", original.y}, {"originalHz", original.z}});
-    return json;
-}
-
 template <Scalar T>
 void read_size(Props& props, BasicAsteroid<T>& asteroid, Sign radius_sign, float longest = longest_length) {
     auto& [radius, half, original_radius, original] = asteroid;
