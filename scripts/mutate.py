@@ -35,8 +35,7 @@ GROUPS = {
             "orbit/formulas.hpp": r"Real<|ramp_floor|clamp_length",
             "orbit/detail/motion.hpp": "class SwingMotion",
             "orbit/weapon.hpp": r"struct BasicOrbitWeapon|fire_ring\{|int blade_count",
-            "orbit/target.hpp": "spawn_grace",
-            "orbit/swing.hpp": "bool is_finished",
+            "orbit/swing.hpp": "bool is_finished|spawn_grace",
         },
     ),
     "boxes": (

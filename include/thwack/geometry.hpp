@@ -4,7 +4,6 @@
 #include "thwack/core/convert.hpp"
 #include "thwack/geometry/cast.hpp"
 #include "thwack/geometry/overlaps.hpp"
-#include "thwack/geometry/ricochet.hpp"
 #include "thwack/geometry/sector.hpp"
 #include "thwack/geometry/shapes.hpp"
 #include "thwack/geometry/solids.hpp"

@@ -6,5 +6,4 @@
 #include "thwack/orbit/formulas.hpp"
 #include "thwack/orbit/strike.hpp"
 #include "thwack/orbit/swing.hpp"
-#include "thwack/orbit/target.hpp"
 #include "thwack/orbit/weapon.hpp"

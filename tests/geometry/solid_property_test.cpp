@@ -3,7 +3,6 @@
 #include "geometry/solid_oracle.hpp"
 #include "thwack/geometry/cast.hpp"
 #include "thwack/geometry/overlaps.hpp"
-#include "thwack/geometry/ricochet.hpp"
 #include "thwack/geometry/sector.hpp"
 
 #include <numbers>

@@ -1,4 +1,4 @@
-// Ray casts, sphere casts and shape casts. They follow the whole motion of both sides, so nothing tunnels.
+// Ray, sphere and shape casts, and the bounce after one. A cast follows all of both sides' motion, so nothing tunnels.
 #pragma once
 
 #include "thwack/geometry/detail/read_solids.hpp"
@@ -49,6 +49,56 @@ template <Scalar Precision = float, SolidLike Target = detail::BracedBox<Precisi
     }
     if (found) return lowered<n>(hit);
     return std::nullopt;
+}
+
+/// Any kind of hit that has a `t` and a `normal`. If it has no `started_inside`, a `t` of 0 stands for that.
+template <class H>
+concept HitLike = requires(const H& hit) {
+    { hit.t } -> Number;
+    requires VectorLike<decltype(hit.normal)>;
+};
+
+/// A copy of `path` that holds the rest of it after `hit`, reflected about the normal. It starts just off the
+/// surface, so it cannot hit the same still solid again. Empty for a path that `started_inside` and heads out, and for
+/// an invalid path or hit.
+template <PathLike P, HitLike H>
+[[nodiscard]] THWACK_API std::optional<P> ricochet(const P& path, const H& hit) noexcept {
+    using namespace detail;
+    constexpr int n = dimension_of<P>;
+    bool started_inside = hit.t == 0;
+    if constexpr (requires { hit.started_inside; }) started_inside = hit.started_inside;
+    const BasicSweptSphere<double> flown = detail::path_of<n, double>(path);
+    const Vec3d outward = detail::lifted_point<n, double>(hit.normal);
+    const auto t = static_cast<double>(hit.t);
+    const Validity of_hit = non_negative<"t">(t) & rule<"t", " is above 1">(t <= 1) & number<"normal">(outward) &
+                            rule<"normal", " is zero">(max_component(detail::abs(outward)) > 0x1p-500);
+    if (!check_input(flown.validity() & of_hit, "ricochet")) return std::nullopt;
+
+    // This offset is several times the error of `t` and of rounding the new ends, which grow with these lengths.
+    // In double the error also grows with the solid's size, unknown here. This allows for 10^7 times the travel.
+    constexpr bool in_float = std::same_as<ShapePrecision<P>, float> || std::same_as<decltype(hit.t), float>;
+    const Vec3d travel = flown.to - flown.from, normal = outward / detail::length(outward);
+    const Vec3d lengths = detail::abs(flown.from) / 8.0 + detail::abs(travel) * (in_float ? 1.0 : 256.0);
+    const double skin = (lengths.x + lengths.y + lengths.z + flown.radius) * (in_float ? 0x1p-18 : 0x1p-32);
+
+    const double approach = -detail::dot(travel, normal);
+    if (started_inside && approach <= 0) return std::nullopt;
+
+    // The start backs off along the path, which is known to be clear. Along the normal it could cross the other wall
+    // of a corner. Only a path that grazes the surface, or starts on it, is lifted.
+    constexpr double most_skins_back = 8;
+    const double back = smaller(skin / larger(approach, detail::length(travel) / most_skins_back + negligible), t);
+    const bool is_clear = back == t && !started_inside && approach >= skin;
+
+    // With its last bits dropped, a point is exact in the frame of each tile, so no crack opens where two walls meet.
+    const auto coarse = [big = max_component(lengths) / 4](const Vec3d& point) { return (point + big) - big; };
+    const Vec3d start =
+        is_clear ? flown.from : coarse(flown.from + travel * (t - back) + normal * (skin - approach * back));
+    const Vec3d end = coarse(start + (travel + normal * (2 * larger(approach, 0))) * (1 - t));
+    P bounced = path;
+    bounced.from = thwack::as<decltype(P::from)>(detail::lowered<n>(clamped_to(Vec3d(largest<double>), start)));
+    bounced.to = thwack::as<decltype(P::to)>(detail::lowered<n>(clamped_to(Vec3d(largest<double>), end)));
+    return bounced;
 }
 
 } // namespace thwack

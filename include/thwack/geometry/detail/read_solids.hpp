@@ -28,7 +28,7 @@ struct AnyQuat : Quat<double> {
     THWACK_INLINE AnyQuat(const Q& q) noexcept : Quat<double>(as<Quat<double>>(q)) {} // NOLINT(*-explicit-constructor)
 };
 
-/// What braces stand for beside another shape: a path, or a ball.
+/// What braces stand for: a path here, and below a ball or a box.
 template <int N, Scalar T>
 struct BracedPath {
     AnyPoint<N, T> from{}, to{};

@@ -24,7 +24,7 @@ namespace thwack::detail::inline THWACK_ISA {
 
 inline constexpr double unbounded = 1e100; ///< Later than any valid age.
 
-/// Under continuous timing, the least seconds between hits. A lasting contact would else be infinitely many.
+/// Under continuous timing, the least seconds between hits. Without it, a lasting contact is infinitely many.
 inline constexpr double shortest_cooldown = 0.001;
 
 [[nodiscard]] constexpr double time_on(const SwingClock& clock, double age) noexcept {

@@ -4,7 +4,6 @@
 
 #include "thwack/geometry/detail/wedge_prefilter.hpp"
 #include "thwack/orbit/detail/time_of_impact.hpp"
-#include "thwack/orbit/target.hpp"
 
 #include <algorithm>
 #include <array>
@@ -299,9 +298,8 @@ private:
         const std::size_t k = pair % max_blades;
         if (!continuous_) return swept_over(k, target) ? age_ : unbounded;
         while (answered_ < planned_ && pairs_[answered_] < pair) ++answered_;
-        if (answered_ < planned_ && pairs_[answered_] == pair && searches_[answered_].path == path_of(target)) {
+        if (answered_ < planned_ && pairs_[answered_] == pair && searches_[answered_].path == path_of(target))
             return searches_[answered_++].contact();
-        }
         return turning_.first_contact(k, path_of(target), earliest_hit(target, cooldowns_.time_of(k, target.id)));
     }
 

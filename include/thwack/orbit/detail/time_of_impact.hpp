@@ -240,8 +240,7 @@ private:
         if (speed == 0) return detail::length(path.end) <= limit ? all_ages : no_ages;
         const Vec2d local = to_local(path.velocity / speed, path.end);
         if (std::abs(local.y) > limit) return no_ages;
-        const double half_chord = std::sqrt((limit - local.y) * (limit + local.y));
-        const double tick_end = tick.from + dt;
+        const double half_chord = std::sqrt((limit - local.y) * (limit + local.y)), tick_end = tick.from + dt;
         return {tick_end - (local.x + half_chord) / speed, tick_end - (local.x - half_chord) / speed};
     }
 
@@ -325,7 +324,8 @@ private:
     }
 
     double width_;
-    double low_ = blade.is_spoke ? 0 : blade.inner, high_ = blade.is_spoke ? unbounded : blade.outer; ///< A box's ends.
+    /// The ends of the box along an edge.
+    double low_ = blade.is_spoke ? 0 : blade.inner, high_ = blade.is_spoke ? unbounded : blade.outer;
     Vec2d pivot_;
     BladeMask posed_ = 0; ///< The blades whose pose at the start of the tick is known.
     std::array<EdgePose, max_blades> first_poses_;
