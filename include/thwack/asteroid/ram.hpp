@@ -6,7 +6,6 @@
 
 #include <array>
 #include <cstddef>
-#include <functional>
 
 namespace thwack::detail::inline THWACK_ISA {
 

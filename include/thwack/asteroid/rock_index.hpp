@@ -6,7 +6,6 @@
 #include "thwack/index/shape_index.hpp"
 
 #include <cstddef>
-#include <functional>
 
 namespace thwack {
 

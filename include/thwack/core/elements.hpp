@@ -3,8 +3,8 @@
 
 #include "thwack/core/scalar.hpp"
 
+#include <algorithm> // For `std::identity`, its default projection: <functional> takes three times as long to compile.
 #include <cstddef>
-#include <functional>
 #include <span> // For the iterator concepts: <iterator> would bring in the streams.
 #include <utility>
 
@@ -88,13 +88,19 @@ concept MultiPass =
 template <class F, class E>
 concept TakesElement = std::invocable<F&, E&> || std::invocable<F&, decltype(detail::referent(std::declval<E&>()))>;
 
-/// Calls with the element as the range holds it, or else with what it points to.
-template <class E, TakesElement<E> F>
-constexpr decltype(auto) call_with(F& function, E& element) {
-    if constexpr (std::invocable<F&, E&>) {
-        return std::invoke(function, element);
+/// Calls a function, or reads a member, with the element as the range holds it, or else with what it points to.
+template <class E, TakesElement<std::remove_reference_t<E>> F>
+constexpr decltype(auto) call_with(F& function, E&& element) {
+    if constexpr (requires { function(std::forward<E>(element)); }) {
+        return function(std::forward<E>(element));
+    } else if constexpr (std::is_member_function_pointer_v<F> && requires { (element.*function)(); }) {
+        return (element.*function)();
+    } else if constexpr (std::is_member_object_pointer_v<F> && requires { element.*function; }) {
+        return (element.*function);
+    } else if constexpr (ReferenceWrapper<E>) {
+        return detail::call_with(function, element.get());
     } else {
-        return std::invoke(function, detail::referent(element));
+        return detail::call_with(function, *element);
     }
 }
 

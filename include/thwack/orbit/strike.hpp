@@ -6,7 +6,6 @@
 #include "thwack/orbit/detail/strike_pass.hpp"
 
 #include <cstddef>
-#include <functional>
 
 namespace thwack {
 
