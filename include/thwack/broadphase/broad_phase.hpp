@@ -134,6 +134,14 @@ template <std::default_initializable E>
     return objects;
 }
 
+/// Gives a list exactly `count` elements. `resize` would double its storage, and takes longer to compile.
+template <std::destructible E>
+THWACK_NOINLINE void reallocate(std::vector<E>& list, std::size_t count) {
+    std::vector<E> fresh(count);
+    for (std::size_t i = 0, kept = smaller(list.size(), count); i < kept; ++i) fresh[i] = list[i];
+    list.swap(fresh);
+}
+
 /// Makes room for the elements up to `count`.
 template <int N, Scalar T>
 void reserve_proxies(BroadPhase<T>& phase, std::size_t count) {
@@ -144,11 +152,11 @@ void reserve_proxies(BroadPhase<T>& phase, std::size_t count) {
         const std::size_t before = phase.proxies.size();
         phase.moved.reserve(count);
         if (count <= before) return;
-        const auto grow = [count](auto& list) {
-            list.reserve(count); // Alone, `resize` would double it.
-            list.resize(count);
-        };
-        grow(phase.proxies), grow(phase.fat_spheres), grow(phase.proxy_at), grow(phase.index_of), grow(phase.came_from);
+        reallocate(phase.proxies, count);
+        reallocate(phase.fat_spheres, count);
+        reallocate(phase.proxy_at, count);
+        reallocate(phase.index_of, count);
+        reallocate(phase.came_from, count);
         for (std::size_t i = before; i < count; ++i) {
             phase.proxy_at[i] = phase.index_of[i] = static_cast<std::uint32_t>(i);
             phase.came_from[i] = no_index;
@@ -211,7 +219,8 @@ template <Scalar T>
 /// Notes that an element has appeared, left its proxy's bounds, or gone. Between commits, the indices must ascend.
 template <Scalar T>
 THWACK_NOINLINE void mark_moved(BroadPhase<T>& phase, std::size_t index, bool live) {
-    phase.moved.push_back(static_cast<std::uint32_t>(2 * index) + (live ? 1 : 0));
+    const std::uint32_t mark = static_cast<std::uint32_t>(2 * index) + (live ? 1 : 0);
+    phase.moved.push_back(mark);
 }
 
 /// How much room to leave around a shape. More room means fewer moves but more candidates, so only fast shapes get

@@ -84,8 +84,8 @@ template <Scalar T>
 void reserve_lines(Arena<T>& arena, std::size_t count) {
     if (arena.lines.size() >= count) return;
     static_cast<SearchStructures&>(arena) = {};
-    arena.lines = std::vector<CacheLine>(); // Frees it before it grows.
-    arena.lines = std::vector<CacheLine>(count);
+    std::vector<CacheLine>().swap(arena.lines); // Frees it before it grows.
+    std::vector<CacheLine>(count).swap(arena.lines);
 }
 
 [[nodiscard]] inline Bvh carve_tree(CacheLine*& next, std::size_t nodes) noexcept {

@@ -59,9 +59,8 @@ template <Scalar T>
 
 /// Gives each of `count` records a size.
 template <Scalar T>
-THWACK_NOINLINE void make_room(RockData<T>& rocks, std::size_t count) {
-    if (count > rocks.sizes.size()) rocks.sizes.reserve(capacity_for(count));
-    rocks.sizes.resize(rocks.sizes.capacity());
+void make_room(RockData<T>& rocks, std::size_t count) {
+    if (count > rocks.sizes.size()) reallocate(rocks.sizes, capacity_for(count));
 }
 
 /// `set_element` for a rock, which also keeps its size.

@@ -107,10 +107,13 @@ template <bool MayPierce, Scalar T, std::size_t Count,
     }
     if (!first.found()) return 0;
 
-    [[maybe_unused]] const Changes before = changes_of<T>(casts);
     Tally hits;
-    hits.add(report(set, first.index, first.hit));
-    if constexpr (MayPierce) {
+    if constexpr (!MayPierce) {
+        hits.add(report(set, first.index, first.hit));
+    } else {
+        const Changes before = changes_of<T>(casts);
+        hits.add(report(set, first.index, first.hit));
+
         // The buffer is small, because a batch is on the stack too, and a callback may start another.
         const Rank<T> after = first.won_tie ? Rank<T>{-1, 0} : Rank<T>{first.hit.t, set << 24U | first.index};
         const auto report_rest = [&](std::uint32_t k, std::uint32_t i, const BasicHit<T>& hit) {

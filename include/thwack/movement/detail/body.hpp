@@ -186,7 +186,7 @@ public:
                                             Stop stop = Stop::at_core) {
         std::optional<Plane> first;
         for_each_obstacle(Vec3d(0), travel, [&](std::uint32_t i) {
-            if (std::ranges::count(known, i, &Plane::index) > 0) return;
+            if (std::any_of(known.begin(), known.end(), [i](const Plane& plane) { return plane.index == i; })) return;
             if (const auto plane = meet(i, travel, span, stop); plane && (!first || plane->stopped < first->stopped))
                 first = plane;
         });
@@ -461,7 +461,8 @@ private:
                 if (way == Vec3d(0) || reach > limit) continue;
                 way /= detail::length(way);
                 const auto there = between.count == 2 ? deepest(way * reach, 1) : std::nullopt;
-                if (there && std::ranges::count(between, there->normal, &HalfSpace::normal) > 0) continue;
+                const auto is_parallel = [&](const HalfSpace& space) { return space.normal == there->normal; };
+                if (there && std::any_of(between.begin(), between.end(), is_parallel)) continue;
                 ShortList<HalfSpace> spaces{{{{way, reach}}}, 1};
                 if (const auto push = way_out(spaces, 1, limit)) {
                     best = push;
