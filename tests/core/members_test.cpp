@@ -4,6 +4,7 @@
 
 #include "support/test.hpp"
 
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -121,6 +122,24 @@ TEST_CASE("null elements are skipped but counted", "[core]") {
 
     std::vector<std::pair<int, Numbered>> pairs{{0, first}};
     CHECK(visited(pairs, &std::pair<int, Numbered>::second) == Seen{1, 1});
+}
+
+TEST_CASE("a projection may be a pointer to a member, through any kind of element", "[core]") {
+    struct Actor {
+        Numbered body;
+        [[nodiscard]] Numbered twin() const { return {body.id + 1}; }
+    };
+    Actor actor{{7}};
+    const auto both_read = [](auto element) {
+        std::vector<decltype(element)> list;
+        list.push_back(std::move(element));
+        CHECK(visited(list, &Actor::body) == std::vector<std::uint64_t>{7, 1});
+        CHECK(visited(list, &Actor::twin) == std::vector<std::uint64_t>{8, 1});
+    };
+    both_read(actor);
+    both_read(&actor);
+    both_read(std::cref(actor));
+    both_read(std::make_unique<Actor>(actor));
 }
 
 TEST_CASE("a result holds a value or an error", "[core]") {

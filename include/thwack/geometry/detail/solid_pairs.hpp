@@ -151,8 +151,11 @@ template <std::same_as<float> T>
 
 template <FloatCapsuleOrSphere S>
 [[nodiscard]] THWACK_INLINE Capsule as_capsule(const S& shape) noexcept {
-    if constexpr (std::same_as<S, Sphere>) return {shape.center, shape.center, shape.radius};
-    if constexpr (std::same_as<S, Capsule>) return shape;
+    if constexpr (std::same_as<S, Sphere>) {
+        return {shape.center, shape.center, shape.radius};
+    } else {
+        return shape;
+    }
 }
 
 /// `find_separation` for any two capsules. It is never sure of an invalid one.

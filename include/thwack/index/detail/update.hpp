@@ -134,9 +134,9 @@ template <int N, MotionKind Kind, Scalar T>
         if constexpr (N == 2) {
             index.has_corners |= solid.kind != SolidKind::sphere;
             add_flight(phase.plane, i, solid, center, load_stored(motion.velocity) * Float4::splat(seconds / 2));
-        } else if (!fits<moves>(*fat, solid, center, half, drift) &&
-                   (speed != 0 || phase.shift != 0 || !is_unchanged(record, center, half, q))) {
-            return false;
+        } else {
+            const bool is_covered = fits<moves>(*fat, solid, center, half, drift);
+            if (!is_covered && (speed != 0 || phase.shift != 0 || !is_unchanged(record, center, half, q))) return false;
         }
         center.store(record.center_and_radius.data());
         half.store(record.half_extents_and_speed.data());
