@@ -67,6 +67,7 @@ struct SolidMotion : RelativeMotion {
     AxisAngle target_turn; ///< In this frame.
     double target_pivot;
 
+    // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): `time_of_impact` knows the whole type.
     [[nodiscard]] SolidSnapshot snapshot_at(double t) const noexcept {
         SolidSnapshot now{{from + velocity * t, velocity, box.frame.half + box.growth * t, radius + radius_growth * t},
                           {{}, target_axes, target_half + target_growth * t},
