@@ -78,7 +78,7 @@ void draw_arrow(const LineWriter<N, T, F>& out, const Vec3d& point, const Vec3d&
     const double barb = length / 10;
     const Vec3d tip = point + along * length, neck = tip - along * (2 * barb);
     out.line(point, tip);
-    for (int k = 1; k < N; ++k) {
+    for (glm::length_t k = 1; k < N; ++k) {
         const Vec3d side = (k == 1 ? across : detail::cross(along, across)) * barb;
         out.line(point - side * 2.0, point + side * 2.0);
         out.line(tip, neck + side);
@@ -143,7 +143,8 @@ void draw_swept(const LineWriter<N, T, F>& out, const Swept<Solid<T>>& swept) {
         // A core with no size along an axis has one corner there, not two.
         Vec3d side = sides_of(corner);
         bool repeats = false;
-        for (int k = 0; k < N; ++k) repeats = repeats || (side[k] < 0 && frame.half[k] == 0 && growth[k] == 0);
+        for (glm::length_t k = 0; k < N; ++k)
+            repeats = repeats || (side[k] < 0 && frame.half[k] == 0 && growth[k] == 0);
         if (repeats) continue;
 
         side.x += pivot;

@@ -140,7 +140,9 @@ void add_field(ParsedScene<T>& parsed, const std::string& name, Props props) {
 /// An entity may have keys and components of the game's own, so this warns only of those that look misspelt or wrongly
 /// nested. It returns the components in the order of `component_names`, with null for a missing one.
 [[nodiscard]] inline auto components_of(Props& entity, const Json& members) {
-    const auto ignore = [&](auto key, auto why) { entity.warn(display_name(key) + " is ignored, because " + why); };
+    const auto ignore = [&](const std::string& key, const std::string& why) {
+        entity.warn(display_name(key) + " is ignored, because " + why);
+    };
     std::array<const Json*, component_names.size()> found{};
     if (const Json* const object = entity.find("components")) {
         Props props = entity.inner(*object, "components");

@@ -66,8 +66,8 @@ template <Scalar T>
             if (!parsed.names.contains(name)) {
                 const auto is_near = [&](const Group<T>& other) { return is_near_miss(name, other.name); };
                 const auto other = std::find_if(groups.begin(), groups.end(), is_near);
-                const auto hint = other == groups.end() ? "" : "; the nearest name is " + display_name(other->name);
-                return Error{start + ", but no entity has that name" + hint};
+                return Error{start + ", but no entity has that name" +
+                             (other == groups.end() ? "" : "; the nearest name is " + display_name(other->name))};
             }
             if (by_name[name].empty()) parsed.diagnostics.warn(start + ", which has no field, rock or oil to avoid");
             for (const std::size_t i : by_name[name]) group.avoided_groups.push_back(i);
@@ -207,9 +207,12 @@ template <Scalar T>
 
     for (Group<T>& group : parsed.groups) {
         const bool is_oil = group.kind == Kind::oil_blob;
-        if (group.field) group.field->first = is_oil ? scene.oil_blobs.size() : scene.rocks.size();
-        const std::string prefix = group.field ? rock_name_prefix(group.name, scene.fields.size(), parsed.names) : "";
-        if (group.field) scene.fields.push_back(std::move(*group.field));
+        std::string prefix;
+        if (group.field) {
+            prefix = rock_name_prefix(group.name, scene.fields.size(), parsed.names);
+            group.field->first = is_oil ? scene.oil_blobs.size() : scene.rocks.size();
+            scene.fields.push_back(std::move(*group.field));
+        }
         for (const BasicFieldRock<T>& rock : std::exchange(group.rocks, {})) {
             std::string name = group.field ? unused_name(prefix + text_of(rock.slot), parsed.names) : group.name;
             if (is_oil) {

@@ -87,6 +87,12 @@ inline std::string_view take_token(std::string_view& text) noexcept {
     return bytes.size() % 2 == 0 ? Json::parse(literal += '"', nullptr, /*allow_exceptions=*/false) : Json();
 }
 
+/// Appends a space for each character of `token`, but keeps its line ends.
+inline void append_blanked(std::string& json, std::string_view token) {
+    for (const char byte : token)
+        if (!is_continuation(byte)) json += byte == '\n' || byte == '\r' ? byte : ' ';
+}
+
 /// Turns comments, no-break spaces and trailing commas into spaces. It checks depth too, since it knows the position.
 [[nodiscard]] inline Result<std::string> strip_jsonc(std::string_view text, const std::string& what) {
     std::string json;
@@ -99,8 +105,7 @@ inline std::string_view take_token(std::string_view& text) noexcept {
         const std::string_view token = take_token(text);
         if (token.starts_with("/*") && token.find("*/", 2) == npos) return error("this /* comment is never closed");
         if (is_blank(token)) {
-            for (const char byte : token) // A space for each character, but for line ends.
-                if (!is_continuation(byte)) json += is_one_of(byte, "\r\n") ? byte : ' ';
+            append_blanked(json, token);
             continue;
         }
         const char first = token[0];
