@@ -93,8 +93,10 @@ template <bool Moves>
     return fits(fat, x_of(sum_xyz(offset * offset)), size_squared);
 }
 
-[[nodiscard]] THWACK_INLINE bool is_unchanged(const Record<float>& record, Float4 center, Float4 half,
-                                              Float4 q) noexcept {
+/// Whether a solid is still, and is the one in its record, in a list that has not shifted.
+[[nodiscard]] THWACK_INLINE bool is_unchanged(const Record<float>& record, std::size_t shift, float speed,
+                                              Float4 center, Float4 half, Float4 q) noexcept {
+    if (speed != 0 || shift != 0) return false;
     const auto same = [](Float4 a, const std::array<float, 4>& b) { return identical(a, Float4::load(b.data())); };
     return (same(center, record.center_and_radius) & same(half, record.half_extents_and_speed) &
             same(q, record.orientation))
@@ -134,10 +136,10 @@ template <int N, MotionKind Kind, Scalar T>
         if constexpr (N == 2) {
             index.has_corners |= solid.kind != SolidKind::sphere;
             add_flight(phase.plane, i, solid, center, load_stored(motion.velocity) * Float4::splat(seconds / 2));
-        } else {
-            const bool is_covered = fits<moves>(*fat, solid, center, half, drift);
-            if (!is_covered && (speed != 0 || phase.shift != 0 || !is_unchanged(record, center, half, q))) return false;
         }
+        if (N == 3 && !fits<moves>(*fat, solid, center, half, drift) &&
+            !is_unchanged(record, phase.shift, speed, center, half, q))
+            return false;
         center.store(record.center_and_radius.data());
         half.store(record.half_extents_and_speed.data());
         q.store(record.orientation.data());
