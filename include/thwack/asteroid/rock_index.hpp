@@ -30,8 +30,6 @@ public:
         index.holds_rocks = true;
         rocks_.reporting = detail::no_index;
         detail::EmptyOnFailure<T> guard{&index};
-        if constexpr (detail::motion_kind<3, T, detail::EntityOf<R, P>>() != detail::MotionKind::none)
-            rocks_.sample_moving_rock = detail::sample_moving_rock<T>;
         detail::make_room(rocks_, detail::expected_size(index, rocks));
         guard.index = nullptr;
         return detail::update<3>(index, rocks, projection,

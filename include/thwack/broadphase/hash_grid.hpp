@@ -291,7 +291,7 @@ inline std::size_t remove(HashGrid& grid, std::uint32_t proxy, const CellSpan& s
     gaps(offset.y).store(y.data());
     gaps(offset.z).store(z.data());
     const auto reach =
-        static_cast<float>(smaller(radius / width * (1 + walk_error<double>)+walk_error<double>, max_coordinate));
+        static_cast<float>(smaller(walk_error<double> + radius / width * (1 + walk_error<double>), max_coordinate));
     const Float4 room = Float4::splat(reach * reach) - gaps(offset.x);
 
     std::uint64_t parts = 0;

@@ -120,7 +120,7 @@ void measure_discs(std::same_as<PlaneGrid> auto& grid, float limit) noexcept {
     }
     grid.low = to_vec3(smaller(low[0], low[1]));
     grid.high = to_vec3(larger(high[0], high[1]));
-    grid.top_radius = grid.high.z * (1 + walk_error<float>)+least_length;
+    grid.top_radius = least_length + grid.high.z * (1 + walk_error<float>);
 }
 
 /// Chooses the cells from a sample of the discs, and returns the radius above which a disc is an outlier. Each measure

@@ -18,21 +18,16 @@ template <Scalar T>
     return solid_from(BasicRoundedBox<T>{center, half, orientation, smaller(rounding, 1) * min_component(half)});
 }
 
-/// Moves an exact hit of a ray on to the first of `steps` samples that is in a box. Returns false if there is none.
-template <Scalar T>
-[[nodiscard]] THWACK_NOINLINE bool move_to_sample(const BasicSweptSphere<T>& ray, const BasicBox<T>& rock, int steps,
-                                                  BasicHit<T>& hit) noexcept {
-    const auto sample = first_sample(ray.from, ray.to, rock, steps);
-    if (sample) hit = *sample;
-    return sample.has_value();
-}
-
-/// `move_to_sample` for a rock that may move. Each sample is tested against the rock as it is at that moment.
+/// Moves an exact hit of a ray on to the first of `steps` samples that is in the rock, as that is at the same moment.
+/// Returns false if there is none.
 template <Scalar T>
 [[nodiscard]] THWACK_NOINLINE bool move_to_sample(const BasicSweptSphere<T>& ray, const Sweep& rock, int steps,
                                                   BasicHit<T>& hit) noexcept {
-    if (only_slides(rock) && rock.travel == Vec3d(0))
-        return move_to_sample(ray, widened<T>(rock.start).core, steps, hit);
+    if (only_slides(rock) && rock.travel == Vec3d(0)) {
+        const auto sample = first_sample(ray.from, ray.to, widened<T>(rock.start).core, steps);
+        if (sample) hit = *sample;
+        return sample.has_value();
+    }
     const LocalPath local = relative_path(ray, rock);
     const RelativeMotion motion{rock, local.from, local.to - local.from, 0};
     for (int step = static_cast<int>(hit.t * static_cast<T>(steps)); step <= steps; ++step) {

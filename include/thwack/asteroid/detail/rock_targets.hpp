@@ -32,8 +32,6 @@ struct RockData {
     std::vector<RockSize<T>> sizes{};
     std::uint32_t reporting = no_index; ///< The rock whose hit a callback is now handling.
     FlightNumbers piercers{};           ///< How many bullets have been given a number.
-    /// `sample_moving_rock`, once an `update` has had rocks that can move. Other games need not compile it.
-    bool (*sample_moving_rock)(const Cast<T>&, std::uint32_t, int, BasicHit<T>&) = nullptr;
 };
 
 /// Lets `shoot` and `blast` reach a rock index's sizes.
@@ -180,13 +178,6 @@ struct RockFlight {
     }
 };
 
-/// `move_to_sample` for an index's rock that `moves`.
-template <Scalar T>
-[[nodiscard]] bool sample_moving_rock(const Cast<T>& cast, std::uint32_t i, int steps, BasicHit<T>& hit) noexcept {
-    const IndexData<T>& index = *cast.index;
-    return move_to_sample(cast.path, sweep_to(solid_at(index, i), index.motions[i], cast.rewind), steps, hit);
-}
-
 /// The `Cast::test` of a bullet whose context is a `RockFlight`.
 template <Scalar T>
 [[nodiscard]] bool test_rock(const Cast<T>& cast, std::uint32_t i, BasicHit<T>& hit) {
@@ -195,9 +186,7 @@ template <Scalar T>
         (number != 0 && rocks.sizes[i].pierced_by[depth] == number))
         return false;
     const int steps = cast.path.radius > 0 ? 0 : rocks.rules.sample_steps;
-    if (steps == 0) return true;
-    return moves(*cast.index, i, cast.rewind) ? rocks.sample_moving_rock(cast, i, steps, hit)
-                                              : move_to_sample(cast.path, core_in(cast.index->records[i]), steps, hit);
+    return steps == 0 || move_to_sample(cast.path, sweep_at(*cast.index, i, cast.rewind), steps, hit);
 }
 
 /// Whether a call may use an index's rocks. It may not if `BoxIndex::update` has put other boxes in their place.

@@ -66,6 +66,7 @@ struct Push {
     bool overlaps = false;
 };
 
+/// It holds no pointer to code, so an index outlives a hot reload of the game.
 template <Scalar T>
 struct IndexData {
     BroadPhase<T> broad_phase;
@@ -74,9 +75,6 @@ struct IndexData {
     std::vector<Solid<T>> starts;   ///< For each record, if the motion is by poses.
     std::vector<Push> pushes;       ///< For each record, once `push_apart` has run.
     MotionCover<T> cover;
-    /// `find_moving_hit` for the latest `update`'s kind of motion. A game compiles only the kinds that it has.
-    bool (*find_moving_hit)(const IndexData&, std::uint32_t, const BasicSweptSphere<T>&, const Rewind<T>&,
-                            BasicHit<T>&) = nullptr;
     MotionKind motion = MotionKind::none; ///< Of the latest `update`.
     bool follows_motion = true;
     bool is_planar = false;   ///< Every solid is centred in the plane z = 0.
@@ -252,7 +250,8 @@ template <Scalar T>
     if (motion.spin != Vec3<T>(0))
         bounds = {bounds.center, Vec3d(bounds.radius * (1 + test_error<double>)), bounds.radius, bounds.radius};
     const Vec3d flight = Vec3d(motion.velocity) * static_cast<double>(covered_time(index));
-    const Vec3d reach = detail::abs(flight) * (1 + test_error<double>)+max_component(detail::abs(flight)) * cast_error;
+    const Vec3d reach =
+        max_component(detail::abs(flight)) * cast_error + detail::abs(flight) * (1 + test_error<double>);
     const double drift = reach.x + reach.y + reach.z;
     if (index.is_planar || drift > bounds.radius / 2) {
         return {bounds.center - flight / 2.0, bounds.extents + reach / 2.0, bounds.radius + detail::length(reach) / 2,

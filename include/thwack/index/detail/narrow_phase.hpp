@@ -94,7 +94,7 @@ template <Scalar T>
 template <Scalar T>
 [[nodiscard]] BasicSweptSphere<T> rounded_outward(const Vec3d& from, const Vec3d& to, double radius) noexcept {
     const double extent = max_component(larger(detail::abs(from), detail::abs(to)));
-    const double width = radius * (1 + walk_error<double>)+extent * (4 * static_cast<double>(epsilon<T>));
+    const double width = extent * (4 * static_cast<double>(epsilon<T>)) + radius * (1 + walk_error<double>);
     return {saturated<T>(from), saturated<T>(to),
             extent + width < largest<double> ? static_cast<T>(width) : largest<T>};
 }
@@ -151,24 +151,14 @@ template <Scalar T>
     });
 }
 
-/// Returns whether a valid path hits a live element that `moves`, and if so sets `hit`.
-template <bool ByPoses, Scalar T>
-[[nodiscard]] bool find_moving_hit(const IndexData<T>& index, std::uint32_t i, const BasicSweptSphere<T>& path,
-                                   const Rewind<T>& rewind, BasicHit<T>& hit) noexcept {
-    if constexpr (ByPoses) {
-        return find_hit(path, sweep_at(index, i, rewind), hit);
-    } else {
-        return find_hit(path, index.records[i], index.motions[i], rewind, hit);
-    }
-}
-
 /// The `Cast::test` of a path.
 template <Scalar T>
 [[nodiscard]] THWACK_NOINLINE bool test_path(const Cast<T>& cast, std::uint32_t i, BasicHit<T>& hit) {
     const IndexData<T>& index = *cast.index;
     if (!sees(index, i, cast.filter)) return false;
-    if (moves(index, i, cast.rewind)) return index.find_moving_hit(index, i, cast.path, cast.rewind, hit);
-    return find_hit(cast.path, index.records[i], hit);
+    if (!moves(index, i, cast.rewind)) return find_hit(cast.path, index.records[i], hit);
+    if (index.motion == MotionKind::poses) return find_hit(cast.path, sweep_at(index, i, cast.rewind), hit);
+    return find_hit(cast.path, index.records[i], index.motions[i], cast.rewind, hit);
 }
 
 /// The `Cast::test` of the `Sweep` that is its context.

@@ -3,7 +3,8 @@
 
 #include "thwack/broadphase/search.hpp"
 #include "thwack/core/elements.hpp"
-#include "thwack/index/detail/narrow_phase.hpp"
+#include "thwack/geometry/detail/float_filter.hpp"
+#include "thwack/index/detail/data.hpp"
 #include "thwack/simd/vectors.hpp"
 
 #include <concepts>
@@ -194,7 +195,7 @@ template <Scalar T>
     const double growth =
         detail::length(sweep.growth) * (1 + sweep.pivot) / sweep.frame.scale + std::abs(sweep.radius_growth);
     const double rounding = max_component(detail::abs(sweep.end)) * static_cast<double>(4 * epsilon<T>);
-    const double speed = (detail::length(sweep.travel) + turning + growth) * (1 + test_error<double>)+rounding;
+    const double speed = rounding + (detail::length(sweep.travel) + turning + growth) * (1 + test_error<double>);
     record.half_extents_and_speed[3] =
         static_cast<T>(clamped(speed, static_cast<double>(least_length), largest<double>));
     return true;
@@ -316,7 +317,6 @@ THWACK_INLINE std::size_t update(IndexData<T>& index, R& range, P& projection, S
     index.is_planar = N == 2;
     index.has_corners = index.has_vast = false;
     index.motion = index.follows_motion ? kind : MotionKind::none;
-    if constexpr (kind != MotionKind::none) index.find_moving_hit = find_moving_hit < kind == MotionKind::poses, T > ;
     index.cover.top_speed = 0;
     fit_cover(index.cover);
     ++index.broad_phase.generation;
