@@ -15,6 +15,7 @@ void complain(const char* call, std::size_t index, const char* reason) {
 #include "thwack/scene.hpp"
 #include "thwack/thwack.hpp"
 
+#include <glm/ext/quaternion_double.hpp>
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
 #if __has_include(<entt/entity/registry.hpp>)
