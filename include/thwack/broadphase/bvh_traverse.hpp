@@ -232,9 +232,10 @@ THWACK_INLINE void traverse_inline(const Bvh& tree, const Vec3d& from, const Vec
                         : traverse_nearest_first(tree, test, limit, visit);
 }
 
-/// `traverse_inline`, through one copy of its code.
-THWACK_NOINLINE inline void traverse(const Bvh& tree, const Vec3d& from, const Vec3d& travel, double scale, Order order,
-                                     const SearchLimits& limits, FunctionRef<void(std::uint32_t)> on_leaf) {
+/// `traverse_inline`, through one copy of its code. It is a template so that only a file that calls it compiles it.
+template <std::invocable<std::uint32_t> OnLeaf = FunctionRef<void(std::uint32_t)>>
+THWACK_NOINLINE void traverse(const Bvh& tree, const Vec3d& from, const Vec3d& travel, double scale, Order order,
+                              const SearchLimits& limits, std::type_identity_t<OnLeaf> on_leaf) {
     traverse_inline(tree, from, travel, scale, order, limits, on_leaf);
 }
 

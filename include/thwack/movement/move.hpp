@@ -158,7 +158,7 @@ struct Walker {
     /// a steep contact, so that is judged by the surface above it.
     [[nodiscard]] std::optional<Ground> drop(double distance) {
         // The tick's first look is the wider, so that rounding cannot take a body off the edge that it ended on.
-        const auto hit = mover.cast(up * -distance, 0, {}, mover.now.time == 0 ? Stop::early : Stop::at_core);
+        const auto hit = mover.cast(up * -distance, 0, nullptr, mover.now.time == 0 ? Stop::early : Stop::at_core);
         if (!hit) return std::nullopt;
         mover.now.offset -= up * (distance * hit->reached);
         const double height = detail::dot(hit->point, up);

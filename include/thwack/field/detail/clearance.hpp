@@ -177,9 +177,14 @@ template <Scalar T>
     return {v[0] * fixed_one / length, v[1] * fixed_one / length, v[2] * fixed_one / length, w * fixed_one / length};
 }
 
-/// Measures a box on the lattice. It comes with a sphere around the box and its gap, relative to the shell's centre.
+struct BoundedObstacle {
+    Obstacle obstacle;
+    Sphere bounds; ///< Around the box and its gap, relative to the shell's centre.
+};
+
+/// Measures a box on the lattice.
 template <Scalar T>
-[[nodiscard]] std::pair<Obstacle, Sphere> obstacle_of(const BasicBox<T>& box, T gap, const Shell& shell) noexcept {
+[[nodiscard]] BoundedObstacle obstacle_of(const BasicBox<T>& box, T gap, const Shell& shell) noexcept {
     const auto [center, error] = to_local(shell, detail::rounded(box.center));
     const Vec3<float> size = detail::rounded(box.half_extents);
     const int finest = binary_exponent(soft_max(size)) - coarse_bits;

@@ -145,9 +145,12 @@ template <Scalar T>
     return {float_sum(local.x, shell.center.x), float_sum(local.y, shell.center.y), float_sum(local.z, shell.center.z)};
 }
 
-/// A world point as seen from the shell's centre, and how much nearer a rock can be to it in world space, once both
-/// have been rounded to float.
-[[nodiscard]] inline std::pair<Vec3<float>, SoftFloat> to_local(const Shell& shell, const Vec3<float>& world) noexcept {
+struct LocalPoint {
+    Vec3<float> point; ///< As seen from the shell's centre.
+    SoftFloat error;   ///< How much nearer a rock can be to it in world space, once both have been rounded to float.
+};
+
+[[nodiscard]] inline LocalPoint to_local(const Shell& shell, const Vec3<float>& world) noexcept {
     const Vec3<float>& center = shell.center;
     if (soft_max(center).mantissa == 0) return {world, {}};
     const Vec3<float> from{float_sum(world.x, -center.x), float_sum(world.y, -center.y), float_sum(world.z, -center.z)};

@@ -162,24 +162,24 @@ inline constexpr std::size_t slots_per_batch = RoughPoints::capacity;
 
 /// Tests the next attempt of each slot. Those that fail it skip it and move to the front. Returns their number.
 template <Scalar T>
-std::size_t skip_one_attempt(std::span<Slot*> pending, const Shell& shell, RoughPoints& rough, PlacedRocks<T>& rocks,
-                             ObstacleSet<T>& obstacles) {
+std::size_t skip_one_attempt(Slot** pending, std::size_t waiting, const Shell& shell, RoughPoints& rough,
+                             PlacedRocks<T>& rocks, ObstacleSet<T>& obstacles) {
     const bool has_obstacles = !obstacles.empty();
     std::array<Random, slots_per_batch> advanced; // Each slot's generator, as it will be after this attempt.
-    for (std::size_t i = 0; i < pending.size(); ++i) {
+    for (std::size_t i = 0; i < waiting; ++i) {
         advanced[i] = pending[i]->random;
         rough.draw(i, advanced[i]);
     }
-    rough.solve(shell, pending.size());
+    rough.solve(shell, waiting);
     std::array<const RockBoundsList<T>*, slots_per_batch> nearby, nearby_obstacles;
-    for (std::size_t i = 0; i < pending.size(); ++i) {
+    for (std::size_t i = 0; i < waiting; ++i) {
         nearby[i] = &rocks.grid().list_at(rough[i]);
         nearby_obstacles[i] = has_obstacles ? &obstacles.grid().list_at(rough[i]) : nullptr;
     }
     // The rough point and its own cell reject about nine attempts in ten. The rest need the exact test.
     std::array<Slot*, slots_per_batch> undecided;
     std::size_t count = 0;
-    for (std::size_t i = 0; i < pending.size(); ++i) {
+    for (std::size_t i = 0; i < waiting; ++i) {
         Slot& slot = *pending[i];
         const std::int64_t radius = slot.rock.radius - RoughPoints::error;
         if (has_obstacles && nearby_obstacles[i]->surely_within(rough[i], radius)) {
@@ -195,7 +195,7 @@ std::size_t skip_one_attempt(std::span<Slot*> pending, const Shell& shell, Rough
     for (std::size_t i = 0; i < count; ++i) undecided[i]->prefiltered = !rocks.any_too_near(*undecided[i]);
 
     std::size_t rejected = 0;
-    for (std::size_t i = 0; i < pending.size(); ++i) {
+    for (std::size_t i = 0; i < waiting; ++i) {
         if (pending[i]->prefiltered) continue;
         pending[i]->random = advanced[i];
         ++pending[i]->refused_by_rocks;
@@ -209,7 +209,7 @@ std::size_t skip_one_attempt(std::span<Slot*> pending, const Shell& shell, Rough
 /// Rocks are never removed, so an attempt that fails now would also fail in its turn, and no layout changes. The gain
 /// is speed: a large grid does not fit in the cache, and a batch waits for all of its cache misses at once.
 template <Scalar T>
-void prefilter_slots(std::span<Slot> batch, std::int64_t max_attempts, const Shell& shell, PlacedRocks<T>& rocks,
+void prefilter_slots(std::vector<Slot>& batch, std::int64_t max_attempts, const Shell& shell, PlacedRocks<T>& rocks,
                      ObstacleSet<T>& obstacles) {
     rocks.start_batch();
     RoughPoints rough;
@@ -217,7 +217,7 @@ void prefilter_slots(std::span<Slot> batch, std::int64_t max_attempts, const She
     std::size_t count = 0;
     for (Slot& slot : batch) pending[count++] = &slot;
     for (int i = 0; i < max_attempts && count > 0; ++i)
-        count = skip_one_attempt({pending.data(), count}, shell, rough, rocks, obstacles);
+        count = skip_one_attempt(pending.data(), count, shell, rough, rocks, obstacles);
 }
 
 /// Proposes points on the shell until one is clear, and adds the slot's rock there. False if the attempts run out.
@@ -240,7 +240,7 @@ template <Scalar T>
 
 /// Lays out a valid spec. The rocks stay out of `avoided` as well as the spec's own exclusions.
 template <Scalar T>
-[[nodiscard]] Result<BasicField<T>> lay_out(const BasicFieldSpec<T>& spec, std::span<const Sphere> avoided) {
+[[nodiscard]] Result<BasicField<T>> lay_out(const BasicFieldSpec<T>& spec, const std::vector<Sphere>& avoided) {
     // Progress goes by work: the interval is at most about 400,000 attempts.
     const auto progress_interval = static_cast<std::uint32_t>(8192 * std::int64_t{50} / larger(spec.max_attempts, 50));
     const auto count = static_cast<std::uint32_t>(spec.count);

@@ -53,7 +53,7 @@ struct Rules {
     }
 
     /// Ends the rules for an item of a list. If it broke one, the message starts with the item's index, between these.
-    void locate(const char* before, std::size_t index, const char* after) {
+    void locate(const char* before, std::unsigned_integral auto index, const char* after) {
         if (error) error = Error{before + text_of(index) + after + error->message};
     }
 };

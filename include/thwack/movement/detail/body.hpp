@@ -15,7 +15,6 @@
 #include <array>
 #include <bit>
 #include <optional>
-#include <span>
 
 namespace thwack::detail {
 
@@ -56,10 +55,10 @@ namespace thwack::detail::inline THWACK_ISA {
 /// is behind a plane, the next lies on that plane, which leaves the same problem with one more direction `fixed` (as in
 /// Seidel's linear programming, 1991).
 template <std::same_as<Vec3d>... Fixed>
-[[nodiscard]] std::optional<Vec3d> nearest_within(std::span<const HalfSpace> spaces, const Vec3d& point,
+[[nodiscard]] std::optional<Vec3d> nearest_within(const HalfSpace* spaces, std::size_t count, const Vec3d& point,
                                                   double tolerance, const Fixed&... fixed) noexcept {
     std::optional<Vec3d> best = point;
-    for (std::size_t i = 0; best && i < spaces.size(); ++i) {
+    for (std::size_t i = 0; best && i < count; ++i) {
         const auto& [normal, least, index] = spaces[i];
         if (detail::dot(normal, *best) >= least - tolerance) continue;
         best.reset();
@@ -68,7 +67,7 @@ template <std::same_as<Vec3d>... Fixed>
             const double size = detail::length(free);
             if (square(size) < parallel) break;
             const Vec3d along = free / size, on_plane = point + along * ((least - detail::dot(normal, point)) / size);
-            best = nearest_within(spaces.first(i), on_plane, tolerance, fixed..., along);
+            best = nearest_within(spaces, i, on_plane, tolerance, fixed..., along);
         }
     }
     return best;
@@ -84,7 +83,7 @@ template <std::same_as<Vec3d>... Fixed>
         fastest = larger(fastest, detail::length(plane.velocity));
     }
     limit += 2 * fastest;
-    const auto velocity = nearest_within(spaces, wanted, limit * parallel / 8);
+    const auto velocity = nearest_within(spaces.begin(), spaces.count, wanted, limit * parallel / 8);
     if (!velocity || detail::length(*velocity) > limit) return std::nullopt;
     return detail::length(*velocity) > limit * parallel ? *velocity : Vec3d(0);
 }
@@ -182,11 +181,12 @@ public:
 
     /// The shape that stops a move of `travel` made in `span` of the tick, leaving out those in `known`. The plane is
     /// measured from where the move starts.
-    [[nodiscard]] std::optional<Plane> cast(const Vec3d& travel, double span, std::span<const Plane> known = {},
+    [[nodiscard]] std::optional<Plane> cast(const Vec3d& travel, double span, const Planes* known = nullptr,
                                             Stop stop = Stop::at_core) {
         std::optional<Plane> first;
         for_each_obstacle(Vec3d(0), travel, [&](std::uint32_t i) {
-            if (std::any_of(known.begin(), known.end(), [i](const Plane& plane) { return plane.index == i; })) return;
+            const auto is_this = [i](const Plane& plane) { return plane.index == i; };
+            if (known != nullptr && std::any_of(known->begin(), known->end(), is_this)) return;
             if (const auto plane = meet(i, travel, span, stop); plane && (!first || plane->stopped < first->stopped))
                 first = plane;
         });
@@ -199,7 +199,7 @@ public:
         Vec3d velocity = wanted;
         double left = until > now.time ? until - now.time : 1;
         for (int step = 0; step < max_mover_steps && planes.count < planes.values.size(); ++step) {
-            const auto hit = cast(velocity * left, until - now.time, planes);
+            const auto hit = cast(velocity * left, until - now.time, &planes);
             const double fraction = hit ? hit->reached : 1;
             now.offset += velocity * (left * fraction);
             now.time = hit ? smaller(now.time + left * fraction, until) : until;
@@ -401,7 +401,8 @@ private:
     [[nodiscard]] bool stop_smallest_pusher(Planes& planes) const noexcept {
         Plane* smallest = nullptr;
         const auto size = [this](const Plane& plane) { return size_of<N>(shape_at(plane.index, 1)); };
-        for (Plane& plane : std::span(planes.values).first(planes.count)) {
+        for (std::size_t k = 0; k < planes.count; ++k) {
+            Plane& plane = planes.values[k];
             if (detail::dot(plane.normal, plane.velocity) <= 0) continue;
             if (smallest == nullptr || size(plane) < size(*smallest)) smallest = &plane;
         }
@@ -432,9 +433,9 @@ private:
     /// round adds the plane that the last answer broke worst, so the buried sides of tiles never count.
     [[nodiscard]] std::optional<Vec3d> way_out(ShortList<HalfSpace>& spaces, double skins, double limit) {
         while (spaces.count < spaces.values.size()) {
-            const auto push = nearest_within(spaces, Vec3d(0), skin_ / 4);
+            const auto push = nearest_within(spaces.begin(), spaces.count, Vec3d(0), skin_ / 4);
             if (!push || detail::length(*push) > limit) break;
-            const auto hit = cast(*push, 0, {}, Stop::at_center);
+            const auto hit = cast(*push, 0, nullptr, Stop::at_center);
             const bool crosses = hit && shortfall(*hit, *push, skins) > skin_ / 2;
             const auto worst = deepest(*push, skins);
             if (!crosses && !worst) return push;

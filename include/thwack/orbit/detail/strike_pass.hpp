@@ -253,7 +253,7 @@ private:
                 planned += turning_.begin(searches_[planned], k, path_of(target), from) ? 1U : 0U;
             }
         }
-        turning_.solve({searches_.data(), planned_ = planned});
+        turning_.solve(searches_.data(), planned_ = planned);
         BlockMask missed = 0;
         for (std::size_t j = 0; j < planned; ++j) {
             BladeMask& blades = blades_of_[pairs_[j] / max_blades];

@@ -15,7 +15,6 @@
 
 #include <array>
 #include <cmath>
-#include <span>
 
 namespace thwack::detail::inline THWACK_ISA {
 
@@ -180,7 +179,7 @@ public:
                 ContactSearch search;
                 const Ages sooner{ages.from, smaller(ages.to, contact)};
                 begin_at(search, k, side * motion.sign * width_ / 2, path, radius, sooner);
-                solve({&search, 1});
+                solve(&search, 1);
                 contact = smaller(search.contact(), contact);
                 if (width_ == 0) break;
             }
@@ -201,23 +200,26 @@ public:
 
     /// Runs searches to their ends. A step is one long chain of divisions and roots, so they go through each stage
     /// together, for the processor to overlap.
-    void solve(std::span<ContactSearch> searches) const noexcept {
+    void solve(ContactSearch* searches, std::size_t total) const noexcept {
         std::array<ContactSearch*, max_searches> running;
         std::size_t count = 0;
-        for (ContactSearch& search : searches) {
-            running[count] = &search;
-            count += search.ages.is_empty() ? 0U : 1U;
+        for (std::size_t i = 0; i < total; ++i) {
+            running[count] = &searches[i];
+            count += searches[i].ages.is_empty() ? 0U : 1U;
         }
         // Only a path that follows the blade just outside the tolerance can use up the steps. That counts as a contact.
         constexpr int max_steps = 4096;
         for (int steps = 0; count > 0 && steps < max_steps; ++steps) {
-            for (ContactSearch* search : std::span(running.data(), std::exchange(count, 0))) {
+            for (std::size_t i = 0, all = std::exchange(count, 0); i < all; ++i) {
+                ContactSearch* const search = running[i];
                 running[count] = search;
                 count += step(*search) ? 1U : 0U;
             }
-            for (ContactSearch* s : std::span(running.data(), count)) s->pose.now = motion.sample(s->ages.from);
-            for (ContactSearch* s : std::span(running.data(), count))
-                s->pose.axis = cos_sin(s->pose.start + s->pose.now.angle);
+            for (std::size_t i = 0; i < count; ++i) running[i]->pose.now = motion.sample(running[i]->ages.from);
+            for (std::size_t i = 0; i < count; ++i) {
+                auto& pose = running[i]->pose;
+                pose.axis = cos_sin(pose.start + pose.now.angle);
+            }
         }
     }
 
