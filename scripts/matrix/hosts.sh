@@ -2,10 +2,10 @@
 # The legs that build tests/platform/ for another compiler, processor or set of macros.
 
 # The longest come first, so that the short ones fill the processors at the end.
-legs+=(gcc gcc-avx2 aarch64 clang-libc++ wasm mingw mixed-flags glm-settings fast-math traps macros x86 no-simd)
-legs+=(ms-compatibility qt eigen bullet plain-vectors)
+legs+=(gcc gcc-avx2 aarch64 clang-libc++ wasm mixed-flags fast-math traps macros no-simd ms-compatibility eigen bullet)
+legs+=(plain-vectors)
 # include-cost times a compile, so it needs the machine to itself. The others take long to install or to build.
-slow_legs+=(gcc-newest clang-14 armv7 macos clang-cl emscripten suite-newest include-cost)
+slow_legs+=(gcc-newest clang-14 mingw armv7 x86 glm-settings qt macos clang-cl emscripten suite-newest include-cost)
 
 # For the builds whose subject is not the inlined code. It takes a third off their time.
 quick=-DTHWACK_NO_FORCED_INLINE

@@ -1,8 +1,8 @@
 # shellcheck shell=bash disable=SC2154
 # The legs that add thwack to the small game in tests/consumers/. Each works on copies, outside the checkout.
 
-legs+=(entt conan fetch subdirectory single-header install cpack copy)
-slow_legs+=(vcpkg)
+legs+=(entt fetch subdirectory single-header install cpack copy)
+slow_legs+=(conan vcpkg)
 
 copy_sources() {
     mkdir thwack

@@ -2,6 +2,7 @@
 #include "thwack/combat/contacts.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <set>
 #include <utility>
 #include <vector>
@@ -80,10 +81,11 @@ TEST_CASE("contacts are the difference of two ticks' sets, and exit in the order
                 if (is_new) met.push_back(pair);
                 now.insert(pair);
             }
-            const auto gone =
-                std::stable_partition(met.begin(), met.end(), [&](const Pair& p) { return now.contains(p); });
-            REQUIRE(exits_of(contacts) == Pairs(gone, met.end()));
-            met.erase(gone, met.end());
+            const auto has_parted = [&](const Pair& pair) { return !now.contains(pair); };
+            Pairs gone;
+            std::copy_if(met.begin(), met.end(), std::back_inserter(gone), has_parted);
+            REQUIRE(exits_of(contacts) == gone);
+            std::erase_if(met, has_parted);
         }
     }
 }

@@ -134,7 +134,8 @@ std::size_t check_nearest(const BasicShapeIndex<T, N>& index, const std::vector<
         }
     }
     if (expected.empty()) return 0;
-    std::stable_sort(expected.begin(), expected.end(), [](auto& a, auto& b) { return a.distance < b.distance; });
+    std::sort(expected.begin(), expected.end(),
+              [](auto& a, auto& b) { return std::pair(a.distance, a.index) < std::pair(b.distance, b.index); });
     const T limit = expected[rank % expected.size()].distance;
     std::erase_if(expected, [&](const auto& each) { return each.distance > limit; });
     index.for_each_nearest(point, limit, [&](const auto& next) { found.push_back(next); }, Layers{3});

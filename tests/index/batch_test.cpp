@@ -30,7 +30,8 @@ std::vector<BasicIndexedHit<T>> hits_by_brute_force(const std::vector<BasicRock<
             cast(path, BasicBox<T>{rocks[i].position, rocks[i].asteroid.half_extents, rocks[i].orientation});
         if (hit && rocks[i].alive) hits.push_back({*hit, i, rocks[i].id});
     }
-    std::stable_sort(hits.begin(), hits.end(), [](auto& a, auto& b) { return a.t < b.t; });
+    std::sort(hits.begin(), hits.end(),
+              [](auto& a, auto& b) { return std::pair(a.t, a.index) < std::pair(b.t, b.index); });
     return hits;
 }
 

@@ -410,7 +410,8 @@ std::size_t check_poses(Traffic<N, T>& traffic, BasicShapeIndex<T, N>& index) {
         for (std::size_t i = 0; i < limbs.size(); ++i) {
             if (const auto hit = cast(mover, limbs[i])) expected.push_back({*hit, i});
         }
-        std::stable_sort(expected.begin(), expected.end(), [](auto& a, auto& b) { return a.t < b.t; });
+        std::sort(expected.begin(), expected.end(),
+                  [](auto& a, auto& b) { return std::pair(a.t, a.index) < std::pair(b.t, b.index); });
         REQUIRE((hits_in(index, mover, traffic.dt) == expected));
     };
     check_mover(sword);
