@@ -559,6 +559,7 @@ public:
     [[nodiscard]] FVector GetActorLocation() const { return location_; }
     [[nodiscard]] FQuat GetActorQuat() const { return rotation_; }
     void Destroy() { destroyed_ = true; }
+    // NOLINTNEXTLINE(readability-identifier-naming): it is Unreal's name
     friend bool IsValid(const AActor* actor) { return actor != nullptr && !actor->destroyed_; }
 
 private:

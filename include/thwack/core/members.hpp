@@ -109,18 +109,22 @@ template <class E> concept HasMask = requires(const E& e) { { e.mask } -> BitsMe
 template <class E, int N> concept HasVelocity = HasVelocityVector<E, N> || (N == 3 ? HasVxyz<E> : HasVxy<E> && !HasVxyz<E>);
 // clang-format on
 
-/// A reference to a member, or a copy if its struct is packed: GCC would bind the reference to a temporary.
+/// A reference to a member, or a copy if its struct is packed, since that reference would be misaligned.
 template <GameStruct E, class Member, class V = std::remove_cvref_t<Member>>
 using MemberView =
     std::conditional_t<(alignof(E) < alignof(V)) && std::is_trivially_copy_constructible_v<V>, V, const V&>;
+
+#define THWACK_MEMBER(entity, name)                                                                                    \
+    static_cast<::thwack::detail::MemberView<std::remove_cvref_t<decltype(entity)>, decltype((entity).name)>>(         \
+        (entity).name)
 
 /// The member that holds the position, or the struct itself where it has x and y of its own.
 template <GameStruct E>
 [[nodiscard]] constexpr decltype(auto) position_member(const E& entity) noexcept {
     if constexpr (requires { entity.position; }) {
-        return static_cast<MemberView<E, decltype(entity.position)>>(entity.position);
+        return THWACK_MEMBER(entity, position);
     } else if constexpr (!NamesPosition<E> && requires { entity.center; }) {
-        return static_cast<MemberView<E, decltype(entity.center)>>(entity.center);
+        return THWACK_MEMBER(entity, center);
     } else {
         return entity;
     }
@@ -171,12 +175,12 @@ template <int N, Scalar T, GameStruct E>
 template <Scalar T, GameStruct E>
 [[nodiscard]] constexpr Quat<T> orientation_of(const E& entity) noexcept {
     if constexpr (HasQuaternion<E>) {
-        return thwack::as<Quat<T>>(entity.orientation);
+        return thwack::as<Quat<T>>(THWACK_MEMBER(entity, orientation));
     } else if constexpr (HasQxyzw<E>) {
         return make_quat(static_cast<T>(entity.qx), static_cast<T>(entity.qy), static_cast<T>(entity.qz),
                          static_cast<T>(entity.qw));
     } else if constexpr (HasRotation<E>) {
-        return thwack::as<Quat<T>>(entity.rotation);
+        return thwack::as<Quat<T>>(THWACK_MEMBER(entity, rotation));
     } else {
         static_assert(never<E>, "thwack: the struct needs a quaternion `orientation` or `rotation`, or "
                                 "`qx, qy, qz, qw`; or pass a projection");
@@ -200,7 +204,7 @@ template <Scalar T, GameStruct E>
 template <int N, Scalar T, GameStruct E>
 [[nodiscard]] constexpr VecN<N, T> velocity_of(const E& entity) noexcept {
     if constexpr (HasVelocityVector<E, N>) {
-        return detail::vector_from<N, T>(entity.velocity);
+        return detail::vector_from<N, T>(THWACK_MEMBER(entity, velocity));
     } else if constexpr (HasVelocity<E, N> && N == 3) {
         return make_vec<T>(entity.vx, entity.vy, entity.vz);
     } else if constexpr (HasVelocity<E, N>) {
@@ -216,7 +220,7 @@ template <int N, Scalar T, GameStruct E>
 template <int N, Scalar T, GameStruct E>
 [[nodiscard]] constexpr VecN<N, T> travel_of(const E& entity, [[maybe_unused]] T dt) noexcept {
     if constexpr (HasPreviousPosition<E>) {
-        return detail::position_of<N, T>(entity) - detail::point_from<N, T>(entity.previous_position);
+        return detail::position_of<N, T>(entity) - detail::point_from<N, T>(THWACK_MEMBER(entity, previous_position));
     } else {
         static_assert(HintsAtVelocity<E> || !HintsAtPreviousPosition<E>,
                       "thwack: only `previous_position` is read, and this struct has something like it; rename it, or "
@@ -229,7 +233,7 @@ template <int N, Scalar T, GameStruct E>
 template <int N, Scalar T, GameStruct E>
 [[nodiscard]] constexpr Vec3<T> spin_of(const E& entity) noexcept {
     if constexpr (N == 3 && HasSpinVector<E>) {
-        return detail::vector_from<3, T>(entity.spin);
+        return detail::vector_from<3, T>(THWACK_MEMBER(entity, spin));
     } else if constexpr (N == 3 && HasWxyz<E>) {
         return make_vec<T>(entity.wx, entity.wy, entity.wz);
     } else if constexpr (N == 2 && HasSpinNumber<E>) {

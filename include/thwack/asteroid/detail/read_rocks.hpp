@@ -43,13 +43,13 @@ template <Scalar T, GameStruct E>
                                 "rename that, or pass a projection");
         return {};
     } else if constexpr (HasRockSize<E>) {
-        return detail::asteroid_of<T>(rock.asteroid);
+        return detail::asteroid_of<T>(THWACK_MEMBER(rock, asteroid));
     } else if constexpr (HasOwnSize<E>) {
         const T radius = detail::radius_of<T>(rock);
         const T original = detail::original_radius_of<T>(rock);
         const Vec3<T> half = detail::half_extents_of<T>(rock);
         if constexpr (HasOriginalExtents<E>) {
-            return {radius, half, original, detail::vector_from<3, T>(rock.original_half_extents)};
+            return {radius, half, original, detail::vector_from<3, T>(THWACK_MEMBER(rock, original_half_extents))};
         } else if constexpr (HasOriginalHxyz<E>) {
             return {radius, half, original, make_vec<T>(rock.original_hx, rock.original_hy, rock.original_hz)};
         } else if constexpr (HasSpecOriginalHxyz<E>) {

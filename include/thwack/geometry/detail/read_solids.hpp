@@ -91,18 +91,18 @@ template <Scalar T, GameStruct E>
 
 template <int N, Scalar T, PathLike P>
 [[nodiscard]] THWACK_INLINE constexpr BasicSweptSphere<T> path_of(const P& path) noexcept {
-    return {detail::lifted_point<N, T>(path.from), detail::lifted_point<N, T>(path.to),
+    return {detail::lifted_point<N, T>(THWACK_MEMBER(path, from)), detail::lifted_point<N, T>(THWACK_MEMBER(path, to)),
             detail::radius_or_zero<T>(path)};
 }
 
 template <Scalar T, GameStruct E>
 [[nodiscard]] constexpr Vec3<T> half_extents_of(const E& entity) noexcept {
     if constexpr (HasHalfExtents<E>) {
-        return detail::vector_from<3, T>(entity.half_extents);
+        return detail::vector_from<3, T>(THWACK_MEMBER(entity, half_extents));
     } else if constexpr (HasHxyz<E>) {
         return make_vec<T>(entity.hx, entity.hy, entity.hz);
     } else {
-        return detail::half_extents_of<T>(entity.asteroid);
+        return detail::half_extents_of<T>(THWACK_MEMBER(entity, asteroid));
     }
 }
 
@@ -110,7 +110,7 @@ template <Scalar T, GameStruct E>
 [[nodiscard]] THWACK_INLINE constexpr BasicRect<T> rect_of(const E& entity) noexcept {
     BasicRect<T> rect{detail::position_of<2, T>(entity)};
     if constexpr (HasHalfExtents<E, 2>) {
-        rect.half_extents = detail::vector_from<2, T>(entity.half_extents);
+        rect.half_extents = detail::vector_from<2, T>(THWACK_MEMBER(entity, half_extents));
     } else {
         rect.half_extents = make_vec<T>(entity.hx, entity.hy);
     }
@@ -167,8 +167,8 @@ template <int N, Scalar T, GameStruct E>
                                 "many components as the position; or pass a projection");
         return Unreadable<T>{};
     } else if constexpr (PathLike<E>) {
-        return BasicCapsule<T>{detail::lifted_point<N, T>(entity.from), detail::lifted_point<N, T>(entity.to),
-                               detail::radius_of<T>(entity)};
+        return BasicCapsule<T>{detail::lifted_point<N, T>(THWACK_MEMBER(entity, from)),
+                               detail::lifted_point<N, T>(THWACK_MEMBER(entity, to)), detail::radius_of<T>(entity)};
     } else if constexpr (HintsAtHeight<E> && HasRadius<E>) {
         static_assert(never<E>, "thwack: a `height` beside a `radius` would be ignored; give the struct a "
                                 "thwack::Capsule `shape`, or pass a projection");

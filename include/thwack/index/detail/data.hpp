@@ -158,7 +158,7 @@ template <int N, Scalar T, GameStruct E>
 [[nodiscard]] THWACK_INLINE Motion<T> motion_of(const E& entity, [[maybe_unused]] const Vec3<T>& center) noexcept {
     Motion<T> motion;
     if constexpr (HasPreviousPosition<E> && !HasPosition<E>) {
-        motion.velocity = center - detail::lifted_point<N, T>(entity.previous_position);
+        motion.velocity = center - detail::lifted_point<N, T>(THWACK_MEMBER(entity, previous_position));
     } else {
         motion.velocity = lifted(detail::travel_of<N, T>(entity, T{1}));
     }

@@ -196,7 +196,7 @@ template <int N, Scalar T, GameStruct E>
 [[nodiscard]] THWACK_INLINE BasicSweptSphere<T> path_to(const BasicSphere<T>& sphere, const E& entity,
                                                         [[maybe_unused]] T dt) noexcept {
     if constexpr (HasPreviousPosition<E> && !(HasShape<E> && HasPosition<E>)) {
-        return {detail::lifted_point<N, T>(entity.previous_position), sphere.center, sphere.radius};
+        return {detail::lifted_point<N, T>(THWACK_MEMBER(entity, previous_position)), sphere.center, sphere.radius};
     } else {
         return {sphere.center - lifted(detail::travel_of<N, T>(entity, dt)), sphere.center, sphere.radius};
     }

@@ -34,7 +34,8 @@ struct EnemyBounds {
 template <Scalar T, GameStruct E>
 [[nodiscard]] THWACK_INLINE Vec2<T> pace_of(const E& enemy) noexcept {
     if constexpr (HasPreviousPosition<E>) {
-        return detail::circle_of<T>(enemy).center / T{2} - detail::point_from<2, T>(enemy.previous_position) / T{2};
+        return detail::circle_of<T>(enemy).center / T{2} -
+               detail::point_from<2, T>(THWACK_MEMBER(enemy, previous_position)) / T{2};
     } else {
         return detail::travel_of<2, T>(enemy, 1);
     }

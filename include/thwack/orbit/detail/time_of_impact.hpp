@@ -25,7 +25,7 @@ template <Scalar T, GameStruct E>
                                                    [[maybe_unused]] double dt) noexcept {
     if constexpr (HasPreviousPosition<E>) {
         constexpr double instant = 1e-30; // Seconds. Nothing moves in a shorter tick, so no velocity overflows.
-        const Vec2d previous(detail::point_from<2, T>(entity.previous_position));
+        const Vec2d previous(detail::point_from<2, T>(THWACK_MEMBER(entity, previous_position)));
         return (Vec2d(position) - previous) * ((dt > instant ? 1 : 0) / larger(dt, instant));
     } else {
         return Vec2d(detail::travel_of<2, T>(entity, 1));
