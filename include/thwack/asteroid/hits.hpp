@@ -4,9 +4,6 @@
 #include "thwack/asteroid/asteroid.hpp"
 #include "thwack/core/id.hpp"
 
-#include <array>
-#include <cstddef>
-#include <cstdint>
 #include <string_view>
 
 namespace thwack {

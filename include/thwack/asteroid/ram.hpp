@@ -4,9 +4,6 @@
 #include "thwack/asteroid/hits.hpp"
 #include "thwack/asteroid/rock_index.hpp"
 
-#include <array>
-#include <cstddef>
-
 namespace thwack::detail::inline THWACK_ISA {
 
 /// The `Cast::test` of the spec's ship: a point, against a box that is grown by the radius that is the context.

@@ -5,8 +5,6 @@
 #include "thwack/asteroid/rock.hpp"
 #include "thwack/index/shape_index.hpp"
 
-#include <cstddef>
-
 namespace thwack {
 
 /// A `BoxIndex` of rocks, with each one's size and the rules for hitting them. Every query sees the rocks as hits have

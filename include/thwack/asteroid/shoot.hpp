@@ -4,10 +4,6 @@
 #include "thwack/asteroid/rock_index.hpp"
 #include "thwack/combat/shoot.hpp"
 
-#include <cstddef>
-#include <optional>
-#include <utility>
-
 namespace thwack {
 
 /// An index's rocks, as targets for `shoot`. `on_hit` takes a `BulletHit`. Each hit that counts wears the index's copy

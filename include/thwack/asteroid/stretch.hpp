@@ -4,8 +4,6 @@
 #include "thwack/core/integer_maths.hpp"
 #include "thwack/core/vector.hpp"
 
-#include <cstdint>
-
 namespace thwack {
 
 /// The scale of a rock along each of its local axes, from its mesh seed. For x, y and z in turn, with u uniform:

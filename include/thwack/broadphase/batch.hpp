@@ -8,11 +8,6 @@
 #include "thwack/broadphase/broad_phase.hpp"
 #include "thwack/simd/vectors.hpp"
 
-#include <array>
-#include <bit>
-#include <cstddef>
-#include <cstdint>
-
 namespace thwack::detail {
 
 /// A search takes about 300 bytes of stack for each path. WebAssembly has 64 KiB in all, even in a debug build.

@@ -7,12 +7,7 @@
 #include "thwack/broadphase/grid_traverse.hpp"
 #include "thwack/broadphase/plane_search.hpp"
 
-#include <array>
-#include <bit>
-#include <cstddef>
-#include <cstdint>
 #include <cstring>
-#include <utility>
 
 namespace thwack::detail::inline THWACK_ISA {
 

@@ -3,10 +3,6 @@
 
 #include "thwack/core/validity.hpp"
 
-#include <array>
-#include <cstddef>
-#include <cstdint>
-
 namespace thwack::detail {
 
 /// Buckets, nodes and batches have 24 bits for a proxy.

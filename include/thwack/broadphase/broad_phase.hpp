@@ -10,13 +10,7 @@
 #include "thwack/broadphase/hash_grid.hpp"
 #include "thwack/broadphase/plane_grid.hpp"
 
-#include <array>
-#include <bit>
-#include <cmath>
-#include <cstddef>
-#include <cstdint>
 #include <new>
-#include <utility>
 #include <vector>
 
 namespace thwack::detail {

@@ -6,12 +6,6 @@
 
 #include "thwack/broadphase/bounds.hpp"
 
-#include <array>
-#include <bit>
-#include <cstddef>
-#include <cstdint>
-#include <utility>
-
 namespace thwack::detail {
 
 inline constexpr std::size_t bvh_width = 8;

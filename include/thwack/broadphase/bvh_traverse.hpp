@@ -5,11 +5,6 @@
 #include "thwack/simd/simd.hpp"
 #include "thwack/simd/vectors.hpp"
 
-#include <array>
-#include <bit>
-#include <cstddef>
-#include <cstdint>
-
 namespace thwack::detail::inline THWACK_ISA {
 
 /// How far along the query each child of a node is, by some measure that grows with distance.

@@ -4,10 +4,6 @@
 
 #include "thwack/broadphase/broad_phase.hpp"
 
-#include <array>
-#include <cstddef>
-#include <cstdint>
-#include <utility>
 #include <vector>
 
 namespace thwack::detail::inline THWACK_ISA {

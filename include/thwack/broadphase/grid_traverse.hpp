@@ -7,11 +7,6 @@
 #include "thwack/broadphase/hash_grid.hpp"
 #include "thwack/simd/simd.hpp"
 
-#include <array>
-#include <cmath>
-#include <cstddef>
-#include <cstdint>
-
 namespace thwack::detail::inline THWACK_ISA {
 
 /// Part of a path, as fractions of the whole. It is empty if `enter` is above `leave`.

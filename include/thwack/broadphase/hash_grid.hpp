@@ -11,12 +11,6 @@
 #include "thwack/broadphase/bvh.hpp"
 #include "thwack/simd/vectors.hpp"
 
-#include <array>
-#include <bit>
-#include <cmath>
-#include <cstddef>
-#include <cstdint>
-
 namespace thwack::detail {
 
 /// x, y, z and radius, in steps of 1/64 of a cell. The coordinates wrap around every four cells, which loses nothing

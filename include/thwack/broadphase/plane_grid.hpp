@@ -11,11 +11,6 @@
 #include "thwack/broadphase/bvh.hpp"
 #include "thwack/simd/vectors.hpp"
 
-#include <array>
-#include <bit>
-#include <cmath>
-#include <cstddef>
-#include <cstdint>
 #include <vector>
 
 namespace thwack::detail {

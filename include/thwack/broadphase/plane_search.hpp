@@ -8,11 +8,6 @@
 #include "thwack/broadphase/bvh_traverse.hpp"
 #include "thwack/broadphase/grid_traverse.hpp"
 
-#include <array>
-#include <cstddef>
-#include <cstdint>
-#include <utility>
-
 namespace thwack::detail::inline THWACK_ISA {
 
 /// The runs of places that up to 256 queries have yet to read.

@@ -9,13 +9,6 @@
 #include "thwack/broadphase/plane_search.hpp"
 #include "thwack/simd/vectors.hpp"
 
-#include <array>
-#include <bit>
-#include <cstddef>
-#include <cstdint>
-#include <optional>
-#include <utility>
-
 namespace thwack::detail::inline THWACK_ISA {
 
 /// The one cell that a very short path must look in, and the test of the spheres there.

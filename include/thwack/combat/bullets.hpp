@@ -4,9 +4,6 @@
 #include "thwack/core/members.hpp"
 #include "thwack/geometry/shapes.hpp"
 
-#include <cstddef>
-#include <cstdint>
-
 namespace thwack {
 
 /// A bullet's flight in one tick, for a projection to return.

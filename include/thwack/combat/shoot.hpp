@@ -5,9 +5,7 @@
 #include "thwack/combat/detail/targets.hpp"
 #include "thwack/index/shape_index.hpp"
 
-#include <cstddef>
 #include <tuple>
-#include <utility>
 
 namespace thwack {
 

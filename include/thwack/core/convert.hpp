@@ -3,8 +3,6 @@
 
 #include "thwack/core/vector.hpp"
 
-#include <utility>
-
 namespace thwack::detail {
 
 // clang-format off

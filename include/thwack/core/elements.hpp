@@ -4,9 +4,7 @@
 #include "thwack/core/scalar.hpp"
 
 #include <algorithm> // For `std::identity`, its default projection: <functional> takes three times as long to compile.
-#include <cstddef>
-#include <span> // For the iterator concepts: <iterator> would bring in the streams.
-#include <utility>
+#include <span>      // For the iterator concepts: <iterator> would bring in the streams.
 
 namespace thwack::detail::inline THWACK_ISA {
 

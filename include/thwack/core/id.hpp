@@ -3,8 +3,6 @@
 
 #include "thwack/core/scalar.hpp"
 
-#include <cstdint>
-
 namespace thwack {
 
 /// The id of what has none: a struct with no `id`, an id of -1, or a null pointer. 0 is an id like any other.

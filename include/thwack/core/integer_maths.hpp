@@ -4,12 +4,6 @@
 
 #include "thwack/core/scalar.hpp"
 
-#include <array>
-#include <bit>
-#include <cmath>
-#include <cstddef>
-#include <cstdint>
-
 namespace thwack::detail::inline THWACK_ISA {
 
 /// A fixed-point number with 30 fraction bits. Values stay near [-1, 1], so the product of two fits in 64 bits.

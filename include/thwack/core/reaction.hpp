@@ -3,10 +3,6 @@
 
 #include "thwack/core/scalar.hpp"
 
-#include <cstddef>
-#include <cstdint>
-#include <utility>
-
 namespace thwack {
 
 /// A callback's answer to a hit. If it returns nothing, a bullet stops, and any other call goes on.

@@ -1,11 +1,9 @@
 // What a set-up call returns: a value, or the reason that there is none.
 #pragma once
 
-#include "thwack/core/config.hpp"
+#include "thwack/core/scalar.hpp"
 
-#include <concepts>
 #include <string>
-#include <utility>
 
 namespace thwack {
 

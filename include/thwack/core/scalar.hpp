@@ -1,10 +1,18 @@
-// The number types, and arithmetic on one number.
+// The number types, arithmetic on one number, and the standard headers that every other header takes for granted.
 #pragma once
 
 #include "thwack/core/config.hpp"
 
+#include <array>
+#include <bit>
+#include <cmath>
 #include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
 #include <type_traits>
+#include <utility>
 
 namespace thwack {
 

@@ -3,11 +3,6 @@
 
 #include "thwack/core/vector.hpp"
 
-#include <array>
-#include <cmath>
-#include <cstddef>
-#include <utility>
-
 namespace thwack::detail::inline THWACK_ISA {
 
 /// 1/first!, -1/(first + 2)!, 1/(first + 4)!, ...: on |x| <= pi/4 the tenth term is below 1e-17.

@@ -6,10 +6,6 @@
 
 #include "thwack/core/vector.hpp"
 
-#include <bit>
-#include <cstddef>
-#include <cstdint>
-#include <optional>
 #include <string_view>
 
 #if !defined(THWACK_ON_INVALID) && !defined(NDEBUG)

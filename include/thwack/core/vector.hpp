@@ -7,10 +7,6 @@
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 
-#include <array>
-#include <cmath>
-#include <cstdint>
-
 namespace thwack {
 
 /// `glm::vec2` or `glm::dvec2`.

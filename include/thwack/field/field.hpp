@@ -4,7 +4,6 @@
 #include "thwack/asteroid/asteroid.hpp"
 #include "thwack/geometry/shapes.hpp"
 
-#include <cstdint>
 #include <functional>
 #include <string>
 #include <vector>

@@ -4,8 +4,6 @@
 #include "thwack/geometry/detail/read_solids.hpp"
 #include "thwack/geometry/detail/solid_cast.hpp"
 
-#include <optional>
-
 namespace thwack {
 
 /// Where a path or a `Swept` solid first touches a solid, which may be `Swept` too. The point and the normal are the

@@ -7,9 +7,6 @@
 #include "thwack/geometry/detail/read_solids.hpp"
 #include "thwack/geometry/detail/solid_pairs.hpp"
 
-#include <bit>
-#include <optional>
-
 namespace thwack {
 
 /// The asteroid spec's ship test. It grows each half extent by the sphere's radius, and tests the centre:

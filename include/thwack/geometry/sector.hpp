@@ -4,8 +4,6 @@
 #include "thwack/geometry/detail/read_solids.hpp"
 #include "thwack/geometry/detail/sector_queries.hpp"
 
-#include <optional>
-
 namespace thwack {
 
 /// Whether a sector and a shape of the plane share a point. Unlike `in_wedge`, this test has an inner radius and is

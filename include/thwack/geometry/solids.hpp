@@ -7,8 +7,6 @@
 #include "thwack/core/trig.hpp"
 #include "thwack/geometry/shapes.hpp"
 
-#include <cstdint>
-
 namespace thwack::detail {
 
 /// A length below this is too small to divide by, and is treated as zero. Its square is still a normal double.

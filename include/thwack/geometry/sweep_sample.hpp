@@ -8,9 +8,6 @@
 #include "thwack/geometry/detail/read_solids.hpp"
 #include "thwack/geometry/detail/sphere_cast.hpp"
 
-#include <cmath>
-#include <optional>
-
 namespace thwack::detail::inline THWACK_ISA {
 
 /// The least t = i / steps at which from + (to - from) * t is in the box. The samples inside are those between the

@@ -4,11 +4,6 @@
 #include "thwack/core/members.hpp"
 #include "thwack/geometry/shapes.hpp"
 
-#include <array>
-#include <concepts>
-#include <cstddef>
-#include <cstdint>
-
 namespace thwack {
 
 /// A hit on one of an index's shapes.

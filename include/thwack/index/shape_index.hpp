@@ -5,9 +5,6 @@
 #include "thwack/index/detail/update.hpp"
 #include "thwack/index/spatial_index.hpp"
 
-#include <cstddef>
-#include <cstdint>
-
 namespace thwack {
 
 /// Any solid and what an index reads beside it, for a list of mixed shapes or for a projection to return.

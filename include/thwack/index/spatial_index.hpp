@@ -7,10 +7,6 @@
 #include "thwack/index/detail/pairs.hpp"
 #include "thwack/index/results.hpp"
 
-#include <cstddef>
-#include <cstdint>
-#include <optional>
-
 namespace thwack {
 
 /// A function that makes a path of each element of `R`, and that no other projection `P` follows.

@@ -1,5 +1,5 @@
-#pragma once
 // Moves a body through an index's shapes: `slide` for one that flies or is seen from above, `walk` for one with weight.
+#pragma once
 
 #include "thwack/movement/detail/body.hpp"
 

@@ -1,5 +1,5 @@
-#pragma once
 // Spreads a crowd whose members overlap.
+#pragma once
 
 #include "thwack/movement/detail/body.hpp"
 

@@ -7,10 +7,6 @@
 #include "thwack/combat/hit_cooldowns.hpp"
 #include "thwack/geometry/wedge.hpp"
 
-#include <bit>
-#include <cmath>
-#include <cstdint>
-
 namespace thwack::detail {
 
 inline constexpr double ramp_floor = 0.3;          ///< The fraction of full speed that a swing starts with.

@@ -5,8 +5,6 @@
 #include "thwack/orbit/detail/blade_targets.hpp"
 #include "thwack/orbit/detail/strike_pass.hpp"
 
-#include <cstddef>
-
 namespace thwack {
 
 /// A callable that takes the hits of a swing of precision `T`.

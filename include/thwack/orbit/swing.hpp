@@ -3,8 +3,6 @@
 
 #include "thwack/orbit/detail/motion.hpp"
 
-#include <array>
-#include <optional>
 #include <tuple>
 
 namespace thwack {

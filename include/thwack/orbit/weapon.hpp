@@ -3,13 +3,6 @@
 
 #include "thwack/geometry/wedge.hpp"
 
-#include <array>
-#include <cmath>
-#include <cstddef>
-#include <cstdint>
-#include <initializer_list>
-#include <optional>
-
 namespace thwack {
 
 /// The most blades that a swing can have.

@@ -3,8 +3,6 @@
 
 #include "thwack/field/field.hpp"
 
-#include <cstddef>
-#include <cstdint>
 #include <functional>
 #include <string>
 #include <vector>

@@ -7,10 +7,6 @@
 
 #include <arm_neon.h>
 
-#include <array>
-#include <cstddef>
-#include <cstdint>
-
 namespace thwack::detail::inline THWACK_ISA {
 
 template <Number T, std::size_t N>

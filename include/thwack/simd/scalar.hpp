@@ -3,12 +3,6 @@
 
 #include "thwack/core/validity.hpp"
 
-#include <array>
-#include <bit>
-#include <cmath>
-#include <cstddef>
-#include <cstdint>
-
 namespace thwack::detail::inline THWACK_ISA {
 
 // clang-format off

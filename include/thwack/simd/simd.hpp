@@ -3,7 +3,7 @@
 // Every operation rounds as IEEE 754 says, so neither the instruction set nor the width ever changes an answer.
 #pragma once
 
-#include "thwack/core/config.hpp"
+#include "thwack/core/scalar.hpp"
 
 #if THWACK_SIMD_BYTES == 0
 #include "thwack/simd/scalar.hpp"
@@ -14,11 +14,6 @@
 #else
 #include "thwack/simd/sse2.hpp"
 #endif
-
-#include <array>
-#include <cstddef>
-#include <cstdint>
-#include <utility>
 
 // Put before a short loop over lanes, which -O2 would not unroll.
 #if defined(__clang__)

@@ -5,9 +5,6 @@
 
 #include <emmintrin.h>
 
-#include <cstddef>
-#include <cstdint>
-
 namespace thwack::detail::inline THWACK_ISA {
 
 template <Number T, std::size_t N>

@@ -7,11 +7,6 @@
 #include "thwack/core/vector.hpp"
 #include "thwack/simd/simd.hpp"
 
-#include <array>
-#include <bit>
-#include <cstddef>
-#include <utility>
-
 namespace thwack::detail::inline THWACK_ISA {
 
 using Float4 = Simd<float, 4>;

@@ -6,8 +6,6 @@
 #include "thwack/combat/detail/bullet_pass.hpp"
 #include "thwack/geometry/sweep_sample.hpp"
 
-#include <cmath>
-
 namespace thwack::detail::inline THWACK_ISA {
 
 /// A rock's hitbox, whose edges have a radius of `rounding` times the least half extent.

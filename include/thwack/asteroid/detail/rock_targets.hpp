@@ -5,11 +5,6 @@
 #include "thwack/asteroid/detail/read_rocks.hpp"
 #include "thwack/index/detail/update.hpp"
 
-#include <array>
-#include <bit>
-#include <cstddef>
-#include <cstdint>
-#include <utility>
 #include <vector>
 
 namespace thwack::detail {

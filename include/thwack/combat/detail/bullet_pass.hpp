@@ -8,10 +8,6 @@
 #include "thwack/index/detail/batch_queries.hpp"
 #include "thwack/index/detail/ordered.hpp"
 
-#include <array>
-#include <cstddef>
-#include <cstdint>
-
 namespace thwack::detail {
 
 /// A copy of what the pass needs of a bullet, since a callback may change the game's own.

@@ -9,9 +9,6 @@
 #include "thwack/core/validity.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <cstdint>
-#include <utility>
 #include <vector>
 
 namespace thwack {

@@ -4,9 +4,6 @@
 #include "thwack/combat/detail/bullet_pass.hpp"
 #include "thwack/index/detail/update.hpp"
 
-#include <cstddef>
-#include <cstdint>
-
 namespace thwack::detail::inline THWACK_ISA {
 
 /// `Data` is an `IndexData<T>`, which may be const. `OnHit` is a reference, unless the callback was a temporary.

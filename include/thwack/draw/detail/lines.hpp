@@ -5,10 +5,6 @@
 #include "thwack/geometry/detail/read_solids.hpp"
 #include "thwack/geometry/detail/sweep.hpp"
 
-#include <array>
-#include <cmath>
-#include <utility>
-
 namespace thwack::detail::inline THWACK_ISA {
 
 inline constexpr int circle_lines = 64;

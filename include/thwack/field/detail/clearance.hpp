@@ -7,7 +7,6 @@
 #include "thwack/field/detail/lattice.hpp"
 #include "thwack/simd/simd.hpp"
 
-#include <array>
 #include <cstdlib>
 
 namespace thwack::detail::inline THWACK_ISA {

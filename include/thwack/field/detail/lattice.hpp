@@ -5,10 +5,6 @@
 #include "thwack/core/integer_maths.hpp"
 #include "thwack/field/field.hpp"
 
-#include <bit>
-#include <cstdint>
-#include <utility>
-
 namespace thwack::detail::inline THWACK_ISA {
 
 /// The shell and `max_radius` each fit in 2^24 steps, so a float holds every lattice coordinate exactly.

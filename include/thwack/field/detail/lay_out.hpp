@@ -7,9 +7,6 @@
 #include "thwack/field/detail/slot.hpp"
 #include "thwack/field/detail/sphere_tree.hpp"
 
-#include <array>
-#include <utility>
-
 namespace thwack::detail::inline THWACK_ISA {
 
 /// The spec's gap, rounded up to an even number of steps. A gap that spans the lattice is capped, which keeps squared

@@ -6,11 +6,6 @@
 
 #include "thwack/field/detail/clearance.hpp"
 
-#include <array>
-#include <bit>
-#include <concepts>
-#include <utility>
-
 namespace thwack::detail::inline THWACK_ISA {
 
 /// A rock's two spheres, in steps. The centre and the mean radius are exact, and the bounding radius is rounded up.

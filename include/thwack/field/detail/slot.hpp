@@ -5,9 +5,6 @@
 #include "thwack/field/detail/clearance.hpp"
 #include "thwack/field/detail/spec_rules.hpp"
 
-#include <array>
-#include <optional>
-
 namespace thwack::detail::inline THWACK_ISA {
 
 /// One of a field's `count` chances to place a rock.

@@ -4,9 +4,7 @@
 #include "thwack/core/result.hpp"
 #include "thwack/field/detail/lattice.hpp"
 
-#include <array>
 #include <charconv>
-#include <optional>
 #include <string>
 
 namespace thwack::detail::inline THWACK_ISA {

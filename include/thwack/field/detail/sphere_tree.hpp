@@ -8,7 +8,6 @@
 #include "thwack/field/detail/clearance.hpp"
 
 #include <algorithm>
-#include <array>
 #include <span>
 
 namespace thwack::detail::inline THWACK_ISA {

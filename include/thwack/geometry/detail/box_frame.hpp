@@ -6,8 +6,6 @@
 
 #include "thwack/geometry/solids.hpp"
 
-#include <cmath>
-
 namespace thwack::detail::inline THWACK_ISA {
 
 /// Turning a quaternion into a matrix ends with a division by its squared length, `scale`. The frame skips that, so its

@@ -8,11 +8,6 @@
 
 #include "thwack/geometry/detail/box_frame.hpp"
 
-#include <array>
-#include <cmath>
-#include <concepts>
-#include <cstddef>
-
 namespace thwack::detail::inline THWACK_ISA {
 
 /// A box in the frame of another.

@@ -7,11 +7,6 @@
 #include "thwack/geometry/solids.hpp"
 #include "thwack/simd/vectors.hpp"
 
-#include <bit>
-#include <concepts>
-#include <cstdint>
-#include <optional>
-
 namespace thwack::detail::inline THWACK_ISA {
 
 // A query's size is the sum of its lengths along each axis.

@@ -6,10 +6,6 @@
 #include "thwack/geometry/detail/sphere_cast.hpp"
 #include "thwack/geometry/detail/wedge_kernel.hpp"
 
-#include <cmath>
-#include <initializer_list>
-#include <optional>
-
 namespace thwack::detail::inline THWACK_ISA {
 
 /// A sector about the origin, whose bisector is +x.

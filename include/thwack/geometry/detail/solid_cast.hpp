@@ -8,9 +8,6 @@
 #include "thwack/geometry/detail/solid_pairs.hpp"
 #include "thwack/geometry/detail/time_of_impact.hpp"
 
-#include <array>
-#include <optional>
-
 namespace thwack::detail::inline THWACK_ISA {
 
 struct SolidSnapshot : Snapshot {

@@ -4,8 +4,6 @@
 #include "thwack/geometry/detail/distance.hpp"
 #include "thwack/geometry/detail/float_filter.hpp"
 
-#include <cmath>
-
 namespace thwack::detail::inline THWACK_ISA {
 
 template <Scalar T>

@@ -10,9 +10,6 @@
 #include "thwack/geometry/detail/box_frame.hpp"
 #include "thwack/geometry/detail/float_filter.hpp"
 
-#include <cmath>
-#include <optional>
-
 namespace thwack::detail::inline THWACK_ISA {
 
 /// When a path is between each pair of faces. A time below 0 or above 1 is not exact, but is on the right side.

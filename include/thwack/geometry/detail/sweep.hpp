@@ -3,8 +3,6 @@
 
 #include "thwack/geometry/detail/box_frame.hpp"
 
-#include <cmath>
-
 namespace thwack::detail::inline THWACK_ISA {
 
 /// A rotation in a box's own frame.

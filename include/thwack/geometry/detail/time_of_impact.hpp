@@ -8,10 +8,6 @@
 #include "thwack/geometry/detail/sphere_cast.hpp"
 #include "thwack/geometry/detail/sweep.hpp"
 
-#include <cmath>
-#include <concepts>
-#include <optional>
-
 namespace thwack::detail::inline THWACK_ISA {
 
 /// The sphere's centre, and the box's size, in the frame that turns with the box.

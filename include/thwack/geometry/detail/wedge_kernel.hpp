@@ -8,8 +8,6 @@
 #include "thwack/core/trig.hpp"
 #include "thwack/geometry/detail/read_solids.hpp"
 
-#include <cmath>
-
 namespace thwack::detail::inline THWACK_ISA {
 
 inline constexpr int default_tip_extension = 20; ///< The spec's TIP_EXTENSION, in pixels.

@@ -6,9 +6,6 @@
 #include "thwack/simd/vectors.hpp"
 
 #include <algorithm>
-#include <array>
-#include <bit>
-#include <optional>
 #include <span> // For the iterator concepts: <iterator> would bring in the streams.
 
 namespace thwack::detail::inline THWACK_ISA {

@@ -10,10 +10,6 @@
 #include "thwack/index/detail/path_batch.hpp"
 #include "thwack/index/detail/queries.hpp"
 
-#include <array>
-#include <cstddef>
-#include <cstdint>
-
 namespace thwack::detail::inline THWACK_ISA {
 
 /// One batch of paths in several indexes. A null index may be touched by any path.

@@ -6,10 +6,6 @@
 #include "thwack/geometry/detail/read_solids.hpp"
 #include "thwack/geometry/detail/sweep.hpp"
 
-#include <array>
-#include <cmath>
-#include <cstddef>
-#include <cstdint>
 #include <vector>
 
 namespace thwack::detail {

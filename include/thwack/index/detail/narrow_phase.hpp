@@ -6,10 +6,6 @@
 #include "thwack/index/detail/data.hpp"
 #include "thwack/index/results.hpp"
 
-#include <cstddef>
-#include <cstdint>
-#include <optional>
-
 namespace thwack::detail {
 
 /// The mask of a query that has none. Every element is on layer 32, so this sees even one that is on no other.

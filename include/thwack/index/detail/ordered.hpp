@@ -8,9 +8,6 @@
 #include "thwack/index/detail/queries.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cstddef>
-#include <cstdint>
 #include <span>
 
 namespace thwack::detail::inline THWACK_ISA {

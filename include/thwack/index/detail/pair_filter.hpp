@@ -5,8 +5,6 @@
 #include "thwack/index/detail/narrow_phase.hpp"
 #include "thwack/simd/vectors.hpp"
 
-#include <cstddef>
-
 namespace thwack::detail::inline THWACK_ISA {
 
 /// One path in one box's frame, in each lane. As in `BoxFrame`, lengths are `scale` times the world's.

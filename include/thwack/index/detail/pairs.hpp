@@ -5,10 +5,6 @@
 #include "thwack/index/detail/path_batch.hpp"
 #include "thwack/index/detail/queries.hpp"
 
-#include <array>
-#include <cstddef>
-#include <cstdint>
-
 namespace thwack::detail::inline THWACK_ISA {
 
 /// A path that holds a live element, as far back as a query looks.

@@ -4,11 +4,6 @@
 #include "thwack/broadphase/batch_search.hpp"
 #include "thwack/index/detail/pair_filter.hpp"
 
-#include <array>
-#include <cstddef>
-#include <cstdint>
-#include <utility>
-
 namespace thwack::detail::inline THWACK_ISA {
 
 /// A batch of fewer paths than this, such as one ricochet, costs more than it saves.

@@ -4,11 +4,6 @@
 #include "thwack/broadphase/search.hpp"
 #include "thwack/index/detail/narrow_phase.hpp"
 
-#include <array>
-#include <bit>
-#include <cstddef>
-#include <cstdint>
-
 namespace thwack::detail::inline THWACK_ISA {
 
 /// Hits whose fractions differ by less than this may be one contact, on two tiles, that rounding has split. A

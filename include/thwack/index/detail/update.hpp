@@ -7,10 +7,6 @@
 #include "thwack/index/detail/data.hpp"
 #include "thwack/simd/vectors.hpp"
 
-#include <concepts>
-#include <cstddef>
-#include <cstdint>
-
 namespace thwack::detail::inline THWACK_ISA {
 
 /// Brings the broad phase up to date after `check_bounds` and `clear_record`.

@@ -1,4 +1,3 @@
-#pragma once
 // The solver under `slide`, `walk` and `push_apart`. It works in double, whatever the index holds.
 //
 // A body rests one skin clear of a surface. Its core, three skins smaller all round, never touches a shape that it was
@@ -7,14 +6,12 @@
 //
 // The distance between convex solids is a convex function of their offset. So the plane from one measurement bounds it
 // everywhere, and a move that stays in front of that plane is safe.
+#pragma once
 
 #include "thwack/core/reaction.hpp"
 #include "thwack/index/spatial_index.hpp"
 
 #include <algorithm>
-#include <array>
-#include <bit>
-#include <optional>
 
 namespace thwack::detail {
 

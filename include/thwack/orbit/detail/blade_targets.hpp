@@ -4,8 +4,6 @@
 #include "thwack/combat/detail/bullet_pass.hpp"
 #include "thwack/orbit/detail/time_of_impact.hpp"
 
-#include <optional>
-
 namespace thwack::detail::inline THWACK_ISA {
 
 /// The `Targets` of a swing, one for each blade. `Ship` and `OnBlock` are references, unless they were temporaries.

@@ -4,8 +4,6 @@
 #include "thwack/orbit/formulas.hpp"
 #include "thwack/orbit/weapon.hpp"
 
-#include <cmath>
-
 namespace thwack {
 
 /// At a given `age`, the blades are where an unscaled swing's would be at since + lead + scale * (age - since) seconds.

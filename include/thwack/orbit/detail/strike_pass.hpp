@@ -6,8 +6,6 @@
 #include "thwack/orbit/detail/time_of_impact.hpp"
 
 #include <algorithm>
-#include <array>
-#include <bit>
 
 namespace thwack::detail::inline THWACK_ISA {
 

@@ -13,9 +13,6 @@
 #include "thwack/geometry/detail/sector_queries.hpp"
 #include "thwack/orbit/swing.hpp"
 
-#include <array>
-#include <cmath>
-
 namespace thwack::detail::inline THWACK_ISA {
 
 /// The velocity of a ship or an enemy that ends a tick of `dt` seconds at `position`: from its `previous_position` if

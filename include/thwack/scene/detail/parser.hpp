@@ -7,7 +7,6 @@
 
 #include <cfloat>
 #include <clocale>
-#include <optional>
 #include <span>
 
 namespace thwack::detail::inline THWACK_ISA {
