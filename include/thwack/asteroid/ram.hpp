@@ -22,7 +22,7 @@ template <Scalar T>
 }
 
 /// Reports the rocks that one valid ship touched, and returns how many hits counted.
-template <Scalar T, Mover<T> M, std::invocable<const BasicRamHit<T>&> OnHit>
+template <Scalar T, Mover<T> M, Callback OnHit>
 std::size_t ram_rocks(const IndexData<T>& index, const BasicRockRules<T>& rules, M ship, T dt, const Filter& filter,
                       BasicRamHit<T> hit, OnHit& on_hit) {
     if constexpr (std::same_as<M, Sweep>) {
@@ -40,7 +40,7 @@ std::size_t ram_rocks(const IndexData<T>& index, const BasicRockRules<T>& rules,
         cast.context = &radius;
         cast.is_bound = true;
     }
-    return fly_through<ReturnsReaction<OnHit, BasicRamHit<T>>>(
+    return fly_through<Returns<Reaction, OnHit, BasicRamHit<T>>>(
         std::array{cast}, [&](std::uint32_t /*set*/, std::uint32_t i, const BasicHit<T>& contact) {
             const Solid<T> rock = solid_at(index, i);
             const SurfacePoint<T> surface = contact.started_inside || is_grown
@@ -54,7 +54,7 @@ std::size_t ram_rocks(const IndexData<T>& index, const BasicRockRules<T>& rules,
                    surface.normal,
                    {to_local(rock.core, surface.point), 4},
                    rules.follow_motion ? contact.t : 1};
-            return detail::call_back<Reaction::stop>(on_hit, std::as_const(hit));
+            return detail::call_back<Reaction::stop>(on_hit, hit);
         });
 }
 
@@ -67,20 +67,18 @@ namespace thwack {
 /// one too. A ship is any solid. Nothing is changed. Returns the number of hits.
 template <Scalar T, Range R, Number Seconds, Callback OnHit, ElementFunction<R> P = std::identity>
 THWACK_API std::size_t ram(const BasicRockIndex<T>& index, R&& ships, Seconds dt, OnHit&& on_hit, P projection = {}) {
-    std::size_t hits = 0;
+    static_assert(detail::Takes<OnHit, BasicRamHit<T>>,
+                  "thwack: write ram's callback as [](const thwack::RamHit& hit) {}");
     const auto tick = static_cast<T>(dt);
-    if constexpr (!std::invocable<OnHit&, const BasicRamHit<T>&>) {
-        static_assert(detail::never<OnHit>, "thwack: write ram's callback as [](const thwack::RamHit& hit) {}");
-    } else if (detail::check_input(index.rules().validity() & detail::non_negative<"dt">(tick), "ram")) {
-        detail::for_each_entity(ships, projection, [&](std::size_t i, const auto& ship) {
-            if (!detail::is_alive(detail::members_of(ship))) return;
-            if (const auto mover = detail::mover_of<3, T>(ship, tick, "ram", i)) {
-                hits += detail::ram_rocks<T>(detail::IndexAccess::data(index), index.rules(), *mover, tick,
-                                             detail::filter_of(ship),
-                                             {.ship = i, .ship_id = detail::id_of(detail::members_of(ship))}, on_hit);
-            }
-        });
-    }
+    if (!detail::check_input(index.rules().validity() & detail::non_negative<"dt">(tick), "ram")) return 0;
+    std::size_t hits = 0;
+    detail::for_each_entity(ships, projection, [&](std::size_t i, const auto& ship) {
+        if (!detail::is_alive(detail::members_of(ship))) return;
+        const BasicRamHit<T> named{.ship = i, .ship_id = detail::id_of(detail::members_of(ship))};
+        if (const auto mover = detail::mover_of<3, T>(ship, tick, "ram", i))
+            hits += detail::ram_rocks<T>(detail::IndexAccess::data(index), index.rules(), *mover, tick,
+                                         detail::filter_of(ship), named, on_hit);
+    });
     return hits;
 }
 

@@ -8,7 +8,7 @@
 #include "thwack/broadphase/broad_phase.hpp"
 #include "thwack/simd/vectors.hpp"
 
-namespace thwack::detail {
+namespace thwack::detail::inline THWACK_ISA {
 
 /// A search takes about 300 bytes of stack for each path. WebAssembly has 64 KiB in all, even in a debug build.
 #ifdef __wasm__
@@ -49,10 +49,6 @@ struct PairList {
     std::array<BatchPair, 8 * batch_size + 2 * batch_padding> pairs;
 };
 
-} // namespace thwack::detail
-
-namespace thwack::detail::inline THWACK_ISA {
-
 /// Tests and empties the list. The flag says that searches are still under way, so lowering `max_fraction` would pay.
 using PairSink = FunctionRef<void(PairList&, bool)>;
 
@@ -73,9 +69,7 @@ THWACK_INLINE void add_to(PathSet& set, std::size_t path) noexcept {
 template <std::invocable<std::uint32_t> Visit>
 THWACK_INLINE void for_each_in(const PathSet& set, Visit visit) {
     for (std::uint32_t word = 0; word < set.size(); ++word) {
-        for (std::uint64_t rest = set[word]; rest != 0; rest &= rest - 1) {
-            visit(64 * word + static_cast<std::uint32_t>(std::countr_zero(rest)));
-        }
+        for (const std::size_t bit : EachBit{set[word]}) visit(64 * word + static_cast<std::uint32_t>(bit));
     }
 }
 

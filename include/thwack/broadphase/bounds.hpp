@@ -3,7 +3,7 @@
 
 #include "thwack/core/validity.hpp"
 
-namespace thwack::detail {
+namespace thwack::detail::inline THWACK_ISA {
 
 /// Buckets, nodes and batches have 24 bits for a proxy.
 inline constexpr std::size_t max_proxies = std::size_t{1} << 24U;
@@ -30,10 +30,6 @@ struct Bounds {
     double radius;
     double thickness; ///< The radius of the largest sphere inside the shape.
 };
-
-} // namespace thwack::detail
-
-namespace thwack::detail::inline THWACK_ISA {
 
 template <class Signature>
 class FunctionRef;

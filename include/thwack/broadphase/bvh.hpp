@@ -122,8 +122,7 @@ inline void set_leaf(Bvh& tree, BvhPlace place, std::uint32_t id, const Aabb& bo
     const bool full = used == (1U << bvh_width) - 1;
     BvhPlace best = place_of(node, full ? 0 : std::countr_one(used));
     float least = full ? largest<float> : half_area(box);
-    for (std::uint32_t rest = used; rest != 0; rest &= rest - 1) {
-        const int lane = std::countr_zero(rest);
+    for (const std::size_t lane : EachBit{used}) {
         const Aabb child = bounds_at(tree, place_of(node, lane));
         const float area = half_area(child);
         // Between two nodes that both hold the box already, the small share of the area prefers the smaller.
@@ -164,8 +163,8 @@ inline void set_leaf(Bvh& tree, BvhPlace place, std::uint32_t id, const Aabb& bo
 /// The box around all the children of a node.
 [[nodiscard]] inline Aabb node_bounds(const Bvh& tree, std::uint32_t node) noexcept {
     Aabb box;
-    for (std::uint32_t rest = tree.nodes[node].leaves | tree.nodes[node].inner; rest != 0; rest &= rest - 1)
-        box = merged(box, bounds_at(tree, place_of(node, std::countr_zero(rest))));
+    for (const std::size_t lane : EachBit{tree.nodes[node].leaves | tree.nodes[node].inner})
+        box = merged(box, bounds_at(tree, place_of(node, lane)));
     return box;
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "thwack/broadphase/bvh.hpp"
-#include "thwack/simd/simd.hpp"
 #include "thwack/simd/vectors.hpp"
 
 namespace thwack::detail::inline THWACK_ISA {
@@ -164,8 +163,7 @@ THWACK_INLINE void traverse_nearest_first(const Bvh& tree, const Test& test, flo
         const BvhNode& node = tree.nodes[top.child / 2];
         ChildKeys keys; // NOLINT(*-member-init)
         const std::size_t base = size;
-        for (unsigned rest = test(node, limit, keys) & (node.inner | node.leaves); rest != 0; rest &= rest - 1) {
-            const auto lane = static_cast<std::size_t>(std::countr_zero(rest));
+        for (const std::size_t lane : EachBit{test(node, limit, keys) & (node.inner | node.leaves)}) {
             std::size_t place = size++; // An insertion sort, which leaves the nearest child on top.
             for (; place > base && stack[place - 1].key < keys[lane]; --place) stack[place] = stack[place - 1];
             stack[place] = {keys[lane], 2 * child_of(node, lane) + (node.leaves >> lane & 1U)};
@@ -183,8 +181,8 @@ THWACK_INLINE void traverse_in_any_order(const Bvh& tree, const Test& test, floa
         ChildKeys keys; // NOLINT(*-member-init)
         const unsigned touched = test(node, limit, keys);
         size += compress(&stack[size], node.children.data(), touched & node.inner, 0);
-        for (unsigned rest = touched & node.leaves; rest != 0; rest &= rest - 1) {
-            if (visit(child_of(node, std::countr_zero(rest))) < 0) return;
+        for (const std::size_t lane : EachBit{touched & node.leaves}) {
+            if (visit(child_of(node, lane)) < 0) return;
         }
     }
 }

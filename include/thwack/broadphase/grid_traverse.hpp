@@ -5,7 +5,6 @@
 #pragma once
 
 #include "thwack/broadphase/hash_grid.hpp"
-#include "thwack/simd/simd.hpp"
 
 namespace thwack::detail::inline THWACK_ISA {
 

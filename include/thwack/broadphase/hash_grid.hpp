@@ -161,8 +161,7 @@ inline std::size_t remove_sphere(BucketTable& table, std::uint32_t hash, std::ui
     for (Bucket* bucket = &front;; bucket = &table.buckets[bucket->overflow], ++searched) {
         const Int16x8 low_bits = Int16x8::load(std::bit_cast<std::array<std::int16_t, 8>>(bucket->proxies_low).data());
         const unsigned alike = (low_bits == Int16x8::splat(static_cast<std::int16_t>(proxy))).bits();
-        for (unsigned lanes = alike & bucket->used; lanes != 0; lanes &= lanes - 1) {
-            const auto lane = static_cast<std::size_t>(std::countr_zero(lanes));
+        for (const std::size_t lane : EachBit{alike & bucket->used}) {
             if (proxy_in(*bucket, lane) != proxy) continue;
             front.used /= 2;
             const auto newest = static_cast<std::size_t>(std::countr_one(front.used));

@@ -57,9 +57,9 @@ public:
     template <SphereFilter Filter>
     THWACK_INLINE bool in_bucket(const Bucket* bucket, const Filter& filter) {
         for (;; bucket = &phase_.grid.table.buckets[bucket->overflow]) {
-            for (unsigned kept = filter(*bucket); kept != 0; kept &= kept - 1) {
+            for (const std::size_t lane : EachBit{filter(*bucket)}) {
                 // Neighbouring cells share spheres. Remembering the latest few drops most of the repeats.
-                const std::uint32_t proxy = proxy_in(*bucket, static_cast<std::size_t>(std::countr_zero(kept)));
+                const std::uint32_t proxy = proxy_in(*bucket, lane);
                 if (std::exchange(recent_[proxy % recent_.size()], proxy) != proxy && !offer(proxy)) return false;
             }
             if (bucket->overflow == 0) return true;

@@ -21,14 +21,14 @@ public:
     /// met. Then the next tick begins. `Reaction::stop` leaves the remaining exits for the end of that tick.
     template <Callback F>
     THWACK_API void end_tick(F&& on_exit) {
-        constexpr bool takes_ids = std::invocable<F&, const std::uint64_t&, const std::uint64_t&>;
-        static_assert(takes_ids, "thwack: write end_tick's callback as [](std::uint64_t a, std::uint64_t b) {}");
+        static_assert(detail::Takes<F, std::uint64_t, std::uint64_t>,
+                      "thwack: write end_tick's callback as [](std::uint64_t a, std::uint64_t b) {}");
         detail::Tally exits;
         for (std::size_t i = 0; i < size() && !exits.stopped; ++i) {
             const auto [a, b, tick] = table_.begin()[i];
             if (tick == 0) continue;
             table_.set({a, b, parted});
-            if constexpr (takes_ids) exits.report(on_exit, a, b);
+            exits.report(on_exit, a, b);
         }
         table_.filter([](PairCooldown& pair) { return std::exchange(pair.time, -1) != parted; });
     }

@@ -1,10 +1,14 @@
 // Reads a game's struct by its members' names. A member that cannot be read gives one short compile error.
 //
-// Each reader returns a value even from its failing branch, so that the static_assert is the only error.
+// Each reader returns a value even when it fails, so that the static_assert is the only error.
 #pragma once
 
 #include "thwack/core/convert.hpp"
 #include "thwack/core/id.hpp"
+
+/// The error for a member that has the wrong type, or a name like the one that is read.
+#define THWACK_ONLY(member)                                                                                            \
+    "thwack: only " member " is read, and this struct has something like it; rename it, or pass a projection"
 
 /// Whether `E` has a data member or a getter of this name.
 #define THWACK_HAS(name) (requires(E& e) { e.name; } || requires(E& e) { e.name(); })
@@ -88,6 +92,8 @@ template <class E> concept NamesOrientation = THWACK_HAS(orientation);
 template <class E> concept NamesShooterId = THWACK_HAS(shooter_id);
 
 template <class E> concept HasAlive = requires(const E& e) { { e.alive } -> Flag; };
+template <class E> concept HasDying = requires(const E& e) { { e.dying } -> Flag; };
+template <class E> concept HasLagFrozen = requires(const E& e) { { e.lag_frozen } -> Flag; };
 template <class E> concept HasRadius = requires(const E& e) { { e.radius } -> Number; };
 template <class E> concept HasId = requires(const E& e) { { e.id } -> IdMember; };
 template <class E> concept HasSpawnAge = requires(const E& e) { { e.spawn_age } -> Number; };
@@ -189,15 +195,12 @@ template <Scalar T, GameStruct E>
 }
 
 template <Scalar T, GameStruct E>
-[[nodiscard]] constexpr T radius_of(const E& entity) noexcept {
-    if constexpr (HasRadius<E>) {
-        return static_cast<T>(entity.radius);
-    } else {
-        static_assert(
-            never<E>,
-            "thwack: the struct needs a number `radius`, or if it is a box `half_extents`; or pass a projection");
-        return {};
-    }
+[[nodiscard]] constexpr T radius_of([[maybe_unused]] const E& entity) noexcept {
+    static_assert(HasRadius<E>,
+                  "thwack: the struct needs a number `radius`, or if it is a box `half_extents`; or pass a projection");
+    T radius = 0;
+    if constexpr (HasRadius<E>) radius = static_cast<T>(entity.radius);
+    return radius;
 }
 
 /// Zero where there is none.
@@ -222,9 +225,7 @@ template <int N, Scalar T, GameStruct E>
     if constexpr (HasPreviousPosition<E>) {
         return detail::position_of<N, T>(entity) - detail::point_from<N, T>(THWACK_MEMBER(entity, previous_position));
     } else {
-        static_assert(HintsAtVelocity<E> || !HintsAtPreviousPosition<E>,
-                      "thwack: only `previous_position` is read, and this struct has something like it; rename it, or "
-                      "pass a projection");
+        static_assert(HintsAtVelocity<E> || !HintsAtPreviousPosition<E>, THWACK_ONLY("`previous_position`"));
         return detail::velocity_of<N, T>(entity) * dt;
     }
 }
@@ -280,9 +281,7 @@ template <bool IsShot = true, GameStruct E>
 /// Every layer, where it does not say.
 template <GameStruct E>
 [[nodiscard]] constexpr std::uint32_t layers_of([[maybe_unused]] const E& entity) noexcept {
-    static_assert(HasLayers<E> || !HintsAtLayers<E>,
-                  "thwack: only a member `layers`, of up to 32 bits, is read, and this struct has something like it; "
-                  "rename it, or pass a projection");
+    static_assert(HasLayers<E> || !HintsAtLayers<E>, THWACK_ONLY("a member `layers`, of up to 32 bits,"));
     std::uint32_t layers = all_layers;
     if constexpr (HasLayers<E>) layers = static_cast<std::uint32_t>(entity.layers);
     return layers;
@@ -291,8 +290,7 @@ template <GameStruct E>
 /// The layers that a bullet or a query sees: all of them, where it does not say.
 template <GameStruct E>
 [[nodiscard]] constexpr std::uint32_t layer_mask_of([[maybe_unused]] const E& entity) noexcept {
-    static_assert(HasMask<E> || !HintsAtMask<E>, "thwack: only a member `mask`, of up to 32 bits, is read, and this "
-                                                 "struct has something like it; rename it, or pass a projection");
+    static_assert(HasMask<E> || !HintsAtMask<E>, THWACK_ONLY("a member `mask`, of up to 32 bits,"));
     std::uint32_t mask = all_layers;
     if constexpr (HasMask<E>) mask = static_cast<std::uint32_t>(entity.mask);
     return mask;
@@ -300,41 +298,32 @@ template <GameStruct E>
 
 template <GameStruct E>
 [[nodiscard]] constexpr bool is_alive(const E& entity) noexcept {
-    static_assert(HasAlive<E> || !HintsAtAlive<E>, "thwack: only a bool member `alive` is read, and this struct has "
-                                                   "something like it; rename it, or pass a projection");
+    static_assert(HasAlive<E> || !HintsAtAlive<E>, THWACK_ONLY("a bool member `alive`"));
     bool alive = true;
     if constexpr (HasAlive<E>) alive = static_cast<bool>(entity.alive);
     return alive;
 }
 
 template <GameStruct E>
-[[nodiscard]] constexpr bool is_dying(const E& entity) noexcept {
-    if constexpr (requires { requires Flag<decltype(entity.dying)>; }) {
-        return static_cast<bool>(entity.dying);
-    } else {
-        static_assert(!HintsAtDying<E>, "thwack: only a bool member `dying` is read, and this struct has something "
-                                        "like it; rename it, or pass a projection");
-        return false;
-    }
+[[nodiscard]] constexpr bool is_dying([[maybe_unused]] const E& entity) noexcept {
+    static_assert(HasDying<E> || !HintsAtDying<E>, THWACK_ONLY("a bool member `dying`"));
+    bool dying = false;
+    if constexpr (HasDying<E>) dying = static_cast<bool>(entity.dying);
+    return dying;
 }
 
 template <GameStruct E>
-[[nodiscard]] constexpr bool is_lag_frozen(const E& entity) noexcept {
-    if constexpr (requires { requires Flag<decltype(entity.lag_frozen)>; }) {
-        return static_cast<bool>(entity.lag_frozen);
-    } else {
-        static_assert(!HintsAtLagFrozen<E>, "thwack: only a bool member `lag_frozen` is read, and this struct has "
-                                            "something like it; rename it, or pass a projection");
-        return false;
-    }
+[[nodiscard]] constexpr bool is_lag_frozen([[maybe_unused]] const E& entity) noexcept {
+    static_assert(HasLagFrozen<E> || !HintsAtLagFrozen<E>, THWACK_ONLY("a bool member `lag_frozen`"));
+    bool lag_frozen = false;
+    if constexpr (HasLagFrozen<E>) lag_frozen = static_cast<bool>(entity.lag_frozen);
+    return lag_frozen;
 }
 
 /// Seconds since the entity appeared; `largest` where it does not say.
 template <Scalar T, GameStruct E>
 [[nodiscard]] constexpr T spawn_age_of(const E& entity) noexcept {
-    static_assert(HasSpawnAge<E> || !HintsAtSpawnAge<E>,
-                  "thwack: only a number `spawn_age`, in seconds, is read, and this struct has something like it; "
-                  "rename it, or pass a projection");
+    static_assert(HasSpawnAge<E> || !HintsAtSpawnAge<E>, THWACK_ONLY("a number `spawn_age`, in seconds,"));
     T age = largest<T>;
     if constexpr (HasSpawnAge<E>) age = static_cast<T>(entity.spawn_age);
     return age;

@@ -20,18 +20,25 @@ concept Callback =
 
 namespace detail {
 
-/// Calls back, and returns the answer, or `Silence` if the callback gives no `Reaction`.
-template <Reaction Silence, class... Args, std::invocable<Args...> F>
-[[nodiscard]] THWACK_INLINE Reaction call_back(F& callback, Args&&... args) {
-    using Answer = std::remove_cvref_t<std::invoke_result_t<F&, Args...>>;
-    static_assert(!std::same_as<Answer, bool>, "thwack: a callback may not return bool; return nothing, or "
-                                               "thwack::Reaction::stop, pierce or ignore");
-    if constexpr (std::same_as<Answer, Reaction>) {
-        return callback(std::forward<Args>(args)...);
-    } else {
-        static_cast<void>(callback(std::forward<Args>(args)...));
-        return Silence;
+template <class F, class... Args>
+concept Takes = std::invocable<F&, const Args&...>;
+
+template <class Answer, class F, class... Args>
+concept Returns = std::same_as<std::remove_cvref_t<std::invoke_result_t<F&, const Args&...>>, Answer>;
+
+/// Calls back, and returns the answer, or `Silence` if the callback gives no `Reaction`. Each public call asserts that
+/// its callback takes these arguments. One that does not is passed over here, so that the assertion is the only error.
+template <Reaction Silence, Callback F, class... Args>
+[[nodiscard]] THWACK_INLINE Reaction call_back([[maybe_unused]] F& callback, [[maybe_unused]] const Args&... args) {
+    static_assert(!Returns<bool, F, Args...>, "thwack: a callback may not return bool; return nothing, or "
+                                              "thwack::Reaction::stop, pierce or ignore");
+    Reaction reaction = Silence;
+    if constexpr (Returns<Reaction, F, Args...>) {
+        reaction = callback(args...);
+    } else if constexpr (Takes<F, Args...>) {
+        static_cast<void>(callback(args...));
     }
+    return reaction;
 }
 
 /// The progress of a call that reports many results.
@@ -45,9 +52,8 @@ struct Tally {
     }
 
     /// Reports one result of a `for_each_` call.
-    template <class... Args, std::invocable<Args...> F>
-    THWACK_INLINE void report(F& callback, Args&&... args) {
-        add(detail::call_back<Reaction::pierce>(callback, std::forward<Args>(args)...));
+    THWACK_INLINE void report(Callback auto& callback, const auto&... args) {
+        add(detail::call_back<Reaction::pierce>(callback, args...));
     }
 };
 

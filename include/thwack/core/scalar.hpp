@@ -73,4 +73,15 @@ template <Number T>
     return value * value;
 }
 
+/// The indices of a mask's set bits, from the lowest, as a range.
+struct EachBit {
+    std::uint64_t rest;
+
+    [[nodiscard]] EachBit begin() const noexcept { return *this; }
+    [[nodiscard]] static EachBit end() noexcept { return {0}; }
+    std::size_t operator*() const noexcept { return static_cast<std::size_t>(std::countr_zero(rest)); }
+    void operator++() noexcept { rest &= rest - 1; }
+    bool operator==(const EachBit&) const = default;
+};
+
 } // namespace thwack::detail::inline THWACK_ISA

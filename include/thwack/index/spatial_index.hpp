@@ -64,10 +64,9 @@ public:
     nearest(const Point& point, T max_distance = detail::largest<T>, Accept accept = {}) const {
         const Vec3<T> center = detail::lifted_point<N, T>(point);
         detail::Rank<T> found{};
-        if (!detail::check_input(detail::number<"point">(center) & detail::non_negative<"max_distance">(max_distance),
-                                 "nearest") ||
-            detail::find_nearest<N, T>(data_, center, max_distance, detail::narrowed({}, accept), {-1, 0},
-                                       {&found, 1}) == 0)
+        if (!is_valid(center, max_distance, "nearest")) return std::nullopt;
+        const detail::Filter seen = detail::narrowed({}, accept);
+        if (detail::find_nearest<N, T>(data_, center, max_distance, seen, {-1, 0}, {&found, 1}) == 0)
             return std::nullopt;
         return detail::nearest_of<N>(data_, found.key, center);
     }
@@ -94,15 +93,13 @@ public:
     /// `{center, radius}`.
     template <GameStruct S = detail::BracedBall<N, T>, Callback OnIndex, IndexFilter Accept = AcceptAll>
     THWACK_API std::size_t for_each_overlap(const S& shape, OnIndex&& on_index, Accept accept = {}) const {
-        static_assert(std::invocable<OnIndex&, std::size_t>,
+        static_assert(detail::Takes<OnIndex, std::size_t>,
                       "thwack: write for_each_overlap's callback as [](std::size_t i) {}");
         detail::Tally found;
         const auto report_near = [&, seen = filter(shape, accept)](const BasicSweptSphere<T>& bounds, auto touches) {
             detail::for_each_near<N>(data_, bounds, [&](std::uint32_t i) {
-                if constexpr (std::invocable<OnIndex&, std::size_t>) {
-                    if (!found.stopped && detail::sees(data_, i, seen) && touches(i))
-                        found.report(on_index, std::size_t{i});
-                }
+                if (!found.stopped && detail::sees(data_, i, seen) && touches(i))
+                    found.report(on_index, std::size_t{i});
             });
         };
         if constexpr (SectorLike<S> && N == 2) {
@@ -125,35 +122,27 @@ public:
     template <Callback OnNearest, IndexFilter Accept = AcceptAll>
     THWACK_API std::size_t for_each_nearest(const Point& point, T max_distance, OnNearest&& on_nearest,
                                             Accept accept = {}) const {
+        static_assert(
+            detail::Takes<OnNearest, BasicNearest<T, N>>,
+            "thwack: write for_each_nearest's callback as [](const thwack::Nearest& next) {}, or with Nearest2D");
         const Vec3<T> center = detail::lifted_point<N, T>(point);
-        if constexpr (!std::invocable<OnNearest&, const BasicNearest<T, N>&>) {
-            static_assert(
-                detail::never<OnNearest>,
-                "thwack: write for_each_nearest's callback as [](const thwack::Nearest& next) {}, or with Nearest2D");
-            return 0;
-        } else {
-            const auto validity = detail::number<"point">(center) & detail::non_negative<"max_distance">(max_distance);
-            if (!detail::check_input(validity, "for_each_nearest")) return 0;
-            return detail::for_each_nearest<N>(data_, center, max_distance, detail::narrowed({}, accept), on_nearest);
-        }
+        if (!is_valid(center, max_distance, "for_each_nearest")) return 0;
+        return detail::for_each_nearest<N>(data_, center, max_distance, detail::narrowed({}, accept), on_nearest);
     }
 
     /// Calls `on_pair(a, b)` once for each two shapes that touch, with a < b, in order of a and then b.
     template <Callback OnPair, IndexFilter Accept = AcceptAll>
     THWACK_API std::size_t for_each_pair(OnPair&& on_pair, Accept accept = {}) const {
+        static_assert(detail::Takes<OnPair, std::size_t, std::size_t>,
+                      "thwack: write for_each_pair's callback as [](std::size_t a, std::size_t b) {}, or give `dt` "
+                      "first to get a hit too");
         detail::Tally pairs;
-        if constexpr (!std::invocable<OnPair&, std::size_t, std::size_t>) {
-            static_assert(detail::never<OnPair>, "thwack: write for_each_pair's callback as [](std::size_t a, "
-                                                 "std::size_t b) {}, or give `dt` first to get a hit too");
-        } else {
-            detail::for_each_near_pair<N>(
-                data_, {},
-                [&, seen = detail::narrowed({}, accept)](std::uint32_t a, std::uint32_t b) THWACK_INLINE_LAMBDA {
-                    if (sees_both(a, b, seen) && detail::overlaps_at(data_, b, detail::solid_at(data_, a)))
-                        pairs.report(on_pair, std::size_t{a}, std::size_t{b});
-                    return !pairs.stopped;
-                });
-        }
+        const detail::Filter seen = detail::narrowed({}, accept);
+        detail::for_each_near_pair<N>(data_, {}, [&](std::uint32_t a, std::uint32_t b) THWACK_INLINE_LAMBDA {
+            if (sees_both(a, b, seen) && detail::overlaps_at(data_, b, detail::solid_at(data_, a)))
+                pairs.report(on_pair, std::size_t{a}, std::size_t{b});
+            return !pairs.stopped;
+        });
         return pairs.count;
     }
 
@@ -161,21 +150,18 @@ public:
     /// and then b. The hit is on b.
     template <Number Seconds, Callback OnPair, IndexFilter Accept = AcceptAll>
     THWACK_API std::size_t for_each_pair(Seconds dt, OnPair&& on_pair, Accept accept = {}) const {
+        static_assert(detail::Takes<OnPair, std::size_t, std::size_t, BasicHit<T, N>>,
+                      "thwack: with `dt`, write for_each_pair's callback as [](std::size_t a, std::size_t b, const "
+                      "thwack::Hit& hit) {}, or with Hit2D");
+        if (!detail::check_input(detail::non_negative<"dt">(static_cast<T>(dt)), "for_each_pair")) return 0;
         detail::Tally pairs;
-        if constexpr (!std::invocable<OnPair&, std::size_t, std::size_t, const BasicHit<T, N>&>) {
-            static_assert(detail::never<OnPair>, "thwack: with `dt`, write for_each_pair's callback as [](std::size_t "
-                                                 "a, std::size_t b, const thwack::Hit& hit) {}, or with Hit2D");
-        } else if (detail::check_input(detail::non_negative<"dt">(static_cast<T>(dt)), "for_each_pair")) {
-            const detail::Rewind<T> rewind = detail::rewind_for(data_, static_cast<T>(dt));
-            detail::for_each_near_pair<N>(
-                data_, rewind, [&, seen = detail::narrowed({}, accept)](std::uint32_t a, std::uint32_t b) {
-                    if (BasicHit<T> found; sees_both(a, b, seen) && detail::find_hit<N>(data_, a, b, rewind, found)) {
-                        const BasicHit<T, N> hit = detail::lowered<N>(found);
-                        pairs.report(on_pair, std::size_t{a}, std::size_t{b}, hit);
-                    }
-                    return !pairs.stopped;
-                });
-        }
+        const detail::Filter seen = detail::narrowed({}, accept);
+        const detail::Rewind<T> rewind = detail::rewind_for(data_, static_cast<T>(dt));
+        detail::for_each_near_pair<N>(data_, rewind, [&](std::uint32_t a, std::uint32_t b) {
+            if (BasicHit<T> hit; sees_both(a, b, seen) && detail::find_hit<N>(data_, a, b, rewind, hit))
+                pairs.report(on_pair, std::size_t{a}, std::size_t{b}, detail::lowered<N>(hit));
+            return !pairs.stopped;
+        });
         return pairs.count;
     }
 
@@ -183,18 +169,18 @@ public:
     /// each living one that hits. A projection may stand in place of `accept`.
     template <Range R, Callback OnHit, std::destructible Accept = AcceptAll, ElementFunction<R> P = std::identity>
     THWACK_API std::size_t for_each_first_hit(R&& paths, OnHit&& on_hit, Accept accept = {}, P projection = {}) const {
+        static_assert(detail::Takes<OnHit, std::size_t, BasicIndexedHit<T, N>>,
+                      "thwack: write for_each_first_hit's callback as [](std::size_t path, const thwack::IndexedHit& "
+                      "hit) {}, or with IndexedHit2D");
         detail::Tally hits;
-        if constexpr (!std::invocable<OnHit&, std::size_t, const BasicIndexedHit<T, N>&>) {
-            static_assert(detail::never<OnHit>, "thwack: write for_each_first_hit's callback as [](std::size_t path, "
-                                                "const thwack::IndexedHit& hit) {}, or with IndexedHit2D");
-        } else if constexpr (OnlyProjection<Accept, P, R>) {
+        if constexpr (OnlyProjection<Accept, P, R>) {
             hits.count = for_each_first_hit(paths, on_hit, AcceptAll{}, accept);
         } else {
-            detail::for_each_first_hit<N>(data_, paths, projection, accept, "for_each_first_hit",
-                                          [&](std::size_t path, const BasicIndexedHit<T, N>* hit) {
-                                              if (hit != nullptr) hits.report(on_hit, std::size_t{path}, *hit);
-                                              return !hits.stopped;
-                                          });
+            const auto report = [&](std::size_t path, const BasicIndexedHit<T, N>* hit) {
+                if (hit != nullptr) hits.report(on_hit, path, *hit);
+                return !hits.stopped;
+            };
+            detail::for_each_first_hit<N>(data_, paths, projection, accept, "for_each_first_hit", report);
         }
         return hits.count;
     }
@@ -204,11 +190,9 @@ public:
     template <Range R, Callback OnBlocked, std::destructible Accept = AcceptAll, ElementFunction<R> P = std::identity>
     THWACK_API std::size_t for_each_blocked(R&& lines, OnBlocked&& on_blocked, Accept accept = {},
                                             P projection = {}) const {
-        if constexpr (!std::invocable<OnBlocked&, std::size_t>) {
-            static_assert(detail::never<OnBlocked>,
-                          "thwack: write for_each_blocked's callback as [](std::size_t line) {}");
-            return 0;
-        } else if constexpr (OnlyProjection<Accept, P, R>) {
+        static_assert(detail::Takes<OnBlocked, std::size_t>,
+                      "thwack: write for_each_blocked's callback as [](std::size_t line) {}");
+        if constexpr (OnlyProjection<Accept, P, R>) {
             return for_each_blocked(lines, on_blocked, AcceptAll{}, accept);
         } else {
             return detail::for_each_blocked<N>(data_, lines, projection, accept, on_blocked);
@@ -246,6 +230,11 @@ private:
         return detail::narrowed(detail::filter_of(query), accept);
     }
 
+    [[nodiscard]] THWACK_INLINE static bool is_valid(const Vec3<T>& point, T distance, const char* call) noexcept {
+        return detail::check_input(detail::number<"point">(point) & detail::non_negative<"max_distance">(distance),
+                                   call);
+    }
+
     [[nodiscard]] THWACK_INLINE bool sees_both(std::uint32_t a, std::uint32_t b, const detail::Filter& seen) const {
         return detail::sees(data_, a, seen) && detail::sees(data_, b, seen);
     }
@@ -278,20 +267,15 @@ private:
     template <detail::Mover<T> M, Callback OnHit>
     [[nodiscard]] THWACK_API std::size_t for_each_hit_of(const std::optional<M>& mover, detail::Rewind<T> rewind,
                                                          const detail::Filter& seen, OnHit& on_hit) const {
-        if constexpr (!std::invocable<OnHit&, const BasicIndexedHit<T, N>&>) {
-            static_assert(
-                detail::never<OnHit>,
-                "thwack: write for_each_hit's callback as [](const thwack::IndexedHit& hit) {}, or with IndexedHit2D");
-            return 0;
-        } else {
-            if (!mover) return 0;
-            const std::array casts{detail::cast_of<N>(data_, *mover, rewind, seen)};
-            const auto report = [&](std::uint32_t /*set*/, std::uint32_t i, const BasicHit<T>& found) {
-                const BasicIndexedHit<T, N> hit = detail::indexed<N>(data_, i, found);
-                return detail::call_back<Reaction::pierce>(on_hit, hit);
-            };
-            return detail::report_in_order<16384, T>(casts, {-1, 0}, detail::changes_of<T>(casts), report);
-        }
+        static_assert(
+            detail::Takes<OnHit, BasicIndexedHit<T, N>>,
+            "thwack: write for_each_hit's callback as [](const thwack::IndexedHit& hit) {}, or with IndexedHit2D");
+        if (!mover) return 0;
+        const std::array casts{detail::cast_of<N>(data_, *mover, rewind, seen)};
+        const auto report = [&](std::uint32_t /*set*/, std::uint32_t i, const BasicHit<T>& hit) {
+            return detail::call_back<Reaction::pierce>(on_hit, detail::indexed<N>(data_, i, hit));
+        };
+        return detail::report_in_order<16384, T>(casts, {-1, 0}, detail::changes_of<T>(casts), report);
     }
 };
 

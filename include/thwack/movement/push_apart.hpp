@@ -54,10 +54,9 @@ void sum_pushes(IndexData<T>& crowd, const Filter& filter) {
     for_each_near_pair_in_any_order<N>(crowd, part, [&](std::uint32_t i) { prefetch(&crowd.pushes[i]); });
 }
 
-template <int N, Scalar T, class OnOffset, IndexFilter Accept>
+template <int N, Scalar T, Callback OnOffset, IndexFilter Accept>
 std::size_t push_apart(IndexData<T>& crowd, const IndexData<T>* walls, OnOffset& on_offset, Accept& accept) {
-    using Vector = VecN<N, T>;
-    static_assert(std::invocable<OnOffset&, std::size_t, Vector>,
+    static_assert(Takes<OnOffset, std::size_t, VecN<N, T>>,
                   "thwack: push_apart's callback takes (std::size_t index, offset), a glm vector like the index's own");
     sum_pushes<N>(crowd, narrowed({}, accept));
     auto is_wall = [&](std::size_t i) {
@@ -78,8 +77,7 @@ std::size_t push_apart(IndexData<T>& crowd, const IndexData<T>* walls, OnOffset&
             mover.make_room(/*may_escape=*/false);
             offset = mover.now.offset;
         }
-        if constexpr (std::invocable<OnOffset&, std::size_t, Vector>)
-            tally.report(on_offset, std::size_t{i}, lowered<N>(saturated<T>(offset)));
+        tally.report(on_offset, std::size_t{i}, lowered<N>(saturated<T>(offset)));
     }
     return tally.count;
 }

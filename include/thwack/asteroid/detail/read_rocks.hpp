@@ -4,7 +4,7 @@
 #include "thwack/asteroid/asteroid.hpp"
 #include "thwack/geometry/detail/read_solids.hpp"
 
-namespace thwack::detail {
+namespace thwack::detail::inline THWACK_ISA {
 
 // clang-format off
 template <class E> concept HasOriginalRadius = requires(const E& e) { { e.original_radius } -> Number; };
@@ -22,10 +22,6 @@ template <class E> concept HasSpecOriginalHxyz = !NamesOriginalExtents<E> &&
 template <class E> concept HintsAtOriginalExtents =
     NamesOriginalExtents<E> || requires(const E& e) { e.originalHalfExtents; } || requires(const E& e) { e.originalHx; };
 // clang-format on
-
-} // namespace thwack::detail
-
-namespace thwack::detail::inline THWACK_ISA {
 
 template <Scalar T, HasOwnSize E>
 [[nodiscard]] THWACK_INLINE T original_radius_of(const E& rock) noexcept {

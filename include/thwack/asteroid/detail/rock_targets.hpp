@@ -115,44 +115,41 @@ THWACK_NOINLINE void refit(IndexData<T>& index, const RockData<T>& rocks, std::u
 template <Scalar T, Callback OnHit>
 THWACK_INLINE Reaction report_hit(IndexData<T>& index, RockData<T>& rocks, const Bullet<T>& bullet, std::uint32_t i,
                                   const BasicHit<T>& contact, T damage, OnHit& on_hit) {
-    if constexpr (!std::invocable<OnHit&, const BasicBulletHit<T>&>) {
-        static_assert(never<OnHit>, "thwack: for rocks, write the callback as [](const thwack::BulletHit& hit) {}");
-        return Reaction::stop;
-    } else {
-        const RockSize<T>& size = rocks.sizes[i];
-        const T before = size.radius;
-        BasicBulletHit<T> hit =
-            impact(bullet, contact, index.records[i],
-                   {before, {}, size.original_radius, lowered<3>(size.original_half_extents)}, damage, rocks.rules);
-        hit.rock = i;
-        const T left = rocks.sizes[i].radius = hit.destroyed ? 0 : hit.asteroid.radius;
-        const std::uint32_t outer = std::exchange(rocks.reporting, i);
-        const Reaction reaction = detail::call_back<Reaction::stop>(on_hit, std::as_const(hit));
-        if (rocks.reporting == no_index) return reaction; // The callback has updated the index from the game's rocks.
-        rocks.reporting = outer;
+    static_assert(Takes<OnHit, BasicBulletHit<T>>,
+                  "thwack: for rocks, write the callback as [](const thwack::BulletHit& hit) {}");
+    const RockSize<T>& size = rocks.sizes[i];
+    const T before = size.radius;
+    BasicBulletHit<T> hit =
+        impact(bullet, contact, index.records[i],
+               {before, {}, size.original_radius, lowered<3>(size.original_half_extents)}, damage, rocks.rules);
+    hit.rock = i;
+    const T left = rocks.sizes[i].radius = hit.destroyed ? 0 : hit.asteroid.radius;
+    const std::uint32_t outer = std::exchange(rocks.reporting, i);
+    const Reaction reaction = detail::call_back<Reaction::stop>(on_hit, hit);
+    if (rocks.reporting == no_index) return reaction; // The callback has updated the index from the game's rocks.
+    rocks.reporting = outer;
 
-        T& radius = rocks.sizes[i].radius;
-        if (reaction == Reaction::ignore && radius == left) {
-            radius = before;
-            return reaction;
-        }
-        if (reaction == Reaction::ignore && radius > 0) radius += hit.wear;
-        if (outer == i) return reaction;
-
-        // Mostly the hit's own half extents are the new ones, and only shrink the box.
-        ++index.broad_phase.shrink_count;
-        const auto& half = hit.asteroid.half_extents;
-        auto& [x, y, z, speed] = index.records[i].half_extents_and_speed;
-        if (radius == left && left > 0 && !(rocks.rules.rounding > 0) && half.x <= x && half.y <= y && half.z <= z)
-            [[likely]] {
-            x = half.x;
-            y = half.y;
-            z = half.z;
-        } else {
-            refit(index, rocks, i);
-        }
+    T& radius = rocks.sizes[i].radius;
+    if (reaction == Reaction::ignore && radius == left) {
+        radius = before;
         return reaction;
     }
+    if (reaction == Reaction::ignore && radius > 0) radius += hit.wear;
+    if (outer == i) return reaction;
+
+    // Mostly the hit's own half extents are the new ones, and only shrink the box.
+    ++index.broad_phase.shrink_count;
+    const auto& half = hit.asteroid.half_extents;
+    auto& [x, y, z, speed] = index.records[i].half_extents_and_speed;
+    if (radius == left && left > 0 && !(rocks.rules.rounding > 0) && half.x <= x && half.y <= y && half.z <= z)
+        [[likely]] {
+        x = half.x;
+        y = half.y;
+        z = half.z;
+    } else {
+        refit(index, rocks, i);
+    }
+    return reaction;
 }
 
 /// One bullet's way through the rocks.
@@ -195,7 +192,7 @@ template <Scalar T, Callback OnHit>
 struct RockTargets {
     using Precision = T;
     static constexpr int dimensions = 3;
-    static constexpr bool may_pierce = ReturnsReaction<OnHit, BasicBulletHit<T>>;
+    static constexpr bool may_pierce = Returns<Reaction, OnHit, BasicBulletHit<T>>;
 
     IndexData<T>& data;
     RockFlight<T> flight;

@@ -8,7 +8,7 @@
 #include "thwack/index/detail/batch_queries.hpp"
 #include "thwack/index/detail/ordered.hpp"
 
-namespace thwack::detail {
+namespace thwack::detail::inline THWACK_ISA {
 
 /// A copy of what the pass needs of a bullet, since a callback may change the game's own.
 template <Scalar T>
@@ -31,13 +31,6 @@ concept Targets = requires(S& targets, T dt, const Bullet<T>& bullet, std::uint3
     { targets.report(bullet, i, hit) } -> std::same_as<Reaction>;    // Calls the game back.
     targets.end();                                                   // After a pass that reported anything.
 };
-
-template <class F, class H>
-concept ReturnsReaction = std::same_as<std::remove_cvref_t<std::invoke_result_t<F&, const H&>>, Reaction>;
-
-} // namespace thwack::detail
-
-namespace thwack::detail::inline THWACK_ISA {
 
 /// The path that a bullet flew in the last `dt` seconds. An invalid velocity gives an invalid path.
 template <int N, Scalar T, GameStruct E>

@@ -11,7 +11,7 @@ template <Scalar T, int N, std::destructible Data, Callback OnHit>
 struct ShapeTargets {
     using Precision = T;
     static constexpr int dimensions = N;
-    static constexpr bool may_pierce = ReturnsReaction<OnHit, BasicTargetHit<T, N>>;
+    static constexpr bool may_pierce = Returns<Reaction, OnHit, BasicTargetHit<T, N>>;
 
     Data& data;
     OnHit on_hit;
@@ -28,14 +28,10 @@ struct ShapeTargets {
     }
 
     THWACK_INLINE Reaction report(const Bullet<T>& bullet, std::uint32_t i, const BasicHit<T>& contact) {
-        if constexpr (std::invocable<OnHit&, const BasicTargetHit<T, N>&>) {
-            const BasicTargetHit<T, N> hit = target_hit<N>(bullet, i, data.records[i].id, contact);
-            return detail::call_back<Reaction::stop>(on_hit, hit);
-        } else {
-            static_assert(never<OnHit>, "thwack: for shapes, write the callback as [](const thwack::TargetHit& hit) "
-                                        "{}, or with TargetHit2D; a BulletHit needs a RockIndex that is not const");
-            return Reaction::stop;
-        }
+        static_assert(Takes<OnHit, BasicTargetHit<T, N>>,
+                      "thwack: for shapes, write the callback as [](const thwack::TargetHit& hit) {}, or with "
+                      "TargetHit2D; a BulletHit needs a RockIndex that is not const");
+        return detail::call_back<Reaction::stop>(on_hit, target_hit<N>(bullet, i, data.records[i].id, contact));
     }
 
     void end() const noexcept {}

@@ -58,9 +58,9 @@ public:
     /// Whether `test` holds for any rock whose bounding sphere may be less than `gap` from that of `rock`.
     [[nodiscard]] THWACK_INLINE bool any_candidate(const RockBounds& rock, float gap, RockTest auto& test) const {
         const auto any_in = [&](const Block& block) THWACK_INLINE_LAMBDA {
-            unsigned mask = within(block, block.bounding_radius, rock.center, rock.bounding_radius + gap, 1 + margin);
-            for (; mask != 0; mask &= mask - 1) {
-                if (test(block[static_cast<std::size_t>(std::countr_zero(mask))])) return true;
+            const float reach = rock.bounding_radius + gap;
+            for (const std::size_t i : EachBit{within(block, block.bounding_radius, rock.center, reach, 1 + margin)}) {
+                if (test(block[i])) return true;
             }
             return false;
         };

@@ -80,13 +80,10 @@ template <int N, Scalar T, std::destructible V>
 /// A path or a bullet that has no radius is a ray.
 template <Scalar T, GameStruct E>
 [[nodiscard]] THWACK_INLINE constexpr T radius_or_zero([[maybe_unused]] const E& path) noexcept {
-    if constexpr (requires { path.radius; }) {
-        return detail::radius_of<T>(path);
-    } else {
-        static_assert(!HintsAtRadius<E>, "thwack: only a number `radius` is read, and this struct has something like "
-                                         "it; rename it, or pass a projection");
-        return 0;
-    }
+    static_assert(HasRadius<E> || !HintsAtRadius<E>, THWACK_ONLY("a number `radius`"));
+    T radius = 0;
+    if constexpr (HasRadius<E>) radius = static_cast<T>(path.radius);
+    return radius;
 }
 
 template <int N, Scalar T, PathLike P>
@@ -114,12 +111,8 @@ template <Scalar T, GameStruct E>
     } else {
         rect.half_extents = make_vec<T>(entity.hx, entity.hy);
     }
-    if constexpr (HasAngle<E>) {
-        rect.angle = static_cast<T>(entity.angle);
-    } else {
-        static_assert(!HintsAtAngle<E>, "thwack: only a number `angle`, in radians, turns a rectangle, and this struct "
-                                        "has something like it; rename it, or pass a projection");
-    }
+    static_assert(HasAngle<E> || !HintsAtAngle<E>, THWACK_ONLY("a number `angle`, in radians,"));
+    if constexpr (HasAngle<E>) rect.angle = static_cast<T>(entity.angle);
     return rect;
 }
 

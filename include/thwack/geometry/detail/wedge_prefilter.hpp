@@ -54,17 +54,6 @@ template <Scalar T, GameStruct E>
     return mask;
 }
 
-/// The indices of a mask's set bits, from the lowest, as a range.
-struct EachBit {
-    std::uint64_t rest;
-
-    [[nodiscard]] EachBit begin() const noexcept { return *this; }
-    [[nodiscard]] static EachBit end() noexcept { return {0}; }
-    std::size_t operator*() const noexcept { return static_cast<std::size_t>(std::countr_zero(rest)); }
-    void operator++() noexcept { rest &= rest - 1; }
-    bool operator==(const EachBit&) const = default;
-};
-
 /// The enemies of a block to look at: the candidates, or all if the game must be told of every invalid one.
 [[nodiscard]] THWACK_INLINE EachBit to_visit([[maybe_unused]] BlockMask candidates, std::size_t count) noexcept {
 #ifdef THWACK_ON_INVALID

@@ -141,13 +141,13 @@ template <int N, Scalar T>
     return false;
 }
 
-template <int N, Scalar T, Range R, ElementFunction<R> P, std::invocable<std::size_t> OnBlocked, IndexFilter Accept>
+template <int N, Scalar T, Range R, ElementFunction<R> P, Callback OnBlocked, IndexFilter Accept>
 std::size_t for_each_blocked(const IndexData<T>& index, R& lines, P& projection, Accept& accept,
                              OnBlocked& on_blocked) {
     using Line = EntityOf<R, P>;
     Tally blocked;
     const auto report = [&](std::size_t number, const BasicIndexedHit<T, N>* /*hit*/) {
-        blocked.report(on_blocked, std::size_t{number});
+        blocked.report(on_blocked, number);
         return !blocked.stopped;
     };
     if constexpr (std::same_as<Accept, AcceptAll> && !HintsAtMask<Line> && !HintsAtShooterId<Line> &&

@@ -6,7 +6,7 @@
 #include "thwack/index/detail/data.hpp"
 #include "thwack/index/results.hpp"
 
-namespace thwack::detail {
+namespace thwack::detail::inline THWACK_ISA {
 
 /// The mask of a query that has none. Every element is on layer 32, so this sees even one that is on no other.
 inline constexpr std::uint64_t no_mask = std::uint64_t{1} << 32U;
@@ -49,10 +49,6 @@ struct Cast {
     /// The shortest line from a solid to the mover at a time, if the mover does not fill `path`.
     Vec3d (*gap_at)(const Cast&, const Solid<T>&, double t) = nullptr;
 };
-
-} // namespace thwack::detail
-
-namespace thwack::detail::inline THWACK_ISA {
 
 /// A query's `mask` and `shooter_id`.
 template <GameStruct Query>

@@ -348,7 +348,7 @@ template <int N, Scalar T>
 }
 
 /// Each pass finds four times as many as the last, so the cost follows the number that the callback takes.
-template <int N, Scalar T, std::invocable<const BasicNearest<T, N>&> OnNearest>
+template <int N, Scalar T, Callback OnNearest>
 std::size_t for_each_nearest(const IndexData<T>& index, const Vec3<T> point, T limit, const Filter& filter,
                              OnNearest& on_nearest) {
     std::array<Rank<T>, 512> ranks; // NOLINT(*-member-init): written before it is read

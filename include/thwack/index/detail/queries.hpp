@@ -124,12 +124,11 @@ template <int N, Scalar T>
     if (N == 3 && index.broad_phase.tree.leaf_count == 0) {
         if (auto point = point_query(index.broad_phase, path.from, path.to, path.radius);
             point && point->bucket->overflow == 0) {
-            unsigned lanes = point->filter(*point->bucket);
+            const unsigned lanes = point->filter(*point->bucket);
             if (lanes == 0) return best;
-            for (const Cast<T> cast = cast_of<N>(index, path, {}, filter); lanes != 0; lanes &= lanes - 1)
-                best.consider(cast,
-                              index_of(index.broad_phase,
-                                       proxy_in(*point->bucket, static_cast<std::size_t>(std::countr_zero(lanes)))));
+            const Cast<T> cast = cast_of<N>(index, path, {}, filter);
+            for (const std::size_t lane : EachBit{lanes})
+                best.consider(cast, index_of(index.broad_phase, proxy_in(*point->bucket, lane)));
             return best;
         }
     }
@@ -170,11 +169,10 @@ public:
     /// In ascending order.
     template <std::invocable<std::uint32_t> Visit>
     void for_each(Visit visit) const {
-        for (std::uint32_t group = 0; group < in_use_.size(); ++group) {
-            for (std::uint64_t words = in_use_[group]; words != 0; words &= words - 1) {
-                const std::uint32_t word = group * 64 + static_cast<std::uint32_t>(std::countr_zero(words));
-                for (std::uint64_t bits = words_[word]; bits != 0; bits &= bits - 1)
-                    visit(word * 64 + static_cast<std::uint32_t>(std::countr_zero(bits)));
+        for (std::size_t group = 0; group < in_use_.size(); ++group) {
+            for (const std::size_t word : EachBit{in_use_[group]}) {
+                for (const std::size_t bit : EachBit{words_[group * 64 + word]})
+                    visit(static_cast<std::uint32_t>((group * 64 + word) * 64 + bit));
             }
         }
     }

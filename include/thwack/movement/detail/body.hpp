@@ -13,7 +13,7 @@
 
 #include <algorithm>
 
-namespace thwack::detail {
+namespace thwack::detail::inline THWACK_ISA {
 
 /// The points x for which dot(normal, x) >= least. The normal is a unit vector.
 struct HalfSpace {
@@ -43,10 +43,6 @@ enum class Stop : std::uint8_t {
 inline constexpr double parallel = 0x1p-40;      ///< Radians. A move that heads into a plane by less runs along it.
 inline constexpr double shortest_span = 0x1p-10; ///< Ticks. Over less, a turning surface's velocity is mostly rounding.
 inline constexpr int max_mover_steps = 32;       ///< Bounds each search. What is left of the move is then dropped.
-
-} // namespace thwack::detail
-
-namespace thwack::detail::inline THWACK_ISA {
 
 /// The point nearest to `point` that is within `tolerance` of every half space, if there is one. When the answer so far
 /// is behind a plane, the next lies on that plane, which leaves the same problem with one more direction `fixed` (as in

@@ -11,7 +11,7 @@ template <Scalar T, class Ship, Callback OnBlock>
 struct BladeTargets {
     using Precision = T;
     static constexpr int dimensions = 2;
-    static constexpr bool may_pierce = ReturnsReaction<OnBlock, BasicTargetHit2D<T>>;
+    static constexpr bool may_pierce = Returns<Reaction, OnBlock, BasicTargetHit2D<T>>;
 
     const BasicSwing<T>& swing;
     Ship ship;
@@ -47,13 +47,10 @@ struct BladeTargets {
 
     /// The callback may break the shield or kill the ship, so both are read again.
     Reaction report(const Bullet<T>& bullet, std::uint32_t k, const BasicHit<T>& contact) {
-        Reaction reaction = Reaction::stop;
-        if constexpr (std::invocable<OnBlock&, const BasicTargetHit2D<T>&>) {
-            const BasicTargetHit2D<T> hit = target_hit<2>(bullet, k, detail::id_of(ship), contact);
-            reaction = detail::call_back<Reaction::stop>(on_block, hit);
-        } else {
-            static_assert(never<OnBlock>, "thwack: write a shield's callback as [](const thwack::TargetHit2D& hit) {}");
-        }
+        static_assert(Takes<OnBlock, BasicTargetHit2D<T>>,
+                      "thwack: write a shield's callback as [](const thwack::TargetHit2D& hit) {}");
+        const BasicTargetHit2D<T> hit = target_hit<2>(bullet, k, detail::id_of(ship), contact);
+        const Reaction reaction = detail::call_back<Reaction::stop>(on_block, hit);
         begin(bullet.dt);
         return reaction;
     }
