@@ -24,15 +24,14 @@ public:
     /// too, and all keep their indices. It allocates only when the range is longer than ever before.
     template <Range R, ElementFunction<R> P = std::identity>
     THWACK_API std::size_t update(R&& rocks, P projection = {}) {
-        detail::IndexData<T>& index = this->data_;
-        index.holds_rocks = true;
+        this->data_.holds_rocks = true;
         rocks_.reporting = detail::no_index;
-        detail::EmptyOnFailure<T> guard{&index};
-        detail::make_room(rocks_, detail::expected_size(index, rocks));
-        guard.index = nullptr;
-        return detail::update<3>(index, rocks, projection,
-                                 [&](std::size_t i, const auto& rock, auto quick)
-                                     THWACK_INLINE_LAMBDA { return detail::set_rock<quick>(index, rocks_, i, rock); });
+        std::size_t invalid = 0;
+        const auto read = [&](std::size_t i, const auto& rock)
+                              THWACK_INLINE_LAMBDA { return detail::read_rock(rocks_, i, rock, invalid); };
+        const auto make_room = [this](std::size_t length) { detail::grow(rocks_.sizes, length); };
+        const std::size_t invalid_boxes = detail::update<3>(this->data_, rocks, projection, read, make_room);
+        return invalid + invalid_boxes;
     }
 
     /// This index, as the `BoxIndex` that it is.

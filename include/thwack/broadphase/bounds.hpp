@@ -3,6 +3,8 @@
 
 #include "thwack/core/validity.hpp"
 
+#include <vector>
+
 namespace thwack::detail::inline THWACK_ISA {
 
 /// Buckets, nodes and batches have 24 bits for a proxy.
@@ -60,6 +62,15 @@ using BoundsSource = FunctionRef<Bounds(std::uint32_t)>;
 /// Whether a shape is so long or flat that a sphere is a poor bound for it.
 [[nodiscard]] inline bool is_slender(const Bounds& bounds) noexcept {
     return bounds.thickness < bounds.radius / 8;
+}
+
+/// Lengthens a list to `count`, if it is shorter. `resize` would double its storage, and takes longer to compile.
+template <std::destructible E>
+THWACK_NOINLINE void grow(std::vector<E>& list, std::size_t count) {
+    if (count <= list.size()) return;
+    std::vector<E> longer(count);
+    for (std::size_t i = 0; i < list.size(); ++i) longer[i] = list[i];
+    list.swap(longer);
 }
 
 /// The `i`th of some samples from a list. Steps of the golden ratio line up with no pattern in a game's order.

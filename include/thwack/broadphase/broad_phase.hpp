@@ -11,7 +11,6 @@
 #include "thwack/broadphase/plane_grid.hpp"
 
 #include <new>
-#include <vector>
 
 namespace thwack::detail {
 
@@ -72,9 +71,16 @@ inline constexpr std::uint32_t no_index = ~0U;
 /// All zeros covers nothing.
 template <Scalar T>
 struct FatSphere {
-    Vec3<T> anchor{0, 0, 0};
-    T drift_squared = 0;
+    std::array<T, 4> anchor_and_drift_squared{};
     T size_squared = 0;
+
+    [[nodiscard]] THWACK_INLINE Vec3d anchor() const noexcept {
+        const auto& [x, y, z, drift] = anchor_and_drift_squared;
+        return Vec3d(Vec3<T>(x, y, z));
+    }
+    [[nodiscard]] THWACK_INLINE double drift_squared() const noexcept {
+        return static_cast<double>(anchor_and_drift_squared[3]);
+    }
 };
 
 struct Proxy {
@@ -128,14 +134,6 @@ template <std::default_initializable E>
     return objects;
 }
 
-/// Gives a list exactly `count` elements. `resize` would double its storage, and takes longer to compile.
-template <std::destructible E>
-THWACK_NOINLINE void reallocate(std::vector<E>& list, std::size_t count) {
-    std::vector<E> fresh(count);
-    for (std::size_t i = 0, kept = smaller(list.size(), count); i < kept; ++i) fresh[i] = list[i];
-    list.swap(fresh);
-}
-
 /// Makes room for the elements up to `count`.
 template <int N, Scalar T>
 void reserve_proxies(BroadPhase<T>& phase, std::size_t count) {
@@ -146,11 +144,9 @@ void reserve_proxies(BroadPhase<T>& phase, std::size_t count) {
         const std::size_t before = phase.proxies.size();
         phase.moved.reserve(count);
         if (count <= before) return;
-        reallocate(phase.proxies, count);
-        reallocate(phase.fat_spheres, count);
-        reallocate(phase.proxy_at, count);
-        reallocate(phase.index_of, count);
-        reallocate(phase.came_from, count);
+        grow(phase.fat_spheres, count);
+        for (auto* list : {&phase.proxy_at, &phase.index_of, &phase.came_from}) grow(*list, count);
+        grow(phase.proxies, count);
         for (std::size_t i = before; i < count; ++i) {
             phase.proxy_at[i] = phase.index_of[i] = static_cast<std::uint32_t>(i);
             phase.came_from[i] = no_index;
@@ -173,8 +169,7 @@ void clear(BroadPhase<T>& phase) noexcept {
 /// The proxy that an element will have after the next commit, if it has shifted as far as the one before it.
 template <Scalar T>
 [[nodiscard]] THWACK_INLINE std::uint32_t expected_proxy(const BroadPhase<T>& phase, std::size_t index) noexcept {
-    if (!phase.is_renumbered) return static_cast<std::uint32_t>(index);
-    return phase.proxy_at[smaller(index + phase.shift, phase.proxy_at.size() - 1)];
+    return phase.proxy_at[smaller(index + phase.shift, phase.proxies.size() - 1)];
 }
 
 template <Scalar T>
@@ -182,26 +177,20 @@ template <Scalar T>
     return phase.is_renumbered ? phase.index_of[proxy] : proxy;
 }
 
-/// Whether a fat sphere covers a shape and is at most twice its size. This is all that most proxies cost in an update.
-///
-/// The bits of a positive float grow with its logarithm, and those of infinity and NaN are above all others. So one
-/// unsigned comparison bounds the size from both sides, and both comparisons refuse what is not a number.
+/// Whether a fat sphere covers a sphere, and is at most twice its size.
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE bool fits(const FatSphere<T>& fat, T drift_squared, T size_squared) noexcept {
-    constexpr Bits<T> times_four = std::bit_cast<Bits<T>>(T{4}) - std::bit_cast<Bits<T>>(T{1});
-    return bits_of(drift_squared) < bits_of(fat.drift_squared) &&
-           bits_of(fat.size_squared) - (bits_of(size_squared) & ~sign_bit<T>) < times_four;
+[[nodiscard]] THWACK_INLINE bool fits(const FatSphere<T>& fat, const Vec3d& center, double radius) noexcept {
+    const auto size_squared = static_cast<double>(fat.size_squared);
+    return length_squared(center - fat.anchor()) < fat.drift_squared() && square(radius) <= size_squared &&
+           size_squared <= square(2 * radius);
 }
 
 /// Whether a proxy can stay as it is, now that its shape has these bounds.
 template <Scalar T>
 [[nodiscard]] THWACK_NOINLINE bool still_covers(const BroadPhase<T>& phase, std::size_t proxy,
                                                 const Bounds& bounds) noexcept {
-    if (const FatSphere<T>& fat = phase.fat_spheres[proxy]; fat.drift_squared > 0) {
-        const FatSphere<double> wide{Vec3d(fat.anchor), static_cast<double>(fat.drift_squared),
-                                     static_cast<double>(fat.size_squared)};
-        return fits(wide, length_squared(bounds.center - wide.anchor), square(bounds.radius));
-    }
+    if (const FatSphere<T>& fat = phase.fat_spheres[proxy]; fat.drift_squared() > 0)
+        return fits(fat, bounds.center, bounds.radius);
     if (phase.proxies[proxy].structure != Proxy::Structure::tree) return false;
     const Aabb held = bounds_at(phase.tree, phase.proxies[proxy].leaf);
     const Aabb now = aabb_around(bounds.center - phase.origin, bounds.extents);
@@ -227,8 +216,8 @@ THWACK_NOINLINE void mark_moved(BroadPhase<T>& phase, std::size_t index, bool li
 /// Puts a fat sphere around a shape whose bounds can be squared in `T`.
 template <Scalar T>
 void fatten(FatSphere<T>& fat, const Bounds& bounds, double cell) noexcept {
-    const double scale = larger(cell, bounds.radius), last_drift = std::sqrt(static_cast<double>(fat.drift_squared));
-    const Vec3d offset = bounds.center - Vec3d(fat.anchor);
+    const double scale = larger(cell, bounds.radius), last_drift = std::sqrt(fat.drift_squared());
+    const Vec3d offset = bounds.center - fat.anchor();
     const double distance = detail::length(offset), overshoot = last_drift > 0 ? distance - last_drift : 0;
     const double allowance = drift_allowance(last_drift, overshoot, scale);
 
@@ -241,13 +230,14 @@ void fatten(FatSphere<T>& fat, const Bounds& bounds, double cell) noexcept {
     // A shape that has just outgrown its sphere will probably keep growing.
     const auto size_squared = static_cast<T>(square(bounds.radius));
     const bool growing = size_squared > fat.size_squared && size_squared < fat.size_squared * T{1.25};
-    fat = {anchor, static_cast<T>(drift * drift), size_squared * (growing ? T{1.25} : 1 + 16 * epsilon<T>)};
+    fat = {{anchor.x, anchor.y, anchor.z, static_cast<T>(drift * drift)},
+           size_squared * (growing ? T{1.25} : 1 + 16 * epsilon<T>)};
 }
 
 /// The radius, about its anchor, within which a fat sphere's shapes stay. It allows for the rounding of `fits`.
 template <Scalar T>
 [[nodiscard]] double outer_radius(const FatSphere<T>& fat) noexcept {
-    return (std::sqrt(static_cast<double>(fat.drift_squared)) + std::sqrt(static_cast<double>(fat.size_squared))) *
+    return (std::sqrt(fat.drift_squared()) + std::sqrt(static_cast<double>(fat.size_squared))) *
            (1 + walk_error<double>);
 }
 

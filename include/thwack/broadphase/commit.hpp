@@ -121,7 +121,7 @@ template <Scalar T>
     const bool has_moved = phase.proxies[proxy].has_moved;
     if (has_moved && !needs_aabb(bounds, phase.cell)) {
         fatten(fat, bounds, phase.cell);
-        return aabb_around(Vec3d(fat.anchor) - phase.origin, Vec3d(outer_radius(fat)));
+        return aabb_around(fat.anchor() - phase.origin, Vec3d(outer_radius(fat)));
     }
     fat = {};
     const double margin = has_moved ? drift_allowance(0, overshoot, phase.cell) : 0;
@@ -137,7 +137,7 @@ struct GridSphere {
 template <Scalar T>
 [[nodiscard]] GridSphere grid_sphere(const BroadPhase<T>& phase, std::uint32_t proxy) noexcept {
     const FatSphere<T>& fat = phase.fat_spheres[proxy];
-    return {(Vec3d(fat.anchor) - phase.origin) * phase.cells_per_unit, outer_radius(fat) * phase.cells_per_unit};
+    return {(fat.anchor() - phase.origin) * phase.cells_per_unit, outer_radius(fat) * phase.cells_per_unit};
 }
 
 template <Scalar T>

@@ -11,8 +11,6 @@
 #include "thwack/broadphase/bvh.hpp"
 #include "thwack/simd/vectors.hpp"
 
-#include <vector>
-
 namespace thwack::detail {
 
 /// x, y, the radius, and the bits of the proxy.
@@ -54,29 +52,23 @@ namespace thwack::detail::inline THWACK_ISA {
 THWACK_NOINLINE void reserve_discs(std::same_as<PlaneGrid> auto& grid, std::size_t count) {
     const std::size_t room = count + 8;
     if (room <= grid.discs.size()) return;
-    for (auto* column : {&grid.x, &grid.y, &grid.radius}) column->resize(room);
-    for (auto* list : {&grid.proxies, &grid.keys, &grid.leaves}) list->resize(room);
-    grid.starts.resize(key_count(room) + 2);
-    grid.discs.resize(room);
+    for (auto* column : {&grid.x, &grid.y, &grid.radius}) grow(*column, room);
+    for (auto* list : {&grid.proxies, &grid.keys, &grid.leaves}) grow(*list, room);
+    grow(grid.starts, key_count(room) + 2);
+    grow(grid.discs, room);
 }
 
 [[nodiscard]] THWACK_INLINE std::uint32_t proxy_of(const Disc& disc) noexcept {
     return std::bit_cast<std::uint32_t>(disc[3]);
 }
 
-/// Lists a proxy for the next commit. No number of its disc is beyond twice `max_coordinate`.
-THWACK_INLINE void add_disc(PlaneGrid& grid, std::uint32_t proxy, Float4 center, float radius) noexcept {
-    Disc& disc = grid.discs[grid.disc_count++];
-    center.store(disc.data());
-    disc[2] = radius;
-    disc[3] = std::bit_cast<float>(proxy);
-}
-
-/// Lists a proxy that has any bounds. Clamping its centre can only bring it nearer to a query.
+/// Lists a proxy for the next commit. Clamping its centre can only bring it nearer to a query.
 inline void add_disc(PlaneGrid& grid, std::uint32_t proxy, const Bounds& bounds, const Vec3d& origin) noexcept {
     const Vec3d center = clamped_to(Vec3d(2 * max_coordinate), bounds.center - origin);
     const double radius = bounds.radius + max_component(detail::abs(center)) * narrowing_error<double>;
-    add_disc(grid, proxy, load_xyz(Vec3<float>(center)), static_cast<float>(smaller(radius, 2 * max_coordinate)));
+    const Vec3<float> at(center);
+    grid.discs[grid.disc_count++] = {at.x, at.y, static_cast<float>(smaller(radius, 2 * max_coordinate)),
+                                     std::bit_cast<float>(proxy)};
 }
 
 /// The column or row of a coordinate, before it is rounded down. It never falls as the coordinate grows.

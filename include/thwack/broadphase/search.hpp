@@ -245,8 +245,7 @@ using Searcher = void (*)(const BroadPhase<T>&, const Vec3<T>&, const Vec3<T>&, 
 template <Scalar T>
 [[nodiscard]] THWACK_NOINLINE bool find_shifted(BroadPhase<T>& phase, std::size_t index, const Bounds& bounds) {
     const FatSphere<T>& fat = phase.fat_spheres[expected_proxy(phase, index)];
-    const bool has_drifted =
-        length_squared(bounds.center - Vec3d(fat.anchor)) < 4 * static_cast<double>(fat.drift_squared);
+    const bool has_drifted = length_squared(bounds.center - fat.anchor()) < 4 * fat.drift_squared();
     if (has_drifted || phase.moved.size() > phase.live_count / 3) return false; // With so many moved, a rebuild is due.
 
     const Vec3<T> center(clamped_to(Vec3d(largest<double>), bounds.center));

@@ -45,11 +45,10 @@ public:
     /// skipped too, and all keep their indices. It allocates only when the range is longer than ever before.
     template <Range R, ElementFunction<R> P = std::identity>
     THWACK_API std::size_t update(R&& shapes, P projection = {}) {
-        detail::IndexData<T>& index = this->data_;
-        return detail::update<N>(
-            index, shapes, projection, [&](std::size_t i, const auto& shape, auto quick) THWACK_INLINE_LAMBDA {
-                return detail::set_element<N, quick>(index, i, shape, detail::solid_of<N, T>(detail::last_pose(shape)));
-            });
+        return detail::update<N>(this->data_, shapes, projection,
+                                 [](std::size_t /*i*/, const auto& shape) THWACK_INLINE_LAMBDA {
+                                     return detail::read_shape<N, T>(detail::last_pose(shape));
+                                 });
     }
 };
 
@@ -64,13 +63,10 @@ public:
     /// too, and all keep their indices. It allocates only when the range is longer than ever before.
     template <Range R, ElementFunction<R> P = std::identity>
     THWACK_API std::size_t update(R&& boxes, P projection = {}) {
-        detail::IndexData<T>& index = this->data_;
-        index.holds_rocks = false;
-        return detail::update<3>(index, boxes, projection,
-                                 [&](std::size_t i, const auto& box, auto quick) THWACK_INLINE_LAMBDA {
-                                     return detail::set_element<3, quick>(
-                                         index, i, box, detail::solid_from(detail::box_of<T>(detail::last_pose(box))));
-                                 });
+        this->data_.holds_rocks = false;
+        return detail::update<3>(this->data_, boxes, projection,
+                                 [](std::size_t /*i*/, const auto& box)
+                                     THWACK_INLINE_LAMBDA { return detail::box_of<T>(detail::last_pose(box)); });
     }
 
     /// The box at `index`, or for a rounded rock the box around it; a point at the origin where `contains` is false.

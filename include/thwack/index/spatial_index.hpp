@@ -205,7 +205,7 @@ public:
     THWACK_API void remove(std::size_t index) noexcept { detail::remove(data_, index); }
 
     /// The number of elements in the latest `update`, skipped ones too.
-    [[nodiscard]] THWACK_INLINE std::size_t size() const noexcept { return data_.records.size(); }
+    [[nodiscard]] THWACK_INLINE std::size_t size() const noexcept { return data_.size(); }
 
     /// Whether queries see the element at `index`.
     [[nodiscard]] THWACK_API bool contains(std::size_t index) const noexcept { return detail::is_live(data_, index); }

@@ -18,8 +18,8 @@ template <int N>
 template <int N, Scalar T>
 void sum_pushes(IndexData<T>& crowd, const Filter& filter) {
     constexpr double steps_in_size = 0x1p36, most_steps = 0x1p44; // There is room for half a million of the most.
-    crowd.pushes.resize(crowd.records.size());
-    for (std::uint32_t i = 0; i < crowd.records.size(); ++i) {
+    crowd.pushes.resize(crowd.size());
+    for (std::uint32_t i = 0; i < crowd.size(); ++i) {
         const bool is_member = sees(crowd, i, filter);
         const double size = is_member ? size_of<N>(widened<double>(solid_at(crowd, i))) : 0;
         crowd.pushes[i] = {.scale = is_member ? steps_in_size / power_of_two_below(size) : 0};

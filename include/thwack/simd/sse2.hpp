@@ -52,9 +52,6 @@ struct Native<float, 4> {
     }
 
     /// Splits pairs of floats, each loaded whole as the bits of a double, into their firsts and their seconds.
-    static Values of_pair(double ab, float c, float d) noexcept {
-        return _mm_movelh_ps(_mm_castpd_ps(_mm_set_sd(ab)), _mm_setr_ps(c, d, 0, 0));
-    }
     static void deinterleave(Values& firsts, Values& seconds, double a, double b, double c, double d) noexcept {
         const Values low = _mm_castpd_ps(_mm_setr_pd(a, b)), high = _mm_castpd_ps(_mm_setr_pd(c, d));
         firsts = _mm_shuffle_ps(low, high, _MM_SHUFFLE(2, 0, 2, 0));

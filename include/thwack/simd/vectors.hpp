@@ -31,16 +31,6 @@ inline Float4 min_xyz(Float4 a) noexcept { return smaller(smaller(a, yzx(a)), zx
 inline Float4 max_xyz(Float4 a) noexcept { return larger(larger(a, yzx(a)), zxy(a)); }
 // clang-format on
 
-/// (v.x, v.y, v.z, w), for a vector that has been in memory for a while. Where it can, it loads x and y as one value.
-template <std::same_as<float> T>
-[[nodiscard]] THWACK_INLINE Float4 load_stored(const Vec3<T>& v, T w = 0) noexcept {
-    if constexpr (requires { &Simd<T, 4>::Ops::of_pair; }) {
-        return {Simd<T, 4>::Ops::of_pair(std::bit_cast<double>(std::array{v.x, v.y}), v.z, w)};
-    } else {
-        return load_row({v.x, v.y, v.z, w});
-    }
-}
-
 template <Scalar T>
 struct SimdVec2 {
     Simd<T> x, y;

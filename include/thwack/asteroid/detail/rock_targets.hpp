@@ -5,8 +5,6 @@
 #include "thwack/asteroid/detail/read_rocks.hpp"
 #include "thwack/index/detail/update.hpp"
 
-#include <vector>
-
 namespace thwack::detail {
 
 /// Bullets that a rock's callback fires are numbered apart, since the bullet that hit the rock is still in flight.
@@ -15,10 +13,13 @@ using FlightNumbers = std::array<std::uint16_t, 2>;
 /// An `Asteroid` without its current half extents, which the index's record stands for.
 template <Scalar T>
 struct RockSize {
-    Vec3<T> original_half_extents{1, 1, 1}; ///< Always valid, as is the original radius.
-    T original_radius = 1;
-    T radius = 0;               ///< Zero once a hit has destroyed it.
-    FlightNumbers pierced_by{}; ///< The latest bullets that flew on through it. An update keeps them.
+    std::array<T, 4> original{1, 1, 1, 1}; ///< The radius, and then the half extents.
+    T radius = 0;                          ///< Zero once a hit has destroyed it.
+    FlightNumbers pierced_by{};            ///< The latest bullets that flew on through it. An update keeps them.
+
+    [[nodiscard]] THWACK_INLINE BasicAsteroid<T> asteroid() const noexcept {
+        return {radius, {}, original[0], {original[1], original[2], original[3]}};
+    }
 };
 
 template <Scalar T>
@@ -41,56 +42,43 @@ struct RockAccess {
 
 namespace thwack::detail::inline THWACK_ISA {
 
-/// Compares bits, so that NaN differs from every number even under fast-math.
+/// A quick test that every number of a size is above 0, and valid.
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE bool is_same_original(const RockSize<T>& kept, const BasicAsteroid<T>& size) noexcept {
-    const auto difference = [](T a, T b) { return std::bit_cast<Bits<T>>(a) ^ std::bit_cast<Bits<T>>(b); };
-    const auto &before = kept.original_half_extents, &now = size.original_half_extents;
-    return (difference(before.x, now.x) | difference(before.y, now.y) | difference(before.z, now.z) |
-            difference(kept.original_radius, size.original_radius)) == 0;
+[[nodiscard]] THWACK_INLINE bool is_ordinary(const RockSize<T>& size) noexcept {
+    const auto is_length = [](T length) { return bits_of(length) - 1 < bits_of(largest<T>); };
+    if constexpr (std::same_as<T, float>) {
+        const auto bits = bits_of(Float4::load(size.original.data()));
+        return is_length(size.radius) &&
+               ((bits - bits.splat(1)) | (bits_of(Float4::splat(largest<T>)) - bits)).sign_bits() == 0;
+    } else {
+        const auto& [radius, x, y, z] = size.original;
+        return is_length(size.radius) && is_length(radius) && is_length(x) && is_length(y) && is_length(z);
+    }
 }
 
-/// Gives each of `count` records a size.
-template <Scalar T>
-void make_room(RockData<T>& rocks, std::size_t count) {
-    if (count > rocks.sizes.size()) reallocate(rocks.sizes, capacity_for(count));
-}
-
-/// `set_element` for a rock, which also keeps its size.
-template <bool Quick, Scalar T, GameStruct E>
-[[nodiscard]] THWACK_INLINE bool set_rock(IndexData<T>& index, RockData<T>& rocks, std::size_t i, const E& rock) {
-    const auto set = [&](T rounding) THWACK_INLINE_LAMBDA {
-        const BasicAsteroid<T> size = detail::asteroid_of<T>(rock);
-        if constexpr (Quick) {
-            // The original size seldom changes, and was valid when it was kept. `quick_update` checks the hitbox.
-            RockSize<T>& kept = rocks.sizes[i];
-            prefetch_ahead(kept);
-            if (bits_of(size.radius) - 1 >= bits_of(largest<T>)) return false;
-            if (!is_same_original(kept, size)) { // It does change when the list shifts.
-                const auto is_odd = [](T length) { return bits_of(length) - 1 >= bits_of(largest<T>); };
-                const auto& half = size.original_half_extents;
-                if (is_odd(half.x) || is_odd(half.y) || is_odd(half.z) || is_odd(size.original_radius)) return false;
-                kept = {{half.x, half.y, half.z}, size.original_radius, size.radius};
-            }
-            if (kept.radius != size.radius) kept.radius = size.radius;
-        } else {
-            if (!check_input(size.validity(), "update", i)) return false;
-            make_room(rocks, i + 1);
-            rocks.sizes[i] = {size.original_half_extents, size.original_radius, size.radius, rocks.sizes[i].pierced_by};
-        }
-        const auto& half = size.half_extents;
-        const BasicBox<T> box{
-            detail::position_of<3, T>(rock), {half.x, half.y, half.z}, detail::orientation_of<T>(rock)};
-        return detail::set_element<3, Quick>(index, i, rock, hitbox_of(box, rounding));
-    };
-    // Without rounding, the kind of solid is known as the code is compiled.
-    return Quick && !(rocks.rules.rounding > 0) ? set(0) : set(rocks.rules.rounding);
+/// Keeps a rock's size, and returns its hitbox. If the size is invalid, it counts that, and returns a blank record's
+/// solid.
+template <Scalar T, GameStruct E>
+[[nodiscard]] THWACK_INLINE Solid<T> read_rock(RockData<T>& rocks, std::size_t i, const E& rock,
+                                               std::size_t& invalid) noexcept {
+    RockSize<T>& kept = rocks.sizes[i];
+    prefetch_ahead(kept);
+    auto [radius, half, original_radius, original] = detail::asteroid_of<T>(rock);
+    kept.original = {original_radius, original.x, original.y, original.z};
+    kept.radius = radius;
+    if (!is_ordinary(kept) && !check_input(kept.asteroid().validity(), "update", i)) [[unlikely]] {
+        kept = {};
+        ++invalid;
+        return solid_in(Record<T>{});
+    }
+    return hitbox_of<T>({detail::position_of<3, T>(rock), {half.x, half.y, half.z}, detail::orientation_of<T>(rock)},
+                        rocks.rules.rounding);
 }
 
 /// Fits a rock's hitbox to its radius, or removes the rock if it has none.
 template <Scalar T>
 THWACK_NOINLINE void refit(IndexData<T>& index, const RockData<T>& rocks, std::uint32_t i) {
-    const RockSize<T>& size = rocks.sizes[i];
+    const BasicAsteroid<T> size = rocks.sizes[i].asteroid();
     if (size.radius == 0 || !is_live(index, i)) return detail::remove(index, i);
     Record<T>& record = index.records[i];
     const Solid<T> before = solid_in(record);
@@ -102,7 +90,7 @@ THWACK_NOINLINE void refit(IndexData<T>& index, const RockData<T>& rocks, std::u
 
     // A hitbox grows if the original half extents were out of proportion. The broad phase must hear of that.
     if (max_component(half - before.core.half_extents) <= 0 && now.radius <= before.radius) return;
-    if (index.motion != MotionKind::none) record.half_extents_and_speed[3] = speed_of(index.motions[i], half);
+    if (index.motion != MotionKind::none) record.half_extents_and_speed[3] = speed_of(motion_at(index, i), half);
     check_bounds(index, i);
     ++index.broad_phase.generation;
     commit(index);
@@ -117,11 +105,8 @@ THWACK_INLINE Reaction report_hit(IndexData<T>& index, RockData<T>& rocks, const
                                   const BasicHit<T>& contact, T damage, OnHit& on_hit) {
     static_assert(Takes<OnHit, BasicBulletHit<T>>,
                   "thwack: for rocks, write the callback as [](const thwack::BulletHit& hit) {}");
-    const RockSize<T>& size = rocks.sizes[i];
-    const T before = size.radius;
-    BasicBulletHit<T> hit =
-        impact(bullet, contact, index.records[i],
-               {before, {}, size.original_radius, lowered<3>(size.original_half_extents)}, damage, rocks.rules);
+    const T before = rocks.sizes[i].radius;
+    BasicBulletHit<T> hit = impact(bullet, contact, index.records[i], rocks.sizes[i].asteroid(), damage, rocks.rules);
     hit.rock = i;
     const T left = rocks.sizes[i].radius = hit.destroyed ? 0 : hit.asteroid.radius;
     const std::uint32_t outer = std::exchange(rocks.reporting, i);
@@ -184,8 +169,7 @@ template <Scalar T>
 /// Whether a call may use an index's rocks. It may not if `BoxIndex::update` has put other boxes in their place.
 template <Scalar T>
 [[nodiscard]] Validity validate_rocks(const IndexData<T>& index, const BasicRockRules<T>& rules) noexcept {
-    return rules.validity() &
-           rule<"index", " was last updated as a BoxIndex">(index.holds_rocks || index.records.empty());
+    return rules.validity() & rule<"index", " was last updated as a BoxIndex">(index.holds_rocks || index.size() == 0);
 }
 
 template <Scalar T, Callback OnHit>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "thwack/combat/detail/bullet_pass.hpp"
-#include "thwack/index/detail/update.hpp"
+#include "thwack/index/detail/refit.hpp"
 
 namespace thwack::detail::inline THWACK_ISA {
 

@@ -6,8 +6,6 @@
 #include "thwack/geometry/detail/read_solids.hpp"
 #include "thwack/geometry/detail/sweep.hpp"
 
-#include <vector>
-
 namespace thwack::detail {
 
 /// A `Solid` where it ends the tick, in rows that load as SIMD registers. In float it is one cache line. A negative
@@ -40,6 +38,10 @@ struct Motion {
     }
 };
 
+/// A `Motion` as six numbers, which load as SIMD registers.
+template <Scalar T>
+using MotionRow = std::array<T, 6>;
+
 /// What a query multiplies a velocity and a spin by, to follow a solid back. The default sees the end of the tick.
 template <Scalar T>
 struct Rewind {
@@ -66,10 +68,11 @@ struct Push {
 template <Scalar T>
 struct IndexData {
     BroadPhase<T> broad_phase;
+    std::size_t count = 0; ///< Of the elements. The lists are longer, and the rest of each is blank.
     std::vector<Record<T>> records;
-    std::vector<Motion<T>> motions; ///< For each record, if the motion is by velocity or previous position.
-    std::vector<Solid<T>> starts;   ///< For each record, if the motion is by poses.
-    std::vector<Push> pushes;       ///< For each record, once `push_apart` has run.
+    std::vector<MotionRow<T>> motions; ///< For each record, if the motion is by velocity or previous position.
+    std::vector<Solid<T>> starts;      ///< For each record, if the motion is by poses.
+    std::vector<Push> pushes;          ///< For each record, once `push_apart` has run.
     MotionCover<T> cover;
     MotionKind motion = MotionKind::none; ///< Of the latest `update`.
     bool follows_motion = true;
@@ -77,6 +80,9 @@ struct IndexData {
     bool has_corners = false; ///< In the plane, whether any solid is not a circle.
     bool has_vast = false;    ///< Whether any record has numbers that would overflow a batch's filter.
     bool holds_rocks = false; ///< Rocks shoot nothing, so none is a query's shooter, whatever its id.
+
+    /// One that was moved from is empty.
+    [[nodiscard]] THWACK_INLINE std::size_t size() const noexcept { return records.empty() ? 0 : count; }
 };
 
 /// Lets the calls that are built on an index reach its data.
@@ -117,6 +123,12 @@ template <Scalar T>
 template <Scalar T>
 [[nodiscard]] THWACK_INLINE Solid<T> solid_at(const IndexData<T>& index, std::size_t i) noexcept {
     return solid_in(index.records[i]);
+}
+
+template <Scalar T>
+[[nodiscard]] THWACK_INLINE Motion<T> motion_at(const IndexData<T>& index, std::size_t i) noexcept {
+    const MotionRow<T>& row = index.motions[i];
+    return {{row[0], row[1], row[2]}, {row[3], row[4], row[5]}};
 }
 
 template <Scalar T>
@@ -196,7 +208,7 @@ template <Scalar T>
     const Solid<T> solid = solid_at(index, i);
     if (!moves(index, i, rewind)) return sweep_to(solid, Motion<T>{}, rewind);
     return index.motion == MotionKind::poses ? sweep_of(Swept{index.starts[i], solid})
-                                             : sweep_to(solid, index.motions[i], rewind);
+                                             : sweep_to(solid, motion_at(index, i), rewind);
 }
 
 /// How far back the broad phase's bounds reach, as a `Rewind::travel`.
@@ -242,7 +254,7 @@ template <Scalar T>
     if (index.motion == MotionKind::poses)
         return {bounds.center, bounds.extents + speed, bounds.radius + speed, bounds.thickness + speed};
 
-    const Motion<T>& motion = index.motions[i];
+    const Motion<T> motion = motion_at(index, i);
     if (motion.spin != Vec3<T>(0))
         bounds = {bounds.center, Vec3d(bounds.radius * (1 + test_error<double>)), bounds.radius, bounds.radius};
     const Vec3d flight = Vec3d(motion.velocity) * static_cast<double>(covered_time(index));
@@ -254,11 +266,10 @@ template <Scalar T>
                 bounds.thickness};
     }
 
-    // A slow solid keeps its centre, so that `write_record` can check it quickly. That takes the length of the half
-    // extents as up to sqrt(3) times too long. The spare share lets the speed vary without a move in the broad phase.
+    // A slow solid keeps its centre, so that an update can check it quickly. The spare share lets the speed vary
+    // without a move in the broad phase.
     constexpr double spare = 0x1p-7;
-    return {bounds.center, bounds.extents + reach,
-            bounds.radius * (1 + spare) + drift * (record.kind == SolidKind::box ? 1.75 : 1), bounds.thickness};
+    return {bounds.center, bounds.extents + reach, bounds.radius * (1 + spare) + drift, bounds.thickness};
 }
 
 } // namespace thwack::detail::inline THWACK_ISA

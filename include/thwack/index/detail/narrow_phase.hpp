@@ -150,7 +150,7 @@ template <Scalar T>
     if (!sees(index, i, cast.filter)) return false;
     if (!moves(index, i, cast.rewind)) return find_hit(cast.path, index.records[i], hit);
     if (index.motion == MotionKind::poses) return find_hit(cast.path, sweep_at(index, i, cast.rewind), hit);
-    return find_hit(cast.path, index.records[i], index.motions[i], cast.rewind, hit);
+    return find_hit(cast.path, index.records[i], motion_at(index, i), cast.rewind, hit);
 }
 
 /// The `Cast::test` of the `Sweep` that is its context.

@@ -136,7 +136,7 @@ private:
                 consider(cast, set, i);
         };
         if ((crowded_sets_ >> set & 1U) != 0) {
-            for (std::uint32_t i = 0; i < index.records.size(); ++i) {
+            for (std::uint32_t i = 0; i < index.size(); ++i) {
                 if (is_live(index, i)) consider_near(i);
             }
             return;
@@ -217,7 +217,7 @@ std::size_t report_in_order(std::span<const Cast<T>> casts, std::span<Rank<T>> b
     Reported passed;
     if (after.value >= 0) passed.add(after.key);
     std::size_t targets = 0;
-    for (const Cast<T>& cast : casts) targets += cast.index != nullptr ? cast.index->records.size() : cast.count;
+    for (const Cast<T>& cast : casts) targets += cast.index != nullptr ? cast.index->size() : cast.count;
     const auto has_passed = [&](std::uint32_t key) { return changes_of(casts).all != before.all && passed.has(key); };
 
     HitWindow<T> window(buffer, after);
@@ -355,7 +355,7 @@ std::size_t for_each_nearest(const IndexData<T>& index, const Vec3<T> point, T l
     Rank<T> after{-1, 0};
     Tally found;
     Reported passed;
-    const std::size_t targets = index.records.size();
+    const std::size_t targets = index.size();
     const auto first_generation = index.broad_phase.generation;
     for (std::size_t wanted = first_nearest;; wanted = smaller(4 * wanted, ranks.size())) {
         const std::size_t count = find_nearest<N>(index, point, limit, filter, after, std::span(ranks.data(), wanted));

@@ -43,10 +43,10 @@ void for_each_near_pair(const IndexData<T>& index, Rewind<T> rewind, Visit visit
     Chains chains;                                 // NOLINT(*-member-init)
     bool goes_on = true;
     std::size_t most = 2 * least_batch_size;
-    for (std::uint32_t a = 0; goes_on && a < index.records.size(); most = batch.next_size()) {
+    for (std::uint32_t a = 0; goes_on && a < index.size(); most = batch.next_size()) {
         std::size_t count = 0;
         std::uint32_t stop = a;
-        for (; count < larger(most, least_batch_size) && stop < index.records.size(); ++stop) {
+        for (; count < larger(most, least_batch_size) && stop < index.size(); ++stop) {
             if (is_live(index, stop)) batch.set(count++, stop, bounding_path(index, stop, rewind));
         }
         // In a dense pile even a small batch overflows. So it only probes, and many elements are searched for alone.

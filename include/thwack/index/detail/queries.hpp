@@ -206,7 +206,7 @@ THWACK_NOINLINE bool for_each_near(Searcher<T> search, const IndexData<T>& index
     while (first != no_index) {
         IndexSet set; // NOLINT(*-member-init)
         std::uint32_t next = no_index;
-        const std::size_t too_many = index.records.size() / 2 + 256;
+        const std::size_t too_many = index.size() / 2 + 256;
         search(index.broad_phase, path.from, path.to, path.radius, Order::any,
                [&](std::uint32_t i, SearchLimits& limits) {
                    if (i < first) return;
@@ -215,7 +215,7 @@ THWACK_NOINLINE bool for_each_near(Searcher<T> search, const IndexData<T>& index
                    if (++offers > too_many) limits.max_fraction = -1;
                });
         if (offers > too_many) {
-            for (std::uint32_t i = first; i < index.records.size(); ++i) visit_live(i);
+            for (std::uint32_t i = first; i < index.size(); ++i) visit_live(i);
             return true;
         }
         if (offers <= few.size()) {

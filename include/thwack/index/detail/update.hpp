@@ -1,181 +1,287 @@
-// Copies a game's range into an index.
+// Copies a game's range into an index, in two stages for each block of elements. The first only copies numbers. The
+// second checks the copies, a SIMD register of them at a time, and finds that most need nothing more.
 #pragma once
 
-#include "thwack/broadphase/search.hpp"
 #include "thwack/core/elements.hpp"
-#include "thwack/geometry/detail/float_filter.hpp"
-#include "thwack/index/detail/data.hpp"
-#include "thwack/simd/vectors.hpp"
+#include "thwack/index/detail/refit.hpp"
+
+#include <cstring>
 
 namespace thwack::detail::inline THWACK_ISA {
 
-/// Brings the broad phase up to date after `check_bounds` and `clear_record`.
-template <int N = 3, Scalar T>
-THWACK_NOINLINE void commit(IndexData<T>& index) {
-    const auto bounds = [&index](std::uint32_t i) { return bounds_of(index, i); };
-    if constexpr (N == 2) {
-        commit_plane(index.broad_phase, bounds);
-    } else {
-        commit_space(index.broad_phase, index.records.size(), bounds);
+/// Capacity grows by a sixteenth, since doubling would waste too much memory.
+[[nodiscard]] constexpr std::size_t capacity_for(std::size_t count) noexcept {
+    return count + count / 16 + 4;
+}
+
+/// Sets the sign bit of each lane that is NaN, or so large that a product could overflow. Fast-math cannot fold it
+/// away.
+template <std::size_t Width>
+[[nodiscard]] THWACK_INLINE Simd<std::int32_t, Width> excess(Simd<float, Width> lanes) noexcept {
+    constexpr std::int32_t headroom = INT32_MAX - std::bit_cast<std::int32_t>(most_filter_size);
+    return bits_of(detail::abs(lanes)) + Simd<std::int32_t, Width>::splat(headroom);
+}
+
+[[nodiscard]] THWACK_INLINE Simd<std::int32_t> excess(const SimdVec3<float>& lanes) noexcept {
+    return excess(lanes.x) | excess(lanes.y) | excess(lanes.z);
+}
+
+/// Is told how many records there is room for, so that an index can keep more beside each.
+using OnGrowth = FunctionRef<void(std::size_t)>;
+
+/// The second stage of one update. Unless that finishes, it leaves the index empty, so an exception leaves one that
+/// works.
+template <int N, Scalar T, MotionKind Kind, bool AllSpheres>
+class UpdatePass {
+public:
+    std::size_t stop = 0;    ///< Where the block ends.
+    std::size_t invalid = 0; ///< How many elements have been skipped as invalid.
+
+    /// `expected` is the range's size, or 0 if it does not know that.
+    UpdatePass(IndexData<T>& index, std::size_t expected, OnGrowth on_growth) noexcept
+        : index_(index), on_growth_(on_growth), expected_(smaller(expected, max_proxies)) { // NOLINT(*-member-init)
+        index.count = index.size();
+        index.is_planar = N == 2;
+        index.has_corners = index.has_vast = false;
+        index.motion = index.follows_motion ? Kind : MotionKind::none;
+        index.cover.top_speed = 0;
+        fit_cover(index.cover);
+        ++phase_.generation;
+        phase_.plane.disc_count = 0;
     }
-}
 
-template <int N, Scalar T>
-THWACK_INLINE void clear_record(IndexData<T>& index, std::size_t i) {
-    BroadPhase<T>& phase = index.broad_phase;
-    if (N == 3 && phase.proxies[expected_proxy(phase, i)].live) mark_moved(phase, i, false);
-    index.records[i] = {};
-}
-
-/// Tells the broad phase of a live element: in space, only if it has left its proxy's bounds. `may_have_shifted` says
-/// that an update is under way.
-template <int N = 3, Scalar T>
-THWACK_NOINLINE void check_bounds(IndexData<T>& index, std::size_t i, bool may_have_shifted = false) {
-    BroadPhase<T>& phase = index.broad_phase;
-    const Bounds bounds = bounds_of(index, i);
-    const Record<T>& record = index.records[i];
-    const auto& [x, y, z, w] = record.orientation;
-    index.has_vast |= max_component(detail::abs(bounds.center)) + bounds.radius > static_cast<double>(most_summand) ||
-                      larger(larger(max_component(detail::abs(Vec3<T>(x, y, z))), std::abs(w)),
-                             record.half_extents_and_speed[3]) > static_cast<T>(most_filter_size);
-    if constexpr (N == 2) {
-        index.has_corners |= record.kind != SolidKind::sphere;
-        add_disc(phase.plane, static_cast<std::uint32_t>(i), bounds, phase.origin);
-    } else if (!still_covers(phase, expected_proxy(phase, i), bounds) &&
-               !(may_have_shifted && find_shifted(phase, i, bounds))) {
-        mark_moved(phase, i, true);
+    ~UpdatePass() {
+        if (is_finished_) return;
+        clear(phase_);
+        index_.records.clear();
+        index_.motions.clear();
     }
-}
 
-/// No point of a solid is faster than |velocity| + |spin| |half extents|. Each length is taken as the sum of its
-/// components, which needs no root.
-template <Scalar T>
-[[nodiscard]] T speed_of(const Motion<T>& motion, const Vec3<T>& half_extents) noexcept {
-    const auto sum = [](const Vec3<T>& v) { return detail::dot(detail::abs(Vec3d(v)), Vec3d(1)); };
-    const double speed = sum(motion.velocity) + sum(motion.spin) * sum(half_extents);
-    return static_cast<T>(smaller(speed, largest<double>));
-}
-
-/// Lists a disc around the flight of a solid in the plane, whose numbers are all below `most_filter_size`.
-THWACK_INLINE void add_flight(PlaneGrid& grid, std::size_t i, const Solid<float>& solid, Float4 center,
-                              Float4 half_flight) noexcept {
-    const float core = solid.kind == SolidKind::sphere
-                           ? solid.radius
-                           : solid.radius + detail::length(Vec2<float>(solid.core.half_extents)) + least_length;
-    const Float4 drift = detail::abs(half_flight) + detail::abs(center) * Float4::splat(narrowing_error<float>);
-    add_disc(grid, static_cast<std::uint32_t>(i), center - half_flight, core + x_of(drift + yzx(drift)));
-}
-
-/// Comparing bits refuses NaN, a negative size, and all that is so large that a product could overflow.
-[[nodiscard]] THWACK_INLINE bool is_ordinary(const Solid<float>& solid, Float4 center, Float4 half, Float4 q) noexcept {
-    const auto limit = bits_of(Float4::splat(most_filter_size));
-    auto faults = (limit - bits_of(detail::abs(center))) | (limit - bits_of(half)) | bits_of(half);
-    if (solid.kind != SolidKind::box) faults = faults | bits_of(Float4::splat(solid.radius));
-    if (solid.kind != SolidKind::sphere) faults = faults | (limit - bits_of(detail::abs(q)));
-    return faults.sign_bits() == 0;
-}
-
-/// Whether a fat sphere covers an ordinary solid, whose centre was up to `drift` away earlier in the tick.
-template <bool Moves>
-[[nodiscard]] THWACK_INLINE bool fits(const FatSphere<float>& fat, const Solid<float>& solid, Float4 center,
-                                      Float4 half, Float4 drift) noexcept {
-    // Growing each half extent of a box by the drift grows their length by at least as much.
-    const Float4 offset = center - load_stored(fat.anchor), grown = Moves ? half + drift : half;
-    float size_squared = square(solid.radius + x_of(drift));
-    if (solid.kind == SolidKind::box) {
-        size_squared = x_of(sum_xyz(grown * grown));
-    } else if (solid.kind != SolidKind::sphere) {
-        size_squared = square(x_of(detail::sqrt(sum_xyz(half * half))) + solid.radius + x_of(drift));
+    [[nodiscard]] THWACK_INLINE bool has_motions() const noexcept {
+        return Kind != MotionKind::none && Kind != MotionKind::poses && index_.follows_motion;
     }
-    return fits(fat, x_of(sum_xyz(offset * offset)), size_squared);
-}
 
-/// Whether a solid is still, and is the one in its record, in a list that has not shifted.
-[[nodiscard]] THWACK_INLINE bool is_unchanged(const Record<float>& record, std::size_t shift, float speed,
-                                              Float4 center, Float4 half, Float4 q) noexcept {
-    if (speed != 0 || shift != 0) return false;
-    const auto same = [](Float4 a, const std::array<float, 4>& b) { return identical(a, Float4::load(b.data())); };
-    return (same(center, record.center_and_radius) & same(half, record.half_extents_and_speed) &
-            same(q, record.orientation))
-               .bits() == 0xf;
-}
+    /// Makes a record that no query sees.
+    void blank(std::size_t i) noexcept {
+        index_.records[i] = {};
+        if (has_motions()) index_.motions[i] = {};
+    }
 
-/// Updates an ordinary element, which is all that most cost. It is valid, and in space it needs no change in the broad
-/// phase: its flight is within its fat sphere, or it is still and the same as before. For any other this returns
-/// false, and leaves the record as it was.
-template <int N, MotionKind Kind, Scalar T>
-[[nodiscard]] THWACK_INLINE bool quick_update(IndexData<T>& index, std::size_t i, const Solid<T>& solid,
-                                              const Motion<T>& motion, std::uint64_t id,
-                                              std::uint32_t layers) noexcept {
-    Record<T>& record = index.records[i];
-    BroadPhase<T>& phase = index.broad_phase;
-    const FatSphere<T>* const fat = N == 3 ? &phase.fat_spheres[expected_proxy(phase, i)] : nullptr;
-    prefetch_ahead(record);
-    if constexpr (N == 3) prefetch_ahead(*fat);
-    constexpr bool moves = Kind != MotionKind::none;
-    const T seconds = Kind == MotionKind::velocity ? index.cover.seconds : 1;
-    T speed = 0, linear = 0;
-    if constexpr (std::same_as<T, float>) {
-        const Float4 center = load_stored(solid.core.center, solid.radius), half = load_stored(solid.core.half_extents);
-        const Float4 q = load_xyz(solid.core.orientation);
-        if (!is_ordinary(solid, center, half, q)) return false;
+    /// Checks the block that ends at `i`, and makes room for the next. Returns where that starts: at `i`, but for the
+    /// elements past the limit, which take turns in one spare record.
+    [[nodiscard]] THWACK_NOINLINE std::size_t next_block(std::size_t i) {
+        check_up_to(i);
+        first_ = i = smaller(i, max_proxies);
+        if (i == 0 || i + padding >= index_.records.size()) make_room(larger(i + 1, expected_));
+        stop = smaller(smaller(i + block_size, index_.records.size() - padding), larger(max_proxies, i + 1));
+        for (std::size_t k = 0; phase_.tree.leaf_count > 0 && N == 3 && k < stop - i; ++k)
+            std::memcpy(&before_[k], &index_.records[i + k], sizeof(Rows));
+        return i;
+    }
 
-        Float4 drift = Float4::splat(0);
-        if (moves) {
-            const Float4 velocity = detail::abs(load_stored(motion.velocity)),
-                         spin = detail::abs(load_stored(motion.spin));
-            if (!are_within(Float4::splat(most_filter_size), velocity, spin)) return false;
-            speed = linear = x_of(sum_xyz(velocity));
-            if (solid.kind != SolidKind::sphere) speed += x_of(sum_xyz(spin) * sum_xyz(half));
-            drift = sum_xyz(velocity) * Float4::splat(seconds);
+    /// Ends an update of `count` elements, and returns how many were invalid.
+    THWACK_NOINLINE std::size_t finish(std::size_t count) {
+        if (count == 0) make_room(0);
+        for (std::size_t i = count; i < index_.count; ++i) blank(i);
+        check_up_to(count);
+        first_ = count = smaller(count, max_proxies);
+        for (std::size_t i = count; i < index_.count; ++i) check(i);
+        std::array<float, Simd<float>::width> speeds; // NOLINT(*-member-init)
+        top_speeds_.store(speeds.data());
+        for (const float speed : speeds) index_.cover.top_speed = larger(index_.cover.top_speed, static_cast<T>(speed));
+        index_.count = larger(index_.count, count); // The commit takes out the proxies of those that have gone.
+        commit<N>(index_);
+        index_.count = count;
+        is_finished_ = true;
+        return invalid;
+    }
+
+private:
+    static constexpr std::size_t block_size = 64;
+    static constexpr std::size_t padding = 8; ///< Blank records at the end, for the last register to run into.
+    using Rows = std::array<T, 12>;           ///< The solid and the speed of a record.
+
+    void make_room(std::size_t count) {
+        const std::size_t length =
+            count + padding > index_.records.size() ? capacity_for(count) + padding : index_.records.size();
+        grow(index_.records, length);
+        on_growth_(length);
+        if constexpr (Kind == MotionKind::poses) {
+            if (index_.follows_motion) grow(index_.starts, length);
+        } else if constexpr (Kind != MotionKind::none) {
+            if (index_.follows_motion) grow(index_.motions, length);
         }
+        reserve_proxies<N>(phase_, length - padding);
+    }
 
+    THWACK_NOINLINE void check_up_to(std::size_t last) {
+        if (last > max_proxies) {
+            const Validity within = rule<"index", " is past the limit of 16,777,216">(is_blank(max_proxies));
+            if (!check_input(within, "update", max_proxies + past_limit_++)) ++invalid;
+            return blank(max_proxies);
+        }
+        has_motions() ? check_block<Kind != MotionKind::none && Kind != MotionKind::poses>(last)
+                      : check_block<false>(last);
+    }
+
+    template <bool Moves>
+    void check_block(std::size_t last) {
+        for (std::size_t i = first_; i < last; i += Simd<float>::width) {
+            unsigned unsettled =
+                last - i < Simd<float>::width ? (1U << (last - i)) - 1 : (1U << Simd<float>::width) - 1;
+            if constexpr (std::same_as<T, float> && Kind != MotionKind::poses)
+                unsettled &= ~settle<Moves>(i, unsettled);
+            for (const std::size_t k : EachBit{unsettled}) {
+                const std::size_t shift = phase_.shift;
+                check(i + k);
+                if (phase_.shift == shift) continue;
+                i -= Simd<float>::width -
+                     (k + 1); // The list has shifted here, so the rest were set beside the wrong proxies.
+                break;
+            }
+        }
+    }
+
+    /// Sets the speeds of a register of records, and returns a bit for each that needs nothing more. That is one which
+    /// is valid, and in space is within its fat sphere or unchanged. In the plane, it lists their discs.
+    template <bool Moves>
+    [[nodiscard]] THWACK_INLINE unsigned settle(std::size_t first, unsigned lanes) noexcept {
+        using Floats = Simd<float>;
+        Record<T>* const records = &index_.records[first];
+        const auto record_row = [=](auto row) THWACK_INLINE_LAMBDA {
+            return load_columns<T>([=](std::size_t k) { return (records[k].*row).data(); });
+        };
+        const auto motion_row =
+            [rows = Moves ? &index_.motions[first] : nullptr](std::size_t from)
+                THWACK_INLINE_LAMBDA { return load_columns<T>([=](std::size_t k) { return &rows[k][from]; }); };
+
+        // size = |half extents| + radius, and speed = |velocity| + |spin| |half extents|, as in `speed_of`.
+        auto faults = Simd<std::int32_t>::splat(0);
+        SimdVec3<T> half{}, velocity{}, spin{};
+        if constexpr (!AllSpheres) {
+            auto odd = Simd<std::int32_t, 4>::splat(0);
+            THWACK_UNROLL
+            for (std::size_t k = 0; k < Floats::width; ++k)
+                odd = odd | excess(Float4::load(records[k].orientation.data()));
+            if (odd.sign_bits() != 0) return 0;
+            half = record_row(&Record<T>::half_extents_and_speed).xyz;
+            faults = excess(half) | bits_of(half.x) | bits_of(half.y) | bits_of(half.z);
+        }
+        if constexpr (Moves && !AllSpheres) {
+            auto last = motion_row(2);
+            spin = {last.xyz.y, last.xyz.z, last.w};
+            faults = faults | excess(spin);
+        }
+        if constexpr (Moves) {
+            velocity = motion_row(0).xyz;
+            faults = faults | excess(velocity);
+        }
+        auto [center, radius] = record_row(&Record<T>::center_and_radius);
+        if ((faults | excess(center) | excess(radius)).sign_bits() != 0) return 0;
+
+        const unsigned live = ~bits_of(radius).sign_bits();
+        Floats size = radius;
+        if constexpr (!AllSpheres) size = size + detail::sqrt(sum_xyz(half * half));
+        const Floats seconds = Floats::splat(Kind == MotionKind::velocity ? index_.cover.seconds : 1);
+        const Floats linear = sum_xyz(detail::abs(velocity));
+        if constexpr (Moves) {
+            std::array<T, Floats::width> speeds; // NOLINT(*-member-init)
+            (AllSpheres ? linear : linear + sum_xyz(detail::abs(spin)) * sum_xyz(half)).store(speeds.data());
+            THWACK_UNROLL
+            for (std::size_t k = 0; k < Floats::width; ++k) records[k].half_extents_and_speed[3] = speeds[k];
+            top_speeds_ = larger(top_speeds_, linear);
+        }
         if constexpr (N == 2) {
-            index.has_corners |= solid.kind != SolidKind::sphere;
-            add_flight(phase.plane, i, solid, center, load_stored(motion.velocity) * Float4::splat(seconds / 2));
+            return list_discs(first, live & lanes, center, velocity * (seconds * Floats::splat(0.5F)), size);
+        } else {
+            unsigned settled = within_fat_spheres(first, center, Moves ? size + linear * seconds : size);
+            for (const std::size_t k : EachBit{~settled & lanes}) settled |= is_unchanged(first + k) ? 1U << k : 0;
+            return settled & live;
         }
-        if (N == 3 && !fits<moves>(*fat, solid, center, half, drift) &&
-            !is_unchanged(record, phase.shift, speed, center, half, q))
-            return false;
-        center.store(record.center_and_radius.data());
-        half.store(record.half_extents_and_speed.data());
-        q.store(record.orientation.data());
-    } else {
-        if (N == 2 || !(solid.validity() & motion.validity()).valid) return false;
-        if (moves) {
-            speed = speed_of(motion, solid.core.half_extents);
-            linear = speed_of<T>({motion.velocity}, Vec3<T>(0));
-        }
-        const T size = detail::length(solid.core.half_extents) + solid.radius + linear * seconds;
-        if (!fits(*fat, length_squared(solid.core.center - fat->anchor), square(size)) &&
-            (speed + record.half_extents_and_speed[3] != 0 || phase.shift != 0 || solid != solid_in(record)))
-            return false;
-        record = record_of(solid, id, layers);
     }
-    record.id = id;
-    record.layers = layers;
-    record.kind = solid.kind;
-    if (moves) {
-        record.half_extents_and_speed[3] = speed;
-        index.cover.top_speed = larger(index.cover.top_speed, linear);
-    }
-    return true;
-}
 
-/// Writes any record and its motion, and tells the broad phase if it must. Returns whether they are valid.
-template <int N, Scalar T>
-[[nodiscard]] THWACK_NOINLINE bool set_record(IndexData<T>& index, std::size_t i, const Record<T>& record,
-                                              const Motion<T>& motion) {
-    if (!check_input(solid_in(record).validity(N) & motion.validity(), "update", i)) return false;
-    index.records[i] = record;
-    if (index.motion == MotionKind::velocity || index.motion == MotionKind::previous_position) {
-        index.motions[i] = motion;
-        index.records[i].half_extents_and_speed[3] = speed_of(motion, core_in(record).half_extents);
-        index.cover.top_speed = larger(index.cover.top_speed, speed_of<T>({motion.velocity}, Vec3<T>(0)));
+    /// `fits`, for a register of spheres.
+    [[nodiscard]] THWACK_INLINE unsigned within_fat_spheres(std::size_t first, const SimdVec3<T>& center,
+                                                            Simd<T> radius) const noexcept {
+        if (first + phase_.shift + Simd<T>::width > phase_.proxies.size()) return 0;
+        const std::uint32_t* const expected = &phase_.proxy_at[first + phase_.shift];
+        const auto fat = [&](std::size_t k) -> auto& { return phase_.fat_spheres[expected[k]]; };
+        prefetch_ahead(fat(0));
+        auto [anchor, drift_squared] =
+            load_columns<T>([&](std::size_t k) { return fat(k).anchor_and_drift_squared.data(); });
+        const Simd<T> size_squared = Simd<T>::gather([&](std::size_t k) { return fat(k).size_squared; }),
+                      squared = radius * radius;
+        SimdVec3<T> offset = center - anchor;
+        return ((sum_xyz(offset * offset) < drift_squared) & (squared <= size_squared) &
+                (size_squared <= squared * Simd<T>::splat(4)))
+            .bits();
     }
-    check_bounds<N>(index, i, true);
-    return true;
-}
+
+    /// Lists a disc around the flight of each record in `lanes`, and returns those.
+    THWACK_INLINE unsigned list_discs(std::size_t first, unsigned lanes, const SimdVec3<T>& center,
+                                      const SimdVec3<T>& half_flight, Simd<T> size) noexcept {
+        SimdVec3<T> drift = detail::abs(half_flight) + detail::abs(center) * Simd<T>::splat(narrowing_error<T>);
+        std::array<T, Simd<T>::width> x, y, radius; // NOLINT(*-member-init)
+        (center.x - half_flight.x).store(x.data());
+        (center.y - half_flight.y).store(y.data());
+        (size + (drift.x + drift.y)).store(radius.data());
+        std::uint32_t listed = phase_.plane.disc_count;
+        THWACK_UNROLL
+        for (std::size_t k = 0; k < Simd<T>::width; ++k) {
+            phase_.plane.discs[listed] = {x[k], y[k], radius[k],
+                                          std::bit_cast<float>(static_cast<std::uint32_t>(first + k))};
+            listed += lanes >> k & 1U;
+            if (!AllSpheres)
+                index_.has_corners |= (lanes >> k & 1U) != 0 && index_.records[first + k].kind != SolidKind::sphere;
+        }
+        phase_.plane.disc_count = listed;
+        return lanes;
+    }
+
+    /// No valid box has a radius.
+    [[nodiscard]] bool is_blank(std::size_t i) const noexcept {
+        return index_.records[i].kind == SolidKind::box && !is_live(index_, i);
+    }
+
+    /// Whether a record is still, and the same as before, in a list that has not shifted. The tree's tight bounds then
+    /// hold.
+    [[nodiscard]] THWACK_INLINE bool is_unchanged(std::size_t i) const noexcept {
+        const Record<T>& record = index_.records[i];
+        return phase_.tree.leaf_count > 0 && phase_.shift == 0 && record.half_extents_and_speed[3] == 0 &&
+               std::memcmp(&before_[i - first_], &record, sizeof(Rows)) == 0;
+    }
+
+    /// Validates any record, sets its speed, and tells the broad phase if it must.
+    THWACK_NOINLINE void check(std::size_t i) {
+        Record<T>& record = index_.records[i];
+        const Motion<T> motion = has_motions() ? motion_at(index_, i) : Motion<T>{};
+        if (!is_blank(i) && !check_input(solid_in(record).validity(N) & motion.validity(), "update", i)) {
+            ++invalid;
+            blank(i);
+        }
+        if (is_blank(i)) {
+            if (N == 3 && phase_.proxies[expected_proxy(phase_, i)].live) mark_moved(phase_, i, false);
+            return;
+        }
+        const auto [core, radius, kind] = solid_in(record);
+        const T linear = speed_of<T>({motion.velocity}, Vec3<T>(0));
+        if (has_motions()) record.half_extents_and_speed[3] = speed_of(motion, core.half_extents);
+        index_.cover.top_speed = larger(index_.cover.top_speed, linear);
+        if constexpr (N == 3 && std::same_as<T, double> && Kind != MotionKind::poses) {
+            const T size = detail::length(core.half_extents) + radius + linear * covered_time(index_);
+            if (fits(phase_.fat_spheres[expected_proxy(phase_, i)], core.center, size) || is_unchanged(i)) return;
+        }
+        check_bounds<N>(index_, i, true);
+    }
+
+    IndexData<T>& index_;
+    BroadPhase<T>& phase_ = index_.broad_phase;
+    OnGrowth on_growth_;
+    std::size_t expected_, first_ = 0, past_limit_ = 0;
+    bool is_finished_ = false;
+    Simd<float> top_speeds_ = Simd<float>::splat(0);
+    std::array<Rows, block_size> before_; ///< The block as the last update left it, if there is a tree.
+};
 
 /// Keeps where a `Swept` solid starts, and sets the speed of its record. Returns whether both poses are valid.
 template <Scalar T>
@@ -197,161 +303,46 @@ template <Scalar T>
     return true;
 }
 
-/// Puts a struct's solid in a record, with the struct's id, layers and motion. Returns whether they are valid. If
-/// `Quick`, it tries only `quick_update`, and returns whether that did.
-template <int N, bool Quick, Scalar T, GameStruct E>
-[[nodiscard]] THWACK_INLINE bool set_element(IndexData<T>& index, std::size_t i, const E& entity,
-                                             const Solid<T>& solid) {
-    constexpr MotionKind kind = motion_kind<N, T, E>();
-    const std::uint64_t id = detail::id_of(detail::members_of(entity));
-    const std::uint32_t layers = detail::layers_of(detail::members_of(entity));
-    Motion<T> motion;
-    if constexpr (kind == MotionKind::velocity || kind == MotionKind::previous_position) {
-        if (Quick || index.follows_motion) motion = detail::motion_of<N, T>(entity, solid.core.center);
-    }
-    if constexpr (Quick && kind == MotionKind::poses) {
-        return false;
-    } else if constexpr (Quick) {
-        if (kind == MotionKind::none || !index.follows_motion)
-            return quick_update<N, MotionKind::none>(index, i, solid, {}, id, layers);
-        prefetch_ahead(index.motions[i]);
-        const auto& [velocity, spin] = motion;
-        index.motions[i] = {{velocity.x, velocity.y, velocity.z}, {spin.x, spin.y, spin.z}};
-        return quick_update<N, kind>(index, i, solid, motion, id, layers);
-    } else {
-        Record<T> record = record_of(solid, id, layers);
-        if constexpr (kind == MotionKind::poses) {
-            if (index.follows_motion && !set_start(index, i, detail::swept_of<N, T>(entity).from, record)) return false;
-        }
-        return set_record<N>(index, i, record, motion);
-    }
-}
-
-/// Sets the time that the bounds cover to half as much again as a tick, unless it is near enough already.
-template <Scalar T>
-void fit_cover(MotionCover<T>& cover) noexcept {
-    const T dt = smaller(std::exchange(cover.longest_dt, 0), 1);
-    if (dt > cover.seconds || (dt > 0 && dt < cover.seconds / 4)) cover.seconds = dt * T{1.5};
-}
-
-/// Prepares for many queries that look `dt` seconds back. If that is further than the update expected, the moving
-/// solids get longer bounds now, so that the queries need not all be widened for them.
-template <int N = 3, Scalar T>
-void cover_motion(IndexData<T>& index, T dt) {
-    index.cover.longest_dt = larger(index.cover.longest_dt, dt);
-    const auto widening = static_cast<double>(search_radius(index, T{0}, rewind_for(index, dt)));
-    if (widening <= index.broad_phase.cell * (N == 2 ? 0.25 : cell_margin / 4) || index.cover.seconds > 1) return;
-    fit_cover(index.cover);
-    index.broad_phase.plane.disc_count = 0;
-    for (std::size_t i = 0; i < index.records.size(); ++i) {
-        if (is_live(index, i) && (N == 2 || index.records[i].half_extents_and_speed[3] > 0)) check_bounds<N>(index, i);
-    }
-    ++index.broad_phase.generation;
-    commit<N>(index);
-}
-
-/// A const index stays as it is, and its queries widen.
-template <int N = 3, Scalar T>
-void cover_motion(const IndexData<T>& /*index*/, T /*dt*/) noexcept {}
-
-/// Capacity grows by a sixteenth, since doubling would waste too much memory.
-[[nodiscard]] constexpr std::size_t capacity_for(std::size_t count) noexcept {
-    return count + count / 16 + 4;
-}
-
-/// How many records an update begins with. It adds more as it goes, if the range does not know its size.
-template <Scalar T, Range R>
-[[nodiscard]] std::size_t expected_size(const IndexData<T>& index, [[maybe_unused]] R& range) {
-    if constexpr (SizedRange<R>) {
-        return larger(index.records.size(), smaller(static_cast<std::size_t>(range.size()), max_proxies));
-    } else {
-        return index.records.size();
-    }
-}
-
-/// Sets the number of elements.
-template <int N, MotionKind Kind, Scalar T>
-THWACK_NOINLINE void resize(IndexData<T>& index, std::size_t count) {
-    const std::size_t capacity = count > index.records.capacity() ? capacity_for(count) : index.records.capacity();
-    const auto fit = [&](auto& list) {
-        list.reserve(capacity);
-        list.resize(count);
-    };
-    fit(index.records);
-    if constexpr (Kind == MotionKind::poses) {
-        if (index.follows_motion) fit(index.starts);
-    } else if constexpr (Kind != MotionKind::none) {
-        if (index.follows_motion) fit(index.motions);
-    }
-    reserve_proxies<N>(index.broad_phase, capacity);
-}
-
-/// Leaves an index empty unless it is released, so that an update that throws leaves one that works.
-template <Scalar T>
-struct EmptyOnFailure {
-    IndexData<T>* index;
-
-    ~EmptyOnFailure() {
-        if (index == nullptr) return;
-        clear(index->broad_phase);
-        index->records.clear();
-    }
-};
-
-/// One update. `set_entity(i, entity, quick)` is called for each living entity, as `set_element` is: first with
-/// `std::true_type`, and if that fails with `std::false_type`. Every record that it does not fill is cleared. Returns
-/// the number of invalid entities.
-template <int N, Scalar T, Range R, ElementFunction<R> P, std::destructible SetEntity>
-THWACK_INLINE std::size_t update(IndexData<T>& index, R& range, P& projection, SetEntity set_entity) {
-    // Naming these calls first gives a misread member an error whose backtrace is short.
+/// One update. `read(i, entity)` gives the shape of each living entity. Returns the number of invalid entities.
+template <int N, Scalar T, Range R, ElementFunction<R> P, std::invocable<std::size_t, const EntityOf<R, P>&> Read>
+THWACK_INLINE std::size_t
+update(IndexData<T>& index, R& range, P& projection, Read read, OnGrowth on_growth = [](std::size_t /*length*/) {}) {
+    // Naming this call first gives a misread member an error whose backtrace is short.
     using E = EntityOf<R, P>;
     static_cast<void>(&is_alive<std::remove_cvref_t<decltype(detail::members_of(std::declval<const E&>()))>>);
-    static_assert(std::same_as<decltype(set_entity(0, std::declval<const E&>(), std::false_type{})), bool>);
 
     constexpr MotionKind kind = motion_kind<N, T, E>();
-    EmptyOnFailure<T> guard{&index};
-    index.is_planar = N == 2;
-    index.has_corners = index.has_vast = false;
-    index.motion = index.follows_motion ? kind : MotionKind::none;
-    index.cover.top_speed = 0;
-    fit_cover(index.cover);
-    ++index.broad_phase.generation;
-    index.broad_phase.plane.disc_count = 0;
-    const std::size_t size = detail::expected_size(index, range);
-    resize<N, kind>(index, size);
-
-    // The rare case reads its element again, so that the usual one need keep nothing for it.
-    std::size_t invalid = 0, count = 0;
-    const auto set_slowly = [&index, &projection, &invalid, set_entity](auto& element,
-                                                                        std::size_t i) THWACK_NOINLINE_LAMBDA {
-        if (i >= index.records.size() && i < max_proxies) resize<N, kind>(index, i + 1);
-        bool is_set = false;
-        detail::visit_entity(element, projection, [&](const auto& entity) {
-            if (!detail::is_alive(detail::members_of(entity))) return;
-            is_set = check_input(rule<"index", " is past the limit of 16,777,216">(i < max_proxies), "update", i) &&
-                     set_entity(i, entity, std::false_type{});
-            if (!is_set) ++invalid;
-        });
-        if (!is_set && i < max_proxies) clear_record<N>(index, i);
-    };
+    constexpr bool all_spheres = std::same_as<std::invoke_result_t<Read, std::size_t, const E&>, BasicSphere<T>>;
+    std::size_t i = 0;
+    if constexpr (SizedRange<R>) i = static_cast<std::size_t>(range.size());
+    UpdatePass<N, T, kind, all_spheres> pass(index, std::exchange(i, 0), on_growth);
     for (auto&& element : range) {
+        if (i == pass.stop) [[unlikely]]
+            i = pass.next_block(i);
+        Record<T>& record = index.records[i];
         prefetch_ahead(element);
-        const std::size_t i = count++;
+        prefetch_ahead(record);
         bool is_set = false;
-        if (i < size) [[likely]] {
-            detail::visit_entity(element, projection, [&](const auto& entity) THWACK_INLINE_LAMBDA {
-                is_set = detail::is_alive(detail::members_of(entity)) && set_entity(i, entity, std::true_type{});
-            });
-        }
-        if (!is_set) set_slowly(element, i);
+        detail::visit_entity(element, projection, [&](const auto& entity) THWACK_INLINE_LAMBDA {
+            const auto& members = detail::members_of(entity);
+            if (!detail::is_alive(members)) return;
+            Solid<T> solid = solid_from(read(i, entity));
+            record = record_of(solid, detail::id_of(members), detail::layers_of(members));
+            is_set = true;
+            if constexpr (kind == MotionKind::poses) {
+                is_set = !index.follows_motion || set_start(index, i, detail::swept_of<N, T>(entity).from, record);
+                if (!is_set) ++pass.invalid;
+            } else if constexpr (kind != MotionKind::none) {
+                if (!index.follows_motion) return;
+                auto [velocity, spin] = detail::motion_of<N, T>(entity, solid.core.center);
+                prefetch_ahead(index.motions[i]);
+                index.motions[i] = {velocity.x, velocity.y, velocity.z, spin.x, spin.y, spin.z};
+            }
+        });
+        if (!is_set) pass.blank(i);
+        ++i;
     }
-    for (std::size_t i = count; i < size; ++i) clear_record<N>(index, i);
-
-    // Removed elements keep their records until the commit has taken their proxies out.
-    commit<N>(index);
-    if (count < size) resize<N, kind>(index, count);
-    guard.index = nullptr;
-    return invalid;
+    return pass.finish(i);
 }
 
 } // namespace thwack::detail::inline THWACK_ISA
