@@ -111,12 +111,18 @@ void follow_changes() {
 
             Pairs touching, in_any_order;
             index.for_each_pair([&](std::size_t a, std::size_t b) { touching.emplace_back(a, b); });
-            const auto keep = [&](std::uint32_t a, std::uint32_t b) {
-                if (overlaps(index.shape(a), index.shape(b))) in_any_order.emplace_back(a, b);
-            };
-            detail::for_each_near_pair_in_any_order<N>(detail::IndexAccess::data(index), keep, [](std::uint32_t) {});
-            std::sort(in_any_order.begin(), in_any_order.end());
-            REQUIRE(in_any_order == touching);
+            if constexpr (N == 2) {
+                detail::find_neighbours(detail::IndexAccess::data(index), [&](const detail::PairList& list,
+                                                                              const std::uint32_t* own) {
+                    for (std::size_t k = 0; k < list.count; ++k) {
+                        const std::uint32_t a = own[detail::path_in(list.pairs[k])], b = detail::id_in(list.pairs[k]);
+                        if (overlaps(index.shape(a), index.shape(b)))
+                            in_any_order.emplace_back(std::min(a, b), std::max(a, b));
+                    }
+                });
+                std::sort(in_any_order.begin(), in_any_order.end());
+                REQUIRE(in_any_order == touching);
+            }
             REQUIRE(!touching.empty());
         }
     }

@@ -233,6 +233,7 @@ THWACK_NOINLINE void search_plane(const std::same_as<PlaneGrid> auto& grid, Batc
     std::array<std::uint32_t, batch_size> keys, widths, heights; // The box of cells: its first, and how many more.
     // NOLINTEND(*-member-init)
     Floats longest = Floats::splat(0);
+    unsigned has_third_row = 0;
     for (std::size_t i = 0; i < batch.count; i += Floats::width) {
         auto [from, to, radius] = load_paths<float>([&](std::size_t k) -> auto& { return batch.paths[i + k]; });
         auto path = plane_path(from.x, from.y, to.x, to.y, radius + Floats::splat(batch.extra_radius));
@@ -248,7 +249,9 @@ THWACK_NOINLINE void search_plane(const std::same_as<PlaneGrid> auto& grid, Batc
                    low = whole_cell(grid, 1, smaller(from.y, to.y) - reach);
         store(row_key(grid, low) + left, &keys[i]);
         store(whole_cell(grid, 0, larger(from.x, to.x) + reach) - left, &widths[i]);
-        store(whole_cell(grid, 1, larger(from.y, to.y) + reach) - low, &heights[i]);
+        const auto height = whole_cell(grid, 1, larger(from.y, to.y) + reach) - low;
+        store(height, &heights[i]);
+        has_third_row |= (height.splat(1) < height).bits();
     }
 
     Runs<(most_rows + 1) * batch_size> runs(grid);
@@ -261,6 +264,7 @@ THWACK_NOINLINE void search_plane(const std::same_as<PlaneGrid> auto& grid, Batc
         // An empty row costs less than a branch.
         runs.add_cells(i, key, cells);
         runs.add_cells(i, key + stride, cells & (0U - (height > 0 ? 1U : 0U)));
+        if (has_third_row == 0) continue;
         runs.add_cells(i, key + 2 * stride, cells & (0U - (height > 1 ? 1U : 0U)));
         for (std::uint32_t row = 3; row <= height; ++row) runs.add_cells(i, key + row * stride, cells);
     }

@@ -56,6 +56,11 @@ template <Scalar T>
 }
 
 template <Scalar T>
+[[nodiscard]] constexpr T dot(T a, T b) noexcept {
+    return a * b;
+}
+
+template <Scalar T>
 [[nodiscard]] constexpr T dot(const Vec2<T>& a, const Vec2<T>& b) noexcept {
     return a.x * b.x + a.y * b.y;
 }
@@ -71,13 +76,19 @@ template <Scalar T>
     return a.x * b.y - a.y * b.x;
 }
 
+/// `a`, crossed with a vector along z.
+template <Scalar T>
+[[nodiscard]] constexpr Vec2<T> cross(const Vec2<T>& a, T z) noexcept {
+    return {a.y * z, -a.x * z};
+}
+
 template <Scalar T>
 [[nodiscard]] THWACK_INLINE constexpr Vec3<T> cross(const Vec3<T>& a, const Vec3<T>& b) noexcept {
     return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
 template <glm::length_t N, Scalar T>
-[[nodiscard]] constexpr T length_squared(const glm::vec<N, T, glm::defaultp>& v) noexcept {
+[[nodiscard]] THWACK_INLINE constexpr T length_squared(const glm::vec<N, T, glm::defaultp>& v) noexcept {
     return detail::dot(v, v);
 }
 

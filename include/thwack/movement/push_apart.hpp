@@ -14,70 +14,156 @@ template <int N>
                   : Vec3d{turns(0xd1b54a33), turns(0xabc98389), turns(0x8cb92ba7)};
 }
 
-/// Sums half of each depth into `crowd.pushes`. The sums are integers, so the order of the pairs cannot change them.
+/// A sum is an integer, so that the order of the pairs cannot change it. A shape's size is at least this many steps.
+template <Scalar T>
+inline constexpr double steps_in_size = std::same_as<T, float> ? 0x1p24 : 0x1p36;
+
+/// The most that one pair adds. A float's fits in 32 bits, and there is room for two million of a double's.
+template <Scalar T>
+inline constexpr double most_steps = 64 * steps_in_size<T>;
+
+/// Adds half of a pair's depth to the sum of each.
 template <int N, Scalar T>
-void sum_pushes(IndexData<T>& crowd, const Filter& filter) {
-    constexpr double steps_in_size = 0x1p36, most_steps = 0x1p44; // There is room for half a million of the most.
-    crowd.pushes.resize(crowd.size());
-    for (std::uint32_t i = 0; i < crowd.size(); ++i) {
-        const bool is_member = sees(crowd, i, filter);
-        const double size = is_member ? size_of<N>(widened<double>(solid_at(crowd, i))) : 0;
-        crowd.pushes[i] = {.scale = is_member ? steps_in_size / power_of_two_below(size) : 0};
+THWACK_NOINLINE void add_pushes(IndexData<T>& crowd, std::uint32_t a, std::uint32_t b) noexcept {
+    if (crowd.pushes[a].scale == 0 || crowd.pushes[b].scale == 0) return;
+    const Solid<T> first = solid_at(crowd, a), second = solid_at(crowd, b);
+    Vec3d way = Vec3d(first.core.center) - Vec3d(second.core.center);
+    const double apart = detail::length(lowered<N>(way));
+    double depth = sum_of_radii(first, second) - apart;
+    if (first.kind != SolidKind::sphere || second.kind != SolidKind::sphere) {
+        const auto gap = separation_of<N>(solid_at(crowd, a), solid_at(crowd, b));
+        depth = -static_cast<double>(gap.distance);
+        way = Vec3d(gap.normal);
+    } else {
+        way *= 1 / (apart + negligible);
     }
-    const auto add = [](Push& push, const Vec3d& way, double distance) THWACK_INLINE_LAMBDA {
-        const Vec3d steps = way * smaller(distance * push.scale, most_steps);
-        for (int k = 0; k < N; ++k)
-            push.sum[static_cast<std::size_t>(k)] += static_cast<std::uint64_t>(static_cast<std::int64_t>(steps[k]));
-        push.overlaps |= distance > 0;
+    depth = (depth + std::abs(depth)) / 2; // A near miss adds nothing, which costs less than a branch.
+    if (apart < negligible) [[unlikely]] {
+        way = scatter<N>(a) - scatter<N>(b);
+        way /= detail::length(way);
+    }
+    const auto add = [&](Push<T>& push, double side) THWACK_INLINE_LAMBDA {
+        const Vec3d steps =
+            way * (side * smaller(depth / 2 * std::abs(static_cast<double>(push.scale)), most_steps<T>));
+        THWACK_UNROLL
+        for (int k = 0; k < N; ++k) push.sum[static_cast<std::size_t>(k)] += static_cast<std::int64_t>(steps[k]);
+        push.overlaps |= depth > 0;
     };
-    const auto part = [&](std::uint32_t a, std::uint32_t b) THWACK_INLINE_LAMBDA {
-        if (crowd.pushes[a].scale == 0 || crowd.pushes[b].scale == 0) return;
-        const Solid<T> first = solid_at(crowd, a), second = solid_at(crowd, b);
-        Vec3d way = Vec3d(first.core.center) - Vec3d(second.core.center);
-        const double apart = detail::length(lowered<N>(way));
-        double depth = sum_of_radii(first, second) - apart;
-        if (first.kind != SolidKind::sphere || second.kind != SolidKind::sphere) {
-            const auto gap = separation_of<N>(solid_at(crowd, a), solid_at(crowd, b));
-            depth = -static_cast<double>(gap.distance);
-            way = Vec3d(gap.normal);
-        } else {
-            way *= 1 / (apart + negligible);
-        }
-        depth = (depth + std::abs(depth)) / 2; // A near miss adds nothing, which costs less than a branch.
-        if (apart < negligible) [[unlikely]] {
-            way = scatter<N>(a) - scatter<N>(b);
-            way /= detail::length(way);
-        }
-        add(crowd.pushes[a], way, depth / 2);
-        add(crowd.pushes[b], -way, depth / 2);
-    };
-    for_each_near_pair_in_any_order<N>(crowd, part, [&](std::uint32_t i) { prefetch(&crowd.pushes[i]); });
+    add(crowd.pushes[a], 1);
+    add(crowd.pushes[b], -1);
+}
+
+/// `add_pushes` in float, for a register of pairs. It returns a bit for each that it leaves: all but two circles that
+/// are neither just touching nor nearly on one spot.
+template <std::invocable<std::size_t> First, std::invocable<std::size_t> Second>
+[[nodiscard]] THWACK_INLINE unsigned add_circle_pushes(const Record<float>* records, Push<float>* pushes, First a,
+                                                       Second b) noexcept {
+    using Floats = Simd<float>;
+    const auto all = [](double value) { return Floats::splat(static_cast<float>(value)); };
+    const auto bounded = [&](Floats length) { return larger(smaller(length, all(0x1p60)), all(-0x1p60)); };
+    auto first = load_columns<float>([=](std::size_t k) { return records[a(k)].center_and_radius.data(); });
+    auto second = load_columns<float>([=](std::size_t k) { return records[b(k)].center_and_radius.data(); });
+    const Floats x = bounded(first.xyz.x - second.xyz.x), y = bounded(first.xyz.y - second.xyz.y);
+    const Floats reach = bounded(first.w + second.w), apart = detail::sqrt(x * x + y * y), depth = reach - apart;
+    const Floats scale_a = Floats::gather([=](std::size_t k) { return pushes[a(k)].scale; });
+    const Floats scale_b = Floats::gather([=](std::size_t k) { return pushes[b(k)].scale; });
+    const auto is_sure = (all(0) < smaller(scale_a, scale_b)) &
+                         (reach * all(static_cast<double>(filter_margin)) < smaller(apart, detail::abs(depth)));
+    const auto overlaps = is_sure & (all(0) < depth);
+
+    const Floats half_depth = select(overlaps, depth * all(0.5), all(0)),
+                 per_length = all(1) / larger(apart, all(0x1p-60));
+    std::array<std::array<std::int32_t, Floats::width>, 4> steps; // NOLINT(*-member-init)
+    const Floats push_a = smaller(half_depth * scale_a, all(most_steps<float>)) * per_length;
+    const Floats push_b = smaller(half_depth * scale_b, all(most_steps<float>)) * per_length;
+    truncate(x * push_a).store(steps[0].data());
+    truncate(y * push_a).store(steps[1].data());
+    truncate(x * push_b).store(steps[2].data());
+    truncate(y * push_b).store(steps[3].data());
+    const unsigned touching = overlaps.bits();
+    THWACK_UNROLL
+    for (std::size_t k = 0; k < Floats::width; ++k) {
+        Push<float>&to = pushes[a(k)], &from = pushes[b(k)];
+        to.sum[0] += steps[0][k], to.sum[1] += steps[1][k], to.overlaps |= (touching >> k & 1U) != 0;
+        from.sum[0] -= steps[2][k], from.sum[1] -= steps[3][k], from.overlaps |= (touching >> k & 1U) != 0;
+    }
+    return ~is_sure.bits() & ((1U << Floats::width) - 1);
+}
+
+/// Sums half of each depth into `crowd.pushes`.
+template <int N, Scalar T>
+THWACK_NOINLINE void sum_pushes(IndexData<T>& crowd) {
+    if constexpr (N == 3) {
+        for_each_near_pair<3>(crowd, {},
+                              [&](std::uint32_t a, std::uint32_t b) { return add_pushes<3>(crowd, a, b), true; });
+    } else {
+        find_neighbours(crowd, [&](const PairList& list, const std::uint32_t* own) {
+            constexpr std::size_t width = std::same_as<T, float> ? Simd<float>::width : 1;
+            for (std::size_t i = 0; i < list.count; i += width) {
+                // Lanes past the end pair an element with itself, which adds nothing.
+                std::array<std::uint32_t, width> a, b; // NOLINT(*-member-init)
+                const std::size_t count = smaller(list.count - i, width);
+                THWACK_UNROLL
+                for (std::size_t k = 0; k < width; ++k) {
+                    a[k] = k < count ? own[path_in(list.pairs[i + k])] : 0;
+                    b[k] = k < count ? id_in(list.pairs[i + k]) : 0;
+                }
+                unsigned left = (1U << count) - 1;
+                if constexpr (std::same_as<T, float>)
+                    left &= add_circle_pushes(
+                        crowd.records.data(), crowd.pushes.data(), [&](std::size_t k) { return a[k]; },
+                        [&](std::size_t k) { return b[k]; });
+                for (const std::size_t k : EachBit{left}) add_pushes<2>(crowd, smaller(a[k], b[k]), larger(a[k], b[k]));
+            }
+        });
+    }
+}
+
+/// The radius of an element's bounding sphere, or circle.
+template <int N, Scalar T>
+[[nodiscard]] THWACK_INLINE double size_at(const IndexData<T>& crowd, std::size_t i) noexcept {
+    const Record<T>& record = crowd.records[i];
+    return record.kind == SolidKind::sphere ? static_cast<double>(record.center_and_radius[3])
+                                            : size_of<N>(widened<double>(solid_in(record)));
 }
 
 template <int N, Scalar T, Callback OnOffset, IndexFilter Accept>
 std::size_t push_apart(IndexData<T>& crowd, const IndexData<T>* walls, OnOffset& on_offset, Accept& accept) {
     static_assert(Takes<OnOffset, std::size_t, VecN<N, T>>,
                   "thwack: push_apart's callback takes (std::size_t index, offset), a glm vector like the index's own");
-    sum_pushes<N>(crowd, narrowed({}, accept));
-    auto is_wall = [&](std::size_t i) {
-        return walls != &crowd || i >= crowd.pushes.size() || crowd.pushes[i].scale == 0;
-    };
+    const Filter filter = narrowed({}, accept);
+    const auto count = static_cast<std::uint32_t>(crowd.size());
+    grow(crowd.pushes, crowd.records.size());
+    for (std::uint32_t i = 0; i < count; ++i) {
+        const double size = size_at<N>(crowd, i), scale = steps_in_size<T> / power_of_two_below(size);
+        const bool is_plain = crowd.records[i].kind == SolidKind::sphere &&
+                              size > static_cast<double>(least_filter_size) &&
+                              size < static_cast<double>(most_filter_size);
+        Push<T>& push = crowd.pushes[i];
+        push.sum = {};
+        push.scale = sees(crowd, i, filter) ? static_cast<T>(is_plain ? scale : -scale) : 0;
+        push.overlaps = false;
+    }
+    sum_pushes<N>(crowd);
+    auto is_wall = [&](std::size_t i) { return walls != &crowd || i >= count || crowd.pushes[i].scale == 0; };
     Tally tally;
-    for (std::uint32_t i = 0; i < crowd.pushes.size() && !tally.stopped; ++i) {
-        const Push& push = crowd.pushes[i];
+    for (std::uint32_t i = 0; i < count && !tally.stopped; ++i) {
+        const Push<T>& push = crowd.pushes[i];
         if (!push.overlaps || !is_live(crowd, i)) continue;
-        const auto [x, y, z] = std::bit_cast<Int3>(push.sum);
-        Vec3d offset = Vec3d(x, y, N == 3 ? z : 0) * (1 / push.scale); // The scale is a power of two.
-        const double size = size_of<N>(widened<double>(solid_at(crowd, i)));
+        const auto& [x, y, z] = push.sum;
+        VecN<N, double> offset = lowered<N>(Vec3d(x, y, z)) *
+                                 (1 / std::abs(static_cast<double>(push.scale))); // The scale is a power of two.
+        const double size = size_at<N>(crowd, i);
         if (length_squared(offset) > square(size)) offset *= size / detail::length(offset);
         if (walls != nullptr) {
             Body<N, T> mover(*walls, narrowed({}, is_wall), {}, widened<double>(solid_at(crowd, i)), no_id, size,
                              std::same_as<T, float>);
-            mover.slide(offset, 0);
+            mover.slide(lifted(offset), 0);
             mover.make_room(/*may_escape=*/false);
-            offset = mover.now.offset;
+            offset = lowered<N>(mover.now.offset);
         }
-        tally.report(on_offset, std::size_t{i}, lowered<N>(saturated<T>(offset)));
+        tally.report(on_offset, std::size_t{i},
+                     VecN<N, T>(lowered<N>(clamped_to(Vec3d(largest<double>), lifted(offset)))));
     }
     return tally.count;
 }

@@ -182,35 +182,39 @@ template <Scalar T>
 }
 
 /// `find_hit` for a sphere. The path starts at `from`, which a caller shifts by the sphere's own move if it has one.
-template <Scalar T>
-[[nodiscard]] THWACK_INLINE bool find_hit_on_sphere(const Vec3d& from, const BasicSweptSphere<T>& path,
+template <int N = 3, Scalar T>
+[[nodiscard]] THWACK_INLINE bool find_hit_on_sphere(const Vec3d& start, const BasicSweptSphere<T>& path,
                                                     const Solid<T>& solid, BasicHit<T>& hit) noexcept {
     // |offset + travel * t| = radius. The discriminant is taken from the cross product, because for a long shot the
-    // usual b^2 - 4ac loses its digits.
-    const Vec3d center(solid.core.center), offset = from - center;
-    const Vec3d travel = Vec3d(path.to) - from, moment = detail::cross(offset, travel);
+    // usual b^2 - 4ac loses its digits. In the plane that product is one number.
+    using Vector = VecN<N, double>;
+    const auto rounded = [](const Vector& v) THWACK_INLINE_LAMBDA { return Vec3<T>(lifted(v)); };
+    const Vector from = lowered<N>(start), to(lowered<N>(path.to)), center(lowered<N>(solid.core.center));
+    const Vector offset = from - center, travel = to - from;
     const double radius_squared = square(static_cast<double>(path.radius) + static_cast<double>(solid.radius));
-    if (length_squared(offset) <= radius_squared) {
+    if (detail::dot(offset, offset) <= radius_squared) {
         const double distance = detail::length(offset);
-        hit = {0, Vec3<T>(from), distance > negligible ? Vec3<T>(offset / distance) : Vec3<T>{1, 0, 0}, true};
+        hit = {0, rounded(from), distance > negligible ? rounded(offset / distance) : Vec3<T>{1, 0, 0}, true};
         return true;
     }
-    const double approach = -detail::dot(offset, travel), speed_squared = length_squared(travel);
-    const double discriminant = radius_squared * speed_squared - length_squared(moment);
+    const auto moment = detail::cross(offset, travel);
+    const double approach = -detail::dot(offset, travel), speed_squared = detail::dot(travel, travel);
+    const double discriminant = radius_squared * speed_squared - detail::dot(moment, moment);
     if (discriminant < 0 || approach <= 0) return false;
 
     // t = (approach - root) / |travel|^2. A path that ends on the sphere hits it, however that rounds.
     const double root = std::sqrt(discriminant), run = larger(approach - root, 0);
-    if (run > speed_squared && length_squared(Vec3d(path.to) - center) > radius_squared) return false;
+    if (run > speed_squared && length_squared(to - center) > radius_squared) return false;
 
     // From the centre to the closest approach, then back along the path to t, all times |travel|^2.
-    const Vec3d outward = detail::cross(travel, moment) - travel * clamped(root, approach - speed_squared, approach);
+    const Vector outward = detail::cross(travel, moment) - travel * clamped(root, approach - speed_squared, approach);
     const double size = detail::length(outward);
     if (size < negligible) [[unlikely]]
-        return find_hit_on_core({saturated<T>(from), path.to, path.radius}, solid, hit);
-    const Vec3d normal = outward / size + 0.0;
+        return find_hit_on_core({saturated<T>(lifted(from)), path.to, path.radius},
+                                solid_from(BasicSphere<T>{rounded(center), solid.radius}), hit);
+    const Vector normal = outward / size + 0.0;
     hit = {static_cast<T>(run < speed_squared ? run / speed_squared : 1),
-           Vec3<T>(center + normal * static_cast<double>(solid.radius)), Vec3<T>(normal), false};
+           rounded(center + normal * static_cast<double>(solid.radius)), rounded(normal), false};
     return true;
 }
 
@@ -218,7 +222,7 @@ template <Scalar T>
 template <int N = 3, Scalar T>
 [[nodiscard]] THWACK_INLINE bool find_hit(const BasicSweptSphere<T>& path, const Solid<T>& solid,
                                           BasicHit<T>& hit) noexcept {
-    return solid.kind == SolidKind::sphere ? find_hit_on_sphere(Vec3d(path.from), path, solid, hit)
+    return solid.kind == SolidKind::sphere ? find_hit_on_sphere<N>(Vec3d(path.from), path, solid, hit)
                                            : find_hit_on_core(path, solid, hit);
 }
 

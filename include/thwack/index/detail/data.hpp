@@ -58,9 +58,11 @@ struct MotionCover {
 };
 
 /// What `push_apart` has summed for one element.
+template <Scalar T>
 struct Push {
-    std::array<std::uint64_t, 3> sum{}; ///< In fixed point, and two's complement.
-    double scale = 0;                   ///< Steps of the sum in a unit of length; 0 if the element takes no part.
+    std::array<std::int64_t, 3> sum{}; ///< In fixed point.
+    T scale =
+        0; ///< Steps of the sum in a unit of length; 0 if it takes no part. It is negative, but for a plain circle.
     bool overlaps = false;
 };
 
@@ -72,7 +74,7 @@ struct IndexData {
     std::vector<Record<T>> records;
     std::vector<MotionRow<T>> motions; ///< For each record, if the motion is by velocity or previous position.
     std::vector<Solid<T>> starts;      ///< For each record, if the motion is by poses.
-    std::vector<Push> pushes;          ///< For each record, once `push_apart` has run.
+    std::vector<Push<T>> pushes;       ///< For each record, once `push_apart` has run.
     MotionCover<T> cover;
     MotionKind motion = MotionKind::none; ///< Of the latest `update`.
     bool follows_motion = true;

@@ -153,6 +153,20 @@ template <Scalar T>
     return find_hit(cast.path, index.records[i], motion_at(index, i), cast.rewind, hit);
 }
 
+/// `test_path`, for an index of nothing but circles. It gives the same bits in half the time.
+template <Scalar T>
+[[nodiscard]] bool test_circle(const Cast<T>& cast, std::uint32_t i, BasicHit<T>& hit) {
+    const IndexData<T>& index = *cast.index;
+    if (index.has_corners || index.motion == MotionKind::poses)
+        return test_path(cast, i, hit); // After a callback's update.
+    if (!sees(index, i, cast.filter)) return false;
+    Vec3d from(cast.path.from);
+    if (moves(index, i, cast.rewind))
+        from = clamped_to(Vec3d(largest<double>),
+                          from + Vec3d(motion_at(index, i).velocity) * static_cast<double>(cast.rewind.travel));
+    return find_hit_on_sphere<2>(from, cast.path, solid_at(index, i), hit);
+}
+
 /// The `Cast::test` of the `Sweep` that is its context.
 template <int N, Scalar T>
 [[nodiscard]] bool test_sweep(const Cast<T>& cast, std::uint32_t i, BasicHit<T>& hit) {
@@ -166,8 +180,9 @@ template <int N, Scalar T>
 template <int N, Scalar T>
 [[nodiscard]] THWACK_INLINE Cast<T> cast_of(const IndexData<T>& index, const BasicSweptSphere<T>& path,
                                             Rewind<T> rewind, const Filter& filter) noexcept {
-    return {test_path<T>, {path.from, path.to, path.radius}, &index, rewind, filter, {}, nullptr, 0, false,
-            search<N, T>};
+    auto test = test_path<T>;
+    if constexpr (N == 2) test = index.has_corners ? test : test_circle<T>;
+    return {test, {path.from, path.to, path.radius}, &index, rewind, filter, {}, nullptr, 0, false, search<N, T>};
 }
 
 /// The sweep must outlive the result.

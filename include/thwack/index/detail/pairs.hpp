@@ -67,32 +67,15 @@ void for_each_near_pair(const IndexData<T>& index, Rewind<T> rewind, Visit visit
     }
 }
 
-/// Calls `visit(a, b)` once for each two live elements that may touch where they end the tick, with a < b. The order of
-/// the pairs depends on the broad phase, and `visit` must leave the index as it is. `expect(i)` may be told of an
-/// element beforehand, to prefetch for it.
-template <int N, Scalar T, std::invocable<std::uint32_t, std::uint32_t> Visit, std::invocable<std::uint32_t> Expect>
-void for_each_near_pair_in_any_order(const IndexData<T>& index, Visit visit, [[maybe_unused]] Expect expect) {
-    if constexpr (N == 3) {
-        for_each_near_pair<3>(index, {},
-                              [&](std::uint32_t a, std::uint32_t b) THWACK_INLINE_LAMBDA { return visit(a, b), true; });
-    } else {
-        const auto path_of = [&](std::uint32_t i) {
-            const auto [from, to, radius] = bounding_capsule(solid_at(index, i));
-            return SweptBall{Vec3d(from), Vec3d(to), larger(static_cast<double>(radius), 0)};
-        };
-        search_pairs(index.broad_phase, path_of, [&](const PairList& list, const std::uint32_t* own) {
-            for (std::size_t k = 0; k < list.count; ++k) {
-                for (const std::uint32_t i : {own[path_in(list.pairs[k])], id_in(list.pairs[k])}) {
-                    prefetch(&index.records[i]);
-                    expect(i);
-                }
-            }
-            for (std::size_t k = 0; k < list.count; ++k) {
-                const std::uint32_t a = own[path_in(list.pairs[k])], b = id_in(list.pairs[k]);
-                if (is_live(index, a) && is_live(index, b)) visit(smaller(a, b), larger(a, b));
-            }
-        });
-    }
+/// Gives the sink each two elements of the plane that may touch where they end the tick, once, in an order that depends
+/// on the broad phase. Removed ones may be among them.
+template <Scalar T>
+void find_neighbours(const IndexData<T>& index, NeighbourSink sink) {
+    const auto path_of = [&](std::uint32_t i) {
+        const auto [from, to, radius] = bounding_capsule(solid_at(index, i));
+        return SweptBall{Vec3d(from), Vec3d(to), larger(static_cast<double>(radius), 0)};
+    };
+    search_pairs(index.broad_phase, path_of, sink);
 }
 
 /// Returns whether two live elements meet in the tick, and if so sets the hit, which is on `b`.
