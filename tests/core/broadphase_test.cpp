@@ -182,8 +182,8 @@ TEMPLATE_TEST_CASE("the plane's grid finds each two of its discs that touch, onc
         BroadPhase<TestType> phase;
         world.update(phase);
         std::vector<int> times(count * count);
-        search_neighbours(phase.plane, [&](const PairList& list, const std::uint32_t* own) {
-            for (std::size_t i = 0; i < list.count; ++i) {
+        search_neighbours(phase.plane, [&](PairList& list, const std::uint32_t* own) {
+            for (std::size_t i = 0, found = std::exchange(list.count, 0); i < found; ++i) {
                 const std::uint32_t a = own[path_in(list.pairs[i])], b = id_in(list.pairs[i]);
                 ++times.at(smaller(a, b) * count + larger(a, b));
             }

@@ -112,9 +112,9 @@ void follow_changes() {
             Pairs touching, in_any_order;
             index.for_each_pair([&](std::size_t a, std::size_t b) { touching.emplace_back(a, b); });
             if constexpr (N == 2) {
-                detail::find_neighbours(detail::IndexAccess::data(index), [&](const detail::PairList& list,
+                detail::find_neighbours(detail::IndexAccess::data(index), [&](detail::PairList& list,
                                                                               const std::uint32_t* own) {
-                    for (std::size_t k = 0; k < list.count; ++k) {
+                    for (std::size_t k = 0, count = std::exchange(list.count, 0); k < count; ++k) {
                         const std::uint32_t a = own[detail::path_in(list.pairs[k])], b = detail::id_in(list.pairs[k]);
                         if (overlaps(index.shape(a), index.shape(b)))
                             in_any_order.emplace_back(std::min(a, b), std::max(a, b));

@@ -26,12 +26,10 @@ public:
     THWACK_API std::size_t update(R&& rocks, P projection = {}) {
         this->data_.holds_rocks = true;
         rocks_.reporting = detail::no_index;
-        std::size_t invalid = 0;
-        const auto read = [&](std::size_t i, const auto& rock)
-                              THWACK_INLINE_LAMBDA { return detail::read_rock(rocks_, i, rock, invalid); };
+        const auto read = [this](std::size_t i, const auto& rock, detail::Record<T>& record)
+                              THWACK_INLINE_LAMBDA { return detail::read_rock(rocks_, i, rock, record); };
         const auto make_room = [this](std::size_t length) { detail::grow(rocks_.sizes, length); };
-        const std::size_t invalid_boxes = detail::update<3>(this->data_, rocks, projection, read, make_room);
-        return invalid + invalid_boxes;
+        return detail::update<3>(this->data_, rocks, projection, read, make_room);
     }
 
     /// This index, as the `BoxIndex` that it is.

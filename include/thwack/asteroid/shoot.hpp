@@ -95,7 +95,8 @@ bullet_hit(const S& shot, const E& rock, const BasicRockRules<T>& rules = {}, Se
                      "bullet_hit"))
         return std::nullopt;
 
-    Record<T> record = record_of(hitbox_of(box, rules.rounding), detail::id_of(rock), 0);
+    Record<T> record{.id = detail::id_of(rock)};
+    set_solid(record, hitbox_of(box, rules.rounding));
     record.half_extents_and_speed[3] = speed_of(motion, core_in(record).half_extents);
     const Rewind<T> rewind =
         record.half_extents_and_speed[3] > 0 ? rewind_for(motion_kind<3, T, E>(), tick) : Rewind<T>{};

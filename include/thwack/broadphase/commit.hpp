@@ -391,12 +391,13 @@ THWACK_NOINLINE void place_outliers(BroadPhase<T>& phase, BoundsSource bounds_of
 template <Scalar T>
 void commit_plane(BroadPhase<T>& phase, BoundsSource bounds_of) {
     PlaneGrid& grid = phase.plane;
-    const std::size_t room = grid.discs.size();
+    const std::size_t room = grid.keys.size();
     reserve_lines(phase, lines_holding<BvhNode>(max_nodes_for(room)) + lines_holding<BvhLeaf>(room));
     if (std::same_as<T, double> && grid.disc_count > 0) { // The discs are measured again, from an origin among them.
-        choose_origin(phase, grid.disc_count, [&](std::size_t i) { return bounds_of(proxy_of(grid.discs[i])).center; });
+        const std::vector<std::uint32_t>& proxies = grid.listed.proxies;
+        choose_origin(phase, grid.disc_count, [&](std::size_t i) { return bounds_of(proxies[i]).center; });
         for (std::uint32_t i = 0, count = std::exchange(grid.disc_count, 0); i < count; ++i)
-            add_disc(grid, proxy_of(grid.discs[i]), bounds_of(proxy_of(grid.discs[i])), phase.origin);
+            add_disc(grid, proxies[i], bounds_of(proxies[i]), phase.origin);
     }
     sort_discs(grid, bounds_of);
     phase.cell = 1 / static_cast<double>(grid.per_cell.y);

@@ -13,25 +13,27 @@
 
 namespace thwack::detail {
 
-/// x, y, the radius, and the bits of the proxy.
-using Disc = std::array<float, 4>;
+/// Bounding discs, in columns. Each has room for a last SIMD register to run past them.
+struct Discs {
+    std::vector<float> x, y, radius;
+    std::vector<std::uint32_t> proxies;
+};
 
 /// How many cells wide and high the grid is. Within that, float finds a row or a column to `plane_rounding` of a cell.
 inline constexpr float plane_cells = 0x1p18F;
 inline constexpr double plane_rounding = 0x1p-4;
 
-struct PlaneGrid {
-    std::vector<Disc> discs; ///< As they were added. The rest is room for more.
+/// Its own discs are in order of key, and the outliers follow. A place is a position in that order.
+struct PlaneGrid : Discs {
+    Discs listed; ///< As they were added.
     std::uint32_t disc_count = 0;
 
-    std::uint32_t count = 0;            ///< How many discs are in the grid.
-    std::vector<float> x, y, radius;    ///< Of those discs, in order of key. A place is a position in this order.
-    std::vector<std::uint32_t> proxies; ///< By place. The outliers follow.
-    std::vector<std::uint32_t> starts;  ///< The first place of each key.
-    std::vector<std::uint32_t> keys;    ///< Scratch.
+    std::uint32_t count = 0;           ///< How many discs are in the grid.
+    std::vector<std::uint32_t> starts; ///< The first place of each key.
+    std::vector<std::uint32_t> keys;   ///< Scratch.
     std::uint32_t size = 0, stride = 0;
     Vec2<float> corner{0, 0}, per_cell{1, 1}; ///< Where cell 0 starts, and the columns and rows in a unit.
-    Vec3<float> low{0, 0, 0}, high{0, 0, 0};  ///< The least and the greatest x, y and radius.
+    Vec2<float> low{0, 0}, high{0, 0};        ///< Around the centres.
     float top_radius = 0;
     float spacing = 1; ///< The typical distance between neighbours.
 
@@ -48,27 +50,34 @@ namespace thwack::detail::inline THWACK_ISA {
     return std::bit_ceil(static_cast<std::uint32_t>(clamped(discs + discs / 2, 256, max_proxies)));
 }
 
-/// Makes room for `count` discs, and for a last SIMD group to run past them.
+/// Makes room for `count` discs.
 THWACK_NOINLINE void reserve_discs(std::same_as<PlaneGrid> auto& grid, std::size_t count) {
     const std::size_t room = count + 8;
-    if (room <= grid.discs.size()) return;
-    for (auto* column : {&grid.x, &grid.y, &grid.radius}) grow(*column, room);
-    for (auto* list : {&grid.proxies, &grid.keys, &grid.leaves}) grow(*list, room);
+    if (room <= grid.keys.size()) return;
+    for (Discs* discs : {&grid.listed, static_cast<Discs*>(&grid)}) {
+        for (auto* column : {&discs->x, &discs->y, &discs->radius}) grow(*column, room);
+        grow(discs->proxies, room);
+    }
     grow(grid.starts, key_count(room) + 2);
-    grow(grid.discs, room);
+    for (auto* list : {&grid.leaves, &grid.keys}) grow(*list, room);
 }
 
-[[nodiscard]] THWACK_INLINE std::uint32_t proxy_of(const Disc& disc) noexcept {
-    return std::bit_cast<std::uint32_t>(disc[3]);
+THWACK_INLINE void copy_disc(const Discs& from, std::size_t i, Discs& to, std::size_t place) noexcept {
+    to.x[place] = from.x[i];
+    to.y[place] = from.y[i];
+    to.radius[place] = from.radius[i];
+    to.proxies[place] = from.proxies[i];
 }
 
 /// Lists a proxy for the next commit. Clamping its centre can only bring it nearer to a query.
 inline void add_disc(PlaneGrid& grid, std::uint32_t proxy, const Bounds& bounds, const Vec3d& origin) noexcept {
     const Vec3d center = clamped_to(Vec3d(2 * max_coordinate), bounds.center - origin);
     const double radius = bounds.radius + max_component(detail::abs(center)) * narrowing_error<double>;
-    const Vec3<float> at(center);
-    grid.discs[grid.disc_count++] = {at.x, at.y, static_cast<float>(smaller(radius, 2 * max_coordinate)),
-                                     std::bit_cast<float>(proxy)};
+    const std::uint32_t i = grid.disc_count++;
+    grid.listed.x[i] = static_cast<float>(center.x);
+    grid.listed.y[i] = static_cast<float>(center.y);
+    grid.listed.radius[i] = static_cast<float>(smaller(radius, 2 * max_coordinate));
+    grid.listed.proxies[i] = proxy;
 }
 
 /// The column or row of a coordinate, before it is rounded down. It never falls as the coordinate grows.
@@ -92,22 +101,25 @@ THWACK_INLINE void store(Simd<std::int32_t> lanes, std::uint32_t* to) noexcept {
     lanes.store(reinterpret_cast<std::int32_t*>(to));
 }
 
-/// Finds the bounds of the discs that are no larger than `limit`.
+/// Grows each radius by a test's rounding, and finds the bounds of the discs that are then no larger than `limit`.
 void measure_discs(std::same_as<PlaneGrid> auto& grid, float limit) noexcept {
-    const Float4 most = Float4::splat(largest<float>), least = load_row({-largest<float>, -largest<float>, 0, 0});
-    std::array low{most, most}, high{least, least}; // Two of each, so that no step waits for the one before.
-    for (std::size_t i = 0; i < grid.disc_count; i += 2) {
-        THWACK_UNROLL
-        for (std::size_t k = 0; k < 2; ++k) {
-            const Disc& disc = grid.discs[i + k];
-            if (disc[2] > limit) continue;
-            low[k] = smaller(low[k], Float4::load(disc.data()));
-            high[k] = larger(high[k], Float4::load(disc.data()));
-        }
+    using Floats = Simd<float>;
+    const float *const x = grid.listed.x.data(), *const y = grid.listed.y.data();
+    float* const radii = grid.listed.radius.data();
+    const Floats most = Floats::splat(largest<float>), zero = Floats::splat(0);
+    std::array<Floats, 5> least{most, most, most, most, zero}; // Of x, y, -x, -y and -radius.
+    for (std::size_t i = 0, count = grid.disc_count; i < count; i += Floats::width) {
+        const Floats radius =
+            Floats::load(radii + i) * Floats::splat(1 + walk_error<float>) + Floats::splat(least_length);
+        radius.store(radii + i);
+        const Floats far_off = select(Floats::splat(limit) < radius, Floats::splat(largest<float> / 2), zero);
+        least = {smaller(least[0], far_off + Floats::load(x + i)), smaller(least[1], far_off + Floats::load(y + i)),
+                 smaller(least[2], far_off - Floats::load(x + i)), smaller(least[3], far_off - Floats::load(y + i)),
+                 smaller(least[4], far_off - radius)};
     }
-    grid.low = to_vec3(smaller(low[0], low[1]));
-    grid.high = to_vec3(larger(high[0], high[1]));
-    grid.top_radius = least_length + grid.high.z * (1 + walk_error<float>);
+    grid.low = {min_lane(least[0]), min_lane(least[1])};
+    grid.high = {-min_lane(least[2]), -min_lane(least[3])};
+    grid.top_radius = least_length - min_lane(least[4]);
 }
 
 /// Chooses the cells from a sample of the discs, and returns the radius above which a disc is an outlier. Each measure
@@ -116,9 +128,13 @@ void measure_discs(std::same_as<PlaneGrid> auto& grid, float limit) noexcept {
     using Floats = Simd<float>;
     constexpr std::uint32_t samples = 32;
     constexpr float least_spacing = 1e-15F, most_spacing = 1e12F; // No coordinate overflows when measured in these.
-    const auto sample = [&](std::size_t i) -> const Disc& { return grid.discs[sample_of(i, grid.disc_count)]; };
+    const auto sample = [&](const auto& column, std::size_t i) { return column[sample_of(i, grid.disc_count)]; };
     std::array<float, samples> x{}, y{}, gaps{}, sizes{};
-    for (std::size_t i = 0; i < samples; ++i) x[i] = sample(i)[0], y[i] = sample(i)[1];
+    for (std::size_t i = 0; i < samples; ++i) {
+        x[i] = sample(grid.listed.x, i);
+        y[i] = sample(grid.listed.y, i);
+        sizes[i] = sample(grid.listed.radius, i);
+    }
     for (std::size_t i = 0; i < samples; i += Floats::width) {
         const Floats none = Floats::splat(square(most_spacing));
         Floats nearest = none, second = none; // Squared distances to the samples that are elsewhere.
@@ -136,7 +152,7 @@ void measure_discs(std::same_as<PlaneGrid> auto& grid, float limit) noexcept {
 
     // The tree bounds a long wall far better than a disc does, so walls have no say in how large a disc may be.
     for (std::size_t i = 0; i < samples; ++i)
-        sizes[i] = sample(i)[2] > spacing && is_slender(bounds_of(proxy_of(sample(i)))) ? 0 : sample(i)[2];
+        sizes[i] = sizes[i] > spacing && is_slender(bounds_of(sample(grid.listed.proxies, i))) ? 0 : sizes[i];
     const float limit = clamped(1.5F * ranked(sizes, samples * 7 / 8), spacing / 2, most_spacing);
 
     measure_discs(grid, limit);
@@ -161,12 +177,12 @@ void find_keys(std::same_as<PlaneGrid> auto& grid, float limit) noexcept {
     const Floats zero = Floats::splat(0), edge = Floats::splat(plane_cells);
     const auto mask = Simd<std::int32_t>::splat(static_cast<std::int32_t>(grid.size - 1));
     const Floats last = Floats::splat(static_cast<float>(grid.size));
-    const Disc* const discs = grid.discs.data();
+    const float *const x = grid.listed.x.data(), *const y = grid.listed.y.data(),
+                       *const radius = grid.listed.radius.data();
     for (std::size_t i = 0, count = grid.disc_count; i < count; i += Floats::width) {
-        auto disc = load_columns<float>([=](std::size_t k) { return discs[i + k].data(); });
-        const Floats column = cell_along(grid, 0, disc.xyz.x), row = cell_along(grid, 1, disc.xyz.y);
-        const auto fits =
-            (zero <= smaller(column, row)) & (larger(column, row) <= edge) & (disc.xyz.z <= Floats::splat(limit));
+        const Floats column = cell_along(grid, 0, Floats::load(x + i)), row = cell_along(grid, 1, Floats::load(y + i));
+        const auto fits = (zero <= smaller(column, row)) & (larger(column, row) <= edge) &
+                          (Floats::load(radius + i) <= Floats::splat(limit));
         const auto key = row_key(grid, truncate(select(fits, row, zero))) + truncate(select(fits, column, zero));
         store((key & mask) | truncate(select(fits, zero, last)), &grid.keys[i]);
     }
@@ -174,35 +190,24 @@ void find_keys(std::same_as<PlaneGrid> auto& grid, float limit) noexcept {
 
 /// Builds the grid from the listed discs.
 THWACK_NOINLINE void sort_discs(std::same_as<PlaneGrid> auto& grid, BoundsSource bounds_of) noexcept {
-    using Floats = Simd<float>;
     const std::uint32_t total = grid.disc_count;
     grid.count = 0;
     if (total == 0) return;
-    Disc* const discs = grid.discs.data();
-    for (std::size_t i = 0; i < 8; ++i) discs[total + i] = {0, 0, static_cast<float>(max_coordinate), 0};
+    for (std::size_t i = total; i < total + 8; ++i)
+        grid.listed.x[i] = grid.listed.y[i] = 0, grid.listed.radius[i] = static_cast<float>(max_coordinate);
     find_keys(grid, choose_cells(grid, bounds_of));
 
     // A counting sort. Each key's count is kept one along, where its places are handed out, which leaves the next
     // start.
-    std::uint32_t *const starts = grid.starts.data(), *const order = grid.proxies.data();
+    std::uint32_t* const starts = grid.starts.data();
     const std::uint32_t *const keys = grid.keys.data(), size = grid.size;
     for (std::size_t key = 0; key < std::size_t{size} + 2; ++key) starts[key] = 0;
     for (std::uint32_t i = 0; i < total; ++i) ++starts[std::size_t{keys[i]} + 1];
     std::uint32_t sum = 0;
     THWACK_UNROLL
     for (std::size_t key = 1; key < std::size_t{size} + 2; ++key) sum += std::exchange(starts[key], sum);
-    for (std::uint32_t i = 0; i < total; ++i) order[starts[std::size_t{keys[i]} + 1]++] = i;
+    for (std::uint32_t i = 0; i < total; ++i) copy_disc(grid.listed, i, grid, starts[std::size_t{keys[i]} + 1]++);
     grid.count = starts[size];
-
-    for (std::size_t i = 0; i < 8; ++i) order[total + i] = 0;
-    float *const x = grid.x.data(), *const y = grid.y.data(), *const radius = grid.radius.data();
-    for (std::size_t i = 0; i < total; i += Floats::width) {
-        auto disc = load_columns<float>([=](std::size_t k) { return discs[order[i + k]].data(); });
-        disc.xyz.x.store(x + i);
-        disc.xyz.y.store(y + i);
-        (disc.xyz.z * Floats::splat(1 + walk_error<float>) + Floats::splat(least_length)).store(radius + i);
-        store(bits_of(disc.w), order + i);
-    }
 }
 
 } // namespace thwack::detail::inline THWACK_ISA

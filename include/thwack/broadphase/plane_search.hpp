@@ -279,8 +279,8 @@ THWACK_NOINLINE void search_plane(const std::same_as<PlaneGrid> auto& grid, Batc
     runs.read(grid, ball_test(paths.x.data(), paths.y.data(), paths.radius.data()), pairs, flush);
 }
 
-/// Takes pairs of proxies. `own[path_in(pair)]` is the other proxy of each.
-using NeighbourSink = FunctionRef<void(const PairList& pairs, const std::uint32_t* own)>;
+/// Takes pairs of proxies, and empties the list. `own[path_in(pair)]` is the other proxy of each.
+using NeighbourSink = FunctionRef<void(PairList& pairs, const std::uint32_t* own)>;
 
 /// Pairs each disc of the grid with those that it touches later in its row, and in the row above.
 THWACK_NOINLINE void search_neighbours(const std::same_as<PlaneGrid> auto& grid, NeighbourSink sink) {
@@ -303,11 +303,7 @@ THWACK_NOINLINE void search_neighbours(const std::same_as<PlaneGrid> auto& grid,
             runs.add_cells(i, own[i], right[i] - own[i] + 1, first + i + 1);
             runs.add_cells(i, left[i] + stride, right[i] - left[i] + 1);
         }
-        const auto flush = [&] {
-            sink(pairs, &grid.proxies[first]);
-            pairs.count = 0;
-            return true;
-        };
+        const auto flush = [&] { return sink(pairs, &grid.proxies[first]), true; };
         runs.read(grid, ball_test(x, y, radius), pairs, flush);
         flush();
     }
@@ -341,9 +337,9 @@ void search_pairs(const BroadPhase<T>& phase, FunctionRef<SweptBall(std::uint32_
                          // Two outliers find each other, so only the later one reports them.
                          if (other >= own && is_outlier(grid, other)) return;
                          pairs.pairs[pairs.count++] = batch_pair(other, 0);
-                         if (pairs.count == pairs.pairs.size()) sink(pairs, &own), pairs.count = 0;
+                         if (pairs.count + batch_padding == pairs.pairs.size()) sink(pairs, &own);
                      });
-        sink(pairs, &own), pairs.count = 0;
+        sink(pairs, &own);
     }
 }
 

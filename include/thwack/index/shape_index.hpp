@@ -45,10 +45,12 @@ public:
     /// skipped too, and all keep their indices. It allocates only when the range is longer than ever before.
     template <Range R, ElementFunction<R> P = std::identity>
     THWACK_API std::size_t update(R&& shapes, P projection = {}) {
-        return detail::update<N>(this->data_, shapes, projection,
-                                 [](std::size_t /*i*/, const auto& shape) THWACK_INLINE_LAMBDA {
-                                     return detail::read_shape<N, T>(detail::last_pose(shape));
-                                 });
+        const auto read = [](std::size_t /*i*/, const auto& shape, detail::Record<T>& record) THWACK_INLINE_LAMBDA {
+            detail::set_solid(record, detail::solid_of<N, T>(detail::last_pose(shape)));
+            return true;
+        };
+        using Pose = std::remove_cvref_t<decltype(detail::last_pose(std::declval<const detail::EntityOf<R, P>&>()))>;
+        return detail::update<N, detail::ReadsAs<Pose, N, BasicSphere<T>>>(this->data_, shapes, projection, read);
     }
 };
 
@@ -64,9 +66,11 @@ public:
     template <Range R, ElementFunction<R> P = std::identity>
     THWACK_API std::size_t update(R&& boxes, P projection = {}) {
         this->data_.holds_rocks = false;
-        return detail::update<3>(this->data_, boxes, projection,
-                                 [](std::size_t /*i*/, const auto& box)
-                                     THWACK_INLINE_LAMBDA { return detail::box_of<T>(detail::last_pose(box)); });
+        const auto read = [](std::size_t /*i*/, const auto& box, detail::Record<T>& record) THWACK_INLINE_LAMBDA {
+            detail::set_solid(record, detail::solid_from(detail::box_of<T>(detail::last_pose(box))));
+            return true;
+        };
+        return detail::update<3>(this->data_, boxes, projection, read);
     }
 
     /// The box at `index`, or for a rounded rock the box around it; a point at the origin where `contains` is false.

@@ -25,7 +25,7 @@ inline constexpr double most_steps = 64 * steps_in_size<T>;
 /// Adds half of a pair's depth to the sum of each.
 template <int N, Scalar T>
 THWACK_NOINLINE void add_pushes(IndexData<T>& crowd, std::uint32_t a, std::uint32_t b) noexcept {
-    if (crowd.pushes[a].scale == 0 || crowd.pushes[b].scale == 0) return;
+    if (crowd.pushes[a].scale() == 0 || crowd.pushes[b].scale() == 0) return;
     const Solid<T> first = solid_at(crowd, a), second = solid_at(crowd, b);
     Vec3d way = Vec3d(first.core.center) - Vec3d(second.core.center);
     const double apart = detail::length(lowered<N>(way));
@@ -43,8 +43,7 @@ THWACK_NOINLINE void add_pushes(IndexData<T>& crowd, std::uint32_t a, std::uint3
         way /= detail::length(way);
     }
     const auto add = [&](Push<T>& push, double side) THWACK_INLINE_LAMBDA {
-        const Vec3d steps =
-            way * (side * smaller(depth / 2 * std::abs(static_cast<double>(push.scale)), most_steps<T>));
+        const Vec3d steps = way * (side * smaller(depth / 2 * push.scale(), most_steps<T>));
         THWACK_UNROLL
         for (int k = 0; k < N; ++k) push.sum[static_cast<std::size_t>(k)] += static_cast<std::int64_t>(steps[k]);
         push.overlaps |= depth > 0;
@@ -56,17 +55,18 @@ THWACK_NOINLINE void add_pushes(IndexData<T>& crowd, std::uint32_t a, std::uint3
 /// `add_pushes` in float, for a register of pairs. It returns a bit for each that it leaves: all but two circles that
 /// are neither just touching nor nearly on one spot.
 template <std::invocable<std::size_t> First, std::invocable<std::size_t> Second>
-[[nodiscard]] THWACK_INLINE unsigned add_circle_pushes(const Record<float>* records, Push<float>* pushes, First a,
-                                                       Second b) noexcept {
+[[nodiscard]] THWACK_INLINE unsigned add_circle_pushes(Push<float>* pushes, First first_of_pair,
+                                                       Second second_of_pair) noexcept {
     using Floats = Simd<float>;
     const auto all = [](double value) { return Floats::splat(static_cast<float>(value)); };
     const auto bounded = [&](Floats length) { return larger(smaller(length, all(0x1p60)), all(-0x1p60)); };
-    auto first = load_columns<float>([=](std::size_t k) { return records[a(k)].center_and_radius.data(); });
-    auto second = load_columns<float>([=](std::size_t k) { return records[b(k)].center_and_radius.data(); });
-    const Floats x = bounded(first.xyz.x - second.xyz.x), y = bounded(first.xyz.y - second.xyz.y);
-    const Floats reach = bounded(first.w + second.w), apart = detail::sqrt(x * x + y * y), depth = reach - apart;
-    const Floats scale_a = Floats::gather([=](std::size_t k) { return pushes[a(k)].scale; });
-    const Floats scale_b = Floats::gather([=](std::size_t k) { return pushes[b(k)].scale; });
+    std::array<Push<float>*, Floats::width> a, b; // NOLINT(*-member-init)
+    THWACK_UNROLL
+    for (std::size_t k = 0; k < Floats::width; ++k) a[k] = pushes + first_of_pair(k), b[k] = pushes + second_of_pair(k);
+    auto [first, scale_a] = load_columns<float>([&](std::size_t k) { return a[k]->circle_and_scale.data(); });
+    auto [second, scale_b] = load_columns<float>([&](std::size_t k) { return b[k]->circle_and_scale.data(); });
+    const Floats x = bounded(first.x - second.x), y = bounded(first.y - second.y);
+    const Floats reach = bounded(first.z + second.z), apart = detail::sqrt(x * x + y * y), depth = reach - apart;
     const auto is_sure = (all(0) < smaller(scale_a, scale_b)) &
                          (reach * all(static_cast<double>(filter_margin)) < smaller(apart, detail::abs(depth)));
     const auto overlaps = is_sure & (all(0) < depth);
@@ -83,7 +83,7 @@ template <std::invocable<std::size_t> First, std::invocable<std::size_t> Second>
     const unsigned touching = overlaps.bits();
     THWACK_UNROLL
     for (std::size_t k = 0; k < Floats::width; ++k) {
-        Push<float>&to = pushes[a(k)], &from = pushes[b(k)];
+        Push<float>&to = *a[k], &from = *b[k];
         to.sum[0] += steps[0][k], to.sum[1] += steps[1][k], to.overlaps |= (touching >> k & 1U) != 0;
         from.sum[0] -= steps[2][k], from.sum[1] -= steps[3][k], from.overlaps |= (touching >> k & 1U) != 0;
     }
@@ -97,34 +97,19 @@ THWACK_NOINLINE void sum_pushes(IndexData<T>& crowd) {
         for_each_near_pair<3>(crowd, {},
                               [&](std::uint32_t a, std::uint32_t b) { return add_pushes<3>(crowd, a, b), true; });
     } else {
-        find_neighbours(crowd, [&](const PairList& list, const std::uint32_t* own) {
-            constexpr std::size_t width = std::same_as<T, float> ? Simd<float>::width : 1;
-            for (std::size_t i = 0; i < list.count; i += width) {
-                // Lanes past the end pair an element with itself, which adds nothing.
-                std::array<std::uint32_t, width> a, b; // NOLINT(*-member-init)
-                const std::size_t count = smaller(list.count - i, width);
-                THWACK_UNROLL
-                for (std::size_t k = 0; k < width; ++k) {
-                    a[k] = k < count ? own[path_in(list.pairs[i + k])] : 0;
-                    b[k] = k < count ? id_in(list.pairs[i + k]) : 0;
-                }
-                unsigned left = (1U << count) - 1;
-                if constexpr (std::same_as<T, float>)
-                    left &= add_circle_pushes(
-                        crowd.records.data(), crowd.pushes.data(), [&](std::size_t k) { return a[k]; },
-                        [&](std::size_t k) { return b[k]; });
-                for (const std::size_t k : EachBit{left}) add_pushes<2>(crowd, smaller(a[k], b[k]), larger(a[k], b[k]));
+        find_neighbours(crowd, [&](PairList& list, const std::uint32_t* own) {
+            const std::size_t count = std::exchange(list.count, 0), width = Simd<float>::width;
+            for (std::size_t k = 0; k < width; ++k)
+                list.pairs[count + k] = batch_pair(own[0], 0); // Itself, which adds nothing.
+            for (std::size_t i = 0; i < count; i += width) {
+                const auto a = [pairs = &list.pairs[i], own](std::size_t k) { return own[path_in(pairs[k])]; };
+                const auto b = [pairs = &list.pairs[i]](std::size_t k) { return id_in(pairs[k]); };
+                unsigned left = (1U << smaller(count - i, width)) - 1;
+                if constexpr (std::same_as<T, float>) left &= add_circle_pushes(crowd.pushes.data(), a, b);
+                for (const std::size_t k : EachBit{left}) add_pushes<2>(crowd, smaller(a(k), b(k)), larger(a(k), b(k)));
             }
         });
     }
-}
-
-/// The radius of an element's bounding sphere, or circle.
-template <int N, Scalar T>
-[[nodiscard]] THWACK_INLINE double size_at(const IndexData<T>& crowd, std::size_t i) noexcept {
-    const Record<T>& record = crowd.records[i];
-    return record.kind == SolidKind::sphere ? static_cast<double>(record.center_and_radius[3])
-                                            : size_of<N>(widened<double>(solid_in(record)));
 }
 
 template <int N, Scalar T, Callback OnOffset, IndexFilter Accept>
@@ -135,25 +120,30 @@ std::size_t push_apart(IndexData<T>& crowd, const IndexData<T>* walls, OnOffset&
     const auto count = static_cast<std::uint32_t>(crowd.size());
     grow(crowd.pushes, crowd.records.size());
     for (std::uint32_t i = 0; i < count; ++i) {
-        const double size = size_at<N>(crowd, i), scale = steps_in_size<T> / power_of_two_below(size);
-        const bool is_plain = crowd.records[i].kind == SolidKind::sphere &&
-                              size > static_cast<double>(least_filter_size) &&
-                              size < static_cast<double>(most_filter_size);
+        const auto& [x, y, z, radius] = crowd.records[i].center_and_radius;
+        const bool is_circle = crowd.records[i].kind == SolidKind::sphere;
+        const double size = is_circle ? static_cast<double>(radius) : size_of<N>(widened<double>(solid_at(crowd, i)));
+        const auto scale = static_cast<T>(steps_in_size<T> / power_of_two_below(size));
+        const bool is_plain = is_circle && is_between(static_cast<float>(radius), least_filter_size, most_filter_size);
+        const bool is_member = std::same_as<Accept, AcceptAll> ? radius >= 0 : sees(crowd, i, filter);
         Push<T>& push = crowd.pushes[i];
+        push.circle_and_scale = {x, y, is_circle ? radius : static_cast<T>(smaller(size, largest<double>)),
+                                 !is_member ? 0
+                                 : is_plain ? scale
+                                            : -scale};
         push.sum = {};
-        push.scale = sees(crowd, i, filter) ? static_cast<T>(is_plain ? scale : -scale) : 0;
         push.overlaps = false;
     }
     sum_pushes<N>(crowd);
-    auto is_wall = [&](std::size_t i) { return walls != &crowd || i >= count || crowd.pushes[i].scale == 0; };
+    auto is_wall = [&](std::size_t i) { return walls != &crowd || i >= count || crowd.pushes[i].scale() == 0; };
     Tally tally;
+    const std::size_t version = version_of(crowd);
     for (std::uint32_t i = 0; i < count && !tally.stopped; ++i) {
         const Push<T>& push = crowd.pushes[i];
-        if (!push.overlaps || !is_live(crowd, i)) continue;
+        if (!push.overlaps || (version_of(crowd) != version && !is_live(crowd, i))) continue;
         const auto& [x, y, z] = push.sum;
-        VecN<N, double> offset = lowered<N>(Vec3d(x, y, z)) *
-                                 (1 / std::abs(static_cast<double>(push.scale))); // The scale is a power of two.
-        const double size = size_at<N>(crowd, i);
+        VecN<N, double> offset = lowered<N>(Vec3d(x, y, z)) * (1 / push.scale()); // The scale is a power of two.
+        const auto size = static_cast<double>(push.circle_and_scale[2]);
         if (length_squared(offset) > square(size)) offset *= size / detail::length(offset);
         if (walls != nullptr) {
             Body<N, T> mover(*walls, narrowed({}, is_wall), {}, widened<double>(solid_at(crowd, i)), no_id, size,

@@ -82,6 +82,7 @@ struct Native<std::int32_t, 8> {
     using Flags = __m256i;
 
     static Values splat(std::int32_t value) noexcept { return _mm256_set1_epi32(value); }
+    static Values load(const std::int32_t* from) noexcept { return _mm256_loadu_si256(reinterpret_cast<const __m256i*>(from)); }
     static Values truncate(__m256 a) noexcept { return _mm256_cvttps_epi32(a); }
     static __m256 to_float(Values a) noexcept { return _mm256_cvtepi32_ps(a); }
     static void store(std::int32_t* to, Values a) noexcept { _mm256_storeu_si256(reinterpret_cast<__m256i*>(to), a); }

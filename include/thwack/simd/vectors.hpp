@@ -32,6 +32,14 @@ inline Float4 max_xyz(Float4 a) noexcept { return larger(larger(a, yzx(a)), zxy(
 // clang-format on
 
 template <Scalar T>
+[[nodiscard]] T min_lane(Simd<T> a) noexcept {
+    std::array<T, Simd<T>::width> lanes{};
+    a.store(lanes.data());
+    for (const T lane : lanes) lanes[0] = smaller(lanes[0], lane);
+    return lanes[0];
+}
+
+template <Scalar T>
 struct SimdVec2 {
     Simd<T> x, y;
 

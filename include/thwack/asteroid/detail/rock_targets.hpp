@@ -56,23 +56,21 @@ template <Scalar T>
     }
 }
 
-/// Keeps a rock's size, and returns its hitbox. If the size is invalid, it counts that, and returns a blank record's
-/// solid.
+/// Keeps a rock's size, and puts its hitbox in a record. Returns whether the size is valid.
 template <Scalar T, GameStruct E>
-[[nodiscard]] THWACK_INLINE Solid<T> read_rock(RockData<T>& rocks, std::size_t i, const E& rock,
-                                               std::size_t& invalid) noexcept {
+[[nodiscard]] THWACK_INLINE bool read_rock(RockData<T>& rocks, std::size_t i, const E& rock,
+                                           Record<T>& record) noexcept {
+    auto [radius, half, original_radius, original] = detail::asteroid_of<T>(rock);
     RockSize<T>& kept = rocks.sizes[i];
     prefetch_ahead(kept);
-    auto [radius, half, original_radius, original] = detail::asteroid_of<T>(rock);
     kept.original = {original_radius, original.x, original.y, original.z};
     kept.radius = radius;
-    if (!is_ordinary(kept) && !check_input(kept.asteroid().validity(), "update", i)) [[unlikely]] {
-        kept = {};
-        ++invalid;
-        return solid_in(Record<T>{});
-    }
-    return hitbox_of<T>({detail::position_of<3, T>(rock), {half.x, half.y, half.z}, detail::orientation_of<T>(rock)},
-                        rocks.rules.rounding);
+    set_solid<T>(record,
+                 {{detail::position_of<3, T>(rock), {half.x, half.y, half.z}, detail::orientation_of<T>(rock)}});
+    if (is_ordinary(kept) && !(rocks.rules.rounding > 0)) [[likely]]
+        return true;
+    set_solid(record, hitbox_of(core_in(record), rocks.rules.rounding));
+    return check_input(kept.asteroid().validity(), "update", i);
 }
 
 /// Fits a rock's hitbox to its radius, or removes the rock if it has none.

@@ -60,10 +60,15 @@ struct MotionCover {
 /// What `push_apart` has summed for one element.
 template <Scalar T>
 struct Push {
+    /// Its x, y and size, so that a pair of circles need not read their records, and then the steps of the sum in a
+    /// unit of length. Those are 0 if it takes no part, and negative for all but a circle of ordinary size.
+    std::array<T, 4> circle_and_scale{};
     std::array<std::int64_t, 3> sum{}; ///< In fixed point.
-    T scale =
-        0; ///< Steps of the sum in a unit of length; 0 if it takes no part. It is negative, but for a plain circle.
     bool overlaps = false;
+
+    [[nodiscard]] THWACK_INLINE double scale() const noexcept {
+        return std::abs(static_cast<double>(circle_and_scale[3]));
+    }
 };
 
 /// It holds no pointer to code, so an index outlives a hot reload of the game.
@@ -99,16 +104,18 @@ struct IndexAccess {
 
 namespace thwack::detail::inline THWACK_ISA {
 
+/// Sets a record's solid, with a speed of 0.
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE Record<T> record_of(const Solid<T>& solid, std::uint64_t id,
-                                                std::uint32_t layers) noexcept {
+THWACK_INLINE void set_solid(Record<T>& record, const Solid<T>& solid) noexcept {
+    const auto set = [](std::array<T, 4>& row, const std::array<T, 4>& numbers) THWACK_INLINE_LAMBDA {
+        if constexpr (std::same_as<T, float>) load_row(numbers).store(row.data()); // One store, and not four.
+        if constexpr (std::same_as<T, double>) row = numbers;
+    };
     const auto& [center, half, q] = solid.core;
-    return {{center.x, center.y, center.z, solid.radius},
-            {half.x, half.y, half.z, 0},
-            {q.x, q.y, q.z, q.w},
-            id,
-            layers,
-            solid.kind};
+    set(record.center_and_radius, {center.x, center.y, center.z, solid.radius});
+    set(record.half_extents_and_speed, {half.x, half.y, half.z, 0});
+    set(record.orientation, {q.x, q.y, q.z, q.w});
+    record.kind = solid.kind;
 }
 
 template <Scalar T>
@@ -136,6 +143,12 @@ template <Scalar T>
 template <Scalar T>
 [[nodiscard]] THWACK_INLINE bool is_live(const IndexData<T>& index, std::size_t i) noexcept {
     return i < index.records.size() && index.records[i].center_and_radius[3] >= 0;
+}
+
+/// A number that grows with each change to an index.
+template <Scalar T>
+[[nodiscard]] THWACK_INLINE std::size_t version_of(const IndexData<T>& index) noexcept {
+    return index.broad_phase.generation + index.broad_phase.shrink_count;
 }
 
 /// Hides an element from every query. Its proxy stays until the next update, so a search may be under way.

@@ -167,7 +167,7 @@ template <Scalar T>
     for (const Cast<T>& cast : casts) {
         if (cast.index == nullptr) continue;
         changes.updates += cast.index->broad_phase.generation;
-        changes.all += cast.index->broad_phase.generation + cast.index->broad_phase.shrink_count;
+        changes.all += version_of(*cast.index);
     }
     return changes;
 }
@@ -292,8 +292,8 @@ template <int N, Scalar T>
 [[nodiscard]] THWACK_INLINE std::array<double, 2> first_guess(const BroadPhase<T>& phase, const Vec3d& point,
                                                               std::size_t count) noexcept {
     if (N == 3) return {0, phase.cell / 2};
-    const Vec3d at = point - phase.origin, gap = larger(Vec3d(phase.plane.low) - at, at - Vec3d(phase.plane.high));
-    return {detail::length(Vec2<double>(larger(gap, Vec3d(0)))),
+    const Vec2d at(point - phase.origin), below = Vec2d(phase.plane.low) - at, above = at - Vec2d(phase.plane.high);
+    return {detail::length(larger(larger(lifted(below), lifted(above)), Vec3d(0))),
             static_cast<double>(phase.plane.spacing) * std::sqrt(0.4 * static_cast<double>(count + 1))};
 }
 

@@ -140,7 +140,7 @@ public:
     /// A number that changes when candidates go out of date. A solid that shrinks keeps its candidates, but may no
     /// longer block a path.
     [[nodiscard]] static std::size_t version_of(const IndexData<T>& index) noexcept {
-        return index.broad_phase.generation + (Want == Wanted::any_hit ? index.broad_phase.shrink_count : 0);
+        return Want == Wanted::any_hit ? detail::version_of(index) : index.broad_phase.generation;
     }
 
     /// How many paths the next batch should have. In a crowd that is fewer, so that their candidates fit.

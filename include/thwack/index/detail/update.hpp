@@ -3,6 +3,7 @@
 #pragma once
 
 #include "thwack/core/elements.hpp"
+#include "thwack/core/reaction.hpp"
 #include "thwack/index/detail/refit.hpp"
 
 #include <cstring>
@@ -86,9 +87,8 @@ public:
         check_up_to(count);
         first_ = count = smaller(count, max_proxies);
         for (std::size_t i = count; i < index_.count; ++i) check(i);
-        std::array<float, Simd<float>::width> speeds; // NOLINT(*-member-init)
-        top_speeds_.store(speeds.data());
-        for (const float speed : speeds) index_.cover.top_speed = larger(index_.cover.top_speed, static_cast<T>(speed));
+        index_.cover.top_speed =
+            larger(index_.cover.top_speed, static_cast<T>(-min_lane(Simd<float>::splat(0) - top_speeds_)));
         index_.count = larger(index_.count, count); // The commit takes out the proxies of those that have gone.
         commit<N>(index_);
         index_.count = count;
@@ -97,7 +97,7 @@ public:
     }
 
 private:
-    static constexpr std::size_t block_size = 64;
+    static constexpr std::size_t block_size = 32;
     static constexpr std::size_t padding = 8; ///< Blank records at the end, for the last register to run into.
     using Rows = std::array<T, 12>;           ///< The solid and the speed of a record.
 
@@ -221,20 +221,26 @@ private:
     THWACK_INLINE unsigned list_discs(std::size_t first, unsigned lanes, const SimdVec3<T>& center,
                                       const SimdVec3<T>& half_flight, Simd<T> size) noexcept {
         SimdVec3<T> drift = detail::abs(half_flight) + detail::abs(center) * Simd<T>::splat(narrowing_error<T>);
-        std::array<T, Simd<T>::width> x, y, radius; // NOLINT(*-member-init)
-        (center.x - half_flight.x).store(x.data());
-        (center.y - half_flight.y).store(y.data());
-        (size + (drift.x + drift.y)).store(radius.data());
-        std::uint32_t listed = phase_.plane.disc_count;
-        THWACK_UNROLL
-        for (std::size_t k = 0; k < Simd<T>::width; ++k) {
-            phase_.plane.discs[listed] = {x[k], y[k], radius[k],
-                                          std::bit_cast<float>(static_cast<std::uint32_t>(first + k))};
-            listed += lanes >> k & 1U;
-            if (!AllSpheres)
-                index_.has_corners |= (lanes >> k & 1U) != 0 && index_.records[first + k].kind != SolidKind::sphere;
+        PlaneGrid& grid = phase_.plane;
+        auto& [x, y, radius, proxies] = grid.listed;
+        const std::size_t start = grid.disc_count;
+        (center.x - half_flight.x).store(&x[start]);
+        (center.y - half_flight.y).store(&y[start]);
+        (size + (drift.x + drift.y)).store(&radius[start]);
+        constexpr std::array<std::int32_t, 8> lane_numbers{0, 1, 2, 3, 4, 5, 6, 7};
+        store(Simd<std::int32_t>::load(lane_numbers.data()) +
+                  Simd<std::int32_t>::splat(static_cast<std::int32_t>(first)),
+              &proxies[start]);
+        if (lanes == (1U << Simd<T>::width) - 1) [[likely]] {
+            grid.disc_count += Simd<T>::width;
+        } else {
+            for (const std::size_t k : EachBit{lanes})
+                copy_disc(grid.listed, start + k, grid.listed, grid.disc_count++);
         }
-        phase_.plane.disc_count = listed;
+        if (!AllSpheres && !index_.has_corners) {
+            for (const std::size_t k : EachBit{lanes})
+                index_.has_corners |= index_.records[first + k].kind != SolidKind::sphere;
+        }
         return lanes;
     }
 
@@ -303,8 +309,9 @@ template <Scalar T>
     return true;
 }
 
-/// One update. `read(i, entity)` gives the shape of each living entity. Returns the number of invalid entities.
-template <int N, Scalar T, Range R, ElementFunction<R> P, std::invocable<std::size_t, const EntityOf<R, P>&> Read>
+/// One update. `read(i, entity, record)` calls `set_solid` for each living entity, or returns false if that is invalid.
+/// Returns the number of invalid entities.
+template <int N, bool AllSpheres = false, Scalar T, Range R, ElementFunction<R> P, Callback Read>
 THWACK_INLINE std::size_t
 update(IndexData<T>& index, R& range, P& projection, Read read, OnGrowth on_growth = [](std::size_t /*length*/) {}) {
     // Naming this call first gives a misread member an error whose backtrace is short.
@@ -312,10 +319,9 @@ update(IndexData<T>& index, R& range, P& projection, Read read, OnGrowth on_grow
     static_cast<void>(&is_alive<std::remove_cvref_t<decltype(detail::members_of(std::declval<const E&>()))>>);
 
     constexpr MotionKind kind = motion_kind<N, T, E>();
-    constexpr bool all_spheres = std::same_as<std::invoke_result_t<Read, std::size_t, const E&>, BasicSphere<T>>;
     std::size_t i = 0;
     if constexpr (SizedRange<R>) i = static_cast<std::size_t>(range.size());
-    UpdatePass<N, T, kind, all_spheres> pass(index, std::exchange(i, 0), on_growth);
+    UpdatePass<N, T, kind, AllSpheres> pass(index, std::exchange(i, 0), on_growth);
     for (auto&& element : range) {
         if (i == pass.stop) [[unlikely]]
             i = pass.next_block(i);
@@ -326,18 +332,20 @@ update(IndexData<T>& index, R& range, P& projection, Read read, OnGrowth on_grow
         detail::visit_entity(element, projection, [&](const auto& entity) THWACK_INLINE_LAMBDA {
             const auto& members = detail::members_of(entity);
             if (!detail::is_alive(members)) return;
-            Solid<T> solid = solid_from(read(i, entity));
-            record = record_of(solid, detail::id_of(members), detail::layers_of(members));
-            is_set = true;
+            is_set = read(i, entity, record);
+            record.id = detail::id_of(members);
+            record.layers = detail::layers_of(members);
             if constexpr (kind == MotionKind::poses) {
-                is_set = !index.follows_motion || set_start(index, i, detail::swept_of<N, T>(entity).from, record);
-                if (!is_set) ++pass.invalid;
+                if (index.follows_motion)
+                    is_set = is_set && set_start(index, i, detail::swept_of<N, T>(entity).from, record);
             } else if constexpr (kind != MotionKind::none) {
-                if (!index.follows_motion) return;
-                auto [velocity, spin] = detail::motion_of<N, T>(entity, solid.core.center);
-                prefetch_ahead(index.motions[i]);
-                index.motions[i] = {velocity.x, velocity.y, velocity.z, spin.x, spin.y, spin.z};
+                if (index.follows_motion) {
+                    auto [velocity, spin] = detail::motion_of<N, T>(entity, core_in(record).center);
+                    prefetch_ahead(index.motions[i]);
+                    index.motions[i] = {velocity.x, velocity.y, velocity.z, spin.x, spin.y, spin.z};
+                }
             }
+            if (!is_set) ++pass.invalid;
         });
         if (!is_set) pass.blank(i);
         ++i;
