@@ -69,7 +69,7 @@ THWACK_API std::size_t blast(BasicRockIndex<T>& index, const S& sphere, Damage d
             return;
         // A shot with no length is directed along -normal, which is away from the sphere's centre.
         const SurfacePoint<T> surface = nearest_surface(rock, ball.center);
-        const Bullet<T> shot{{ball.center, ball.center}, 0, 0, no_id, filter};
+        const Bullet<T> shot{{ball.center, ball.center}, 0, 0, no_id, filter.shooter_id, filter.own_mask};
         hits.add(detail::report_hit(boxes, rocks, shot, i, {0, surface.point, surface.normal}, static_cast<T>(damage),
                                     on_hit));
     });
@@ -84,8 +84,7 @@ bullet_hit(const S& shot, const E& rock, const BasicRockRules<T>& rules = {}, Se
     using namespace detail;
     const auto tick = static_cast<T>(dt);
     const Bullet<T> bullet = detail::bullet_of(shot, detail::shot_of<3, T>(shot, tick), tick, 0);
-    if (!detail::is_alive(shot) || !detail::is_alive(rock) ||
-        ((detail::layers_of(rock) | no_mask) & bullet.filter.own_mask) == 0)
+    if (!detail::is_alive(shot) || !detail::is_alive(rock) || ((detail::layers_of(rock) | no_mask) & bullet.mask) == 0)
         return std::nullopt;
     const BasicAsteroid<T> size = detail::asteroid_of<T>(rock);
     const BasicBox<T> box{detail::position_of<3, T>(rock), size.half_extents, detail::orientation_of<T>(rock)};

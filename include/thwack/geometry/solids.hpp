@@ -59,6 +59,16 @@ template <int N, Scalar T>
     return {hit.t, lowered<N>(hit.point), lowered<N>(hit.normal), hit.started_inside};
 }
 
+/// Sets a hit one number at a time, for the same reason.
+template <Scalar T>
+THWACK_INLINE void set_hit(BasicHit<T>& hit, Exactly<T> t, const Vec3<T>& point, const Vec3<T>& normal,
+                           bool started_inside) noexcept {
+    hit.t = t;
+    hit.point.x = point.x, hit.point.y = point.y, hit.point.z = point.z;
+    hit.normal.x = normal.x, hit.normal.y = normal.y, hit.normal.z = normal.z;
+    hit.started_inside = started_inside;
+}
+
 /// Rounds to `T`, and stops at the largest valid number.
 template <Scalar T>
 [[nodiscard]] Vec3<T> saturated(const Vec3d& v) noexcept {

@@ -141,21 +141,27 @@ inline constexpr Table set_bits = [] {
     return table;
 }();
 
-/// Copies those of eight numbers whose bits are set in `lanes`, each ORed with `tag`, and returns how many they were.
-/// It may overwrite all eight places at `to`.
-template <std::destructible Ops = Simd<std::int32_t>::Ops, std::same_as<SetBits> Table = SetBits>
+/// Copies those of up to eight numbers whose bits are set in `lanes`, each ORed with `tag`, and returns how many they
+/// were. It may overwrite all eight places at `to`.
+template <std::size_t Width = 8, std::destructible Ops = Simd<std::int32_t>::Ops, std::same_as<SetBits> Table = SetBits>
 THWACK_INLINE std::size_t compress(std::uint32_t* to, const std::uint32_t* from, unsigned lanes,
                                    std::uint32_t tag) noexcept {
-    const std::uint8_t* const places = set_bits<Table>.places[lanes].data();
-    const std::size_t count = set_bits<Table>.counts[lanes];
-    if constexpr (requires { &Ops::permute; }) {
-        Ops::permute(to, from, places, tag);
+    std::size_t count = 0;
+    if constexpr (Width < 8) {
+        THWACK_UNROLL
+        for (std::size_t i = 0; i < Width; count += lanes >> i++ & 1U) to[count] = from[i] | tag;
     } else {
-        // There are seldom more than three, so that many are copied without asking.
-        to[0] = from[places[0]] | tag;
-        to[1] = from[places[1]] | tag;
-        to[2] = from[places[2]] | tag;
-        for (std::size_t i = 3; i < count; ++i) to[i] = from[places[i]] | tag;
+        const std::uint8_t* const places = set_bits<Table>.places[lanes].data();
+        count = set_bits<Table>.counts[lanes];
+        if constexpr (requires { &Ops::permute; }) {
+            Ops::permute(to, from, places, tag);
+        } else {
+            // There are seldom more than three, so that many are copied without asking.
+            to[0] = from[places[0]] | tag;
+            to[1] = from[places[1]] | tag;
+            to[2] = from[places[2]] | tag;
+            for (std::size_t i = 3; i < count; ++i) to[i] = from[places[i]] | tag;
+        }
     }
     return count;
 }

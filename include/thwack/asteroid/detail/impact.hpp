@@ -103,7 +103,7 @@ template <Scalar T>
     BasicAsteroid<T> left = shrunk(size, wear);
     return {.bullet = bullet.index,
             .bullet_id = bullet.id,
-            .shooter_id = bullet.filter.shooter_id,
+            .shooter_id = bullet.shooter_id,
             .target_id = rock.id,
             .t = contact.t,
             .point = lowered<3>(contact.point),

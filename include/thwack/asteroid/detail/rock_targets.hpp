@@ -189,7 +189,7 @@ struct RockTargets {
     [[nodiscard]] IndexData<T>* index() const noexcept { return &data; }
 
     [[nodiscard]] THWACK_INLINE Cast<T> cast(const Bullet<T>& bullet) noexcept {
-        Cast<T> cast = cast_of<3>(data, bullet.path, rewind_for(data, bullet.dt), bullet.filter);
+        Cast<T> cast = cast_of<3>(data, bullet.path, rewind_for(data, bullet.dt), bullet.filter());
         flight.number = 0;
         if (may_pierce || flight.rocks.rules.sample_steps > 0 || flight.rocks.reporting != no_index) {
             cast.test = test_rock<T>;

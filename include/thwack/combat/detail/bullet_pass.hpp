@@ -16,8 +16,10 @@ struct Bullet {
     BasicSweptSphere<T> path; ///< In the plane z = 0, if the pass is 2D.
     T dt;
     std::size_t index;
-    std::uint64_t id;
-    Filter filter; ///< Its mask and its shooter.
+    std::uint64_t id, shooter_id;
+    std::uint64_t mask; ///< A `Filter::own_mask`.
+
+    [[nodiscard]] THWACK_INLINE Filter filter() const noexcept { return {mask, no_mask, shooter_id}; }
 };
 
 /// What `against` returns: one kind of thing that bullets may hit, and the game's callback for it.
@@ -53,9 +55,12 @@ template <int N, Scalar T, GameStruct E>
 template <Scalar T, GameStruct E>
 [[nodiscard]] THWACK_INLINE Bullet<T> bullet_of(const E& bullet, const BasicSweptSphere<T>& path, T dt,
                                                 std::size_t index) noexcept {
-    Filter filter = detail::filter_of(bullet);
-    filter.shooter_id = detail::shooter_id_of(bullet);
-    return {{path.from, path.to, path.radius}, dt, index, detail::id_of(bullet), filter};
+    return {{lowered<3>(path.from), lowered<3>(path.to), path.radius},
+            dt,
+            index,
+            detail::id_of(bullet),
+            detail::shooter_id_of(bullet),
+            detail::filter_of(bullet).own_mask};
 }
 
 /// A path's direction as a unit vector, or -normal if it has no length.
@@ -72,7 +77,7 @@ template <int N, Scalar T>
     return {.bullet = bullet.index,
             .target = target,
             .bullet_id = bullet.id,
-            .shooter_id = bullet.filter.shooter_id,
+            .shooter_id = bullet.shooter_id,
             .target_id = target_id,
             .t = hit.t,
             .point = lowered<N>(hit.point),

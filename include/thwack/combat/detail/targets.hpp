@@ -24,7 +24,7 @@ struct ShapeTargets {
     [[nodiscard]] Data* index() const noexcept { return &data; }
 
     [[nodiscard]] THWACK_INLINE Cast<T> cast(const Bullet<T>& bullet) const noexcept {
-        return cast_of<N>(data, bullet.path, rewind_for(data, bullet.dt), bullet.filter);
+        return cast_of<N>(data, bullet.path, rewind_for(data, bullet.dt), bullet.filter());
     }
 
     THWACK_INLINE Reaction report(const Bullet<T>& bullet, std::uint32_t i, const BasicHit<T>& contact) {

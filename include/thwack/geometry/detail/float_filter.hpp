@@ -152,7 +152,7 @@ struct FaceEntry {
     if (!filter.starts_outside()) {
         Float4 face; // NOLINT(*-member-init)
         if (!find_nearest_face(filter, face)) return false;
-        hit = Hit{0, path.from, to_vec3(filter.to_world(face) * shrink + zero), true};
+        set_hit(hit, 0, path.from, to_vec3(filter.to_world(face) * shrink + zero), true);
         return true;
     }
 
@@ -167,7 +167,8 @@ struct FaceEntry {
     // point = center, with the face's coordinate on its axis
     const Float4 face = flip_sign(entry.axis, filter.from), aside = Float4::splat(1) - entry.axis;
     const Float4 point = filter.to_world(entry.center * aside + face * filter.half) * (shrink * shrink);
-    hit = Hit{x_of(entry.t), to_vec3(load_xyz(box.center) + point), to_vec3(filter.to_world(face) * shrink + zero)};
+    set_hit(hit, x_of(entry.t), to_vec3(load_xyz(box.center) + point), to_vec3(filter.to_world(face) * shrink + zero),
+            false);
     return true;
 }
 
@@ -185,7 +186,7 @@ template <Scalar T, std::invocable InDouble>
         }
     }
     const std::optional<BasicHit<T>> exact = in_double();
-    if (exact) hit = lowered<3>(*exact);
+    if (exact) set_hit(hit, exact->t, exact->point, exact->normal, exact->started_inside);
     return exact.has_value();
 }
 
@@ -266,7 +267,7 @@ template <std::same_as<float> T>
                 face * (filter.half + Float4::splat(solid.radius) * filter.scale);
     }
     const Float4 normal = filter.to_world(turned(face, spin * (t - one))) * shrink + Float4::splat(0);
-    hit = {x_of(t), to_vec3(center + filter.to_world(point) * (shrink * shrink)), to_vec3(normal), is_inside};
+    set_hit(hit, x_of(t), to_vec3(center + filter.to_world(point) * (shrink * shrink)), to_vec3(normal), is_inside);
     return Verdict::hit;
 }
 

@@ -194,7 +194,7 @@ template <int N = 3, Scalar T>
     const double radius_squared = square(static_cast<double>(path.radius) + static_cast<double>(solid.radius));
     if (detail::dot(offset, offset) <= radius_squared) {
         const double distance = detail::length(offset);
-        hit = {0, rounded(from), distance > negligible ? rounded(offset / distance) : Vec3<T>{1, 0, 0}, true};
+        set_hit(hit, 0, rounded(from), distance > negligible ? rounded(offset / distance) : Vec3<T>{1, 0, 0}, true);
         return true;
     }
     const auto moment = detail::cross(offset, travel);
@@ -213,8 +213,8 @@ template <int N = 3, Scalar T>
         return find_hit_on_core({saturated<T>(lifted(from)), path.to, path.radius},
                                 solid_from(BasicSphere<T>{rounded(center), solid.radius}), hit);
     const Vector normal = outward / size + 0.0;
-    hit = {static_cast<T>(run < speed_squared ? run / speed_squared : 1),
-           rounded(center + normal * static_cast<double>(solid.radius)), rounded(normal), false};
+    set_hit(hit, static_cast<T>(run < speed_squared ? run / speed_squared : 1),
+            rounded(center + normal * static_cast<double>(solid.radius)), rounded(normal), false);
     return true;
 }
 

@@ -182,7 +182,11 @@ template <int N, Scalar T>
                                             Rewind<T> rewind, const Filter& filter) noexcept {
     auto test = test_path<T>;
     if constexpr (N == 2) test = index.has_corners ? test : test_circle<T>;
-    return {test, {path.from, path.to, path.radius}, &index, rewind, filter, {}, nullptr, 0, false, search<N, T>};
+    return {test,    {lowered<3>(path.from), lowered<3>(path.to), path.radius},
+            &index,  rewind,
+            filter,  {},
+            nullptr, 0,
+            false,   search<N, T>};
 }
 
 /// The sweep must outlive the result.

@@ -194,7 +194,7 @@ private:
                 if (Want == Wanted::any_hit) dropped |= touches.bits();
             }
             const unsigned in_list = (1U << smaller(count - i, width)) - 1;
-            kept += compress(&survivors[kept], pairs + i, ~dropped & in_list, 0);
+            kept += compress<width>(&survivors[kept], pairs + i, ~dropped & in_list, 0);
             if (kept < batch_size && i + width < count) continue;
             prefetch_motions(index, time, survivors.data(), kept);
             chain(survivors.data(), std::exchange(kept, 0), chains);

@@ -38,9 +38,7 @@ struct BladeTargets {
     [[nodiscard]] Cast<T> cast(const Bullet<T>& bullet) const noexcept {
         Cast<T> cast{.test = test, .path = bullet.path, .context = this};
         const std::uint64_t layers = detail::layers_of(ship) | no_mask;
-        if (!blades || (layers & bullet.filter.own_mask) == 0 ||
-            same_entity(detail::id_of(ship), bullet.filter.shooter_id))
-            return cast;
+        if (!blades || (layers & bullet.mask) == 0 || same_entity(detail::id_of(ship), bullet.shooter_id)) return cast;
         if (blades->may_reach(motion_of(bullet.path))) cast.count = static_cast<std::uint32_t>(swing.blades);
         return cast;
     }
