@@ -26,6 +26,16 @@ TEST_CASE("the hook hears once of each invalid rock, bullet, ship and query", "[
                                               "ram 0: dt is negative", "first_hit 0: radius is negative"});
 }
 
+TEST_CASE("the hook hears of a rounded rock whose half extents are invalid", "[asteroid]") {
+    for (const float half : {-1.0F, test::nan<float>}) {
+        thwack::Rock rock = test::cube_at<float>({0, 0, 0});
+        rock.asteroid.half_extents.y = half;
+        skipped.clear();
+        CHECK_FALSE(test::FiringRange<float>({rock}, {.rounding = 0.5F}).index.contains(0));
+        CHECK(skipped.size() == 1);
+    }
+}
+
 TEST_CASE("the hook hears once of each invalid path in a batch, in order", "[asteroid]") {
     test::FiringRange<float> range({test::cube_at<float>({0, 0, 0})});
     std::vector<thwack::SweptSphere> paths(300, {{0, 50, 0}, {1, 50, 0}, 0});

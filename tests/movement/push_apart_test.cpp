@@ -93,6 +93,36 @@ TEST_CASE("the offsets are the sums that separation gives, pair by pair", "[push
     }
 }
 
+TEST_CASE("circles of any size get the offsets of a plain sum in double", "[push_apart][property]") {
+    for (std::uint64_t seed = 0; seed < test::trials(22, 2200); ++seed) {
+        test::Dice dice(seed);
+        const float unit = std::ldexp(1.0F, 20 * static_cast<int>(seed % 11) - 100);
+        std::vector<Collider2D> shapes;
+        std::vector<Circle> circles;
+        for (std::size_t i = 0; i < 60; ++i) { // Those with whole numbers often just touch.
+            const glm::vec2 center = i % 2 == 0 ? glm::vec2(i % 12, i / 12) * 2.0F : glm::vec2(dice.in_cube<float>(20));
+            circles.push_back({center * unit, (i % 2 == 0 ? 1 : dice.between(0.1F, 3.0F)) * unit});
+            shapes.push_back({circles.back()});
+        }
+        auto offsets = offsets_of(shapes);
+        for (std::size_t i = 0; i < circles.size(); ++i) {
+            const auto size = static_cast<double>(circles[i].radius);
+            glm::dvec2 sum(0);
+            bool overlaps = false;
+            for (const Circle& other : circles) {
+                const glm::dvec2 way = glm::dvec2(circles[i].center) - glm::dvec2(other.center);
+                const double depth = size + static_cast<double>(other.radius) - glm::length(way);
+                if (&other == &circles[i] || depth <= 0) continue;
+                sum += glm::normalize(way) * depth / 2.0;
+                overlaps = true;
+            }
+            CAPTURE(seed, i);
+            REQUIRE(offsets.contains(i) == overlaps);
+            if (overlaps) REQUIRE(close_to(offsets[i], sum * (size / std::max(glm::length(sum), size)), size * 1e-4));
+        }
+    }
+}
+
 TEST_CASE("no member of a crowd that presses on a wall is pushed through it", "[push_apart][property]") {
     const std::size_t count = test::trials(150, 3000);
     for (const auto& site : {test::Site<2, float>{}, test::Site<2, float>{1, glm::dvec3(10'000), 0.7}}) {

@@ -35,7 +35,7 @@ int main() {
     same &= moving_targets<double>().is("moving, double", 0xb1a620ab323e2541);
     same &= battle<float>().is("battle, float", 0x980595ba05051a72);
     same &= battle<double>().is("battle, double", 0x3b71d5dd2af5d9c2);
-    same &= skirmish<float>().is("skirmish, float", 0x69981e6ed6b421b2);
+    same &= skirmish<float>().is("skirmish, float", 0x9f2f9ca6302ae06a);
     same &= skirmish<double>().is("skirmish, double", 0x7b2a30812db4e3ba);
 #if defined(FE_INVALID) && !defined(__clang__) // By default, Clang may compute a division that the code skips.
     if (std::fetestexcept(FE_DIVBYZERO | FE_INVALID) != 0) {

@@ -75,6 +75,7 @@ THWACK_API std::size_t for_each_in_wedge(const BasicWedge<T>& wedge, R&& enemies
 
     detail::Tally hits;
     const auto read = [](const auto& enemy, BasicCircle<T>& copy) { copy = detail::circle_of<T>(enemy); };
+    const auto call_back = [&](auto* element) { return detail::call_with(on_enemy, *element); };
     const auto visit = [&](std::size_t first, const auto* block, std::size_t count, auto element_at) {
         const detail::BlockMask candidates = detail::near_wedge(shape, bisector, block, count);
         for (const std::size_t i : detail::to_visit(candidates, count)) {
@@ -86,8 +87,7 @@ THWACK_API std::size_t for_each_in_wedge(const BasicWedge<T>& wedge, R&& enemies
                       (candidates >> i & 1U) != 0 && shape.covers(bisector, circle);
             });
             if constexpr (ElementFunction<F, R>) {
-                const auto call_back = [&] { return detail::call_with(on_enemy, element); };
-                if (hit) hits.report(call_back);
+                if (hit) hits.report(call_back, std::addressof(element));
             }
             if (hits.stopped) break;
         }

@@ -22,6 +22,21 @@ inline constexpr double steps_in_size = std::same_as<T, float> ? 0x1p24 : 0x1p36
 template <Scalar T>
 inline constexpr double most_steps = 64 * steps_in_size<T>;
 
+template <int N, Scalar T>
+THWACK_INLINE void start_push(IndexData<T>& crowd, std::uint32_t i, bool takes_part) noexcept {
+    const auto& [x, y, z, radius] = crowd.records[i].center_and_radius;
+    const bool is_circle = crowd.records[i].kind == SolidKind::sphere;
+    const double size = is_circle ? static_cast<double>(radius) : size_of<N>(widened<double>(solid_at(crowd, i)));
+    const bool is_plain = is_circle && is_between(static_cast<float>(radius), least_filter_size, most_filter_size);
+    const auto scale = static_cast<T>(steps_in_size<T> / power_of_two_below(size));
+    const T signed_scale = is_plain ? scale : -scale;
+    Push<T>& push = crowd.pushes[i];
+    push.circle_and_scale = {x, y, is_circle ? radius : static_cast<T>(smaller(size, largest<double>)),
+                             takes_part ? signed_scale : 0};
+    push.sum = {};
+    push.overlaps = false;
+}
+
 /// Adds half of a pair's depth to the sum of each.
 template <int N, Scalar T>
 THWACK_NOINLINE void add_pushes(IndexData<T>& crowd, std::uint32_t a, std::uint32_t b) noexcept {
@@ -62,7 +77,10 @@ template <std::invocable<std::size_t> First, std::invocable<std::size_t> Second>
     const auto bounded = [&](Floats length) { return larger(smaller(length, all(0x1p60)), all(-0x1p60)); };
     std::array<Push<float>*, Floats::width> a, b; // NOLINT(*-member-init)
     THWACK_UNROLL
-    for (std::size_t k = 0; k < Floats::width; ++k) a[k] = pushes + first_of_pair(k), b[k] = pushes + second_of_pair(k);
+    for (std::size_t k = 0; k < Floats::width; ++k) {
+        a[k] = pushes + first_of_pair(k);
+        b[k] = pushes + second_of_pair(k);
+    }
     auto [first, scale_a] = load_columns<float>([&](std::size_t k) { return a[k]->circle_and_scale.data(); });
     auto [second, scale_b] = load_columns<float>([&](std::size_t k) { return b[k]->circle_and_scale.data(); });
     const Floats x = bounded(first.x - second.x), y = bounded(first.y - second.y);
@@ -71,8 +89,8 @@ template <std::invocable<std::size_t> First, std::invocable<std::size_t> Second>
                          (reach * all(static_cast<double>(filter_margin)) < smaller(apart, detail::abs(depth)));
     const auto overlaps = is_sure & (all(0) < depth);
 
-    const Floats half_depth = select(overlaps, depth * all(0.5), all(0)),
-                 per_length = all(1) / larger(apart, all(0x1p-60));
+    const Floats half_depth = select(overlaps, depth * all(0.5), all(0));
+    const Floats per_length = all(1) / larger(apart, all(0x1p-60));
     std::array<std::array<std::int32_t, Floats::width>, 4> steps; // NOLINT(*-member-init)
     const Floats push_a = smaller(half_depth * scale_a, all(most_steps<float>)) * per_length;
     const Floats push_b = smaller(half_depth * scale_b, all(most_steps<float>)) * per_length;
@@ -81,11 +99,16 @@ template <std::invocable<std::size_t> First, std::invocable<std::size_t> Second>
     truncate(x * push_b).store(steps[2].data());
     truncate(y * push_b).store(steps[3].data());
     const unsigned touching = overlaps.bits();
+    const auto add = [](Push<float>& push, std::int64_t along_x, std::int64_t along_y, bool is_touching)
+                         THWACK_INLINE_LAMBDA {
+                             push.sum[0] += along_x;
+                             push.sum[1] += along_y;
+                             push.overlaps |= is_touching;
+                         };
     THWACK_UNROLL
     for (std::size_t k = 0; k < Floats::width; ++k) {
-        Push<float>&to = *a[k], &from = *b[k];
-        to.sum[0] += steps[0][k], to.sum[1] += steps[1][k], to.overlaps |= (touching >> k & 1U) != 0;
-        from.sum[0] -= steps[2][k], from.sum[1] -= steps[3][k], from.overlaps |= (touching >> k & 1U) != 0;
+        add(*a[k], steps[0][k], steps[1][k], (touching >> k & 1U) != 0);
+        add(*b[k], -steps[2][k], -steps[3][k], (touching >> k & 1U) != 0);
     }
     return ~is_sure.bits() & ((1U << Floats::width) - 1);
 }
@@ -105,7 +128,9 @@ THWACK_NOINLINE void sum_pushes(IndexData<T>& crowd) {
                 const auto a = [pairs = &list.pairs[i], own](std::size_t k) { return own[path_in(pairs[k])]; };
                 const auto b = [pairs = &list.pairs[i]](std::size_t k) { return id_in(pairs[k]); };
                 unsigned left = (1U << smaller(count - i, width)) - 1;
-                if constexpr (std::same_as<T, float>) left &= add_circle_pushes(crowd.pushes.data(), a, b);
+                if constexpr (std::same_as<T, float>) {
+                    if (!crowd.has_vast) left &= add_circle_pushes(crowd.pushes.data(), a, b);
+                }
                 for (const std::size_t k : EachBit{left}) add_pushes<2>(crowd, smaller(a(k), b(k)), larger(a(k), b(k)));
             }
         });
@@ -116,24 +141,11 @@ template <int N, Scalar T, Callback OnOffset, IndexFilter Accept>
 std::size_t push_apart(IndexData<T>& crowd, const IndexData<T>* walls, OnOffset& on_offset, Accept& accept) {
     static_assert(Takes<OnOffset, std::size_t, VecN<N, T>>,
                   "thwack: push_apart's callback takes (std::size_t index, offset), a glm vector like the index's own");
-    const Filter filter = narrowed({}, accept);
     const auto count = static_cast<std::uint32_t>(crowd.size());
     grow(crowd.pushes, crowd.records.size());
-    for (std::uint32_t i = 0; i < count; ++i) {
-        const auto& [x, y, z, radius] = crowd.records[i].center_and_radius;
-        const bool is_circle = crowd.records[i].kind == SolidKind::sphere;
-        const double size = is_circle ? static_cast<double>(radius) : size_of<N>(widened<double>(solid_at(crowd, i)));
-        const auto scale = static_cast<T>(steps_in_size<T> / power_of_two_below(size));
-        const bool is_plain = is_circle && is_between(static_cast<float>(radius), least_filter_size, most_filter_size);
-        const bool is_member = std::same_as<Accept, AcceptAll> ? radius >= 0 : sees(crowd, i, filter);
-        Push<T>& push = crowd.pushes[i];
-        push.circle_and_scale = {x, y, is_circle ? radius : static_cast<T>(smaller(size, largest<double>)),
-                                 !is_member ? 0
-                                 : is_plain ? scale
-                                            : -scale};
-        push.sum = {};
-        push.overlaps = false;
-    }
+    const Filter filter = narrowed({}, accept);
+    for (std::uint32_t i = 0; i < count; ++i)
+        start_push<N>(crowd, i, std::same_as<Accept, AcceptAll> ? is_live(crowd, i) : sees(crowd, i, filter));
     sum_pushes<N>(crowd);
     auto is_wall = [&](std::size_t i) { return walls != &crowd || i >= count || crowd.pushes[i].scale() == 0; };
     Tally tally;
