@@ -138,6 +138,25 @@ using Space = World<float, 3>;
 using DoublePlane = World<double, 2>;
 using DoubleSpace = World<double, 3>;
 
+TEMPLATE_TEST_CASE("no call finds anything in an index that was moved from, until it is updated", "[index]", Plane,
+                   Space, DoublePlane, DoubleSpace) {
+    TestType world;
+    const auto count_callbacks = [&] {
+        std::vector<std::size_t> counts;
+        for (const Call& call : world.calls()) call.run([&count = counts.emplace_back(0U)] { ++count; });
+        return counts;
+    };
+    world.update();
+    const std::vector<std::size_t> before = count_callbacks();
+    const auto shapes = std::move(world.index);
+    const auto rocks = std::move(world.rock_index);
+    CHECK(shapes.size() == world.shapes.size());
+    CHECK(rocks.size() == world.rocks.size());
+    CHECK(count_callbacks() == std::vector<std::size_t>(before.size(), 0));
+    world.update();
+    CHECK(count_callbacks() == before);
+}
+
 #ifdef MEASURES_STACK
 
 /// Runs an action on a stack that is filled with a pattern, and returns how many bytes it used. During the action,

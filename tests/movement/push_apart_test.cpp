@@ -45,6 +45,15 @@ TEST_CASE("push_apart obeys its filter and its callback, and finds walls in the 
     CHECK(push_apart(index, index, keep, Layers{1}) == 2);
     CHECK(moves.back() == about(1, 1e-3));
     CHECK(push_apart(index, [](std::size_t, glm::vec2) { return Reaction::stop; }) == 1);
+    CHECK(push_apart(index, [&](std::size_t, glm::vec2) { index = ShapeIndex2D{}; }) == 1);
+}
+
+TEST_CASE("a fast circle with a radius of minus zero does not change the others' offsets", "[push_apart]") {
+    std::vector<Collider2D> shapes{
+        {Circle{{0, 0}, -0.0F}, {9000, 0}}, {Circle{{500, 500}, 50}}, {Circle{{590, 500}, 50}}};
+    for (int i = 0; i < 200; ++i) shapes.push_back({Circle{glm::vec2(i % 20 + 1, i / 20) * 2.0F, 0.5F}});
+    const auto offsets = offsets_of(shapes);
+    CHECK(offsets == decltype(offsets){{1, {-5, 0}}, {2, {5, 0}}});
 }
 
 template <int N>
@@ -101,7 +110,7 @@ TEST_CASE("circles of any size get the offsets of a plain sum in double", "[push
         std::vector<Circle> circles;
         for (std::size_t i = 0; i < 60; ++i) { // Those with whole numbers often just touch.
             const glm::vec2 center = i % 2 == 0 ? glm::vec2(i % 12, i / 12) * 2.0F : glm::vec2(dice.in_cube<float>(20));
-            circles.push_back({center * unit, (i % 2 == 0 ? 1 : dice.between(0.1F, 3.0F)) * unit});
+            circles.push_back({center * unit, (i % 2 == 0 ? 1 : dice.between<float>(0.1, 3)) * unit});
             shapes.push_back({circles.back()});
         }
         auto offsets = offsets_of(shapes);

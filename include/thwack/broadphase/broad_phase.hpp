@@ -24,47 +24,6 @@ struct SearchStructures {
     Bvh tree;
 };
 
-/// One allocation that the structures share, since any commit may move every proxy from one to another, and must do so
-/// without allocating. They point into `lines`, so a copy moves their pointers to its own lines.
-template <Scalar T>
-struct Arena : SearchStructures {
-    std::vector<CacheLine> lines;
-
-    // These tell a batch that its candidates are out of date. They only ever grow, so they are not copied.
-    std::size_t generation = 0;   ///< Counts the changes after which a query may have more candidates.
-    std::size_t shrink_count = 0; ///< Counts the other changes.
-
-    Arena() = default;
-    THWACK_INLINE Arena(const Arena& other) : SearchStructures(other) { *this = other; }
-    THWACK_INLINE Arena(Arena&& other) noexcept { *this = std::move(other); }
-    ~Arena() = default;
-
-    THWACK_INLINE Arena& operator=(const Arena& other) {
-        if (this == &other) return *this;
-        lines = other.lines;
-        ++generation;
-        SearchStructures::operator=(other);
-        const auto rebase = [&]<class E>(E*& pointer) {
-            if (pointer == nullptr) return;
-            pointer = reinterpret_cast<E*>(lines.data() + (reinterpret_cast<CacheLine*>(pointer) - other.lines.data()));
-        };
-        rebase(grid.table.buckets);
-        rebase(regions.set);
-        rebase(regions.tree.nodes);
-        rebase(tree.nodes);
-        return *this;
-    }
-
-    THWACK_INLINE Arena& operator=(Arena&& other) noexcept {
-        if (this == &other) return *this;
-        SearchStructures::operator=(std::exchange<SearchStructures>(other, {}));
-        lines = std::exchange(other.lines, {});
-        ++generation;
-        ++other.generation;
-        return *this;
-    }
-};
-
 inline constexpr std::uint32_t no_index = ~0U;
 
 /// Covers any shape whose centre is within the drift of the anchor, and whose bounding radius is at most the size.
@@ -94,7 +53,11 @@ struct Proxy {
 };
 
 template <Scalar T>
-struct BroadPhase : Arena<T> {
+struct BroadPhaseData : SearchStructures {
+    /// One allocation that the structures share, since any commit may move every proxy from one to another, and must do
+    /// so without allocating.
+    std::vector<CacheLine> lines;
+
     std::vector<Proxy> proxies;
     std::vector<FatSphere<T>> fat_spheres;
     std::vector<std::uint32_t> moved; ///< For the next `commit`: twice each index, plus one if it is live.
@@ -115,6 +78,48 @@ struct BroadPhase : Arena<T> {
 
     // For telling when a rebuild is due.
     std::size_t live_when_built = 0, overflows_when_built = 0, tree_insertions = 0;
+};
+
+/// The data as a value. A copy points into its own lines, and one that was moved from is as new.
+template <Scalar T>
+struct BroadPhase : BroadPhaseData<T> {
+    // These tell a batch that its candidates are out of date. They only ever grow, so they are not copied.
+    std::size_t generation = 0;   ///< Counts the changes after which a query may have more candidates.
+    std::size_t shrink_count = 0; ///< Counts the other changes.
+
+    BroadPhase() = default;
+    THWACK_INLINE BroadPhase(const BroadPhase& other) : BroadPhaseData<T>(other) { rebase(other); }
+    THWACK_INLINE BroadPhase(BroadPhase&& other) noexcept { *this = std::move(other); }
+    ~BroadPhase() = default;
+
+    THWACK_INLINE BroadPhase& operator=(const BroadPhase& other) {
+        if (this == &other) return *this;
+        ++generation;
+        BroadPhaseData<T>::operator=(other);
+        rebase(other);
+        return *this;
+    }
+
+    THWACK_INLINE BroadPhase& operator=(BroadPhase&& other) noexcept {
+        if (this == &other) return *this;
+        BroadPhaseData<T>::operator=(std::exchange<BroadPhaseData<T>>(other, {}));
+        ++generation;
+        ++other.generation;
+        return *this;
+    }
+
+private:
+    THWACK_INLINE void rebase(const BroadPhase& original) noexcept {
+        const auto move = [&]<class E>(E*& pointer) {
+            if (pointer == nullptr) return;
+            const auto offset = reinterpret_cast<CacheLine*>(pointer) - original.lines.data();
+            pointer = reinterpret_cast<E*>(this->lines.data() + offset);
+        };
+        move(this->grid.table.buckets);
+        move(this->regions.set);
+        move(this->regions.tree.nodes);
+        move(this->tree.nodes);
+    }
 };
 
 } // namespace thwack::detail

@@ -77,11 +77,12 @@ struct ArenaPlan {
 };
 
 template <Scalar T>
-void reserve_lines(Arena<T>& arena, std::size_t count) {
-    if (arena.lines.size() >= count) return;
-    static_cast<SearchStructures&>(arena) = {};
-    std::vector<CacheLine>().swap(arena.lines); // Frees it before it grows.
-    std::vector<CacheLine>(count).swap(arena.lines);
+void reserve_lines(BroadPhase<T>& phase, std::size_t count) {
+    if (phase.lines.size() >= count) return;
+    static_cast<SearchStructures&>(phase) = {};
+    using Lines = decltype(phase.lines);
+    Lines().swap(phase.lines); // Frees it before it grows.
+    Lines(count).swap(phase.lines);
 }
 
 [[nodiscard]] inline Bvh carve_tree(CacheLine*& next, std::size_t nodes) noexcept {

@@ -147,10 +147,12 @@ std::size_t push_apart(IndexData<T>& crowd, const IndexData<T>* walls, OnOffset&
     for (std::uint32_t i = 0; i < count; ++i)
         start_push<N>(crowd, i, std::same_as<Accept, AcceptAll> ? is_live(crowd, i) : sees(crowd, i, filter));
     sum_pushes<N>(crowd);
-    auto is_wall = [&](std::size_t i) { return walls != &crowd || i >= count || crowd.pushes[i].scale() == 0; };
+    // The callback may update the index, or assign another to it.
+    const auto is_summed = [&](std::size_t i) { return i < count && i < crowd.pushes.size(); };
+    auto is_wall = [&](std::size_t i) { return walls != &crowd || !is_summed(i) || crowd.pushes[i].scale() == 0; };
     Tally tally;
     const std::size_t version = version_of(crowd);
-    for (std::uint32_t i = 0; i < count && !tally.stopped; ++i) {
+    for (std::uint32_t i = 0; is_summed(i) && !tally.stopped; ++i) {
         const Push<T>& push = crowd.pushes[i];
         if (!push.overlaps || (version_of(crowd) != version && !is_live(crowd, i))) continue;
         const auto& [x, y, z] = push.sum;

@@ -176,7 +176,7 @@ private:
         auto [center, radius] = record_row(&Record<T>::center_and_radius);
         if ((faults | excess(center) | excess(radius)).sign_bits() != 0) return 0;
 
-        const unsigned live = ~bits_of(radius).sign_bits();
+        const unsigned live = (Floats::splat(0) <= radius).bits();
         Floats size = radius;
         if constexpr (!AllSpheres) size = size + detail::sqrt(sum_xyz(half * half));
         const Floats seconds = Floats::splat(Kind == MotionKind::velocity ? index_.cover.seconds : 1);
