@@ -84,7 +84,7 @@ public:
         for (std::size_t i = count; i < index_.count; ++i) blank(i);
         check_up_to(count);
         first_ = count = smaller(count, max_proxies);
-        for (std::size_t i = count; i < index_.count; ++i) check(i);
+        for (std::size_t i = count; i < index_.count; ++i) check_record(i);
         index_.cover.top_speed =
             larger(index_.cover.top_speed, static_cast<T>(-min_lane(Simd<float>::splat(0) - top_speeds_)));
         index_.count = larger(index_.count, count); // The commit takes out the proxies of those that have gone.
@@ -131,7 +131,7 @@ private:
                 unsettled &= ~settle<Moves>(i, unsettled);
             for (const std::size_t k : EachBit{unsettled}) {
                 const std::size_t shift = phase_.shift;
-                check(i + k);
+                check_record(i + k);
                 if (phase_.shift == shift) continue;
                 next = i + k + 1; // The list has shifted here, so the rest were set beside the wrong proxies.
                 break;
@@ -255,7 +255,7 @@ private:
     }
 
     /// Validates any record, sets its speed, and tells the broad phase if it must.
-    THWACK_NOINLINE void check(std::size_t i) {
+    THWACK_NOINLINE void check_record(std::size_t i) {
         Record<T>& record = index_.records[i];
         const Motion<T> motion = has_motions() ? motion_at(index_, i) : Motion<T>{};
         if (!is_blank(i) && !check_input(solid_in(record).validity(N) & motion.validity(), "update", i)) {
