@@ -34,9 +34,10 @@ void spoil_each_place() {
     for (const std::size_t count : {65U, 1U, 33U, 3U, 64U, 4U, 32U, 5U, 31U, 7U, 40U, 8U, 9U}) {
         for (std::size_t spoilt = 0; spoilt < count; ++spoilt) {
             CAPTURE(N, count, spoilt);
+            const std::size_t shift = spoilt / 4; // Now and then they shift by a place.
             std::vector<Ball<N>> balls(count);
             for (std::size_t i = 0; i < count; ++i) {
-                balls[i].position.x = 10 * static_cast<float>(i + spoilt / 4); // Now and then they shift by a place.
+                balls[i].position.x = 10 * static_cast<float>(i + shift);
                 balls[i].velocity.y = 6;
             }
             const std::size_t invalid = spoil(balls[spoilt], (count + spoilt) % 5);
@@ -48,7 +49,7 @@ void spoil_each_place() {
             std::vector<BasicProjectile<float, N>> bullets(70);
             std::vector<std::size_t> expected, hit;
             for (std::size_t i = 0; i < bullets.size(); ++i) {
-                bullets[i].from.x = 10 * static_cast<float>(i + spoilt / 4);
+                bullets[i].from.x = 10 * static_cast<float>(i + shift);
                 bullets[i].from.y = -3;
                 bullets[i].to = bullets[i].from;
                 if (i < count && i != spoilt) expected.push_back(i);

@@ -250,8 +250,9 @@ private:
     /// hold.
     [[nodiscard]] THWACK_INLINE bool is_unchanged(std::size_t i) const noexcept {
         const Record<T>& record = index_.records[i];
-        return phase_.tree.leaf_count > 0 && phase_.shift == 0 && record.half_extents_and_speed[3] == 0 &&
-               std::memcmp(&before_[i - first_], &record, sizeof(Rows)) == 0;
+        if (phase_.tree.leaf_count == 0 || phase_.shift != 0 || record.half_extents_and_speed[3] != 0) return false;
+        // NOLINTNEXTLINE(*-memory-comparison): a zero that changes its sign only costs a closer look
+        return std::memcmp(&before_[i - first_], &record, sizeof(Rows)) == 0;
     }
 
     /// Validates any record, sets its speed, and tells the broad phase if it must.
