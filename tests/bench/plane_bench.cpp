@@ -52,7 +52,7 @@ public:
     glm::vec2 place() {
         const bool piled = pile_radius_ > 0 && !dice_.one_in(5);
         for (;;) {
-            const glm::vec2 at = dice_.in_square<float>(piled ? pile_radius_ : 0.49F * side) + side / 2;
+            const glm::vec2 at = dice_.in_square<float>(1) * (piled ? pile_radius_ : 0.49F * side) + side / 2;
             if (!piled || is_in_pile(at)) return at;
         }
     }

@@ -24,7 +24,7 @@ void require_plain(const std::string& message) {
 
 /// Whether a valid scene asks for more work than a fuzzer should wait for.
 bool is_slow(std::string_view text) {
-    const auto parsed = thwack::detail::parse_scene<float>(text);
+    const auto parsed = thwack::detail::parse_scene<float>(thwack::detail::strict_json(text, "scene"));
     return parsed->slot_count > 100 || parsed->attempt_count > 4000;
 }
 
