@@ -65,6 +65,36 @@ TEST_CASE("a dead or invalid element is left out, wherever it is in a list of an
     spoil_each_place<3>();
 }
 
+template <int N>
+void shoot_after_one_update(std::initializer_list<float> ticks) {
+    std::vector<Ball<N>> balls(400);
+    float speed = 0.01F; // It rises to 1,300.
+    for (std::size_t i = 0; i < balls.size(); ++i, speed *= 1.03F) {
+        balls[i].position.x = 10 * static_cast<float>(i);
+        balls[i].velocity.y = speed;
+    }
+    BasicShapeIndex<float, N> index;
+    index.update(balls);
+    for (const float dt : ticks) {
+        // A bullet waits where it just touched each ball as the tick began.
+        std::vector<BasicProjectile<float, N>> bullets(balls.size());
+        for (std::size_t i = 0; i < balls.size(); ++i) {
+            bullets[i].from = balls[i].position - balls[i].velocity * dt;
+            bullets[i].from.y -= 0.99F;
+            bullets[i].to = bullets[i].from;
+        }
+        CAPTURE(N, dt);
+        CHECK(shoot(index, bullets, dt, [](const auto& hit) { CHECK(hit.target == hit.bullet); }) == balls.size());
+    }
+}
+
+TEST_CASE("a tick that is longer than the update expected follows slow and fast elements alike", "[index]") {
+    for (const auto& shoot_at : {shoot_after_one_update<2>, shoot_after_one_update<3>}) {
+        shoot_at({1.0F / 60, 0.05F, 0.5F, 0.3F, 1.0F / 60, 1, 3});
+        shoot_at({3, 1, 0.1F});
+    }
+}
+
 TEST_CASE("a radius of minus zero is a point", "[index]") {
     ShapeIndex2D index;
     CHECK(index.update(std::vector<Circle>{{{5, 0}, -0.0F}}) == 0);

@@ -49,12 +49,14 @@ struct Rewind {
 };
 
 /// The broad phase holds each solid's whole flight over a little more than a tick. `update` is not told the tick's
-/// length, so it goes by the calls before it. A query that looks further back widens to make up.
+/// length, so it goes by the calls before it. A query that looks further back widens to make up. If that would be by
+/// much, a bullet pass first gives the fast solids longer bounds.
 template <Scalar T>
 struct MotionCover {
     T seconds = T{1} / 40;
-    T longest_dt = 0; ///< Of the bullet passes since the latest `update`.
-    T top_speed = 0;  ///< Of any centre.
+    T longest_dt = 0;                   ///< Of the bullet passes since the latest `update`.
+    T top_speed = 0;                    ///< Of any centre.
+    T slow_speed = 0, fast_seconds = 0; ///< A centre that is faster than the first is held for at least the second.
 };
 
 /// What `push_apart` has summed for one element.
@@ -232,12 +234,20 @@ template <Scalar T>
     return index.motion == MotionKind::velocity ? index.cover.seconds : 1;
 }
 
+/// Whether a live element's bounds reach further back than that.
+template <Scalar T>
+[[nodiscard]] THWACK_INLINE bool is_fast(const IndexData<T>& index, std::size_t i) noexcept {
+    return index.cover.fast_seconds > covered_time(index) &&
+           length_squared(Vec3d(motion_at(index, i).velocity)) > square(static_cast<double>(index.cover.slow_speed));
+}
+
 /// The radius to search with, for a query of this radius.
 template <Scalar T>
 [[nodiscard]] THWACK_INLINE T search_radius(const IndexData<T>& index, T radius, Rewind<T> rewind) noexcept {
     if (rewind.travel <= covered_time(index)) return radius;
-    const double beyond =
-        static_cast<double>(index.cover.top_speed) * static_cast<double>(rewind.travel - covered_time(index));
+    const MotionCover<T>& cover = index.cover;
+    const T speed = rewind.travel <= cover.fast_seconds ? cover.slow_speed : cover.top_speed;
+    const double beyond = static_cast<double>(speed) * static_cast<double>(rewind.travel - covered_time(index));
     return static_cast<T>(smaller((static_cast<double>(radius) + beyond) * (1 + test_error<double>), largest<double>));
 }
 
@@ -272,7 +282,8 @@ template <Scalar T>
     const Motion<T> motion = motion_at(index, i);
     if (motion.spin != Vec3<T>(0))
         bounds = {bounds.center, Vec3d(bounds.radius * (1 + test_error<double>)), bounds.radius, bounds.radius};
-    const Vec3d flight = Vec3d(motion.velocity) * static_cast<double>(covered_time(index));
+    const Vec3d flight = Vec3d(motion.velocity) *
+                         static_cast<double>(is_fast(index, i) ? index.cover.fast_seconds : covered_time(index));
     const Vec3d reach =
         max_component(detail::abs(flight)) * cast_error + detail::abs(flight) * (1 + test_error<double>);
     const double drift = reach.x + reach.y + reach.z;

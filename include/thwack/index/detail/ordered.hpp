@@ -117,7 +117,7 @@ private:
             std::sqrt(negligible);
         const double inner_radius = after.value < 0 || cast.is_bound ? 0 : radius - slack;
 
-        const auto consider_near = [&](std::uint32_t i) {
+        const auto consider_near = [&](std::uint32_t i) THWACK_INLINE_LAMBDA {
             // Two quick tests drop most solids. One whose centre the sphere had passed over was hit before the window,
             // and one whose bounding sphere it has not reached by the end will be hit later, if at all.
             const Solid<T> solid = solid_at(index, i);
@@ -129,11 +129,11 @@ private:
             const double drift = drift_of(index.records[i], cast.rewind);
             const double size =
                 detail::length(Vec3d(solid.core.half_extents)) + static_cast<double>(solid.radius) + drift;
-            const bool was_hit = (after.value > 0 || (set << 24U | i) <= after.key) &&
-                                 gap_squared(done) < square(larger(inner_radius - drift, 0));
-            if (!was_hit && gap_squared(static_cast<double>(last.value)) <=
-                                square(radius + slack + size * (1 + walk_error<double>)))
-                consider(cast, set, i);
+            const double inner = after.value > 0 || (set << 24U | i) <= after.key ? inner_radius - drift : 0;
+            const double outer = radius + slack + size * (1 + walk_error<double>);
+            const double too_early = inner * std::abs(inner) - gap_squared(done);
+            const double too_late = gap_squared(static_cast<double>(last.value)) - square(outer);
+            if (larger(too_early, too_late) <= 0) consider(cast, set, i); // One branch, since neither is predictable.
         };
         if ((crowded_sets_ >> set & 1U) != 0) {
             for (std::uint32_t i = 0; i < index.size(); ++i) {

@@ -47,24 +47,32 @@ THWACK_NOINLINE void commit(IndexData<T>& index) {
     }
 }
 
-/// Sets the time that the bounds cover to half as much again as a tick, unless it is near enough already.
+/// In seconds. Bounds are not lengthened for a longer tick, whose queries widen instead.
 template <Scalar T>
-void fit_cover(MotionCover<T>& cover) noexcept {
-    const T dt = smaller(std::exchange(cover.longest_dt, 0), 1);
-    if (dt > cover.seconds || (dt > 0 && dt < cover.seconds / 4)) cover.seconds = dt * T{1.5};
+inline constexpr T longest_tick = 1;
+
+/// What an update starts with: half as much again as a tick, unless the last cover is near enough to that.
+template <Scalar T>
+[[nodiscard]] MotionCover<T> next_cover(const MotionCover<T>& last) noexcept {
+    const T dt = smaller(last.longest_dt, longest_tick<T>);
+    return {.seconds = dt > last.seconds || (dt > 0 && dt < last.seconds / 4) ? dt * T{1.5} : last.seconds};
 }
 
-/// Prepares for many queries that look `dt` seconds back. If that is further than the update expected, the moving
+/// Prepares for many queries that look `dt` seconds back. If that is further than the update expected, the fast
 /// solids get longer bounds now, so that the queries need not all be widened for them.
 template <int N = 3, Scalar T>
 void cover_motion(IndexData<T>& index, T dt) {
-    index.cover.longest_dt = larger(index.cover.longest_dt, dt);
+    MotionCover<T>& cover = index.cover;
+    cover.longest_dt = larger(cover.longest_dt, dt);
+    const double cheap_widening = index.broad_phase.cell * (N == 2 ? 0.25 : cell_margin / 4);
     const auto widening = static_cast<double>(search_radius(index, T{0}, rewind_for(index, dt)));
-    if (widening <= index.broad_phase.cell * (N == 2 ? 0.25 : cell_margin / 4) || index.cover.seconds > 1) return;
-    fit_cover(index.cover);
+    if (widening <= cheap_widening || dt <= cover.fast_seconds || dt > longest_tick<T>) return;
+    cover.fast_seconds = dt;
+    cover.slow_speed =
+        static_cast<T>(smaller(cheap_widening / static_cast<double>(dt - cover.seconds), largest<double>));
     index.broad_phase.plane.disc_count = 0;
     for (std::size_t i = 0; i < index.size(); ++i) {
-        if (is_live(index, i) && (N == 2 || index.records[i].half_extents_and_speed[3] > 0)) check_bounds<N>(index, i);
+        if (is_live(index, i) && (N == 2 || is_fast(index, i))) check_bounds<N>(index, i);
     }
     ++index.broad_phase.generation;
     commit<N>(index);

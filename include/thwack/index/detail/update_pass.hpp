@@ -8,9 +8,9 @@
 
 namespace thwack::detail::inline THWACK_ISA {
 
-/// Capacity grows by a sixteenth, since doubling would waste too much memory.
+/// Capacity grows by a twentieth, since doubling would waste too much memory.
 [[nodiscard]] constexpr std::size_t capacity_for(std::size_t count) noexcept {
-    return count + count / 16 + 4;
+    return count + count / 20 + 4;
 }
 
 /// Sets the sign bit of each lane that is NaN, or so large that a product could overflow. Fast-math cannot fold it
@@ -43,8 +43,7 @@ public:
         index.is_planar = N == 2;
         index.has_corners = index.has_vast = false;
         index.motion = index.follows_motion ? Kind : MotionKind::none;
-        index.cover.top_speed = 0;
-        fit_cover(index.cover);
+        index.cover = next_cover(index.cover);
         ++phase_.generation;
         phase_.plane.disc_count = 0;
     }
