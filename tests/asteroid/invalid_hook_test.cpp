@@ -6,7 +6,7 @@ std::vector<std::string> skipped;
 }
 
 #define THWACK_ON_INVALID(call, index, reason)                                                                         \
-    skipped.push_back((call) + (" " + std::to_string(index) + ": ") + (reason))
+    skipped.push_back(std::string(call) + " " + std::to_string(index) + ": " + (reason))
 #include "asteroid/range.hpp"
 #include "support/test.hpp"
 

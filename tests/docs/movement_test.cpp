@@ -39,10 +39,13 @@ TEST_CASE("the movement page's crowd spreads as far as the wall", "[docs]") {
     std::vector<Actor> enemies{{{2.75F, 0}}, {{3.75F, 0}}};
     thwack::ShapeIndex2D crowd;
 
-    crowd.update(enemies);
-    thwack::push_apart(crowd, walls, [&](std::size_t i, glm::vec2 offset) { enemies[i].position += offset; });
+    for (int step = 0; step < 4; ++step) {
+        crowd.update(enemies);
+        thwack::push_apart(crowd, walls, [&](std::size_t i, glm::vec2 offset) { enemies[i].position += offset; });
+    }
 
-    CHECK(close_to(enemies[0].position, {2.25, 0}));
+    // The first step leaves a depth of a quarter, and each later one halves that.
+    CHECK(close_to(enemies[0].position, {2 + 0.25 / 8, 0}));
     CHECK(close_to(enemies[1].position, {4, 0}));
 }
 
