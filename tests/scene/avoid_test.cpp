@@ -67,7 +67,11 @@ double least_clearance(const thwack::Scene& scene) {
     for (const auto& rock : scene.rocks) {
         for (const auto& other : scene.rocks) {
             if (&other == &rock || !laid_out(rock, other)) continue;
-            least = std::min(least, test::obstacle_clearance(plain_rock(rock), plain_rock(other)));
+            // The 15 axes give only a lower bound, and the edges the true distance between two boxes that are apart.
+            const test::PlainRock a = plain_rock(rock), b = plain_rock(other);
+            const double bound = test::obstacle_clearance(a, b);
+            if (bound >= least) continue;
+            least = std::min(least, bound > 0 ? std::min(test::edge_distance(a, b), test::edge_distance(b, a)) : bound);
         }
     }
     for (const auto& blob : scene.oil_blobs) {
