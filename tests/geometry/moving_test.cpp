@@ -43,6 +43,29 @@ TEMPLATE_TEST_CASE("a swept capsule turns about its first end, as the mover or a
     CHECK(close_to(cast({disc.center, disc.center, 1}, flat).value().point, {0, std::sqrt(63.0)}));
 }
 
+TEST_CASE("a hilt that hovers over a spinning ball meets it only when it sinks, as the sword swings", "[cast]") {
+    using Ball = BasicRoundedBox<double>;
+    const Swept ball{Ball{{0, 0, 0}, {100, 100, 100}, detail::make_quat(0.0, 0.0, 0.0, 1.0), 100},
+                     Ball{{0, 0, 0}, {100, 100, 100}, detail::make_quat(0.0, 0.0, 20.0, 1.0), 100}};
+    constexpr double hair = 0x1p-16;
+    const BasicCapsule<double> first{{0, 100 + hair, 0}, {10, 110, 0}};
+    const Swept hovering{first, BasicCapsule<double>{first.from, {-10, 110, 0}}};
+    CHECK_FALSE(cast(hovering, ball));
+    CHECK_FALSE(cast(ball, hovering));
+
+    const Swept sinking{first, BasicCapsule<double>{{0, 100 - hair, 0}, {-10, 110, 0}}};
+    CHECK(std::abs(cast(sinking, ball).value().t - 0.5) < 1e-3);
+    CHECK(std::abs(cast(ball, sinking).value().t - 0.5) < 1e-3);
+
+    // The same ball as a path, which has a search of its own, and a point at rest beside a spinning drum.
+    const BasicSweptSphere<double> resting{{0, 0, 0}, {0, 0, 0}, 100};
+    CHECK_FALSE(cast(resting, hovering));
+    CHECK(std::abs(cast(resting, sinking).value().t - 0.5) < 1e-3);
+    const Swept drum{Ball{{0, 0, 0}, {100, 100, 300}, ball.from.orientation, 100},
+                     Ball{{0, 0, 0}, {100, 100, 300}, ball.to.orientation, 100}};
+    CHECK_FALSE(cast(BasicSweptSphere<double>{first.from, first.from}, drum));
+}
+
 TEMPLATE_TEST_CASE("a target takes a start inside along with it", "[cast]", float, double) {
     using T = TestType;
     const Swept crate{BasicRect<T>{{0, 0}, {4, 2}}, BasicRect<T>{{10, 0}, {4, 2}, std::numbers::pi_v<T> / 2}};

@@ -8,6 +8,8 @@
 #include "thwack/geometry/detail/solid_pairs.hpp"
 #include "thwack/geometry/detail/time_of_impact.hpp"
 
+#include <span>
+
 namespace thwack::detail::inline THWACK_ISA {
 
 struct SolidSnapshot : Snapshot {
@@ -161,9 +163,10 @@ struct SolidMotion : RelativeMotion {
     }
 
     /// Any plane gives a safe step, and the one that stays on the nearest features gives a long one. So this takes the
-    /// best of three: one fixed to the target, one fixed to the mover, and one that rolls on an edge of each.
-    [[nodiscard]] Step safe_step(const SolidSnapshot& now, const Vec3d& normal, double gap,
-                                 double max_step) const noexcept {
+    /// best of three: one fixed to the target, one fixed to the mover, and one that rolls on an edge of each. A slow
+    /// search also tries one that does not turn.
+    [[nodiscard]] Step safe_step(const SolidSnapshot& now, const Vec3d& normal, double gap, double max_step,
+                                 bool is_slow) const noexcept {
         const Vec3d on_target = along_axes(now.target, normal);
         if (box.turn.angle + box.pivot + target_turn.angle + target_pivot == 0) {
             const double growth =
@@ -180,7 +183,8 @@ struct SolidMotion : RelativeMotion {
 
         double step = 0;
         Vec3d best_spin = spin;
-        for (const Vec3d& plane_spin : {now.target_spin, spin, now.target_spin + edge * roll}) {
+        const std::array planes{now.target_spin, spin, now.target_spin + edge * roll, Vec3d(0)};
+        for (const Vec3d& plane_spin : std::span(planes).first(is_slow ? 4 : 3)) {
             if (const double time = time_apart(now, normal, plane_spin, max_step); time > step) {
                 step = time;
                 best_spin = plane_spin;

@@ -31,6 +31,7 @@ struct HeightRates {
 };
 
 inline constexpr double impact_tolerance = 0x1p-32; ///< A gap touches below this share of a turning solid's reach.
+inline constexpr int slow_impact_steps = 16;        ///< After this many, a search also tries a plane that does not turn.
 inline constexpr int max_impact_steps = 1024;       ///< After this many, a cast reports a contact where it stands.
 
 /// In a frame with spin w, a point p with velocity u has p' = u - w x p and p'' = w x (w x p - 2u), and p''' is across
@@ -84,10 +85,31 @@ struct RelativeMotion {
     /// How far time can advance, up to `max_step`, before the gap across a plane that is fixed to the box could close.
     /// Taylor's theorem bounds the gap by a parabola. Using the exact second derivative lets a graze, or a long pass
     /// just above a face, finish in a few steps.
-    [[nodiscard]] Step safe_step(const Snapshot& now, const Vec3d& normal, double gap, double max_step) const noexcept {
+    [[nodiscard]] Step safe_step(const Snapshot& now, const Vec3d& normal, double gap, double max_step,
+                                 bool is_slow) const noexcept {
         const auto [rate, accel, jerk] = height_rates(now.center, now.velocity, normal, spin, box.turn.angle, max_step);
         const double growth = detail::dot(detail::abs(normal), box.growth) + normal.x * box.growth.x * box.pivot;
-        return {time_to_close(gap, growth + radius_growth - rate, jerk * max_step / 3 - accel, max_step), normal};
+        const double step = time_to_close(gap, growth + radius_growth - rate, jerk * max_step / 3 - accel, max_step);
+        const double still = is_slow ? time_across_still_plane(now, normal, gap, max_step) : 0;
+        if (still <= step) return {step, normal};
+        return {still, unrotated(normal, box.turn.axis, cos_sin(box.turn.angle * still))};
+    }
+
+    /// The same for a plane that does not turn. That is far longer where the nearest point hardly moves as the box
+    /// turns, as at a sword's hilt. Each axis rises toward the plane no faster than its end swings and grows.
+    [[nodiscard]] double time_across_still_plane(const Snapshot& now, const Vec3d& normal, double gap,
+                                                 double max_step) const noexcept {
+        double closing = radius_growth - detail::dot(normal, now.velocity);
+        for (int i = 0; i < 3; ++i) {
+            const double swing = std::sqrt(square(spin[(i + 1) % 3]) + square(spin[(i + 2) % 3]));
+            const double pivot = i == 0 ? box.pivot : 0, longest = now.half[i] + larger(box.growth[i], 0) * max_step;
+            if (pivot > 0 && normal.x < 0) { // The pivot is the nearer end, until the blade swings level with it.
+                max_step = time_to_close(-normal.x, swing, 0, max_step);
+            } else {
+                closing += (swing * longest + std::abs(normal[i]) * box.growth[i]) * (1 + pivot);
+            }
+        }
+        return time_to_close(gap, closing, 0, max_step);
     }
 };
 
@@ -118,7 +140,7 @@ template <std::derived_from<RelativeMotion> Pair>
         if (gap <= tolerance || steps == max_impact_steps) return LocalContact{t, nearest.point, normal};
         if (t >= end) return std::nullopt;
 
-        const Step step = motion.safe_step(now, normal, gap, smaller(max_step, end - t));
+        const Step step = motion.safe_step(now, normal, gap, smaller(max_step, end - t), steps >= slow_impact_steps);
         t = step.time < end - t ? t + step.time : end;
         normal = step.normal;
         max_step = 4 * step.time;
