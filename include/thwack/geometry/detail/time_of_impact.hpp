@@ -31,8 +31,8 @@ struct HeightRates {
 };
 
 inline constexpr double impact_tolerance = 0x1p-32; ///< A gap touches below this share of a turning solid's reach.
-inline constexpr int slow_impact_steps = 16;        ///< After this many, a search also tries a plane that does not turn.
-inline constexpr int max_impact_steps = 1024;       ///< After this many, a cast reports a contact where it stands.
+inline constexpr int slow_impact_steps = 16;  ///< After this many, a search also tries a plane that does not turn.
+inline constexpr int max_impact_steps = 1024; ///< After this many, a cast reports a contact where it stands.
 
 /// In a frame with spin w, a point p with velocity u has p' = u - w x p and p'' = w x (w x p - 2u), and p''' is across
 /// w and at most |w|(3|w x u| + |w||w x p|) long. `spin_rate` is |w|.
