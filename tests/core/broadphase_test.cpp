@@ -1,6 +1,7 @@
 // The broad phase alone, on spheres and discs, beside a loop over them all.
 #include "thwack/broadphase/batch_search.hpp"
 #include "thwack/broadphase/commit.hpp"
+#include "thwack/broadphase/plane_commit.hpp"
 #include "thwack/broadphase/search.hpp"
 
 #include "support/test.hpp"

@@ -139,6 +139,29 @@ template <std::default_initializable E>
     return objects;
 }
 
+template <Scalar T>
+void reserve_lines(BroadPhase<T>& phase, std::size_t count) {
+    if (phase.lines.size() >= count) return;
+    static_cast<SearchStructures&>(phase) = {};
+    using Lines = decltype(phase.lines);
+    Lines().swap(phase.lines); // Frees it before it grows.
+    Lines(count).swap(phase.lines);
+}
+
+[[nodiscard]] inline Bvh carve_tree(CacheLine*& next, std::size_t nodes) noexcept {
+    return {.nodes = carve<BvhNode>(next, nodes), .capacity = static_cast<std::uint32_t>(nodes)};
+}
+
+/// In double, moves the origin to the median of some proxies' centres, so that float serves to measure them from there.
+template <Scalar T, std::invocable<std::size_t> CenterAt>
+void choose_origin(BroadPhase<T>& phase, std::size_t count, CenterAt center_at) noexcept {
+    for (int axis = 0; axis < 3 && std::same_as<T, double>; ++axis) {
+        std::array<double, 16> samples{};
+        for (std::size_t i = 0; i < samples.size(); ++i) samples[i] = center_at(sample_of(i, count))[axis];
+        phase.origin[axis] = ranked(samples, 8);
+    }
+}
+
 /// Makes room for the elements up to `count`.
 template <int N, Scalar T>
 void reserve_proxies(BroadPhase<T>& phase, std::size_t count) {

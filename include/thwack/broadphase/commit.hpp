@@ -1,5 +1,5 @@
-// Brings the broad phase up to date with the proxies that have moved: one by one if they are few, and else by a
-// rebuild.
+// Brings the broad phase in space up to date with the proxies that have moved: one by one if they are few, and else
+// by a rebuild.
 #pragma once
 
 #include "thwack/broadphase/broad_phase.hpp"
@@ -11,16 +11,6 @@ namespace thwack::detail::inline THWACK_ISA {
 /// The narrowest cell, and its least share of the proxies' distance from the origin, which keeps them in the grid's
 /// range.
 inline constexpr double least_cell = 1e-12, least_cell_share = 2 / max_grid_coordinate;
-
-/// In double, moves the origin to the median of some proxies' centres, so that float serves to measure them from there.
-template <Scalar T, std::invocable<std::size_t> CenterAt>
-void choose_origin(BroadPhase<T>& phase, std::size_t count, CenterAt center_at) noexcept {
-    for (int axis = 0; axis < 3 && std::same_as<T, double>; ++axis) {
-        std::array<double, 16> samples{};
-        for (std::size_t i = 0; i < samples.size(); ++i) samples[i] = center_at(sample_of(i, count))[axis];
-        phase.origin[axis] = ranked(samples, 8);
-    }
-}
 
 /// Makes a cell as wide as the typical gap between proxies or as the typical proxy. "Typical" is a rank
 /// among a few samples, so neither an outlier nor the void between two clusters affects it.
@@ -75,19 +65,6 @@ struct ArenaPlan {
                lines_holding<Region>(2 * regions) + lines_holding<BvhLeaf>(regions);
     }
 };
-
-template <Scalar T>
-void reserve_lines(BroadPhase<T>& phase, std::size_t count) {
-    if (phase.lines.size() >= count) return;
-    static_cast<SearchStructures&>(phase) = {};
-    using Lines = decltype(phase.lines);
-    Lines().swap(phase.lines); // Frees it before it grows.
-    Lines(count).swap(phase.lines);
-}
-
-[[nodiscard]] inline Bvh carve_tree(CacheLine*& next, std::size_t nodes) noexcept {
-    return {.nodes = carve<BvhNode>(next, nodes), .capacity = static_cast<std::uint32_t>(nodes)};
-}
 
 inline constexpr auto ignore_leaf = [](std::uint32_t /*id*/, BvhPlace /*place*/) {};
 
@@ -361,49 +338,6 @@ void commit_space(BroadPhase<T>& phase, std::size_t count, BoundsSource bounds_a
     const bool outgrown = phase.lines.size() < ArenaPlan{phase.proxies.size()}.lines();
     if (outgrown || (!phase.moved.empty() && !move_proxies(phase, bounds_of))) rebuild(phase, bounds_of);
     phase.moved.clear();
-}
-
-/// Puts the plane's outliers in the tree. They are mostly the same walls and bosses as last time, in the same order
-/// even if their numbers have changed, so the tree keeps its shape for as long as that serves.
-template <Scalar T>
-THWACK_NOINLINE void place_outliers(BroadPhase<T>& phase, BoundsSource bounds_of) noexcept {
-    PlaneGrid& grid = phase.plane;
-    const std::uint32_t* const outliers = grid.proxies.data() + grid.count;
-    const std::uint32_t count = grid.disc_count - grid.count;
-    CacheLine* next = phase.lines.data() + lines_holding<BvhNode>(max_nodes_for(count));
-    auto* const leaves = carve<BvhLeaf>(next, count);
-    for (std::uint32_t i = 0; i < count; ++i) {
-        const Bounds bounds = bounds_of(outliers[i]);
-        leaves[i] = {aabb_around(bounds.center - phase.origin, bounds.extents), i};
-    }
-    const auto set_leaves = [&] {
-        for (std::size_t i = 0; i < count; ++i)
-            set_leaf(phase.tree, grid.leaves[leaves[i].id], outliers[leaves[i].id], leaves[i].box);
-        return refit(phase.tree);
-    };
-    if (count == phase.tree.leaf_count && set_leaves() <= grid.log_area_when_built + 0.25) return;
-    next = phase.lines.data();
-    phase.tree = carve_tree(next, max_nodes_for(count));
-    build(phase.tree, leaves, count, [&](std::uint32_t i, BvhPlace place) { grid.leaves[i] = place; });
-    grid.log_area_when_built = set_leaves();
-}
-
-/// Builds the plane's broad phase from the discs that `add_disc` has listed.
-template <Scalar T>
-void commit_plane(BroadPhase<T>& phase, BoundsSource bounds_of) {
-    PlaneGrid& grid = phase.plane;
-    const std::size_t room = grid.keys.size();
-    reserve_lines(phase, lines_holding<BvhNode>(max_nodes_for(room)) + lines_holding<BvhLeaf>(room));
-    if (std::same_as<T, double> && grid.disc_count > 0) { // The discs are measured again, from an origin among them.
-        const std::vector<std::uint32_t>& proxies = grid.listed.proxies;
-        choose_origin(phase, grid.disc_count, [&](std::size_t i) { return bounds_of(proxies[i]).center; });
-        for (std::uint32_t i = 0, count = std::exchange(grid.disc_count, 0); i < count; ++i)
-            add_disc(grid, proxies[i], bounds_of(proxies[i]), phase.origin);
-    }
-    sort_discs(grid, bounds_of);
-    phase.cell = 1 / static_cast<double>(grid.per_cell.y);
-    if (grid.count == grid.disc_count) phase.tree = {};
-    if (grid.count < grid.disc_count) place_outliers(phase, bounds_of);
 }
 
 } // namespace thwack::detail::inline THWACK_ISA

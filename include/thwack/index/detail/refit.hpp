@@ -1,6 +1,8 @@
 // Keeps an index's broad phase in step with its records.
 #pragma once
 
+#include "thwack/broadphase/commit.hpp"
+#include "thwack/broadphase/plane_commit.hpp"
 #include "thwack/broadphase/search.hpp"
 #include "thwack/geometry/detail/float_filter.hpp"
 #include "thwack/index/detail/data.hpp"
