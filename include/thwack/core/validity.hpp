@@ -139,12 +139,6 @@ template <Text Field, Scalar T>
     return non_negative<Field>(value) & rule<Field, " is zero">(value > 0);
 }
 
-template <class V>
-    requires requires(const V& value) { value.validity(); }
-[[nodiscard]] THWACK_INLINE Validity validate(const V& value) noexcept {
-    return value.validity();
-}
-
 /// Whether a per-frame call may use a value. If it may not, this calls `THWACK_ON_INVALID`, where that is defined.
 /// `index` is the element's index in its range, or 0.
 [[nodiscard]] THWACK_INLINE bool check_input(Validity validity, [[maybe_unused]] const char* call,

@@ -71,7 +71,7 @@ THWACK_INLINE void set_hit(BasicHit<T>& hit, Exactly<T> t, const Vec3<T>& point,
 
 /// Rounds to `T`, and stops at the largest valid number.
 template <Scalar T>
-[[nodiscard]] Vec3<T> saturated(const Vec3d& v) noexcept {
+[[nodiscard]] THWACK_INLINE Vec3<T> saturated(const Vec3d& v) noexcept {
     return Vec3<T>(clamped_to(Vec3d(largest<double>), v));
 }
 

@@ -166,8 +166,7 @@ std::size_t push_apart(IndexData<T>& crowd, const IndexData<T>* walls, OnOffset&
             mover.make_room(/*may_escape=*/false);
             offset = lowered<N>(mover.now.offset);
         }
-        tally.report(on_offset, std::size_t{i},
-                     VecN<N, T>(lowered<N>(clamped_to(Vec3d(largest<double>), lifted(offset)))));
+        tally.report(on_offset, std::size_t{i}, lowered<N>(saturated<T>(lifted(offset))));
     }
     return tally.count;
 }

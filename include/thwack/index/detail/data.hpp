@@ -2,7 +2,7 @@
 // bounds. An element's index in that range is also its record's.
 #pragma once
 
-#include "thwack/broadphase/commit.hpp"
+#include "thwack/broadphase/broad_phase.hpp"
 #include "thwack/geometry/detail/read_solids.hpp"
 #include "thwack/geometry/detail/sweep.hpp"
 
@@ -134,6 +134,11 @@ template <Scalar T>
 template <Scalar T>
 [[nodiscard]] THWACK_INLINE Solid<T> solid_at(const IndexData<T>& index, std::size_t i) noexcept {
     return solid_in(index.records[i]);
+}
+
+/// Whether motion of this kind is kept as a `MotionRow`.
+[[nodiscard]] constexpr bool has_motion_row(MotionKind kind) noexcept {
+    return kind == MotionKind::velocity || kind == MotionKind::previous_position;
 }
 
 template <Scalar T>

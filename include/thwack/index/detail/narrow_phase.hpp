@@ -109,16 +109,20 @@ template <Scalar T>
                           : rounded_outward<T>(sweep.end - sweep.travel, sweep.end, reach_of(sweep));
 }
 
+/// Where a path starts, seen from a sphere that has moved: as far off as the sphere has gone.
+template <Scalar T>
+[[nodiscard]] THWACK_INLINE Vec3d relative_start(const BasicSweptSphere<T>& path, const Motion<T>& motion,
+                                                 Rewind<T> rewind) noexcept {
+    return saturated<double>(Vec3d(path.from) + Vec3d(motion.velocity) * static_cast<double>(rewind.travel));
+}
+
 /// Returns whether a valid path hits a solid that has moved to where it is, and if so sets `hit`.
 template <Scalar T>
 [[nodiscard]] THWACK_INLINE bool find_hit(const BasicSweptSphere<T>& path, const Record<T>& record,
                                           const Motion<T>& motion, Rewind<T> rewind, BasicHit<T>& hit) noexcept {
     const Solid<T> solid = solid_in(record);
-    if (solid.kind == SolidKind::sphere) {
-        // Seen from the sphere, the path starts as far off as the sphere has moved.
-        const Vec3d moved = Vec3d(motion.velocity) * static_cast<double>(rewind.travel);
-        return find_hit_on_sphere(saturated<double>(Vec3d(path.from) + moved), path, solid, hit);
-    }
+    if (solid.kind == SolidKind::sphere)
+        return find_hit_on_sphere(relative_start(path, motion, rewind), path, solid, hit);
     if constexpr (std::same_as<T, float>) {
         const auto turn_rate = static_cast<double>(max_component(detail::abs(motion.spin)));
         if (drift_of(record, rewind) + turn_rate * static_cast<double>(rewind.turn) <
@@ -161,9 +165,7 @@ template <Scalar T>
         return test_path(cast, i, hit); // After a callback's update.
     if (!sees(index, i, cast.filter)) return false;
     Vec3d from(cast.path.from);
-    if (moves(index, i, cast.rewind))
-        from = clamped_to(Vec3d(largest<double>),
-                          from + Vec3d(motion_at(index, i).velocity) * static_cast<double>(cast.rewind.travel));
+    if (moves(index, i, cast.rewind)) from = relative_start(cast.path, motion_at(index, i), cast.rewind);
     return find_hit_on_sphere<2>(from, cast.path, solid_at(index, i), hit);
 }
 

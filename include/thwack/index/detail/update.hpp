@@ -56,7 +56,7 @@ update(IndexData<T>& index, R& range, P& projection, Read read, OnGrowth on_grow
             if constexpr (kind == MotionKind::poses) {
                 if (index.follows_motion)
                     is_set = is_set && set_start(index, i, detail::swept_of<N, T>(entity).from, record);
-            } else if constexpr (kind != MotionKind::none) {
+            } else if constexpr (has_motion_row(kind)) {
                 if (index.follows_motion) {
                     auto [velocity, spin] = detail::motion_of<N, T>(entity, core_in(record).center);
                     prefetch_ahead(index.motions[i]);

@@ -56,7 +56,7 @@ public:
     }
 
     [[nodiscard]] THWACK_INLINE bool has_motions() const noexcept {
-        return Kind != MotionKind::none && Kind != MotionKind::poses && index_.follows_motion;
+        return has_motion_row(Kind) && index_.follows_motion;
     }
 
     /// Makes a record that no query sees.
@@ -105,7 +105,7 @@ private:
         on_growth_(length);
         if constexpr (Kind == MotionKind::poses) {
             if (index_.follows_motion) grow(index_.starts, length);
-        } else if constexpr (Kind != MotionKind::none) {
+        } else if constexpr (has_motion_row(Kind)) {
             if (index_.follows_motion) grow(index_.motions, length);
         }
         reserve_proxies<N>(phase_, length - padding);
@@ -117,8 +117,7 @@ private:
             if (!check_input(within, "update", max_proxies + past_limit_++)) ++invalid;
             return blank(max_proxies);
         }
-        has_motions() ? check_block<Kind != MotionKind::none && Kind != MotionKind::poses>(last)
-                      : check_block<false>(last);
+        has_motions() ? check_block<has_motion_row(Kind)>(last) : check_block<false>(last);
     }
 
     template <bool Moves>
