@@ -139,7 +139,7 @@ Reaction reaction_to(std::size_t bullet, std::size_t target) {
 /// The kernel for a moving shape, with no index. `cast` at a `Swept` would round the shape's start, and so its `t`.
 template <int N, class T>
 std::optional<T> time_of_contact(const BasicProjectile<T, N>& bullet, const BasicCollider<T, N>& target, T dt) {
-    detail::Record<decltype(target.shape.radius())> record;
+    detail::Record<T> record;
     detail::set_solid(record, solid_in(target.shape));
     const detail::Motion<T> motion{detail::lifted(target.velocity)};
     record.half_extents_and_speed[3] = detail::speed_of(motion, detail::core_in(record).half_extents);

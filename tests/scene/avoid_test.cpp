@@ -71,7 +71,7 @@ double least_clearance(const thwack::Scene& scene) {
             const test::PlainRock a = plain_rock(rock), b = plain_rock(other);
             const double bound = test::obstacle_clearance(a, b);
             if (bound >= least) continue;
-            least = std::min(least, bound > 0 ? std::min(test::edge_distance(a, b), test::edge_distance(b, a)) : bound);
+            least = std::min(least, bound > 0 ? test::box_distance(a, b) : bound);
         }
     }
     for (const auto& blob : scene.oil_blobs) {

@@ -84,6 +84,11 @@ inline double edge_distance(const PlainRock& a, const PlainRock& b) {
     return least;
 }
 
+/// The distance between two boxes, if neither is wholly inside the other.
+inline double box_distance(const PlainRock& a, const PlainRock& b) {
+    return std::min(edge_distance(a, b), edge_distance(b, a));
+}
+
 inline PlainRock plain_box(const thwack::BasicBox<double>& box) {
     return {box.center, 0, box.half_extents, glm::mat3_cast(glm::normalize(box.orientation))};
 }
@@ -99,7 +104,7 @@ inline double obstacle_clearance(PlainRock rock, const PlainRock& obstacle) {
 /// Whether a rock's sphere and box are truly `gap` from an obstacle.
 inline bool keeps_gap(const PlainRock& rock, const PlainRock& obstacle, double gap) {
     if (obstacle_clearance(rock, obstacle) >= gap) return true;
-    const double between_boxes = std::min(edge_distance(rock, obstacle), edge_distance(obstacle, rock));
+    const double between_boxes = box_distance(rock, obstacle);
     return between_boxes > 0 && std::min(between_boxes, distance_to(obstacle, rock.center) - rock.radius) >= gap;
 }
 
