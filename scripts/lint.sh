@@ -40,8 +40,8 @@ check_headers() {
     printf '%s\n' build/headers/*.hpp | in_parallel g++ "${flags[@]}"
 
     flags+=(-fsyntax-only)
-    find build/headers -name '*.cpp' ! -name '*_avx2.*' ! -name '*_neon.*' | in_parallel g++ "${flags[@]}"
-    g++ "${flags[@]}" -mavx2 build/headers/*_avx2.cpp
+    find build/headers -name '*.cpp' ! -name '*_neon.*' | in_parallel g++ "${flags[@]}"
+    g++ "${flags[@]}" -mavx2 build/headers/*_x86.cpp
     aarch64-linux-gnu-g++ "${flags[@]}" build/headers/*_neon.cpp
     # What a header lacks does not depend on the compiler, so Clang reads them all at once, for its own warnings.
     find build/headers -name '*.cpp' ! -name '*_simd_*' -exec grep -h '"thwack/' {} + | clang++-19 "${flags[@]}" -xc++ -

@@ -2,10 +2,7 @@
 #pragma once
 
 #include "thwack/asteroid/asteroid.hpp"
-#include "thwack/asteroid/hits.hpp"
 #include "thwack/asteroid/ram.hpp"
 #include "thwack/asteroid/rock.hpp"
 #include "thwack/asteroid/rock_index.hpp"
-#include "thwack/asteroid/shoot.hpp"
-#include "thwack/asteroid/stretch.hpp"
 #include "thwack/combat.hpp"

@@ -1,6 +1,6 @@
 #include "support/test.hpp"
 
-#include "thwack/asteroid/stretch.hpp"
+#include "thwack/asteroid/asteroid.hpp"
 
 TEST_CASE("a seed's stretch never changes", "[asteroid]") {
     const glm::vec3 stretch = thwack::asteroid_stretch(1337);

@@ -140,9 +140,9 @@ Reaction reaction_to(std::size_t bullet, std::size_t target) {
 template <int N, class T>
 std::optional<T> time_of_contact(const BasicProjectile<T, N>& bullet, const BasicCollider<T, N>& target, T dt) {
     detail::Record<T> record;
-    detail::set_solid(record, solid_in(target.shape));
+    record.set(solid_in(target.shape));
     const detail::Motion<T> motion{detail::lifted(target.velocity)};
-    record.half_extents_and_speed[3] = detail::speed_of(motion, detail::core_in(record).half_extents);
+    record.set_speed(motion.speed(record.core().half_extents));
     BasicHit<T> hit;
     if (!detail::find_hit(detail::path_of<N, T>(bullet), record, motion, {dt, dt}, hit)) return std::nullopt;
     return hit.t;

@@ -1,7 +1,6 @@
 // The broad phase alone, on spheres and discs, beside a loop over them all.
 #include "thwack/broadphase/batch_search.hpp"
 #include "thwack/broadphase/commit.hpp"
-#include "thwack/broadphase/plane_commit.hpp"
 #include "thwack/broadphase/search.hpp"
 
 #include "support/test.hpp"
@@ -70,17 +69,17 @@ public:
     void update(BroadPhase<T>& phase) const {
         const auto bounds_of = [this](std::uint32_t proxy) { return balls[proxy]; };
         if constexpr (N == 2) {
-            reserve_discs(phase.plane, balls.size());
+            phase.plane.reserve(balls.size());
             phase.plane.disc_count = 0;
-            for (std::uint32_t i = 0; i < balls.size(); ++i) add_disc(phase.plane, i, balls[i], phase.origin);
-            commit_plane(phase, bounds_of);
+            for (std::uint32_t i = 0; i < balls.size(); ++i) phase.plane.add(i, balls[i], phase.origin);
+            Commit<T>(phase, bounds_of).plane();
         } else {
-            reserve_proxies<3>(phase, balls.size());
+            phase.reserve(balls.size());
             for (std::uint32_t i = 0; i < balls.size(); ++i) {
-                if (!still_covers(phase, expected_proxy(phase, i), balls[i]) && !find_shifted(phase, i, balls[i]))
-                    mark_moved(phase, i, true);
+                if (!phase.still_covers(phase.expected_proxy(i), balls[i]) && !find_shifted(phase, i, balls[i]))
+                    phase.mark_moved(i, true);
             }
-            commit_space(phase, balls.size(), bounds_of);
+            Commit<T>(phase, bounds_of).space(balls.size());
         }
     }
 
@@ -133,8 +132,8 @@ void check_searches(std::uint64_t seed, std::size_t& touched) {
             const auto measured = [&](const Vec3<T>& point) {
                 return Vec3<float>(clamped_to(Vec3d(largest<double>), Vec3d(point) - phase.origin));
             };
-            batch.paths[i] =
-                batch_path(measured(paths[i].from), measured(paths[i].to), static_cast<float>(paths[i].radius));
+            batch.paths[i] = BatchPath<float>::of(measured(paths[i].from), measured(paths[i].to),
+                                                  static_cast<float>(paths[i].radius));
         }
         std::vector<std::vector<bool>> paired(paths.size(), std::vector<bool>(count));
         search_batch<N>(phase, batch, false, [&](PairList& list, bool /*searching*/) {
@@ -151,7 +150,7 @@ void check_searches(std::uint64_t seed, std::size_t& touched) {
                 repeated += N == 2 && all[proxy] > 1 ? 1U : 0U;
                 if (!world.touches(paths[i], world.balls[proxy])) continue;
                 ++touched;
-                const bool in_batch = paired[i][proxy] || is_in(batch.given_up, i);
+                const bool in_batch = paired[i][proxy] || batch.given_up.has(i);
                 const bool in_time = early[proxy] > 0 || !world.touches(paths[i], world.balls[proxy], 0.3);
                 lost += all[proxy] > 0 && in_batch && in_time ? 0U : 1U;
             }

@@ -20,7 +20,7 @@ TEST_CASE("a Float4 does to each component what plain floats would", "[core]") {
     CHECK(to_vec3(larger(a, b)) == glm::vec3(3, 0, 7));
     CHECK(to_vec3(abs(a)) == glm::vec3(1.5F, 2, 7));
     CHECK(to_vec3(flip_sign(a, b)) == glm::vec3(1.5F, 2, -7));
-    CHECK(to_vec3(masked(a < Float4::splat(1.5F), Float4::splat(1))) == glm::vec3(0, 1, 0));
+    CHECK(to_vec3(masked(a < Float4(1.5F), Float4(1))) == glm::vec3(0, 1, 0));
     CHECK(to_vec3(sum_xyz(a)) == glm::vec3(6.5F));
     CHECK(to_vec3(min_xyz(a)) == glm::vec3(-2));
     CHECK(to_vec3(max_xyz(a)) == glm::vec3(7));

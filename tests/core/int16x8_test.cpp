@@ -13,7 +13,7 @@ TEST_CASE("16-bit lanes wrap, saturate and round as plain integers do", "[core][
         std::array<std::uint8_t, 8> bytes{};
         for (auto& byte : bytes) byte = static_cast<std::uint8_t>(dice.bits());
         const int b = static_cast<std::int16_t>(dice.bits());
-        const auto all = [](int value) { return Int16x8::splat(static_cast<std::int16_t>(value)); };
+        const auto all = [](int value) { return Int16x8(static_cast<std::int16_t>(value)); };
         const Int16x8 lanes = thwack::detail::load_high_bytes(bytes.data());
         const Int16x8 other = all(b);
 

@@ -53,7 +53,7 @@ TEMPLATE_TEST_CASE("each lane holds what plain arithmetic gives", "[lanes][prope
         const Row<T> b = awkward_row<T>(dice);
         const auto x = Simd<T>::load(a.data());
         const auto y = Simd<T>::gather([&](I i) { return b[i]; });
-        const auto one = Simd<T>::splat(1);
+        const auto one = Simd<T>(1);
 
         REQUIRE(holds(x + y, [&](I i) { return a[i] + b[i]; }));
         REQUIRE(holds(x - y, [&](I i) { return a[i] - b[i]; }));
@@ -104,7 +104,7 @@ TEST_CASE("32-bit lanes wrap, shift and convert as plain integers do", "[lanes][
         for (float& number : numbers) number = dice.between<float>(-1, 1) * dice.scale<float>(0.1, 2e9);
         const auto b = static_cast<std::int32_t>(dice.bits());
         const Simd<float> floats = Simd<float>::load(numbers.data());
-        const Ints x = truncate(floats), y = Ints::splat(b);
+        const Ints x = truncate(floats), y = Ints(b);
         for (std::size_t lane = 0; lane < Ints::width; ++lane) {
             const auto is = [&]<class T>(Simd<T> lanes, auto expected) {
                 Row<T> row{};

@@ -295,9 +295,7 @@ TEST_CASE("a rough point is well within its stated error of the exact one", "[fi
         rough.solve(shell, RoughPoints::capacity);
         double worst = 0;
         for (std::size_t i = 0; i < RoughPoints::capacity; ++i) {
-            const auto [x, y, z] = draw_point(shell, exact);
-            const auto [rough_x, rough_y, rough_z] = rough[i];
-            worst = std::max(worst, glm::distance(glm::dvec3(x, y, z), glm::dvec3(rough_x, rough_y, rough_z)));
+            worst = std::max(worst, glm::distance(glm::dvec3(draw_point(shell, exact)), glm::dvec3(rough[i])));
         }
         REQUIRE(worst <= RoughPoints::error / 4.0);
     }

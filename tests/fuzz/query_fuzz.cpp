@@ -156,7 +156,8 @@ void compare_surroundings(const thwack::BasicBoxIndex<T>& index, const std::vect
     for (std::size_t i = 0; i < boxes.size(); ++i) {
         if (!valid(sphere, boxes[i])) continue;
         if (thwack::overlaps(sphere, boxes[i])) expected.push_back(i);
-        const T distance = thwack::detail::nearest_surface(boxes[i], sphere.center).distance;
+        const T distance =
+            thwack::detail::nearest_surface(thwack::detail::solid_from(boxes[i]), sphere.center).distance;
         if (distance <= sphere.radius && (!nearest || distance < nearest->first)) nearest = {distance, i};
     }
     index.for_each_overlap(sphere, [&](std::size_t i) { found.push_back(i); });

@@ -37,10 +37,10 @@ TEMPLATE_TEST_CASE("the closest point is on the surface, or the point itself ins
     CHECK(close_to(thwack::closest_point(box, {10.5, 3, 0}), {10.5, 3, 0}, 0));
     CHECK(close_to(thwack::detail::to_local(box, {10.5, 3, 0}), {3, -0.5, 0}));
 
-    const auto outside = thwack::detail::nearest_surface(box, {14, 8, 0.5});
+    const auto outside = thwack::detail::nearest_surface(thwack::detail::solid_from(box), {14, 8, 0.5});
     CHECK(outside.distance == about(5));
     CHECK(close_to(outside.normal, {0.6, 0.8, 0}));
-    const auto inside = thwack::detail::nearest_surface(box, {9.5, 3, 0});
+    const auto inside = thwack::detail::nearest_surface(thwack::detail::solid_from(box), {9.5, 3, 0});
     CHECK(inside.distance == 0);
     CHECK(close_to(inside.normal, {-1, 0, 0}));
 }

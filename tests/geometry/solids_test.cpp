@@ -1,6 +1,6 @@
 #include "support/test.hpp"
 
-#include "thwack/asteroid/hits.hpp"
+#include "thwack/asteroid/rock.hpp"
 #include "thwack/geometry.hpp"
 
 #include <numbers>

@@ -71,7 +71,7 @@ void compare_spheres(const BasicBoxIndex<T>& index, const std::vector<test::Crat
     for (std::size_t i = 0; i < crates.size(); ++i) {
         if (!crates[i].alive || why_invalid(crates[i].box())) continue;
         if (overlaps(sphere, crates[i].box())) expected.push_back(i);
-        const std::pair rank{detail::nearest_surface(crates[i].box(), sphere.center).distance, i};
+        const std::pair rank{detail::nearest_surface(detail::solid_from(crates[i].box()), sphere.center).distance, i};
         if (!closest || rank < *closest) closest = rank;
     }
     Indices found;

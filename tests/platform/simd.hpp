@@ -35,7 +35,7 @@ Digest lanes() {
     add_row([](Simd a) { return abs(a); });
     add_row([](Simd a) { return sqrt(a); });
     for (const T number : numbers) {
-        const Simd b = Simd::splat(number);
+        const Simd b = Simd(number);
         add_row([&](Simd a) { return a + b; });
         add_row([&](Simd a) { return a - b; });
         add_row([&](Simd a) { return a * b; });
@@ -70,7 +70,7 @@ inline Digest integers_and_shuffles() {
     add_row([&](std::size_t i) { return bits_of(columns(i).xyz.z); });
     add_row([&](std::size_t i) { return bits_of(columns(i).w); });
     for (const std::int32_t number : {0, -1, 0x7fffffff, -0x2e4ab5cd}) {
-        const Ints b = Ints::splat(number);
+        const Ints b = Ints(number);
         add_row([&](std::size_t i) { return truncate(floats(i)) * b; });
         add_row([&](std::size_t i) { return shift_right(truncate(floats(i)) - b, 14); });
         add_row([&](std::size_t i) { return bits_of(to_float(truncate(floats(i)) + b)); });

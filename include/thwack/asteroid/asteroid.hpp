@@ -1,6 +1,7 @@
-// A rock's size, and how shots wear it down.
+// A rock's size and proportions, and how shots wear it down.
 #pragma once
 
+#include "thwack/core/integer_maths.hpp"
 #include "thwack/core/validity.hpp"
 #include "thwack/core/vector.hpp"
 
@@ -50,7 +51,7 @@ namespace thwack::detail::inline THWACK_ISA {
 
 /// Half extents times numerator / denominator, and no more than `largest`. In double, so that floats round once.
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE Vec3<T> rescaled(const Vec3<T>& half_extents, T numerator, T denominator) noexcept {
+THWACK_INLINE Vec3<T> rescaled(const Vec3<T>& half_extents, T numerator, T denominator) noexcept {
     constexpr double most_ratio = 1e260; // Times any valid size, this is still a number.
     const double ratio = smaller(static_cast<double>(numerator) / static_cast<double>(denominator), most_ratio);
     const auto scale = [ratio](T half) {
@@ -61,14 +62,14 @@ template <Scalar T>
 
 /// The rock with `wear` taken off its radius, which stops at 0, and its hitbox in proportion.
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE BasicAsteroid<T> shrunk(const BasicAsteroid<T>& rock, T wear) noexcept {
+THWACK_INLINE BasicAsteroid<T> shrunk(const BasicAsteroid<T>& rock, T wear) noexcept {
     const T radius = larger(rock.radius - wear, 0);
     return {radius, rescaled(rock.original_half_extents, radius, rock.original_radius), rock.original_radius,
             rock.original_half_extents};
 }
 
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE bool is_below_floor(const BasicAsteroid<T>& rock, T floor) noexcept {
+THWACK_INLINE bool is_below_floor(const BasicAsteroid<T>& rock, T floor) noexcept {
     // Hit 40 leaves exactly 40 %. Without the tolerance, rounding would end half of all rocks there and half at 41.
     constexpr T tolerance = static_cast<T>(1e-5);
     return rock.radius == 0 || rock.radius < rock.original_radius * (floor - tolerance);
@@ -124,6 +125,26 @@ template <Scalar T = float>
         detail::non_negative<"radius">(asteroid.radius) & detail::positive<"original_radius">(asteroid.original_radius);
     if (!detail::check_input(radii & wear.validity(), "is_spent")) return false;
     return detail::is_below_floor(asteroid, wear.floor);
+}
+
+/// The scale of a rock along each of its local axes, from its mesh seed. For x, y and z in turn, with u uniform:
+///
+///     factor  = 0.6 + 0.8 u
+///     stretch = factor / (the mean of the three factors)
+///
+/// The rock's half extents are radius * stretch if a field laid it out. The result is rounded to float
+/// even when `T` is double, and is the same on every platform and in every release.
+template <Scalar T = float>
+[[nodiscard]] THWACK_API Vec3<T> asteroid_stretch(std::uint64_t seed) noexcept {
+    detail::Random random{seed};
+    // 3 + 4 u is five times the factor. The five cancels in the division by the mean.
+    const auto draw = [&] { return 3 * detail::fixed_one + 4 * detail::draw_fraction(random); };
+    const std::int64_t x = draw(), y = draw(), z = draw();
+    const auto over_mean = [sum = x + y + z](std::int64_t factor) {
+        constexpr int bits = 28; // The most fraction bits for which the dividend fits in 64 bits.
+        return static_cast<T>(detail::to_float((3 * factor << bits) / sum, detail::soft_scaled(1, -bits)));
+    };
+    return {over_mean(x), over_mean(y), over_mean(z)};
 }
 
 } // namespace thwack

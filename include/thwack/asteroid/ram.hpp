@@ -1,22 +1,22 @@
 // The asteroid spec's second pass: ships against rocks.
 #pragma once
 
-#include "thwack/asteroid/hits.hpp"
+#include "thwack/asteroid/rock.hpp"
 #include "thwack/asteroid/rock_index.hpp"
 
 namespace thwack::detail::inline THWACK_ISA {
 
 /// The `Cast::test` of the spec's ship: a point, against a box that is grown by the radius that is the context.
 template <Scalar T>
-[[nodiscard]] bool test_grown_box(const Cast<T>& cast, std::uint32_t i, BasicHit<T>& hit) {
+bool test_grown_box(const Cast<T>& cast, std::uint32_t i, BasicHit<T>& hit) {
     const IndexData<T>& index = *cast.index;
     const T radius = *static_cast<const T*>(cast.context);
     if (!sees(index, i, cast.filter)) return false;
-    if (cast.path.from == cast.path.to && !moves(index, i, cast.rewind)) {
+    if (cast.path.from == cast.path.to && !index.moves(i, cast.rewind)) {
         hit = {0, cast.path.to, {0, 0, 0}, true};
-        return touches_grown(BasicSphere<T>{cast.path.to, radius}, core_in(index.records[i]));
+        return touches_grown(BasicSphere<T>{cast.path.to, radius}, index.records[i].core());
     }
-    Sweep rock = sweep_at(index, i, cast.rewind);
+    Sweep rock = index.sweep_at(i, cast.rewind);
     rock.frame.half += static_cast<double>(radius) * rock.frame.scale;
     return find_hit(BasicSweptSphere<T>{cast.path.from, cast.path.to, 0}, rock, hit);
 }
@@ -30,7 +30,7 @@ std::size_t ram_rocks(const IndexData<T>& index, const BasicRockRules<T>& rules,
     } else {
         if (!rules.follow_motion) ship.from = ship.to;
     }
-    Cast<T> cast = cast_of<3>(index, ship, rewind_for(index, dt), filter);
+    Cast<T> cast = cast_of<3>(index, ship, index.rewind(dt), filter);
     const T radius = cast.path.radius;
     const bool is_grown = !rules.exact_ships && rules.rounding == 0 && !cast.is_bound;
     if (is_grown) {
@@ -42,18 +42,12 @@ std::size_t ram_rocks(const IndexData<T>& index, const BasicRockRules<T>& rules,
     }
     return fly_through<Returns<Reaction, OnHit, BasicRamHit<T>>>(
         std::array{cast}, [&](std::uint32_t /*set*/, std::uint32_t i, const BasicHit<T>& contact) {
-            const Solid<T> rock = solid_at(index, i);
-            const SurfacePoint<T> surface = contact.started_inside || is_grown
-                                                ? nearest_surface(rock, contact.point)
-                                                : SurfacePoint<T>{contact.point, contact.normal, 0};
-            hit = {hit.ship,
-                   i,
-                   hit.ship_id,
-                   index.records[i].id,
-                   surface.point,
-                   surface.normal,
-                   {to_local(rock.core, surface.point), 4},
-                   rules.follow_motion ? contact.t : 1};
+            const Solid<T> rock = index.solid_at(i);
+            SurfacePoint<T> surface{contact.point, contact.normal, 0};
+            if (contact.started_inside || is_grown) surface = nearest_surface(rock, contact.point);
+            const BasicRipple<T> ripple{to_local(rock.core, surface.point), 4};
+            const T t = rules.follow_motion ? contact.t : 1;
+            hit = {hit.ship, i, hit.ship_id, index.records[i].id, surface.point, surface.normal, ripple, t};
             return detail::call_back<Reaction::stop>(on_hit, hit);
         });
 }

@@ -5,7 +5,7 @@
 // without a branch: it always writes the entry, and advances the count only if the entry is wanted.
 #pragma once
 
-#include "thwack/broadphase/broad_phase.hpp"
+#include "thwack/broadphase/bounds.hpp"
 #include "thwack/simd/vectors.hpp"
 
 namespace thwack::detail::inline THWACK_ISA {
@@ -25,11 +25,26 @@ template <Scalar T>
 struct alignas(32) BatchPath {
     std::array<T, 8> numbers;
 
-    THWACK_INLINE friend bool operator==(const BatchPath&, const BatchPath&) = default;
+    THWACK_INLINE static BatchPath of(const Vec3<T>& from, const Vec3<T>& to, T radius) noexcept {
+        return {{from.x, from.y, from.z, to.x, to.y, to.z, radius, 0}};
+    }
+
+    [[nodiscard]] Float4 from() const noexcept { return Float4::load(numbers.data()); }
+    [[nodiscard]] Float4 to() const noexcept { return Float4::load(&numbers[3]); }
+    [[nodiscard]] T radius() const noexcept { return numbers[6]; }
 };
 
 /// A bit for each path of a batch.
-using PathSet = std::array<std::uint64_t, batch_size / 64>;
+struct PathSet : std::array<std::uint64_t, batch_size / 64> {
+    void add(std::size_t path) noexcept { (*this)[path / 64] |= std::uint64_t{1} << path % 64; }
+    [[nodiscard]] bool has(std::size_t path) const noexcept { return ((*this)[path / 64] >> path % 64 & 1U) != 0; }
+    [[nodiscard]] bool any() const noexcept { return (front() | back()) != 0; }
+
+    THWACK_INLINE void for_each(std::invocable<std::uint32_t> auto visit) const {
+        for (std::uint32_t word = 0; word < size(); ++word)
+            for (const std::size_t bit : EachBit{(*this)[word]}) visit(64 * word + static_cast<std::uint32_t>(bit));
+    }
+};
 
 /// The queries, measured from the broad phase's origin. No radius is negative.
 struct Batch {
@@ -53,35 +68,9 @@ struct PairList {
 using PairSink = FunctionRef<void(PairList&, bool)>;
 
 // clang-format off
-[[nodiscard]] constexpr BatchPair batch_pair(std::uint32_t id, std::uint32_t path) noexcept { return id << 8U | path; }
-[[nodiscard]] constexpr std::uint32_t id_in(BatchPair pair) noexcept { return pair >> 8U; }
-[[nodiscard]] constexpr std::uint32_t path_in(BatchPair pair) noexcept { return pair & 0xffU; }
-// clang-format on
-
-THWACK_INLINE void add_to(PathSet& set, std::size_t path) noexcept {
-    set[path / 64] |= std::uint64_t{1} << path % 64;
-}
-
-[[nodiscard]] THWACK_INLINE bool is_in(const PathSet& set, std::size_t path) noexcept {
-    return (set[path / 64] >> path % 64 & 1U) != 0;
-}
-
-template <std::invocable<std::uint32_t> Visit>
-THWACK_INLINE void for_each_in(const PathSet& set, Visit visit) {
-    for (std::uint32_t word = 0; word < set.size(); ++word) {
-        for (const std::size_t bit : EachBit{set[word]}) visit(64 * word + static_cast<std::uint32_t>(bit));
-    }
-}
-
-template <Scalar T>
-[[nodiscard]] THWACK_INLINE BatchPath<T> batch_path(const Vec3<T>& from, const Vec3<T>& to, T radius) noexcept {
-    return {{from.x, from.y, from.z, to.x, to.y, to.z, radius, 0}};
-}
-
-// clang-format off
-inline Float4 from_of(const BatchPath<float>& path) noexcept { return Float4::load(path.numbers.data()); }
-inline Float4 to_of(const BatchPath<float>& path) noexcept { return Float4::load(&path.numbers[3]); }
-inline float radius_of(const BatchPath<float>& path) noexcept { return path.numbers[6]; }
+constexpr BatchPair batch_pair(std::uint32_t id, std::uint32_t path) noexcept { return id << 8U | path; }
+constexpr std::uint32_t id_in(BatchPair pair) noexcept { return pair >> 8U; }
+constexpr std::uint32_t path_in(BatchPair pair) noexcept { return pair & 0xffU; }
 // clang-format on
 
 /// One path in each lane.
@@ -93,7 +82,7 @@ struct SimdPath {
 
 /// Lane i is the `BatchPath` that `path(i)` refers to.
 template <Scalar T, std::invocable<std::size_t> PathAt>
-[[nodiscard]] THWACK_INLINE SimdPath<T> load_paths(PathAt path) noexcept {
+THWACK_INLINE SimdPath<T> load_paths(PathAt path) noexcept {
     auto first = load_columns<T>([&](std::size_t i) { return path(i).numbers.data(); });
     auto second = load_columns<T>([&](std::size_t i) { return &path(i).numbers[4]; });
     return {first.xyz, {first.w, second.xyz.x, second.xyz.y}, second.xyz.z};

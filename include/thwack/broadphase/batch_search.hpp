@@ -18,20 +18,18 @@ using BucketRead = std::uint64_t;
 using BucketReads = std::array<BucketRead, 2 * batch_size>;
 
 /// Asks for a cell's bucket now, so that it has arrived by the time it is read.
-[[nodiscard]] THWACK_INLINE BucketRead start_read(const BucketTable& table, std::uint32_t hash,
-                                                  std::uint32_t path) noexcept {
-    const std::uint32_t bucket = bucket_of(table, hash);
-    prefetch(table.buckets + bucket);
-    return BucketRead{bucket} << 32U | path;
+THWACK_INLINE BucketRead start_read(const BucketTable& table, std::uint32_t hash, std::uint32_t path) noexcept {
+    prefetch(&table[hash]);
+    return static_cast<BucketRead>(&table[hash] - table.buckets) << 32U | path;
 }
 
 /// Filters the first `count` of `reads`, and their overflows, with `filter_of(path)`. It overwrites `reads`.
-template <std::invocable<std::uint32_t> FilterOf>
-THWACK_NOINLINE void read_buckets(const Bucket* buckets, BucketReads& reads, std::size_t count, FilterOf filter_of,
-                                  PairList& pairs, PairSink sink, bool searching) {
+THWACK_NOINLINE void read_buckets(const Bucket* buckets, BucketReads& reads, std::size_t count,
+                                  std::invocable<std::uint32_t> auto filter_of, PairList& pairs, PairSink sink,
+                                  bool searching) {
     const auto bucket_in = [=](BucketRead read) -> const Bucket& { return buckets[read >> 32U]; };
     const auto path_of = [](BucketRead read) { return static_cast<std::uint32_t>(read & 0xffU); };
-    BucketReads touched; // NOLINT(*-member-init): written before it is read
+    BucketReads touched;
     while (count > 0) {
         // Keep the reads that touch a sphere or lead to an overflow.
         std::size_t kept = 0;
@@ -59,7 +57,7 @@ THWACK_NOINLINE void read_buckets(const Bucket* buckets, BucketReads& reads, std
                 const BucketRead read = touched[i];
                 const auto lanes = static_cast<std::uint32_t>(read) >> 8U, lowest = lanes & (0 - lanes);
                 const auto lane = static_cast<std::size_t>(std::countr_zero(lanes | 0x80U));
-                pairs.pairs[pair_count] = batch_pair(proxy_in(bucket_in(read), lane), path_of(read));
+                pairs.pairs[pair_count] = batch_pair(bucket_in(read).proxy(lane), path_of(read));
                 pair_count += (lanes + 0xffU) >> 8U; // 1, unless it is here only for its overflow.
                 touched[left] = read ^ lowest << 8U;
                 left += lanes != lowest ? 1 : 0;
@@ -80,41 +78,33 @@ struct PathBalls {
 
     /// `scale` turns lengths into fixed point.
     PathBalls(const Batch& batch, const BucketTable& table, float scale) noexcept {
-        using Floats = Simd<float>;
-        using Ints = Simd<std::int32_t>;
-        const auto cells = [](double length) { return Floats::splat(static_cast<float>(length * fixed_per_cell)); };
-        const auto stride = [&](std::size_t axis) {
-            return Ints::splat(static_cast<std::int32_t>(table.strides[axis]));
-        };
+        constexpr float half_cell = fixed_per_cell / 2, margin = (cell_margin - search_rounding) * fixed_per_cell;
+        const auto stride = [&](std::size_t axis) { return static_cast<std::int32_t>(table.strides[axis]); };
+        const auto cell_at = [](Floats point) { return shift_right(truncate(point + half_cell), cell_fraction_bits); };
         for (std::size_t i = 0; i < batch.count; i += Floats::width) {
             auto path = load_paths<float>([&](std::size_t k) -> auto& { return batch.paths[i + k]; });
 
             // The ball's radius is half the length, plus the path's own radius, plus the middle's rounding error.
-            SimdVec3<float> middle = (path.from + path.to) * Floats::splat(scale / 2);
-            SimdVec3<float> half = (path.to - path.from) * Floats::splat(scale / 2);
-            const Floats width = (path.radius + Floats::splat(batch.extra_radius)) * Floats::splat(scale) +
-                                 sum_xyz(detail::abs(middle)) * Floats::splat(test_error<float>);
+            SimdVec3<float> middle = (path.from + path.to) * (scale / 2), half = (path.to - path.from) * (scale / 2);
+            const Floats error = sum_xyz(detail::abs(middle)) * test_error<float>;
+            const Floats width = (path.radius + batch.extra_radius) * scale + error;
             const Floats ball = detail::sqrt(sum_xyz(half * half)) + width;
             truncate(middle.x).store(&x[i]);
             truncate(middle.y).store(&y[i]);
             truncate(middle.z).store(&z[i]);
-            truncate(smaller(ball, cells(0.5))).store(&radius[i]);
+            truncate(smaller(ball, half_cell)).store(&radius[i]);
 
             // The usual bullet is within the cells' margin of its middle, and needs only that one cell.
-            const auto cell_at = [&](Floats point) THWACK_INLINE_LAMBDA {
-                return shift_right(truncate(point + cells(0.5)), cell_fraction_bits);
-            };
-            if ((cells(cell_margin - search_rounding) < ball).bits() == 0) {
+            if ((margin < ball).bits() == 0) {
                 (cell_at(middle.x) * stride(0) + cell_at(middle.y) * stride(1) + cell_at(middle.z) * stride(2))
                     .store(&first_hash[i]);
                 continue;
             }
 
             // Any other needs the cells from middle - reach to middle + reach. The margin covers the rest.
-            Ints hash = Ints::splat(0), extra = hash;
+            Ints hash = 0, extra = 0;
             const auto add_axis = [&](std::size_t axis, Floats center, Floats extent) THWACK_INLINE_LAMBDA {
-                const Floats reach = smaller(
-                    larger(detail::abs(extent) + width - cells(cell_margin - search_rounding), cells(0)), cells(0.49));
+                const Floats reach = clamped(detail::abs(extent) + width - margin, 0, 0.98F * half_cell);
                 const Ints first = cell_at(center - reach), last = cell_at(center + reach);
                 hash = hash + first * stride(axis);
                 extra = extra + extra + (last - first);
@@ -126,38 +116,37 @@ struct PathBalls {
             extra.store(&extra_cells[i]);
 
             const std::uint64_t in_batch = (std::uint64_t{1} << smaller(batch.count - i, Floats::width)) - 1;
-            const std::uint64_t is_long = (cells(0.5) < ball).bits();
+            const std::uint64_t is_long = (half_cell < ball).bits();
             too_long[i / 64] |= (is_long & in_batch) << i % 64;
-            has_extra_cells[i / 64] |= ((Ints::splat(0) < extra).bits() & ~is_long & in_batch) << i % 64;
+            has_extra_cells[i / 64] |= ((0 < extra).bits() & ~is_long & in_batch) << i % 64;
         }
-    }
-
-    [[nodiscard]] THWACK_INLINE BallFilter filter(std::uint32_t path) const noexcept {
-        return {wrapped16(x[path]), wrapped16(y[path]), wrapped16(z[path]), wrapped16(radius[path])};
     }
 };
 
 /// Finds the candidates of each path that fits in a ball one cell wide, and returns the other paths.
-[[nodiscard]] THWACK_NOINLINE inline PathSet search_short_paths(const BucketTable table, float scale,
-                                                                const Batch& batch, PairList& pairs, PairSink sink) {
+THWACK_NOINLINE inline PathSet search_short_paths(const BucketTable table, float scale, const Batch& batch,
+                                                  PairList& pairs, PairSink sink) {
     const PathBalls balls(batch, table, scale);
-    const auto filter_of = [&](std::uint32_t path) THWACK_INLINE_LAMBDA { return balls.filter(path); };
-    BucketReads reads; // NOLINT(*-member-init): written before it is read
+    const auto filter_of = [&](std::uint32_t i) THWACK_INLINE_LAMBDA {
+        return BallFilter{wrapped16(balls.x[i]), wrapped16(balls.y[i]), wrapped16(balls.z[i]),
+                          wrapped16(balls.radius[i])};
+    };
+    BucketReads reads;
     std::size_t count = 0;
     const auto add_read = [&](std::uint32_t path, std::uint32_t hash_step) THWACK_INLINE_LAMBDA {
         reads[count++] = start_read(table, static_cast<std::uint32_t>(balls.first_hash[path]) + hash_step, path);
     };
-    if (balls.too_long == PathSet{}) {
+    if (!balls.too_long.any()) {
         for (std::uint32_t path = 0; path < batch.count; ++path) add_read(path, 0);
     } else {
         for (std::uint32_t path = 0; path < batch.count; ++path) {
-            if (!is_in(balls.too_long, path)) add_read(path, 0);
+            if (!balls.too_long.has(path)) add_read(path, 0);
         }
     }
 
     const auto [x, y, z] = table.strides;
     const std::array<std::uint32_t, 8> hash_steps{0, x, y, x + y, z, x + z, y + z, x + y + z};
-    for_each_in(balls.has_extra_cells, [&](std::uint32_t path) THWACK_INLINE_LAMBDA {
+    balls.has_extra_cells.for_each([&](std::uint32_t path) THWACK_INLINE_LAMBDA {
         if (count + 7 > reads.size())
             read_buckets(table.buckets, reads, std::exchange(count, 0), filter_of, pairs, sink, false);
         const auto axes = static_cast<std::uint32_t>(balls.extra_cells[path]);
@@ -167,90 +156,26 @@ struct PathBalls {
     return balls.too_long;
 }
 
-/// In cells. A batch keeps its paths within this of the origin, so that a coordinate in fixed point fits in 32 bits.
-inline constexpr double max_batch_coordinate = 0x1p15;
-
-/// One path's walk from cell to cell, as in `CellWalk`, with the three axes in one register.
-struct PathWalk {
-    Float4 crossing, per_cell;
-    Float4 start, half_travel; ///< In fixed point. The fourth lane of `half_travel` is a quarter of the length.
-    std::array<std::int32_t, 4> middle; ///< Of the chord through the current cell, and then a quarter of its length.
-    std::array<std::int16_t, 3> along;  ///< As in `ChordFilter`.
-    std::int16_t radius;
-    float time, end; ///< When the path leaves the current cell, and the grid.
-
-    /// The arguments are in cells. Afterwards `time` is when the path enters the grid, or above `end` if it never does.
-    THWACK_INLINE void begin(Float4 from, Float4 travel, float width, Float4 low, Float4 high) noexcept {
-        const auto all = [](double value) { return Float4::splat(static_cast<float>(value)); };
-        constexpr double least_run = 0x1p-20; // It stands in for a travel of 0, and is far within the cells' margin.
-        per_cell = all(1) / larger(detail::abs(travel), all(least_run));
-
-        // The slab test against the grid's bounds.
-        const Float4 inverse = flip_sign(per_cell, travel);
-        const Float4 at_low = (low - from) * inverse, at_high = (high - from) * inverse;
-        const Float4 enter = larger(max_xyz(smaller(at_low, at_high)), all(0));
-        time = x_of(enter);
-        end = smaller(x_of(min_xyz(larger(at_low, at_high))), 1);
-
-        // In mirrored coordinates the path runs upward, and the next face is at round(point) + 0.5.
-        const Float4 point = flip_sign(from + travel * smaller(enter, all(1)), travel);
-        const Float4 face =
-            to_float(truncate(point + all(max_batch_coordinate + 0.5))) - all(max_batch_coordinate - 0.5);
-        crossing = enter + larger(face - point, all(0)) * per_cell;
-
-        const Float4 xyz = load_row({1, 1, 1, 0}), w = load_row({0, 0, 0, 1});
-        const Float4 length = Float4::splat(x_of(larger(detail::sqrt(sum_xyz(travel * travel)), all(least_run))));
-        truncate(travel * xyz * all(32767) / length).store(middle.data());
-        for (std::size_t axis = 0; axis < 3; ++axis) along[axis] = static_cast<std::int16_t>(middle[axis]);
-        start = from * xyz * all(fixed_per_cell);
-        half_travel = travel * xyz * all(fixed_per_cell / 2) + length * w * all(fixed_per_cell / 4);
-        radius = static_cast<std::int16_t>(width * static_cast<float>(fixed_per_cell));
-    }
-
-    /// Crosses the next cell, and returns its hash. The cell is the one that holds the chord's middle.
-    THWACK_INLINE std::uint32_t advance(const BucketTable& table) noexcept {
-        // The soonest crossing ends this cell, and moves on by one cell's time.
-        const Float4 next = min_xyz(crossing);
-        crossing = crossing + masked(crossing <= next, per_cell);
-        const float enter = std::exchange(time, x_of(next)), leave = smaller(time, end);
-
-        // middle = start + travel * (enter + leave) / 2, and in the fourth lane, length * (leave - enter) / 4.
-        const Float4 times = Float4::splat(leave) + Float4::splat(enter) * load_row({1, 1, 1, -1});
-        truncate(start + half_travel * times).store(middle.data());
-        return hash_of(table, {cell_of_fixed(middle[0]), cell_of_fixed(middle[1]), cell_of_fixed(middle[2])});
-    }
-
-    [[nodiscard]] THWACK_INLINE ChordFilter filter() const noexcept {
-        return {{wrapped16(middle[0]), wrapped16(middle[1]), wrapped16(middle[2]), wrapped16(radius)},
-                wrapped16(along[0]),
-                wrapped16(along[1]),
-                wrapped16(along[2]),
-                wrapped16(middle[3])};
-    }
-};
-
 /// Gives up on a path that is thick, far from the origin, or still going after 32 cells.
 THWACK_NOINLINE inline void search_long_paths(const HashGrid& grid, float cells_per_unit, const PathSet& paths,
                                               Batch& batch, PairList& pairs, PairSink sink) {
-    // NOLINTBEGIN(*-member-init): each is written before it is read
-    std::array<PathWalk, batch_size> walks;
+    std::array<CellWalk, batch_size> walks;
     std::array<std::uint32_t, batch_size> active;
     BucketReads reads;
-    // NOLINTEND(*-member-init)
     std::size_t count = 0;
     const auto keep_if_unfinished = [&](std::uint32_t path) THWACK_INLINE_LAMBDA {
         active[count] = path;
         count += walks[path].time <= smaller(walks[path].end, batch.max_fraction[path]) ? 1 : 0;
     };
 
-    const Float4 scale = Float4::splat(cells_per_unit);
+    const Float4 scale = cells_per_unit;
     const Float4 low = load_xyz(Vec3<float>(grid.low)), high = load_xyz(Vec3<float>(grid.high));
-    for_each_in(paths, [&](std::uint32_t path) THWACK_INLINE_LAMBDA {
-        const Float4 from = from_of(batch.paths[path]) * scale, to = to_of(batch.paths[path]) * scale;
+    paths.for_each([&](std::uint32_t path) THWACK_INLINE_LAMBDA {
+        const Float4 from = batch.paths[path].from() * scale, to = batch.paths[path].to() * scale;
         // The path is widened by all that rounding can add up to over the walk.
-        const float width = (radius_of(batch.paths[path]) + batch.extra_radius) * cells_per_unit +
+        const float width = (batch.paths[path].radius() + batch.extra_radius) * cells_per_unit +
                             x_of(max_xyz(detail::abs(from) + detail::abs(to))) * walk_error<float>;
-        if (width > static_cast<float>(cell_margin / 2)) return add_to(batch.given_up, path);
+        if (width > static_cast<float>(cell_margin / 2)) return batch.given_up.add(path);
         walks[path].begin(from, to - from, width, low, high);
         keep_if_unfinished(path);
     });
@@ -264,22 +189,20 @@ THWACK_NOINLINE inline void search_long_paths(const HashGrid& grid, float cells_
         sink(pairs, true);
         for (std::size_t i = 0, walked = std::exchange(count, 0); i < walked; ++i) keep_if_unfinished(active[i]);
     }
-    for (std::size_t i = 0; i < count; ++i) add_to(batch.given_up, active[i]);
+    for (std::size_t i = 0; i < count; ++i) batch.given_up.add(active[i]);
 }
 
 /// Traverses the tree with every path at once, from one stack of (node, path) pairs.
 template <NodeTest Test>
 THWACK_NOINLINE void search_tree(const Bvh& tree, const Batch& batch, bool can_stop_early, PairList& pairs,
                                  PairSink sink) {
-    // NOLINTBEGIN(*-member-init): each is written before it is read
     std::array<Test, batch_size> tests;
     std::array<BatchPair, batch_size> round;
     std::array<BatchPair, 12 * batch_size> stack;
-    // NOLINTEND(*-member-init)
     const BvhNode* const nodes = tree.nodes;
     std::size_t size = batch.count;
     for (std::uint32_t i = 0; i < size; ++i) {
-        tests[i] = Test(from_of(batch.paths[i]), to_of(batch.paths[i]), radius_of(batch.paths[i]) + batch.extra_radius);
+        tests[i].begin(batch.paths[i].from(), batch.paths[i].to(), batch.paths[i].radius() + batch.extra_radius);
         stack[i] = batch_pair(0, i);
     }
 
@@ -306,8 +229,8 @@ THWACK_NOINLINE void search_tree(const Bvh& tree, const Batch& batch, bool can_s
         for (std::size_t i = 0; i < count; ++i) {
             const BvhNode& node = nodes[id_in(round[i])];
             const std::uint32_t path = path_in(round[i]);
-            ChildKeys keys; // NOLINT(*-member-init)
-            const unsigned lanes = tests[path](node, batch.max_fraction[path], keys);
+            ChildKeys keys;
+            const unsigned lanes = test_node(tests[path], node, batch.max_fraction[path], keys);
             size += compress(&stack[size], node.children.data(), lanes & node.inner, path);
             pair_count += compress(&pairs.pairs[pair_count], node.children.data(), lanes & node.leaves, path);
         }
@@ -318,9 +241,8 @@ THWACK_NOINLINE void search_tree(const Bvh& tree, const Batch& batch, bool can_s
 
 /// Whether every number of these paths is within `range`. The bits of NaN are above those of any number, so comparing
 /// bits refuses it even under fast-math.
-[[nodiscard]] THWACK_INLINE bool are_within(float range, const BatchPath<float>* paths, std::size_t count) noexcept {
-    using Floats = Simd<float>;
-    const auto limit = bits_of(Floats::splat(range));
+THWACK_INLINE bool are_within(float range, const BatchPath<float>* paths, std::size_t count) noexcept {
+    const auto limit = bits_of(Floats(range));
     auto signs = limit;
     THWACK_UNROLL
     for (std::size_t i = 0; i < count; ++i) {
@@ -331,44 +253,34 @@ THWACK_NOINLINE void search_tree(const Bvh& tree, const Batch& batch, bool can_s
     return signs.sign_bits() == 0;
 }
 
-/// Gives up on each path that is invalid or beyond `range`, and puts a point at the origin in its place.
-inline void drop_paths_beyond(float range, Batch& batch) noexcept {
-    if (are_within(range, batch.paths.data(), batch.count)) return;
-    for (std::size_t i = 0; i < batch.count; ++i) {
-        if (are_within(range, &batch.paths[i], 1)) continue;
-        batch.paths[i] = {};
-        add_to(batch.given_up, i);
-    }
-}
-
-/// The longest run that any path makes along an axis.
-[[nodiscard]] inline float longest_run(const Batch& batch) noexcept {
-    Float4 longest = Float4::splat(0);
-    for (std::size_t i = 0; i < batch.count; ++i)
-        longest = larger(longest, detail::abs(to_of(batch.paths[i]) - from_of(batch.paths[i])));
-    return x_of(max_xyz(longest));
-}
-
 /// Gives the sink every (index, path) pair that may touch within the path's `max_fraction`, unless the path is given
 /// up. `any_hit` says that a path's first hit ends its search.
 template <int N, Scalar T>
 void search_batch(const BroadPhase<T>& phase, Batch& batch, bool any_hit, PairSink index_sink) {
     const auto sink = [&](PairList& list, bool searching) {
         for (std::size_t i = 0; phase.is_renumbered && i < list.count; ++i)
-            list.pairs[i] = batch_pair(phase.index_of[id_in(list.pairs[i])], path_in(list.pairs[i]));
+            list.pairs[i] = batch_pair(phase.index_at[id_in(list.pairs[i])], path_in(list.pairs[i]));
         index_sink(list, searching);
     };
     const auto range = static_cast<float>(
-        phase.grid.sphere_count > 0 ? smaller(phase.cell * max_batch_coordinate, max_coordinate) : max_coordinate);
+        phase.grid.sphere_count > 0 ? smaller(phase.cell * max_walk_coordinate, max_coordinate) : max_coordinate);
     batch.max_fraction.fill(1);
     batch.given_up.fill(batch.extra_radius < range ? 0 : ~std::uint64_t{0});
     if (batch.extra_radius >= range) return;
-    drop_paths_beyond(range, batch);
+    const bool are_all_within = are_within(range, batch.paths.data(), batch.count);
+    for (std::size_t i = 0; !are_all_within && i < batch.count; ++i) {
+        if (are_within(range, &batch.paths[i], 1)) continue;
+        batch.paths[i] = {}; // A point at the origin takes the place of a path that is invalid or out of range.
+        batch.given_up.add(i);
+    }
     for (std::size_t i = 0; i < batch_padding; ++i) batch.paths[batch.count + i] = {};
 
-    PairList pairs; // NOLINT(*-member-init)
+    PairList pairs;
     if (phase.tree.leaf_count > 0) {
-        const auto run = static_cast<double>(longest_run(batch));
+        Float4 longest = 0;
+        for (std::size_t i = 0; i < batch.count; ++i)
+            longest = larger(longest, detail::abs(batch.paths[i].to() - batch.paths[i].from()));
+        const auto run = static_cast<double>(x_of(max_xyz(longest)));
         if (run < 2 * phase.cell) {
             search_tree<OverlapTest>(phase.tree, batch, false, pairs, sink);
         } else {
@@ -381,7 +293,7 @@ void search_batch(const BroadPhase<T>& phase, Batch& batch, bool any_hit, PairSi
         const auto scale = static_cast<float>(phase.cells_per_unit);
         const PathSet long_paths =
             search_short_paths(phase.grid.table, scale * static_cast<float>(fixed_per_cell), batch, pairs, sink);
-        if (long_paths != PathSet{}) search_long_paths(phase.grid, scale, long_paths, batch, pairs, sink);
+        if (long_paths.any()) search_long_paths(phase.grid, scale, long_paths, batch, pairs, sink);
     }
     sink(pairs, false);
 }

@@ -1,9 +1,40 @@
-// What every structure of the broad phase shares: the bounds that it is given, its range, and its tolerances.
+// What every structure of the broad phase shares: its storage, the bounds that it is given, and its tolerances.
 #pragma once
 
 #include "thwack/core/validity.hpp"
 
+#include <new>
 #include <vector>
+
+namespace thwack::detail {
+
+struct alignas(64) CacheLine {
+    std::array<std::byte, 64> bytes;
+};
+
+/// A list of plain values that only grows. Every list is kept as cache lines, so that `std::vector` is compiled once.
+template <std::default_initializable E>
+struct List {
+    std::vector<CacheLine> lines;
+
+    static constexpr std::size_t lines_for(std::size_t count) noexcept { return (count * sizeof(E) + 63) / 64; }
+    [[nodiscard]] THWACK_INLINE std::size_t size() const noexcept { return lines.size() * 64 / sizeof(E); }
+    [[nodiscard]] THWACK_INLINE E* data() noexcept { return reinterpret_cast<E*>(lines.data()); }
+    [[nodiscard]] THWACK_INLINE const E* data() const noexcept { return reinterpret_cast<const E*>(lines.data()); }
+    THWACK_INLINE E& operator[](std::size_t i) noexcept { return data()[i]; }
+    THWACK_INLINE const E& operator[](std::size_t i) const noexcept { return data()[i]; }
+
+    /// Lengthens it to at least `count`. `resize` would double its storage.
+    THWACK_NOINLINE THWACK_API void grow(std::size_t count) {
+        if (count <= size()) return;
+        List old{std::vector<CacheLine>(lines_for(count))};
+        lines.swap(old.lines);
+        for (std::size_t i = 0; i < size(); ++i)
+            ::new (static_cast<void*>(data() + i)) E(i < old.size() ? old[i] : E{});
+    }
+};
+
+} // namespace thwack::detail
 
 namespace thwack::detail::inline THWACK_ISA {
 
@@ -31,6 +62,9 @@ struct Bounds {
     Vec3d center, extents;
     double radius;
     double thickness; ///< The radius of the largest sphere inside the shape.
+
+    /// Whether the shape is so long or flat that a sphere is a poor bound for it.
+    [[nodiscard]] bool is_slender() const noexcept { return thickness < radius / 8; }
 };
 
 template <class Signature>
@@ -59,29 +93,15 @@ private:
 /// Gives the bounds of a live proxy.
 using BoundsSource = FunctionRef<Bounds(std::uint32_t)>;
 
-/// Whether a shape is so long or flat that a sphere is a poor bound for it.
-[[nodiscard]] inline bool is_slender(const Bounds& bounds) noexcept {
-    return bounds.thickness < bounds.radius / 8;
-}
-
-/// Lengthens a list to `count`, if it is shorter. `resize` would double its storage, and takes longer to compile.
-template <std::destructible E>
-THWACK_NOINLINE void grow(std::vector<E>& list, std::size_t count) {
-    if (count <= list.size()) return;
-    std::vector<E> longer(count);
-    for (std::size_t i = 0; i < list.size(); ++i) longer[i] = list[i];
-    list.swap(longer);
-}
-
 /// The `i`th of some samples from a list. Steps of the golden ratio line up with no pattern in a game's order.
-[[nodiscard]] constexpr std::size_t sample_of(std::size_t i, std::size_t count) noexcept {
+constexpr std::size_t sample_of(std::size_t i, std::size_t count) noexcept {
     const auto fraction = static_cast<std::uint32_t>((i + 1) * 0x9e3779b9U);
     return static_cast<std::size_t>(std::uint64_t{fraction} * count >> 32U);
 }
 
 /// The value that sorting would put at `rank`. For a few values, counting those below each is quicker than a sort.
 template <Scalar T, std::size_t N>
-[[nodiscard]] THWACK_NOINLINE T ranked(const std::array<T, N>& values, std::uint32_t rank) noexcept {
+THWACK_NOINLINE T ranked(const std::array<T, N>& values, std::uint32_t rank) noexcept {
     T found = -largest<T>;
     for (const T value : values) {
         std::uint32_t below = 0;

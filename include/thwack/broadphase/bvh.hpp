@@ -27,6 +27,8 @@ struct alignas(64) BvhNode {
                                                    ///< keeps a query's number in the low byte.
     std::uint32_t inner, leaves;                   ///< A bit for each lane that holds a node, or a leaf.
     BvhPlace parent;                               ///< For a node on the free list, the next one.
+
+    [[nodiscard]] THWACK_INLINE std::uint32_t child(std::size_t lane) const noexcept { return children[lane] >> 8U; }
 };
 
 struct Bvh {
@@ -37,18 +39,6 @@ struct Bvh {
     std::size_t leaf_count = 0;
 };
 
-struct BvhLeaf {
-    Aabb box;
-    std::uint32_t id = 0;
-};
-
-/// A run of leaves that will become one child of a node.
-struct LeafRun {
-    BvhLeaf* first = nullptr;
-    std::size_t count = 0;
-    Aabb box{};
-};
-
 } // namespace thwack::detail
 
 namespace thwack::detail::inline THWACK_ISA {
@@ -57,23 +47,23 @@ namespace thwack::detail::inline THWACK_ISA {
 using LeafTracker = FunctionRef<void(std::uint32_t, BvhPlace)>;
 
 /// Rounds outward to float.
-[[nodiscard]] inline Aabb aabb_around(const Vec3d& center, const Vec3d& extents) noexcept {
+inline Aabb aabb_around(const Vec3d& center, const Vec3d& extents) noexcept {
     const Vec3d limit(2 * max_coordinate);
     const Vec3d padded = extents + (detail::abs(center) + extents) * narrowing_error<double>;
     return {Vec3<float>(clamped_to(limit, center - padded)), Vec3<float>(clamped_to(limit, center + padded))};
 }
 
-[[nodiscard]] THWACK_INLINE Aabb merged(const Aabb& a, const Aabb& b) noexcept {
+THWACK_INLINE Aabb merged(const Aabb& a, const Aabb& b) noexcept {
     return {smaller(a.low, b.low), larger(a.high, b.high)};
 }
 
 /// Half the surface area, to which the chance that a random ray hits the box is proportional.
-[[nodiscard]] THWACK_INLINE float half_area(const Aabb& box) noexcept {
+THWACK_INLINE float half_area(const Aabb& box) noexcept {
     const Vec3<float> size = box.high - box.low;
     return size.x * size.y + size.y * size.z + size.z * size.x;
 }
 
-[[nodiscard]] THWACK_INLINE Aabb bounds_at(const Bvh& tree, BvhPlace place) noexcept {
+THWACK_INLINE Aabb bounds_at(const Bvh& tree, BvhPlace place) noexcept {
     const auto plane = [&](std::size_t row) {
         return tree.nodes[place / bvh_width].planes[row * bvh_width + place % bvh_width];
     };
@@ -86,12 +76,8 @@ THWACK_INLINE void set_bounds(Bvh& tree, BvhPlace place, const Aabb& box) noexce
         tree.nodes[place / bvh_width].planes[row * bvh_width + place % bvh_width] = values[row];
 }
 
-[[nodiscard]] THWACK_INLINE std::uint32_t child_of(const BvhNode& node, std::integral auto lane) noexcept {
-    return node.children[static_cast<std::size_t>(lane)] >> 8U;
-}
-
-[[nodiscard]] THWACK_INLINE BvhPlace place_of(std::uint32_t node, std::integral auto lane) noexcept {
-    return node * BvhPlace{bvh_width} + static_cast<BvhPlace>(lane);
+constexpr BvhPlace place_of(std::size_t node, std::size_t lane) noexcept {
+    return static_cast<BvhPlace>(node * bvh_width + lane);
 }
 
 /// Hangs an empty node at `parent`, and returns its number. The caller has checked that one is left.
@@ -117,10 +103,10 @@ inline void set_leaf(Bvh& tree, BvhPlace place, std::uint32_t id, const Aabb& bo
 /// The child that gains the least surface area by taking in `box`, with the gain counted as its whole new area if it
 /// is a leaf, since that would become a new node (Goldsmith and Salmon, 1987). A free lane wins unless an existing
 /// node gains less than the box's own area.
-[[nodiscard]] inline BvhPlace cheapest_lane(const Bvh& tree, std::uint32_t node, const Aabb& box) noexcept {
+inline BvhPlace cheapest_lane(const Bvh& tree, std::uint32_t node, const Aabb& box) noexcept {
     const std::uint32_t leaves = tree.nodes[node].leaves, used = leaves | tree.nodes[node].inner;
     const bool full = used == (1U << bvh_width) - 1;
-    BvhPlace best = place_of(node, full ? 0 : std::countr_one(used));
+    BvhPlace best = place_of(node, full ? 0 : *EachBit{~used});
     float least = full ? largest<float> : half_area(box);
     for (const std::size_t lane : EachBit{used}) {
         const Aabb child = bounds_at(tree, place_of(node, lane));
@@ -140,7 +126,7 @@ inline void set_leaf(Bvh& tree, BvhPlace place, std::uint32_t id, const Aabb& bo
     std::uint32_t node = 0;
     for (std::size_t depth = 0; depth <= max_bvh_depth; ++depth) {
         const BvhPlace place = cheapest_lane(tree, node, box);
-        const std::uint32_t lane_bit = 1U << place % bvh_width, child = child_of(tree.nodes[node], place % bvh_width);
+        const std::uint32_t lane_bit = 1U << place % bvh_width, child = tree.nodes[node].child(place % bvh_width);
         const Aabb before = bounds_at(tree, place);
         if ((tree.nodes[node].inner & lane_bit) != 0) {
             node = child;
@@ -161,7 +147,7 @@ inline void set_leaf(Bvh& tree, BvhPlace place, std::uint32_t id, const Aabb& bo
 }
 
 /// The box around all the children of a node.
-[[nodiscard]] inline Aabb node_bounds(const Bvh& tree, std::uint32_t node) noexcept {
+inline Aabb node_bounds(const Bvh& tree, std::uint32_t node) noexcept {
     Aabb box;
     for (const std::size_t lane : EachBit{tree.nodes[node].leaves | tree.nodes[node].inner})
         box = merged(box, bounds_at(tree, place_of(node, lane)));
@@ -187,11 +173,26 @@ inline void remove(Bvh& tree, BvhPlace leaf) noexcept {
 }
 
 /// The most nodes that `build` uses. A node either is full or holds only leaves, of which it has at least two.
-[[nodiscard]] constexpr std::size_t max_nodes_for(std::size_t leaves) noexcept {
+constexpr std::size_t max_nodes_for(std::size_t leaves) noexcept {
     return leaves * 4 / 7 + 1;
 }
 
-[[nodiscard]] THWACK_NOINLINE inline LeafRun run_of(BvhLeaf* first, std::size_t count) noexcept {
+struct BvhLeaf {
+    Aabb box;
+    std::uint32_t id = 0;
+};
+
+/// A run of leaves that will become one child of a node.
+struct LeafRun {
+    BvhLeaf* first = nullptr;
+    std::size_t count = 0;
+    Aabb box{};
+
+    [[nodiscard]] auto cost() const { return static_cast<double>(half_area(box)) * static_cast<double>(count); }
+    LeafRun operator+(const LeafRun& run) const noexcept { return {first, count + run.count, merged(box, run.box)}; }
+};
+
+THWACK_NOINLINE inline LeafRun run_of(BvhLeaf* first, std::size_t count) noexcept {
     LeafRun run{first, count};
     for (std::size_t i = 0; i < count; ++i) run.box = merged(run.box, first[i].box);
     return run;
@@ -199,23 +200,16 @@ inline void remove(Bvh& tree, BvhPlace leaf) noexcept {
 
 /// Reorders a run into two, and returns the length of the first. The split minimises the sum of each side's area times
 /// its count. Returns 0 if the leaves' centres coincide.
-[[nodiscard]] THWACK_NOINLINE inline std::size_t split_by_area(const LeafRun& run) noexcept {
+THWACK_NOINLINE inline std::size_t split_by_area(const LeafRun& run) noexcept {
     constexpr std::size_t bin_count = 16;
     BvhLeaf* const end = run.first + run.count;
     Aabb centers; // All centres are doubled, which saves halving them.
-    for (const BvhLeaf* leaf = run.first; leaf != end; ++leaf) {
+    for (const BvhLeaf* leaf = run.first; leaf != end; ++leaf)
         centers = merged(centers, {leaf->box.low + leaf->box.high, leaf->box.low + leaf->box.high});
-    }
     const Vec3<float> scale = (bin_count - 0.01F) / larger(centers.high - centers.low, Vec3<float>(least_length));
     const auto bin_of = [&](const BvhLeaf& leaf, int axis) {
         const float offset = leaf.box.low[axis] + leaf.box.high[axis] - centers.low[axis];
         return static_cast<std::size_t>(static_cast<int>(clamped(offset * scale[axis], 0, bin_count - 1)));
-    };
-    const auto cost_of = [](const LeafRun& side) {
-        return static_cast<double>(half_area(side.box)) * static_cast<double>(side.count);
-    };
-    const auto joined = [](const LeafRun& a, const LeafRun& b) {
-        return LeafRun{nullptr, a.count + b.count, merged(a.box, b.box)};
     };
 
     auto least = square(largest<double>);
@@ -225,15 +219,15 @@ inline void remove(Bvh& tree, BvhPlace leaf) noexcept {
         std::array<LeafRun, bin_count> bins{}, above{};
         for (const BvhLeaf* leaf = run.first; leaf != end; ++leaf) {
             LeafRun& bin = bins[bin_of(*leaf, axis)];
-            bin = joined(bin, {nullptr, 1, leaf->box});
+            bin = bin + LeafRun{nullptr, 1, leaf->box};
         }
         above.back() = bins.back();
-        for (std::size_t i = bin_count - 1; i > 1; --i) above[i - 1] = joined(bins[i - 1], above[i]);
+        for (std::size_t i = bin_count - 1; i > 1; --i) above[i - 1] = bins[i - 1] + above[i];
         LeafRun below;
         for (std::size_t i = 1; i < bin_count; ++i) {
-            below = joined(below, bins[i - 1]);
-            if (below.count == 0 || above[i].count == 0 || cost_of(below) + cost_of(above[i]) >= least) continue;
-            least = cost_of(below) + cost_of(above[i]);
+            below = below + bins[i - 1];
+            if (below.count == 0 || above[i].count == 0 || below.cost() + above[i].cost() >= least) continue;
+            least = below.cost() + above[i].cost();
             best_axis = axis;
             best_bin = i;
         }

@@ -18,10 +18,7 @@ inline constexpr double least_travel = 1e-30;
 
 /// A segment, measured in cells.
 struct GridRay {
-    Vec3d from, travel, inverse;
-
-    THWACK_INLINE GridRay(const Vec3d& start, const Vec3d& step) noexcept
-        : from(start), travel(step), inverse(reciprocal(step.x), reciprocal(step.y), reciprocal(step.z)) {}
+    Vec3d from, travel, inverse{reciprocal(travel.x), reciprocal(travel.y), reciprocal(travel.z)};
 
     /// The slab test: the part of `range` that lies in an axis-aligned box.
     [[nodiscard]] THWACK_INLINE Interval clip(const Vec3d& low, const Vec3d& high, Interval range) const noexcept {
@@ -30,43 +27,7 @@ struct GridRay {
                 smaller(min_component(larger(at_low, at_high)), range.leave)};
     }
 
-    [[nodiscard]] static double reciprocal(double v) noexcept { return 1 / (v + std::copysign(least_travel, v)); }
-};
-
-/// Keeps the hash of the current cell, rather than its coordinates.
-struct CellWalk {
-    double time; ///< The fraction of the path at which it entered the current cell.
-    std::uint32_t hash;
-    std::array<std::uint32_t, 3> hash_step{};
-    std::array<double, 3> crossing{}; ///< When the path next changes cell along each axis.
-    std::array<double, 3> per_cell{}; ///< The time between those crossings.
-
-    THWACK_INLINE CellWalk(const BucketTable& table, const GridRay& ray, double start) noexcept : time(start) {
-        const Vec3d point = ray.from + ray.travel * start;
-        const Int3 cell = cell_of(point);
-        hash = hash_of(table, cell);
-        const auto begin = [&](std::size_t axis, double coordinate, double inverse) THWACK_INLINE_LAMBDA {
-            const double face = static_cast<double>(cell[axis]) + std::copysign(0.5, inverse);
-            // Rounding can put the start just past that face. For a path parallel to it, that would be long ago.
-            crossing[axis] = start + larger((face - coordinate) * inverse, 0);
-            per_cell[axis] = std::abs(inverse);
-            hash_step[axis] = (1 - 2 * static_cast<std::uint32_t>(std::signbit(inverse))) * table.strides[axis];
-        };
-        begin(0, point.x, ray.inverse.x);
-        begin(1, point.y, ray.inverse.y);
-        begin(2, point.z, ray.inverse.z);
-    }
-
-    /// Steps into the next cell. The axis is chosen without a branch, since no predictor could guess it.
-    THWACK_INLINE void advance() noexcept {
-        const double sooner = smaller(crossing[0], crossing[1]);
-        const auto y = static_cast<std::size_t>(crossing[1] < crossing[0]);
-        const auto z = static_cast<std::size_t>(crossing[2] < sooner);
-        const std::size_t axis = (y & ~z) | z << 1U;
-        time = smaller(sooner, crossing[2]);
-        crossing[axis] = time + per_cell[axis];
-        hash += hash_step[axis];
-    }
+    static double reciprocal(double v) noexcept { return 1 / (v + std::copysign(least_travel, v)); }
 };
 
 /// Returns a bit for each sphere of a bucket that a query may touch.
@@ -74,8 +35,8 @@ template <class F>
 concept SphereFilter = std::is_invocable_r_v<unsigned, const F&, const Bucket&>;
 
 /// The low 16 bits of a number, in every lane.
-[[nodiscard]] THWACK_INLINE Int16x8 wrapped16(std::int64_t value) noexcept {
-    return Int16x8::splat(static_cast<std::int16_t>(value));
+THWACK_INLINE Int16x8 wrapped16(std::int64_t value) noexcept {
+    return static_cast<std::int16_t>(value);
 }
 
 /// For a query ball with a radius of at most half a cell.
@@ -111,12 +72,69 @@ struct ChordFilter {
 
         // s = clamp(dot(offset, direction), -length / 2, length / 2)
         const Int16x8 half_dot = multiply_high(x, along_x) + multiply_high(y, along_y) + multiply_high(z, along_z);
-        const Int16x8 half_s = smaller(larger(half_dot, wrapped16(0) - quarter_length), quarter_length);
+        const Int16x8 half_s = clamped(half_dot, wrapped16(0) - quarter_length, quarter_length);
         const Int16x8 twice_s = (half_s + half_s) + (half_s + half_s);
 
         // The chord's nearest point is at middle + s * direction.
         return middle.within(bucket, x - multiply_high(twice_s, along_x), y - multiply_high(twice_s, along_y),
                              z - multiply_high(twice_s, along_z));
+    }
+};
+
+/// In cells. A walk keeps within this of its origin, so that a coordinate in fixed point fits in 32 bits.
+inline constexpr double max_walk_coordinate = 0x1p15;
+
+/// One thin path's walk from cell to cell, with the three axes in one register.
+struct CellWalk {
+    Float4 crossing, per_cell; ///< When the path next changes cell along each axis, and the time between those.
+    Float4 start, half_travel; ///< In fixed point. The fourth lane of `half_travel` is a quarter of the length.
+    std::array<std::int32_t, 4> middle; ///< Of the chord through the current cell, and then a quarter of its length.
+    std::array<std::int16_t, 3> along;  ///< As in `ChordFilter`.
+    std::int16_t radius;
+    float time, end; ///< When the path leaves the current cell, and the bounds.
+
+    /// The arguments are in cells. Afterwards `time` is when the path enters the bounds, or above `end` if never.
+    THWACK_INLINE void begin(Float4 from, Float4 travel, float width, Float4 low, Float4 high) noexcept {
+        constexpr float least_run = 0x1p-20F; // It stands in for a travel of 0, and is far within the cells' margin.
+        constexpr float bias = max_walk_coordinate, fixed = fixed_per_cell;
+        per_cell = 1 / larger(detail::abs(travel), least_run);
+
+        // The slab test against the bounds.
+        const Float4 inverse = flip_sign(per_cell, travel);
+        const Float4 at_low = (low - from) * inverse, at_high = (high - from) * inverse;
+        const Float4 enter = larger(max_xyz(smaller(at_low, at_high)), 0);
+        time = x_of(enter);
+        end = smaller(x_of(min_xyz(larger(at_low, at_high))), 1);
+
+        // In mirrored coordinates the path runs upward, and the next face is at round(point) + 0.5.
+        const Float4 point = flip_sign(from + travel * smaller(enter, 1), travel);
+        const Float4 face = to_float(truncate(point + (bias + 0.5F))) - (bias - 0.5F);
+        crossing = enter + larger(face - point, 0) * per_cell;
+
+        const Float4 xyz = load_row({1, 1, 1, 0}), w = load_row({0, 0, 0, 1});
+        const Float4 length = x_of(larger(detail::sqrt(sum_xyz(travel * travel)), least_run));
+        truncate(travel * xyz * 32767 / length).store(middle.data());
+        for (std::size_t axis = 0; axis < 3; ++axis) along[axis] = static_cast<std::int16_t>(middle[axis]);
+        start = from * xyz * fixed;
+        half_travel = travel * xyz * (fixed / 2) + length * w * (fixed / 4);
+        radius = static_cast<std::int16_t>(width * fixed);
+    }
+
+    /// Crosses the next cell, and returns its hash. The cell is the one that holds the chord's middle.
+    THWACK_INLINE std::uint32_t advance(const BucketTable& table) noexcept {
+        // The soonest crossing ends this cell, and moves on by one cell's time.
+        const Float4 next = min_xyz(crossing);
+        crossing = crossing + masked(crossing <= next, per_cell);
+        const float enter = std::exchange(time, x_of(next)), leave = smaller(time, end);
+
+        // middle = start + travel * (enter + leave) / 2, and in the fourth lane, length * (leave - enter) / 4.
+        truncate(start + half_travel * (leave + enter * load_row({1, 1, 1, -1}))).store(middle.data());
+        return table.hash_of(cell_of_fixed({middle[0], middle[1], middle[2]}));
+    }
+
+    [[nodiscard]] THWACK_INLINE ChordFilter filter() const noexcept {
+        const BallFilter ball{wrapped16(middle[0]), wrapped16(middle[1]), wrapped16(middle[2]), radius};
+        return {ball, along[0], along[1], along[2], wrapped16(middle[3])};
     }
 };
 
@@ -135,12 +153,11 @@ struct CapsuleFilter {
     [[nodiscard]] unsigned operator()(const Bucket& bucket) const noexcept {
         unsigned kept = 0;
         for (std::size_t lane = 0; (bucket.used >> lane & 1U) != 0; ++lane) {
-            const PackedSphere sphere = sphere_in(bucket, lane);
-            const auto steps = [&](std::size_t axis) {
-                return static_cast<std::int8_t>(sphere[axis] - cell[axis] * 64);
-            };
-            const Vec3d center = center_of(cell) + Vec3d(steps(0), steps(1), steps(2)) / 64.0;
-            kept |= static_cast<unsigned>(touches(center, sphere[3] / 64.0)) << lane;
+            const auto [x, y, z, size] = bucket.sphere(lane);
+            const auto steps = [](int at, std::int64_t middle) { return static_cast<std::int8_t>(at - middle * 64); };
+            const Vec3d offset(steps(x, cell.x), steps(y, cell.y), steps(z, cell.z));
+            kept |= static_cast<unsigned>(touches(Vec3d(cell) + offset / steps_per_cell, size / steps_per_cell))
+                    << lane;
         }
         return kept;
     }

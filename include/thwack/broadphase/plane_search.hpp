@@ -5,6 +5,7 @@
 #pragma once
 
 #include "thwack/broadphase/batch.hpp"
+#include "thwack/broadphase/broad_phase.hpp"
 #include "thwack/broadphase/bvh_traverse.hpp"
 #include "thwack/broadphase/grid_traverse.hpp"
 
@@ -14,7 +15,7 @@ namespace thwack::detail::inline THWACK_ISA {
 template <std::size_t Capacity>
 class Runs {
 public:
-    explicit Runs(const PlaneGrid& grid) noexcept : starts_(grid.starts.data()), size_(grid.size) {} // NOLINT(*-init)
+    explicit Runs(const PlaneGrid& grid) noexcept : starts_(grid.starts.data()), size_(grid.size) {}
 
     [[nodiscard]] bool has_room(std::size_t runs) const noexcept { return count_ + runs <= Capacity; }
 
@@ -36,8 +37,9 @@ public:
 
     /// Pairs each query with the proxies whose discs pass `test(query, x, y, radius)`. It calls `flush()`, which must
     /// empty `pairs`, whenever that is full, and stops if it returns false.
-    template <std::invocable<std::uint32_t, Float4, Float4, Float4> Test>
-    THWACK_INLINE void read(const PlaneGrid& grid, const Test& test, PairList& pairs, FunctionRef<bool()> flush) {
+    THWACK_INLINE void read(const PlaneGrid& grid,
+                            const std::invocable<std::uint32_t, Float4, Float4, Float4> auto& test, PairList& pairs,
+                            FunctionRef<bool()> flush) {
         const float *const x = grid.x.data(), *const y = grid.y.data(), *const radius = grid.radius.data();
         std::size_t first_found = pairs.count, found = first_found;
         const auto name_proxies = [&, proxies = grid.proxies.data()]() THWACK_INLINE_LAMBDA {
@@ -60,7 +62,7 @@ public:
                 const unsigned lanes =
                     test(path_in(start), Float4::load(x + at), Float4::load(y + at), Float4::load(radius + at)).bits() &
                     in_run[smaller(length, 4)];
-                (Ints::load(steps[lanes].data()) + Ints::splat(static_cast<std::int32_t>(start)))
+                (Simd<std::int32_t, 4>::load(steps[lanes].data()) + static_cast<std::int32_t>(start))
                     .store(reinterpret_cast<std::int32_t*>(&pairs.pairs[found]));
                 found += lane_counts[lanes];
                 runs_[left] = run + batch_pair(4, 0) - (std::uint64_t{4} << 32U);
@@ -71,8 +73,6 @@ public:
     }
 
 private:
-    using Ints = Simd<std::int32_t, 4>;
-
     static constexpr std::array<std::uint8_t, 5> in_run{0, 1, 3, 7, 15};
     static constexpr std::array<std::uint8_t, 16> lane_counts{0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
 
@@ -90,8 +90,7 @@ private:
     const std::uint32_t* starts_;
     std::uint32_t size_;
     std::size_t count_ = 0;
-    std::array<std::uint64_t, Capacity + 1>
-        runs_; ///< The length, above the `BatchPair` of the first place and the query.
+    std::array<std::uint64_t, Capacity + 1> runs_; ///< A length, above the `BatchPair` of a first place and a query.
 };
 
 /// A path, as a test of discs.
@@ -101,39 +100,27 @@ struct PlanePath {
 };
 
 /// Grows the radius by the test's rounding.
-template <std::size_t N>
-[[nodiscard]] THWACK_INLINE auto plane_path(Simd<float, N> x, Simd<float, N> y, Simd<float, N> to_x,
-                                            Simd<float, N> to_y, Simd<float, N> radius) noexcept {
-    using Floats = Simd<float, N>;
-    const Floats run_x = to_x - x, run_y = to_y - y;
-    const Floats size = (detail::abs(x) + detail::abs(y)) + (detail::abs(to_x) + detail::abs(to_y)) + radius;
-    return PlanePath<Floats>{x,
-                             y,
-                             run_x,
-                             run_y,
-                             Floats::splat(1) /
-                                 larger(run_x * run_x + run_y * run_y, Floats::splat(square(least_length))),
-                             radius + size * Floats::splat(test_error<float>) + Floats::splat(least_length)};
+template <std::size_t N, class Lanes = Simd<float, N>>
+THWACK_INLINE PlanePath<Lanes> plane_path(Simd<float, N> x, Lanes y, Lanes to_x, Lanes to_y, Lanes radius) noexcept {
+    const Lanes run_x = to_x - x, run_y = to_y - y,
+                squared = larger(run_x * run_x + run_y * run_y, square(least_length));
+    const Lanes size = (detail::abs(x) + detail::abs(y)) + (detail::abs(to_x) + detail::abs(to_y)) + radius;
+    return {x, y, run_x, run_y, 1 / squared, radius + size * test_error<float> + least_length};
 }
 
 /// The distance from each centre to the path's nearest point (Ericson, Real-Time Collision Detection, 5.1.2).
-[[nodiscard]] THWACK_INLINE Float4::Mask touches_discs(const PlanePath<Float4>& path, Float4 x, Float4 y,
-                                                       Float4 radius) noexcept {
-    x = x - path.x;
-    y = y - path.y;
-    const Float4 t = smaller(larger((x * path.run_x + y * path.run_y) * path.per_length_squared, Float4::splat(0)),
-                             Float4::splat(1));
-    x = x - t * path.run_x;
-    y = y - t * path.run_y;
-    radius = radius + path.radius;
-    return x * x + y * y <= radius * radius;
+THWACK_INLINE Float4::Mask touches_discs(const PlanePath<Float4>& path, Float4 x, Float4 y, Float4 radius) noexcept {
+    const Float4 dx = x - path.x, dy = y - path.y, reach = radius + path.radius;
+    const Float4 t = clamped((dx * path.run_x + dy * path.run_y) * path.per_length_squared, 0, 1);
+    const Float4 gap_x = dx - t * path.run_x, gap_y = dy - t * path.run_y;
+    return gap_x * gap_x + gap_y * gap_y <= reach * reach;
 }
 
 /// The test of queries that are discs themselves, which is half the work.
-[[nodiscard]] THWACK_INLINE auto ball_test(const float* x, const float* y, const float* radius) noexcept {
+THWACK_INLINE auto ball_test(const float* x, const float* y, const float* radius) noexcept {
     return [=](std::uint32_t i, Float4 other_x, Float4 other_y, Float4 other_radius) THWACK_INLINE_LAMBDA {
-        const Float4 dx = other_x - Float4::splat(x[i]), dy = other_y - Float4::splat(y[i]);
-        const Float4 reach = other_radius + Float4::splat(radius[i]);
+        const Float4 dx = other_x - x[i], dy = other_y - y[i];
+        const Float4 reach = other_radius + radius[i];
         return dx * dx + dy * dy <= reach * reach;
     };
 }
@@ -141,13 +128,13 @@ template <std::size_t N>
 /// Offers, once each, the proxies that a path may touch when it is widened by `slack`.
 THWACK_NOINLINE void search_rows(const std::same_as<PlaneGrid> auto& grid, const Vec3d& from, const Vec3d& to,
                                  double slack, SearchLimits& limits, VisitorRef visit) {
-    const auto all = [](double value) { return Float4::splat(static_cast<float>(value)); };
+    const auto all = [](double value) { return Float4(static_cast<float>(value)); };
     const auto path_now = [&] {
         return plane_path(all(from.x), all(from.y), all(to.x), all(to.y),
                           all(smaller(limits.radius + slack, 8 * max_coordinate)));
     };
     PlanePath<Float4> path = path_now();
-    PairList pairs; // NOLINT(*-member-init)
+    PairList pairs;
     const auto flush = [&] {
         for (std::size_t i = 0, count = std::exchange(pairs.count, 0); i < count && limits.max_fraction >= 0; ++i)
             visit(id_in(pairs.pairs[i]), limits);
@@ -156,10 +143,10 @@ THWACK_NOINLINE void search_rows(const std::same_as<PlaneGrid> auto& grid, const
     };
 
     // Measured in cells, from the end in the lower row.
-    const Vec2<double> scale(grid.per_cell), corner(grid.corner);
-    const Vec2<double> start = (Vec2<double>(from.y < to.y ? from : to) - corner) * scale;
-    const Vec2<double> end = (Vec2<double>(from.y < to.y ? to : from) - corner) * scale;
-    const Vec2<double> reach = scale * static_cast<double>(x_of(path.radius) + grid.top_radius) + plane_rounding;
+    const Vec2d scale(grid.per_cell), corner(grid.corner);
+    const Vec2d start = (Vec2d(from.y < to.y ? from : to) - corner) * scale;
+    const Vec2d end = (Vec2d(from.y < to.y ? to : from) - corner) * scale;
+    const Vec2d reach = scale * static_cast<double>(x_of(path.radius) + grid.top_radius) + plane_rounding;
     const auto whole = [](double cell) {
         return static_cast<std::uint32_t>(clamped(cell, 0, static_cast<double>(plane_cells)));
     };
@@ -184,11 +171,7 @@ THWACK_NOINLINE void search_rows(const std::same_as<PlaneGrid> auto& grid, const
             }
             runs.add_cells(0, row * grid.stride + left, right - left + 1);
         }
-        runs.read(
-            grid,
-            [&](std::uint32_t, Float4 x, Float4 y, Float4 radius)
-                THWACK_INLINE_LAMBDA { return touches_discs(path, x, y, radius); },
-            pairs, flush);
+        runs.read(grid, [&](std::uint32_t, auto... disc) { return touches_discs(path, disc...); }, pairs, flush);
     } while (flush() && row <= last_row);
 }
 
@@ -212,9 +195,8 @@ THWACK_NOINLINE void search_plane(const BroadPhase<T>& phase, const Vec3<T>& wor
 
     // A long path is clipped to the grid. If a hit may end it, it goes in pieces, each twice as long as the last.
     const double reach = limits.radius + slack + static_cast<double>(grid.top_radius);
-    auto [enter, leave] =
-        GridRay(from, travel)
-            .clip(Vec3d(Vec2<double>(grid.low) - reach, -1), Vec3d(Vec2<double>(grid.high) + reach, 1), {0, 1});
+    const Vec3d low(Vec2d(grid.low) - reach, -1), high(Vec2d(grid.high) + reach, 1);
+    auto [enter, leave] = GridRay{from, travel}.clip(low, high, {0, 1});
     for (double piece = order == Order::any ? 1 : 4 / cells; enter <= smaller(leave, limits.padded_fraction());
          piece *= 2) {
         search_rows(grid, from + travel * enter, from + travel * smaller(enter + piece, leave), slack, limits, visit);
@@ -226,17 +208,14 @@ THWACK_NOINLINE void search_plane(const BroadPhase<T>& phase, const Vec3<T>& wor
 /// Finds the candidates of a batch. It gives up on a path whose bounds span many cells.
 THWACK_NOINLINE void search_plane(const std::same_as<PlaneGrid> auto& grid, Batch& batch, PairList& pairs,
                                   PairSink sink) {
-    using Floats = Simd<float>;
     constexpr std::uint32_t most_rows = 6; // The grid has more rows than this, and more columns than twice this.
-    // NOLINTBEGIN(*-member-init): each is written before it is read
     PlanePath<std::array<float, batch_size>> paths;
     std::array<std::uint32_t, batch_size> keys, widths, heights; // The box of cells: its first, and how many more.
-    // NOLINTEND(*-member-init)
-    Floats longest = Floats::splat(0);
+    Floats longest = 0;
     unsigned has_third_row = 0;
     for (std::size_t i = 0; i < batch.count; i += Floats::width) {
         auto [from, to, radius] = load_paths<float>([&](std::size_t k) -> auto& { return batch.paths[i + k]; });
-        auto path = plane_path(from.x, from.y, to.x, to.y, radius + Floats::splat(batch.extra_radius));
+        auto path = plane_path(from.x, from.y, to.x, to.y, radius + batch.extra_radius);
         longest = larger(longest, detail::abs(path.run_x) + detail::abs(path.run_y));
         path.x.store(&paths.x[i]);
         path.y.store(&paths.y[i]);
@@ -244,21 +223,21 @@ THWACK_NOINLINE void search_plane(const std::same_as<PlaneGrid> auto& grid, Batc
         path.run_y.store(&paths.run_y[i]);
         path.per_length_squared.store(&paths.per_length_squared[i]);
         path.radius.store(&paths.radius[i]);
-        const Floats reach = path.radius + Floats::splat(grid.top_radius);
-        const auto left = whole_cell(grid, 0, smaller(from.x, to.x) - reach),
-                   low = whole_cell(grid, 1, smaller(from.y, to.y) - reach);
-        store(row_key(grid, low) + left, &keys[i]);
-        store(whole_cell(grid, 0, larger(from.x, to.x) + reach) - left, &widths[i]);
-        const auto height = whole_cell(grid, 1, larger(from.y, to.y) + reach) - low;
+        const Floats reach = path.radius + grid.top_radius;
+        const auto left = grid.whole_cell(0, smaller(from.x, to.x) - reach),
+                   low = grid.whole_cell(1, smaller(from.y, to.y) - reach);
+        store(grid.row_key(low) + left, &keys[i]);
+        store(grid.whole_cell(0, larger(from.x, to.x) + reach) - left, &widths[i]);
+        const auto height = grid.whole_cell(1, larger(from.y, to.y) + reach) - low;
         store(height, &heights[i]);
-        has_third_row |= (height.splat(1) < height).bits();
+        has_third_row |= (1 < height).bits();
     }
 
     Runs<(most_rows + 1) * batch_size> runs(grid);
     for (std::uint32_t i = 0, stride = grid.stride; i < batch.count; ++i) {
         const std::uint32_t key = keys[i], cells = widths[i] + 1, height = heights[i];
         if (height >= most_rows || cells > 2 * most_rows) [[unlikely]] {
-            add_to(batch.given_up, i);
+            batch.given_up.add(i);
             continue;
         }
         // An empty row costs less than a branch.
@@ -269,13 +248,11 @@ THWACK_NOINLINE void search_plane(const std::same_as<PlaneGrid> auto& grid, Batc
         for (std::uint32_t row = 3; row <= height; ++row) runs.add_cells(i, key + row * stride, cells);
     }
     const auto test = [&](std::uint32_t i, Float4 x, Float4 y, Float4 radius) THWACK_INLINE_LAMBDA {
-        const auto of = [i](const auto& column) { return Float4::splat(column[i]); };
-        return touches_discs({of(paths.x), of(paths.y), of(paths.run_x), of(paths.run_y), of(paths.per_length_squared),
-                              of(paths.radius)},
-                             x, y, radius);
+        const auto& [from_x, from_y, run_x, run_y, inverse, width] = paths;
+        return touches_discs({from_x[i], from_y[i], run_x[i], run_y[i], inverse[i], width[i]}, x, y, radius);
     };
     const auto flush = [&] { return sink(pairs, false), true; };
-    if ((Floats::splat(0) < longest).bits() != 0) return runs.read(grid, test, pairs, flush);
+    if ((0 < longest).bits() != 0) return runs.read(grid, test, pairs, flush);
     runs.read(grid, ball_test(paths.x.data(), paths.y.data(), paths.radius.data()), pairs, flush);
 }
 
@@ -284,19 +261,17 @@ using NeighbourSink = FunctionRef<void(PairList& pairs, const std::uint32_t* own
 
 /// Pairs each disc of the grid with those that it touches later in its row, and in the row above.
 THWACK_NOINLINE void search_neighbours(const std::same_as<PlaneGrid> auto& grid, NeighbourSink sink) {
-    using Floats = Simd<float>;
-    PairList pairs; // NOLINT(*-member-init)
+    PairList pairs;
     for (std::uint32_t first = 0; first < grid.count; first += batch_size) {
         const std::uint32_t count = smaller(grid.count - first, batch_size);
         const float *const x = &grid.x[first], *const y = &grid.y[first], *const radius = &grid.radius[first];
-        std::array<std::uint32_t, batch_size> own, left, right; // NOLINT(*-member-init): keys
+        std::array<std::uint32_t, batch_size> own, left, right; // Keys.
         for (std::size_t i = 0; i < count; i += Floats::width) {
-            const Floats center = Floats::load(x + i),
-                         reach = Floats::load(radius + i) + Floats::splat(grid.top_radius);
-            const auto row = row_key(grid, whole_cell(grid, 1, Floats::load(y + i)));
-            store(row + whole_cell(grid, 0, center), &own[i]);
-            store(row + whole_cell(grid, 0, center - reach), &left[i]);
-            store(row + whole_cell(grid, 0, center + reach), &right[i]);
+            const Floats center = Floats::load(x + i), reach = Floats::load(radius + i) + grid.top_radius;
+            const auto row = grid.row_key(grid.whole_cell(1, Floats::load(y + i)));
+            store(row + grid.whole_cell(0, center), &own[i]);
+            store(row + grid.whole_cell(0, center - reach), &left[i]);
+            store(row + grid.whole_cell(0, center + reach), &right[i]);
         }
         Runs<3 * batch_size> runs(grid);
         for (std::uint32_t i = 0, stride = grid.stride; i < count; ++i) {
@@ -309,38 +284,12 @@ THWACK_NOINLINE void search_neighbours(const std::same_as<PlaneGrid> auto& grid,
     }
 }
 
-/// The path of a sphere, which holds a shape.
-struct SweptBall {
-    Vec3d from, to;
-    double radius;
-};
-
 /// The outliers are in ascending order.
-[[nodiscard]] inline bool is_outlier(const PlaneGrid& grid, std::uint32_t proxy) noexcept {
+inline bool is_outlier(const PlaneGrid& grid, std::uint32_t proxy) noexcept {
     const std::uint32_t* first = &grid.proxies[grid.count];
     for (std::size_t count = grid.disc_count - grid.count; count > 1; count -= count / 2)
         first += first[count / 2] <= proxy ? count / 2 : 0;
     return *first == proxy;
-}
-
-/// Finds each two proxies that may touch, once. `path_of` bounds an outlier.
-template <Scalar T>
-void search_pairs(const BroadPhase<T>& phase, FunctionRef<SweptBall(std::uint32_t)> path_of, NeighbourSink sink) {
-    const PlaneGrid& grid = phase.plane;
-    search_neighbours(grid, sink);
-    PairList pairs; // NOLINT(*-member-init)
-    for (std::size_t place = grid.count; place < grid.disc_count; ++place) {
-        const std::uint32_t own = grid.proxies[place];
-        const auto [from, to, radius] = path_of(own);
-        search_plane(phase, Vec3<T>(from), Vec3<T>(to), static_cast<T>(radius), Order::any,
-                     [&](std::uint32_t other, SearchLimits&) {
-                         // Two outliers find each other, so only the later one reports them.
-                         if (other >= own && is_outlier(grid, other)) return;
-                         pairs.pairs[pairs.count++] = batch_pair(other, 0);
-                         if (pairs.count + batch_padding == pairs.pairs.size()) sink(pairs, &own);
-                     });
-        sink(pairs, &own);
-    }
 }
 
 } // namespace thwack::detail::inline THWACK_ISA

@@ -43,9 +43,8 @@ template <AnyIndex Index, Range R, Callback OnHit, ElementFunction<R> P = std::i
         static_assert(detail::never<Index>, "thwack: the dead cannot leave a const index; leave the targets out");
         return all;
     } else if constexpr (!detail::RandomAccess<R>) {
-        static_assert(
-            detail::never<R>,
-            "thwack: these targets have no random access; leave them out, and call index.remove(i) on a kill");
+        static_assert(detail::never<R>, "thwack: these targets have no random access; leave them out, and call "
+                                        "index.remove(i) on a kill");
         return all;
     } else {
         return detail::LivingTargets<decltype(all), R, P>{std::move(all), std::forward<R>(targets), projection};

@@ -65,10 +65,7 @@
 // For the few hot functions that must be inlined at -O2, and the cold ones that must not be. Define
 // THWACK_NO_FORCED_INLINE to leave that to the compiler. An unoptimised build always does, where it has THWACK_API's
 // tag: there, inlining doubles the time to compile, and the inlined functions share no stack slots.
-#if !defined(__OPTIMIZE__) && !defined(_MSC_VER) && !defined(THWACK_NO_FORCED_INLINE)
-#define THWACK_NO_FORCED_INLINE
-#endif
-#if !defined(THWACK_NO_FORCED_INLINE) && (defined(__GNUC__) || defined(__clang__))
+#if !defined(THWACK_NO_FORCED_INLINE) && defined(__OPTIMIZE__)
 #define THWACK_INLINE [[gnu::always_inline]] inline
 #define THWACK_INLINE_LAMBDA __attribute__((always_inline))
 #define THWACK_NOINLINE [[gnu::noinline]]

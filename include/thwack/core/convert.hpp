@@ -26,7 +26,7 @@ template <class V> concept GetsUpperW = requires(const V& v) { { v.GetW() } -> N
 
 /// How many components a type's getters give; 0 if it has none, or has data members to read instead.
 template <class V>
-[[nodiscard]] consteval int count_getters() noexcept {
+consteval int count_getters() noexcept {
     if constexpr (DataXy<V> || !(GetsXy<V> || GetsUpperXy<V>)) {
         return 0;
     } else if constexpr (requires { V::SizeAtCompileTime; }) {
@@ -76,7 +76,7 @@ inline constexpr int dimension = QuaternionLike<V> ? 4 : (Vector3Like<V> ? 3 : 2
 /// x, y, z or w.
 template <int Axis, VectorLike V>
 // NOLINTNEXTLINE(readability-function-cognitive-complexity): it is a table.
-[[nodiscard]] constexpr auto component(const V& v) noexcept {
+constexpr auto component(const V& v) noexcept {
     if constexpr (LowerXy<V>) {
         if constexpr (Axis == 0) return v.x;
         if constexpr (Axis == 1) return v.y;
@@ -106,7 +106,7 @@ using ComponentOf = decltype(detail::component<0>(std::declval<const V&>()));
 
 /// A type with getters, made by its constructor from a vector of as many components.
 template <VectorLike To, VectorLike From>
-[[nodiscard]] constexpr To construct(const From& from) noexcept {
+constexpr To construct(const From& from) noexcept {
     using N = ComponentOf<To>;
     const auto x = static_cast<N>(detail::component<0>(from)), y = static_cast<N>(detail::component<1>(from));
     if constexpr (dimension<To> == 2) {
@@ -148,7 +148,7 @@ constexpr void assign(To& to, const From& from) noexcept {
 
 /// Two or three numbers of any types, as a glm vector.
 template <Scalar T, Number... Ns>
-[[nodiscard]] constexpr auto make_vec(Ns... components) noexcept {
+constexpr auto make_vec(Ns... components) noexcept {
     return glm::vec<sizeof...(Ns), T, glm::defaultp>(static_cast<T>(components)...);
 }
 

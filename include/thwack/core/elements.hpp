@@ -29,7 +29,7 @@ concept SizedRange = requires(R& range) {
 
 /// The iterator that a range-for would start with.
 template <Iterable R>
-[[nodiscard]] constexpr auto first_of(R& range) {
+constexpr auto first_of(R& range) {
     if constexpr (std::is_array_v<R>) {
         return &range[0];
     } else if constexpr (requires { range.begin(); }) {
@@ -41,7 +41,7 @@ template <Iterable R>
 
 /// What a range-for would compare its iterator with.
 template <Iterable R>
-[[nodiscard]] constexpr auto end_of(R& range) {
+constexpr auto end_of(R& range) {
     if constexpr (std::is_array_v<R>) {
         return &range[0] + std::extent_v<R>;
     } else if constexpr (requires { range.end(); }) {
@@ -52,17 +52,14 @@ template <Iterable R>
 }
 
 template <class E>
-[[nodiscard]] constexpr bool is_null(E& element) {
-    if constexpr (Indirect<E>) {
-        return !static_cast<bool>(element);
-    } else {
-        return false;
-    }
+constexpr bool is_null([[maybe_unused]] E& element) {
+    if constexpr (Indirect<E>) return !static_cast<bool>(element);
+    if constexpr (!Indirect<E>) return false;
 }
 
 /// The struct that a non-null element points to, or the element itself.
 template <class E>
-[[nodiscard]] constexpr decltype(auto) referent(E& element) {
+constexpr decltype(auto) referent(E& element) {
     if constexpr (Indirect<E>) {
         return *element;
     } else if constexpr (ReferenceWrapper<E>) {

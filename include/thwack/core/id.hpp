@@ -43,7 +43,7 @@ public:
 namespace detail {
 
 /// Whether two ids name one entity. `no_id` names none.
-[[nodiscard]] constexpr bool same_entity(std::uint64_t a, std::uint64_t b) noexcept {
+constexpr bool same_entity(std::uint64_t a, std::uint64_t b) noexcept {
     return a == b && a != no_id;
 }
 

@@ -95,6 +95,7 @@ template <class E> concept HasAlive = requires(const E& e) { { e.alive } -> Flag
 template <class E> concept HasDying = requires(const E& e) { { e.dying } -> Flag; };
 template <class E> concept HasLagFrozen = requires(const E& e) { { e.lag_frozen } -> Flag; };
 template <class E> concept HasRadius = requires(const E& e) { { e.radius } -> Number; };
+template <class E> concept HasAngle = requires(const E& e) { { e.angle } -> Number; };
 template <class E> concept HasId = requires(const E& e) { { e.id } -> IdMember; };
 template <class E> concept HasSpawnAge = requires(const E& e) { { e.spawn_age } -> Number; };
 template <class E, int N> concept HasVelocityVector = requires(const E& e) { { e.velocity } -> VectorOf<N>; };
@@ -126,7 +127,7 @@ using MemberView =
 
 /// The member that holds the position, or the struct itself where it has x and y of its own.
 template <GameStruct E>
-[[nodiscard]] constexpr decltype(auto) position_member(const E& entity) noexcept {
+constexpr decltype(auto) position_member(const E& entity) noexcept {
     if constexpr (requires { entity.position; }) {
         return THWACK_MEMBER(entity, position);
     } else if constexpr (!NamesPosition<E> && requires { entity.center; }) {
@@ -136,28 +137,20 @@ template <GameStruct E>
     }
 }
 
-template <class V>
-struct PrecisionOfVector : std::type_identity<float> {};
-template <VectorLike V>
-struct PrecisionOfVector<V> : std::type_identity<Real<ComponentOf<V>>> {};
-
 /// The precision of a vector's components; float for anything else.
-template <class V>
-using PrecisionOf = typename PrecisionOfVector<std::remove_cvref_t<V>>::type;
+template <class V, class Plain = std::remove_cvref_t<V>>
+using PrecisionOf = Real<ComponentOf<std::conditional_t<VectorLike<Plain>, Plain, Vec2<float>>>>;
 
 /// The first `N` components of a vector.
 template <int N, Scalar T, VectorOf<N> V>
-[[nodiscard]] constexpr VecN<N, T> vector_from(const V& v) noexcept {
-    if constexpr (N == 2) {
-        return make_vec<T>(detail::component<0>(v), detail::component<1>(v));
-    } else {
-        return make_vec<T>(detail::component<0>(v), detail::component<1>(v), detail::component<2>(v));
-    }
+constexpr VecN<N, T> vector_from(const V& v) noexcept {
+    if constexpr (N == 2) return make_vec<T>(detail::component<0>(v), detail::component<1>(v));
+    if constexpr (N == 3) return make_vec<T>(detail::component<0>(v), detail::component<1>(v), detail::component<2>(v));
 }
 
 /// Reads a position. Narrowing one from double to float would move it, so that does not compile.
 template <int N, Scalar T, std::destructible V>
-[[nodiscard]] constexpr VecN<N, T> point_from(const V& v) noexcept {
+constexpr VecN<N, T> point_from(const V& v) noexcept {
     if constexpr (N == 2 && Vector3Like<V>) {
         static_assert(never<V>, "thwack: this call is 2D; flatten the position with thwack::xy or thwack::xz");
         return {};
@@ -174,12 +167,12 @@ template <int N, Scalar T, std::destructible V>
 }
 
 template <int N, Scalar T, GameStruct E>
-[[nodiscard]] constexpr VecN<N, T> position_of(const E& entity) noexcept {
+constexpr VecN<N, T> position_of(const E& entity) noexcept {
     return detail::point_from<N, T>(detail::position_member(entity));
 }
 
 template <Scalar T, GameStruct E>
-[[nodiscard]] constexpr Quat<T> orientation_of(const E& entity) noexcept {
+constexpr Quat<T> orientation_of(const E& entity) noexcept {
     if constexpr (HasQuaternion<E>) {
         return thwack::as<Quat<T>>(THWACK_MEMBER(entity, orientation));
     } else if constexpr (HasQxyzw<E>) {
@@ -195,7 +188,7 @@ template <Scalar T, GameStruct E>
 }
 
 template <Scalar T, GameStruct E>
-[[nodiscard]] constexpr T radius_of([[maybe_unused]] const E& entity) noexcept {
+constexpr T radius_of([[maybe_unused]] const E& entity) noexcept {
     static_assert(HasRadius<E>,
                   "thwack: the struct needs a number `radius`, or if it is a box `half_extents`; or pass a projection");
     T radius = 0;
@@ -205,7 +198,7 @@ template <Scalar T, GameStruct E>
 
 /// Zero where there is none.
 template <int N, Scalar T, GameStruct E>
-[[nodiscard]] constexpr VecN<N, T> velocity_of(const E& entity) noexcept {
+constexpr VecN<N, T> velocity_of(const E& entity) noexcept {
     if constexpr (HasVelocityVector<E, N>) {
         return detail::vector_from<N, T>(THWACK_MEMBER(entity, velocity));
     } else if constexpr (HasVelocity<E, N> && N == 3) {
@@ -221,7 +214,7 @@ template <int N, Scalar T, GameStruct E>
 
 /// How far it moved in the last `dt` seconds: from its `previous_position` if it has one, and else along its velocity.
 template <int N, Scalar T, GameStruct E>
-[[nodiscard]] constexpr VecN<N, T> travel_of(const E& entity, [[maybe_unused]] T dt) noexcept {
+constexpr VecN<N, T> travel_of(const E& entity, [[maybe_unused]] T dt) noexcept {
     if constexpr (HasPreviousPosition<E>) {
         return detail::position_of<N, T>(entity) - detail::point_from<N, T>(THWACK_MEMBER(entity, previous_position));
     } else {
@@ -232,7 +225,7 @@ template <int N, Scalar T, GameStruct E>
 
 /// Radians a second about the world's axes, of which the plane has only z. Zero where there is none.
 template <int N, Scalar T, GameStruct E>
-[[nodiscard]] constexpr Vec3<T> spin_of(const E& entity) noexcept {
+constexpr Vec3<T> spin_of(const E& entity) noexcept {
     if constexpr (N == 3 && HasSpinVector<E>) {
         return detail::vector_from<3, T>(THWACK_MEMBER(entity, spin));
     } else if constexpr (N == 3 && HasWxyz<E>) {
@@ -246,26 +239,29 @@ template <int N, Scalar T, GameStruct E>
     }
 }
 
-/// `no_id` where there is none.
-template <GameStruct E>
-[[nodiscard]] constexpr std::uint64_t id_of(const E& entity) noexcept {
-    static_assert(HasId<E> || !HintsAtId<E>,
-                  "thwack: an id must be a member `id`: an integer, an enum or a pointer; or pass a projection");
-    std::uint64_t id = no_id;
-    if constexpr (HasId<E>) id = RequiredId(entity.id);
-    return id;
-}
+/// Defines a function that gives an optional member as a `Type`, or `absent` where the struct has none.
+#define THWACK_OPTIONAL(reader, Type, Name, member, absent, what)                                                      \
+    template <GameStruct E>                                                                                            \
+    constexpr Type reader([[maybe_unused]] const E& entity) noexcept {                                                 \
+        static_assert(Has##Name<E> || !HintsAt##Name<E>, THWACK_ONLY(what));                                           \
+        Type value = absent;                                                                                           \
+        if constexpr (Has##Name<E>) value = static_cast<Type>(entity.member);                                          \
+        return value;                                                                                                  \
+    }
 
-template <GameStruct E>
-[[nodiscard]] constexpr std::uint64_t required_id_of(const E& entity) noexcept {
-    static_assert(HasId<E> || HintsAtId<E>, "thwack: cooldowns need a member `id` that is unique to each enemy; "
-                                            "or pass a projection");
-    return detail::id_of(entity);
-}
+THWACK_OPTIONAL(id_of, RequiredId, Id, id, no_id, "a member `id` that is an integer, an enum or a pointer")
+THWACK_OPTIONAL(layers_of, std::uint32_t, Layers, layers, all_layers, "a member `layers`, of up to 32 bits,")
+THWACK_OPTIONAL(layer_mask_of, std::uint32_t, Mask, mask, all_layers, "a member `mask`, of up to 32 bits,")
+THWACK_OPTIONAL(is_alive, bool, Alive, alive, true, "a bool member `alive`")
+THWACK_OPTIONAL(is_dying, bool, Dying, dying, false, "a bool member `dying`")
+THWACK_OPTIONAL(is_lag_frozen, bool, LagFrozen, lag_frozen, false, "a bool member `lag_frozen`")
+THWACK_OPTIONAL(radius_or_zero, double, Radius, radius, 0, "a number `radius`")
+THWACK_OPTIONAL(angle_of, double, Angle, angle, 0, "a number `angle`, in radians,")
+THWACK_OPTIONAL(spawn_age_of, double, SpawnAge, spawn_age, largest<double>, "a number `spawn_age`, in seconds,")
 
 /// `no_id` where there is none. The `owner` of a shot or a sword is surely its shooter; another solid's need not be.
 template <bool IsShot = true, GameStruct E>
-[[nodiscard]] constexpr std::uint64_t shooter_id_of(const E& entity) noexcept {
+constexpr std::uint64_t shooter_id_of(const E& entity) noexcept {
     if constexpr (HasShooterId<E>) {
         return RequiredId(entity.shooter_id);
     } else if constexpr (!NamesShooterId<E> && requires { requires IdMember<decltype(entity.shooterId)>; }) {
@@ -278,57 +274,6 @@ template <bool IsShot = true, GameStruct E>
     }
 }
 
-/// Every layer, where it does not say.
-template <GameStruct E>
-[[nodiscard]] constexpr std::uint32_t layers_of([[maybe_unused]] const E& entity) noexcept {
-    static_assert(HasLayers<E> || !HintsAtLayers<E>, THWACK_ONLY("a member `layers`, of up to 32 bits,"));
-    std::uint32_t layers = all_layers;
-    if constexpr (HasLayers<E>) layers = static_cast<std::uint32_t>(entity.layers);
-    return layers;
-}
-
-/// The layers that a bullet or a query sees: all of them, where it does not say.
-template <GameStruct E>
-[[nodiscard]] constexpr std::uint32_t layer_mask_of([[maybe_unused]] const E& entity) noexcept {
-    static_assert(HasMask<E> || !HintsAtMask<E>, THWACK_ONLY("a member `mask`, of up to 32 bits,"));
-    std::uint32_t mask = all_layers;
-    if constexpr (HasMask<E>) mask = static_cast<std::uint32_t>(entity.mask);
-    return mask;
-}
-
-template <GameStruct E>
-[[nodiscard]] constexpr bool is_alive(const E& entity) noexcept {
-    static_assert(HasAlive<E> || !HintsAtAlive<E>, THWACK_ONLY("a bool member `alive`"));
-    bool alive = true;
-    if constexpr (HasAlive<E>) alive = static_cast<bool>(entity.alive);
-    return alive;
-}
-
-template <GameStruct E>
-[[nodiscard]] constexpr bool is_dying([[maybe_unused]] const E& entity) noexcept {
-    static_assert(HasDying<E> || !HintsAtDying<E>, THWACK_ONLY("a bool member `dying`"));
-    bool dying = false;
-    if constexpr (HasDying<E>) dying = static_cast<bool>(entity.dying);
-    return dying;
-}
-
-template <GameStruct E>
-[[nodiscard]] constexpr bool is_lag_frozen([[maybe_unused]] const E& entity) noexcept {
-    static_assert(HasLagFrozen<E> || !HintsAtLagFrozen<E>, THWACK_ONLY("a bool member `lag_frozen`"));
-    bool lag_frozen = false;
-    if constexpr (HasLagFrozen<E>) lag_frozen = static_cast<bool>(entity.lag_frozen);
-    return lag_frozen;
-}
-
-/// Seconds since the entity appeared; `largest` where it does not say.
-template <Scalar T, GameStruct E>
-[[nodiscard]] constexpr T spawn_age_of(const E& entity) noexcept {
-    static_assert(HasSpawnAge<E> || !HintsAtSpawnAge<E>, THWACK_ONLY("a number `spawn_age`, in seconds,"));
-    T age = largest<T>;
-    if constexpr (HasSpawnAge<E>) age = static_cast<T>(entity.spawn_age);
-    return age;
-}
-
 } // namespace thwack::detail::inline THWACK_ISA
 
 namespace thwack {
@@ -339,6 +284,7 @@ using PositionPrecision = detail::PrecisionOf<decltype(detail::position_member(s
 
 } // namespace thwack
 
+#undef THWACK_OPTIONAL
 #undef THWACK_HAS
 #undef THWACK_HAS_MARKED
 #undef THWACK_HAS_WORD

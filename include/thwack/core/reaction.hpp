@@ -29,7 +29,7 @@ concept Returns = std::same_as<std::remove_cvref_t<std::invoke_result_t<F&, cons
 /// Calls back, and returns the answer, or `Silence` if the callback gives no `Reaction`. Each public call asserts that
 /// its callback takes these arguments. One that does not is passed over here, so that the assertion is the only error.
 template <Reaction Silence, Callback F, class... Args>
-[[nodiscard]] THWACK_INLINE Reaction call_back([[maybe_unused]] F& callback, [[maybe_unused]] const Args&... args) {
+THWACK_INLINE Reaction call_back([[maybe_unused]] F& callback, [[maybe_unused]] const Args&... args) {
     static_assert(!Returns<bool, F, Args...>, "thwack: a callback may not return bool; return nothing, or "
                                               "thwack::Reaction::stop, pierce or ignore");
     Reaction reaction = Silence;

@@ -1,4 +1,4 @@
-// The number types, arithmetic on one number, and the standard headers that every other header takes for granted.
+// The number types, arithmetic on one number, a short list, and the standard headers that the rest take for granted.
 #pragma once
 
 #include "thwack/core/config.hpp"
@@ -28,6 +28,30 @@ concept Number = std::is_arithmetic_v<std::remove_cvref_t<T>> && !std::same_as<s
 template <Number... Ns>
 using Real = std::conditional_t<((std::floating_point<Ns> && !std::same_as<Ns, float>) || ...), double, float>;
 
+/// A list of a few values, held in place.
+template <std::semiregular V, std::size_t Capacity = 16>
+struct ShortList {
+    static constexpr std::size_t capacity = Capacity; ///< The most values that it holds.
+
+    std::array<V, Capacity> values{}; ///< Those past `count` mean nothing.
+    std::size_t count = 0;            ///< How many it holds.
+
+    /// How many values it holds.
+    [[nodiscard]] THWACK_INLINE constexpr std::size_t size() const noexcept { return count; }
+    /// Whether it holds none.
+    [[nodiscard]] THWACK_INLINE constexpr bool empty() const noexcept { return count == 0; }
+    /// The first value.
+    [[nodiscard]] THWACK_INLINE constexpr const V* begin() const noexcept { return values.data(); }
+    /// One past the last value.
+    [[nodiscard]] THWACK_INLINE constexpr const V* end() const noexcept { return values.data() + count; }
+    /// Appends a value. In a full list it replaces the last.
+    THWACK_INLINE constexpr void add(const V& value) noexcept {
+        values[count < Capacity ? count++ : count - 1] = value;
+    }
+
+    THWACK_INLINE friend bool operator==(const ShortList&, const ShortList&) = default;
+};
+
 } // namespace thwack
 
 namespace thwack::detail::inline THWACK_ISA {
@@ -54,22 +78,22 @@ inline constexpr bool never = false;
 
 // min and max, which are macros in many engines. Like x86's instructions, these give `b` when either is NaN.
 template <Number T>
-[[nodiscard]] constexpr T smaller(T a, Exactly<T> b) noexcept {
+constexpr T smaller(T a, Exactly<T> b) noexcept {
     return a < b ? a : b;
 }
 
 template <Number T>
-[[nodiscard]] constexpr T larger(T a, Exactly<T> b) noexcept {
+constexpr T larger(T a, Exactly<T> b) noexcept {
     return a > b ? a : b;
 }
 
 template <Number T>
-[[nodiscard]] constexpr T clamped(T value, Exactly<T> low, Exactly<T> high) noexcept {
+constexpr T clamped(T value, Exactly<T> low, Exactly<T> high) noexcept {
     return smaller(larger(value, low), high);
 }
 
 template <Number T>
-[[nodiscard]] constexpr T square(T value) noexcept {
+constexpr T square(T value) noexcept {
     return value * value;
 }
 
@@ -78,7 +102,7 @@ struct EachBit {
     std::uint64_t rest;
 
     [[nodiscard]] EachBit begin() const noexcept { return *this; }
-    [[nodiscard]] static EachBit end() noexcept { return {0}; }
+    static EachBit end() noexcept { return {0}; }
     std::size_t operator*() const noexcept { return static_cast<std::size_t>(std::countr_zero(rest)); }
     void operator++() noexcept { rest &= rest - 1; }
     bool operator==(const EachBit&) const = default;

@@ -6,7 +6,7 @@
 namespace thwack::detail::inline THWACK_ISA {
 
 /// 1/first!, -1/(first + 2)!, 1/(first + 4)!, ...: on |x| <= pi/4 the tenth term is below 1e-17.
-[[nodiscard]] constexpr std::array<double, 9> alternating_factorials(int first) noexcept {
+constexpr std::array<double, 9> alternating_factorials(int first) noexcept {
     std::array<double, 9> terms{};
     double factorial = 1;
     for (int n = first; double& term : terms) {
@@ -29,7 +29,7 @@ inline constexpr auto arctangent_terms = [] {
 
 /// terms[0] + terms[1] * x + terms[2] * x^2 + ..., by Horner's rule.
 template <std::size_t N>
-[[nodiscard]] constexpr double polynomial(const std::array<double, N>& terms, double x) noexcept {
+constexpr double polynomial(const std::array<double, N>& terms, double x) noexcept {
     return [&]<std::size_t... I>(std::index_sequence<I...>) { // Unrolled, as -O2 would not.
         double sum = terms[N - 1];
         return ((sum = sum * x + terms[N - 2 - I]), ...);
@@ -38,7 +38,7 @@ template <std::size_t N>
 
 /// (cos, sin) of a finite angle. The error is under 1e-15 up to a million radians, and beyond that it is of the size of
 /// the angle's own rounding.
-[[nodiscard]] inline Vec2<double> cos_sin(double angle) noexcept {
+inline Vec2<double> cos_sin(double angle) noexcept {
     if (std::abs(angle) > 0x1p20) angle = std::fmod(angle, two_pi);
 
     // Cody and Waite's range reduction: pi/2 in two parts, the first short enough that its multiples are exact.
@@ -55,7 +55,7 @@ template <std::size_t N>
 }
 
 /// atan2(y, x), in [-pi, pi], to 1e-15. The origin gives 0.
-[[nodiscard]] inline double atan2(double y, double x) noexcept {
+inline double atan2(double y, double x) noexcept {
     const double long_side = larger(std::abs(x), std::abs(y));
     if (long_side == 0) return 0;
 
@@ -70,7 +70,7 @@ template <std::size_t N>
 }
 
 /// asin of a number in [-1, 1].
-[[nodiscard]] inline double asin(double sine) noexcept {
+inline double asin(double sine) noexcept {
     return detail::atan2(sine, std::sqrt((1 - sine) * (1 + sine)));
 }
 

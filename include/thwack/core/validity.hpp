@@ -56,7 +56,7 @@ struct Validity {
 };
 
 /// Valid when both are. It does not branch, and keeps the first fault.
-[[nodiscard]] THWACK_INLINE constexpr Validity operator&(Validity a, Validity b) noexcept {
+THWACK_INLINE constexpr Validity operator&(Validity a, Validity b) noexcept {
     return {(static_cast<unsigned>(a.valid) & static_cast<unsigned>(b.valid)) != 0, a.valid ? b.reason : a.reason};
 }
 
@@ -65,7 +65,7 @@ struct Validity {
 namespace thwack::detail::inline THWACK_ISA {
 
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE Bits<T> bits_of(T value) noexcept {
+THWACK_INLINE Bits<T> bits_of(T value) noexcept {
     auto bits = std::bit_cast<Bits<T>>(value);
 #if defined(THWACK_FAST_MATH) && (defined(__GNUC__) || defined(__clang__))
     __asm__("" : "+r"(bits)); // Hides where the bits came from: the optimiser takes every float to be finite.
@@ -75,67 +75,59 @@ template <Scalar T>
 
 // The top bit of `overflow_bit` is set when a magnitude is above `largest`, as those of NaN and infinity are.
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE Bits<T> overflow_bit(T value) noexcept {
+THWACK_INLINE Bits<T> overflow_bit(T value) noexcept {
     return std::bit_cast<Bits<T>>(largest<T>) - (bits_of(value) & ~sign_bit<T>);
 }
 
 // The top bit of `negative_bit` is set below zero. Taking 1 off the bits of -0 clears it.
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE Bits<T> negative_bit(T value) noexcept {
+THWACK_INLINE Bits<T> negative_bit(T value) noexcept {
     return bits_of(value) & (bits_of(value) - 1);
 }
 
-template <Scalar T>
-[[nodiscard]] THWACK_INLINE bool is_number(T value) noexcept {
-    return overflow_bit(value) < sign_bit<T>;
+/// A number, or a glm vector or quaternion.
+template <class V>
+concept Numeric = Scalar<V> || Scalar<typename V::value_type>;
+
+template <Numeric V>
+THWACK_INLINE bool is_number(const V& v) noexcept {
+    if constexpr (Scalar<V>) {
+        return overflow_bit(v) < sign_bit<V>;
+    } else {
+        auto bits = overflow_bit(v.x) | overflow_bit(v.y);
+        if constexpr (requires { v.z; }) bits |= overflow_bit(v.z);
+        if constexpr (requires { v.w; }) bits |= overflow_bit(v.w);
+        return bits < sign_bit<typename V::value_type>;
+    }
 }
 
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE bool is_number(const Vec2<T>& v) noexcept {
-    return (overflow_bit(v.x) | overflow_bit(v.y)) < sign_bit<T>;
-}
-
-template <Scalar T>
-[[nodiscard]] THWACK_INLINE bool is_number(const Vec3<T>& v) noexcept {
-    return (overflow_bit(v.x) | overflow_bit(v.y) | overflow_bit(v.z)) < sign_bit<T>;
-}
-
-template <Scalar T>
-[[nodiscard]] THWACK_INLINE bool is_number(const Quat<T>& q) noexcept {
-    return (overflow_bit(q.x) | overflow_bit(q.y) | overflow_bit(q.z) | overflow_bit(q.w)) < sign_bit<T>;
-}
-
-template <Scalar T>
-[[nodiscard]] THWACK_INLINE bool is_negative(T value) noexcept {
+THWACK_INLINE bool is_negative(T value) noexcept {
     return negative_bit(value) >= sign_bit<T>;
 }
 
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE bool is_negative(const Vec3<T>& v) noexcept {
+THWACK_INLINE bool is_negative(const Vec3<T>& v) noexcept {
     return (negative_bit(v.x) | negative_bit(v.y) | negative_bit(v.z)) >= sign_bit<T>;
 }
 
-/// A number, a vector or a quaternion.
-template <class V>
-concept Numeric = requires(const V& value) { is_number(value); };
-
 template <Text Field, Text Cause>
-[[nodiscard]] THWACK_INLINE constexpr Validity rule(bool holds) noexcept {
+THWACK_INLINE constexpr Validity rule(bool holds) noexcept {
     return {holds, &message<Field, Cause>};
 }
 
 template <Text Field, Numeric V>
-[[nodiscard]] THWACK_INLINE Validity number(const V& value) noexcept {
+THWACK_INLINE Validity number(const V& value) noexcept {
     return rule<Field, " is NaN, infinite or beyond 3.4e38">(is_number(value));
 }
 
 template <Text Field, Numeric V>
-[[nodiscard]] THWACK_INLINE Validity non_negative(const V& value) noexcept {
+THWACK_INLINE Validity non_negative(const V& value) noexcept {
     return number<Field>(value) & rule<Field, " is negative">(!is_negative(value));
 }
 
 template <Text Field, Scalar T>
-[[nodiscard]] THWACK_INLINE Validity positive(T value) noexcept {
+THWACK_INLINE Validity positive(T value) noexcept {
     return non_negative<Field>(value) & rule<Field, " is zero">(value > 0);
 }
 

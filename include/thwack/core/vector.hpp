@@ -7,6 +7,8 @@
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 
+#include <cstdlib>
+
 namespace thwack {
 
 /// `glm::vec2` or `glm::dvec2`.
@@ -33,12 +35,12 @@ using Vec2d = Vec2<double>;
 using Vec3d = Vec3<double>;
 
 /// A grid cell, or a point in fixed point.
-using Int3 = std::array<std::int64_t, 3>;
+using Int3 = Vec3<std::int64_t>;
 
 /// Sets the members by name, because glm's settings reorder the constructor's arguments. A default member initialiser
 /// uses `{1, Vec3<T>(0)}` instead, since calling a function there can crash GCC 12.
 template <Scalar T>
-[[nodiscard]] constexpr Quat<T> make_quat(T x, T y, T z, T w) noexcept {
+constexpr Quat<T> make_quat(T x, T y, T z, T w) noexcept {
     Quat<T> q{};
     q.x = x;
     q.y = y;
@@ -48,7 +50,7 @@ template <Scalar T>
 }
 
 /// Keeps a product out of a fused multiply-add: GCC 12 fuses an adjacent sum and difference despite -ffp-contract=off.
-[[nodiscard]] THWACK_INLINE double unfused(double product) noexcept {
+THWACK_INLINE double unfused(double product) noexcept {
 #if defined(__FMA__) && defined(__GNUC__) && __GNUC__ == 12
     __asm__("" : "+x"(product));
 #endif
@@ -56,80 +58,95 @@ template <Scalar T>
 }
 
 template <Scalar T>
-[[nodiscard]] constexpr T dot(T a, T b) noexcept {
+constexpr T dot(T a, T b) noexcept {
     return a * b;
 }
 
 template <Scalar T>
-[[nodiscard]] constexpr T dot(const Vec2<T>& a, const Vec2<T>& b) noexcept {
+constexpr T dot(const Vec2<T>& a, const Vec2<T>& b) noexcept {
     return a.x * b.x + a.y * b.y;
 }
 
-template <Scalar T>
-[[nodiscard]] constexpr T dot(const Vec3<T>& a, const Vec3<T>& b) noexcept {
+template <Number T>
+constexpr T dot(const Vec3<T>& a, const Vec3<T>& b) noexcept {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
 /// Positive when `b` is anticlockwise of `a`.
 template <Scalar T>
-[[nodiscard]] constexpr T cross(const Vec2<T>& a, const Vec2<T>& b) noexcept {
+constexpr T cross(const Vec2<T>& a, const Vec2<T>& b) noexcept {
     return a.x * b.y - a.y * b.x;
 }
 
 /// `a`, crossed with a vector along z.
 template <Scalar T>
-[[nodiscard]] constexpr Vec2<T> cross(const Vec2<T>& a, T z) noexcept {
+constexpr Vec2<T> cross(const Vec2<T>& a, T z) noexcept {
     return {a.y * z, -a.x * z};
 }
 
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE constexpr Vec3<T> cross(const Vec3<T>& a, const Vec3<T>& b) noexcept {
+THWACK_INLINE constexpr Vec3<T> cross(const Vec3<T>& a, const Vec3<T>& b) noexcept {
     return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
-template <glm::length_t N, Scalar T>
-[[nodiscard]] THWACK_INLINE constexpr T length_squared(const glm::vec<N, T, glm::defaultp>& v) noexcept {
+template <glm::length_t N, Number T>
+THWACK_INLINE constexpr T length_squared(const glm::vec<N, T, glm::defaultp>& v) noexcept {
     return detail::dot(v, v);
 }
 
 template <glm::length_t N, Scalar T>
-[[nodiscard]] THWACK_INLINE T length(const glm::vec<N, T, glm::defaultp>& v) noexcept {
+THWACK_INLINE T length(const glm::vec<N, T, glm::defaultp>& v) noexcept {
     return std::sqrt(length_squared(v));
 }
 
-template <Scalar T>
-[[nodiscard]] THWACK_INLINE Vec3<T> abs(const Vec3<T>& v) noexcept {
+template <Number T>
+THWACK_INLINE Vec3<T> abs(const Vec3<T>& v) noexcept {
     return {std::abs(v.x), std::abs(v.y), std::abs(v.z)};
 }
 
-template <Scalar T>
-[[nodiscard]] THWACK_INLINE constexpr Vec3<T> smaller(const Vec3<T>& a, const Vec3<T>& b) noexcept {
+template <Number T>
+THWACK_INLINE constexpr Vec3<T> smaller(const Vec3<T>& a, const Vec3<T>& b) noexcept {
     return {smaller(a.x, b.x), smaller(a.y, b.y), smaller(a.z, b.z)};
 }
 
-template <Scalar T>
-[[nodiscard]] THWACK_INLINE constexpr Vec3<T> larger(const Vec3<T>& a, const Vec3<T>& b) noexcept {
+template <Number T>
+THWACK_INLINE constexpr Vec3<T> larger(const Vec3<T>& a, const Vec3<T>& b) noexcept {
     return {larger(a.x, b.x), larger(a.y, b.y), larger(a.z, b.z)};
 }
 
-template <Scalar T>
-[[nodiscard]] THWACK_INLINE constexpr T min_component(const Vec3<T>& v) noexcept {
+template <Number T>
+THWACK_INLINE constexpr T min_component(const Vec3<T>& v) noexcept {
     return smaller(smaller(v.x, v.y), v.z);
 }
 
-template <Scalar T>
-[[nodiscard]] THWACK_INLINE constexpr T max_component(const Vec3<T>& v) noexcept {
+template <Number T>
+THWACK_INLINE constexpr T max_component(const Vec3<T>& v) noexcept {
     return larger(larger(v.x, v.y), v.z);
 }
 
 /// The nearest point of the solid box at the origin that has these half extents.
-[[nodiscard]] THWACK_INLINE Vec3d clamped_to(const Vec3d& half, const Vec3d& point) noexcept {
+THWACK_INLINE Vec3d clamped_to(const Vec3d& half, const Vec3d& point) noexcept {
     return smaller(larger(point, -half), half);
+}
+
+THWACK_INLINE Int3 operator>>(const Int3& v, int bits) noexcept {
+    return {v.x >> bits, v.y >> bits, v.z >> bits};
+}
+
+/// Calls `visit(cell)` for each cell of a block, until it returns false. Returns whether it never did.
+THWACK_INLINE bool all_cells(const Int3& first, const Int3& last, std::predicate<Int3> auto visit) {
+    for (std::int64_t z = first.z; z <= last.z; ++z) {
+        for (std::int64_t y = first.y; y <= last.y; ++y) {
+            for (std::int64_t x = first.x; x <= last.x; ++x)
+                if (!visit(Int3{x, y, z})) return false;
+        }
+    }
+    return true;
 }
 
 /// The rotation `b`, then `a`.
 template <Scalar T>
-[[nodiscard]] constexpr Quat<T> product(const Quat<T>& a, const Quat<T>& b) noexcept {
+constexpr Quat<T> product(const Quat<T>& a, const Quat<T>& b) noexcept {
     return make_quat(a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y, a.w * b.y + a.y * b.w + a.z * b.x - a.x * b.z,
                      a.w * b.z + a.z * b.w + a.x * b.y - a.y * b.x, a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z);
 }

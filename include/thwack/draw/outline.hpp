@@ -48,13 +48,13 @@ THWACK_API void outline(const BasicSector<T>& sector, F&& sink) {
     if (!detail::check_input(sector.validity(), "outline")) return;
     const detail::LineWriter<2, T, F> out{sink};
     const detail::ArcFrame frame = detail::arc_frame(sector.start, sector.sweep);
-    const Vec2<double> center(sector.center);
+    const detail::Vec2d center(sector.center);
     const auto inner = static_cast<double>(sector.inner_radius), outer = static_cast<double>(sector.outer_radius);
 
     out.arc(center, frame.x * outer, frame.y * outer, 0, frame.sweep);
     if (inner > 0) out.arc(center, frame.x * inner, frame.y * inner, 0, frame.sweep);
     if (frame.sweep == detail::two_pi) return;
-    for (const Vec2<double>& end : {frame.x, frame.direction(frame.sweep)})
+    for (const detail::Vec2d& end : {frame.x, frame.direction(frame.sweep)})
         out.line(center + end * inner, center + end * outer);
 }
 

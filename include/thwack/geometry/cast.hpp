@@ -36,11 +36,8 @@ template <Scalar Precision = float, SolidLike Target = detail::BracedBox<Precisi
         cast_at_target([&] { return sweep_of(swept); }, swept.from.validity(n) & swept.to.validity(n));
     } else if constexpr (!PathLike<M> || HasShape<M>) {
         static_assert(never<M>, "thwack: cast a path that has `from` and `to`, or a thwack::Swept{before, after}");
-    } else if constexpr (PlainBox<Target, n, T>) {
-        // The float filter never answers for an invalid shape, so only what it leaves is validated.
-        const BasicSweptSphere<T> path = detail::path_of<n, T>(mover);
-        const BasicBox<T> box = detail::box_of<T>(target);
-        found = find_hit(path, box, hit, [&] { return checked_cast(path.from, path.to, path.radius, box); });
+    } else if constexpr (std::same_as<T, float> && PlainBox<Target, n, T>) {
+        found = find_hit(detail::path_of<n, T>(mover), detail::box_of<T>(target), hit); // It validates what it must.
     } else {
         const BasicSweptSphere<T> path = detail::path_of<n, T>(mover);
         cast_at_target([&] { return path; }, path.validity());
@@ -94,8 +91,8 @@ template <PathLike P, HitLike H>
         is_clear ? flown.from : coarse(flown.from + travel * (t - back) + normal * (skin - approach * back));
     const Vec3d end = coarse(start + (travel + normal * (2 * larger(approach, 0))) * (1 - t));
     P bounced = path;
-    bounced.from = thwack::as<decltype(P::from)>(detail::lowered<n>(clamped_to(Vec3d(largest<double>), start)));
-    bounced.to = thwack::as<decltype(P::to)>(detail::lowered<n>(clamped_to(Vec3d(largest<double>), end)));
+    bounced.from = thwack::as<decltype(P::from)>(detail::lowered<n>(saturated<double>(start)));
+    bounced.to = thwack::as<decltype(P::to)>(detail::lowered<n>(saturated<double>(end)));
     return bounced;
 }
 

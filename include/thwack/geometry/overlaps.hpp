@@ -34,11 +34,8 @@ template <Scalar Precision = float, SolidLike B = detail::BracedBox<Precision>,
     constexpr int n = dimension_of<B>;
     if constexpr (!same_dimension<A, B>()) {
         return false;
-    } else if constexpr (ReadsAs<A, n, BasicSphere<T>> && ReadsAs<B, n, BasicBox<T>>) {
-        // The float filter never answers for an invalid shape, so only what it leaves is validated.
-        const BasicSphere<T> sphere = detail::read_shape<n, T>(a);
-        const BasicBox<T> box = detail::read_shape<n, T>(b);
-        return filtered_overlap(sphere, box, [&] { return checked_touches(sphere.center, sphere.radius, box); });
+    } else if constexpr (std::same_as<T, float> && ReadsAs<A, n, BasicSphere<T>> && ReadsAs<B, n, BasicBox<T>>) {
+        return touches(detail::read_shape<n, T>(a), detail::read_shape<n, T>(b)); // It validates what it must.
     } else {
         const Solid<T> first = detail::solid_of<n, T>(a), second = detail::solid_of<n, T>(b);
         return check_input(first.validity(n) & second.validity(n), "overlaps") && touches(first, second);
@@ -64,7 +61,7 @@ template <GameStruct A, GameStruct B>
         bool is_found = false;
         // Making a `Solid` of a capsule takes longer than this whole fast path does.
         if constexpr (FloatCapsuleOrSphere<ReadShape<n, T, A>> && FloatCapsuleOrSphere<ReadShape<n, T, B>>)
-            is_found = filter_separation(as_capsule(read_shape<n, T>(a)), as_capsule(read_shape<n, T>(b)), found);
+            is_found = filter_separation(read_shape<n, T>(a), read_shape<n, T>(b), found);
         if (!is_found) {
             const auto exact = [&]() THWACK_NOINLINE_LAMBDA -> std::optional<BasicSeparation<T>> {
                 const Solid<T> first = detail::solid_of<n, T>(a), second = detail::solid_of<n, T>(b);

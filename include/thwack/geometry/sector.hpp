@@ -13,12 +13,7 @@ template <SectorLike S, SolidLike E = detail::BracedBeside<detail::BracedBall, f
     using T = detail::ShapePrecision<S, E>;
     const BasicSector<T> target = detail::sector_of<T>(sector);
     const detail::Solid<T> solid = detail::solid_of<2, T>(shape);
-    if (!detail::check_input(target.validity() & solid.validity(2), "overlaps")) return false;
-    if constexpr (detail::ReadsAs<E, 2, BasicSphere<T>>) {
-        return detail::touches(target, BasicCircle<T>{Vec2<T>(solid.core.center), solid.radius});
-    } else {
-        return detail::touches(target, solid);
-    }
+    return detail::check_input(target.validity() & solid.validity(2), "overlaps") && detail::touches(target, solid);
 }
 
 /// Whether a shape of the plane and a sector share a point.

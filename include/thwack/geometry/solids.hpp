@@ -33,7 +33,40 @@ struct Solid {
                number<"from or to">(kind == SolidKind::capsule ? center : Vec3<T>(0)) & core.validity() &
                non_negative<"radius">(radius);
     }
+
+    /// Whether it is a sphere or a capsule of no length, whose orientation means nothing.
+    [[nodiscard]] THWACK_INLINE bool is_ball() const noexcept {
+        return kind == SolidKind::sphere || (kind == SolidKind::capsule && core.half_extents.x == 0);
+    }
+
     THWACK_INLINE friend bool operator==(const Solid&, const Solid&) = default;
+};
+
+/// The frame in which a box is axis-aligned at the origin. Turning a quaternion into a matrix ends with a division by
+/// its squared length, `scale`. The frame skips that, so its lengths are `scale` times the world's. In return, a
+/// quarter turn such as (0, 0, 0.7071, 0.7071) is exact.
+struct BoxFrame {
+    Vec3d center;  ///< In the world.
+    Vec3d x, y, z; ///< The box's axes in the world, each `scale` long.
+    Vec3d half;    ///< The half extents, times `scale`.
+    double scale;
+};
+
+/// A rotation in a box's own frame.
+struct AxisAngle {
+    Vec3d axis{0, 0, 0}; ///< Unit; zero for no turn.
+    double angle = 0;    ///< Radians.
+};
+
+/// A solid that slides, turns and changes size from t = 0 to 1, each at an even rate (after Box2D's `b2Sweep`).
+struct Sweep {
+    Solid<double> start;
+    BoxFrame frame;           ///< Of the core at t = 0.
+    Vec3d end, travel;        ///< Where the point that it turns about ends, and how far that moves, in the world.
+    Vec3d growth{0, 0, 0};    ///< What the half extents gain, in the frame.
+    double radius_growth = 0; ///< In the world.
+    AxisAngle turn{};
+    double pivot = 0; ///< How many half extents that point lies behind the centre, along x: 0, or 1 for a capsule.
 };
 
 } // namespace thwack::detail
@@ -42,21 +75,28 @@ namespace thwack::detail::inline THWACK_ISA {
 
 /// A vector of space, or of the plane z = 0, in space.
 template <glm::length_t N, Scalar T>
-[[nodiscard]] THWACK_INLINE constexpr Vec3<T> lifted(const glm::vec<N, T, glm::defaultp>& v) noexcept {
+THWACK_INLINE constexpr Vec3<T> lifted(const glm::vec<N, T, glm::defaultp>& v) noexcept {
     return {v.x, v.y, N == 3 ? v[N - 1] : 0};
 }
 
 /// Back from space to `N` dimensions.
 template <int N, Scalar T>
-[[nodiscard]] THWACK_INLINE constexpr VecN<N, T> lowered(const Vec3<T>& v) noexcept {
+THWACK_INLINE constexpr VecN<N, T> lowered(const Vec3<T>& v) noexcept {
     if constexpr (N == 2) return {v.x, v.y};
     if constexpr (N == 3) return {v.x, v.y, v.z};
 }
 
 /// Copies one number at a time. GCC would copy the whole struct through memory, and stall on reading it back.
 template <int N, Scalar T>
-[[nodiscard]] THWACK_INLINE BasicHit<T, N> lowered(const BasicHit<T>& hit) noexcept {
+THWACK_INLINE BasicHit<T, N> lowered(const BasicHit<T>& hit) noexcept {
     return {hit.t, lowered<N>(hit.point), lowered<N>(hit.normal), hit.started_inside};
+}
+
+/// A copy for a rare call to take, so that the usual case need not keep the box in memory.
+template <Scalar T>
+THWACK_INLINE BasicBox<T> copy_of(const BasicBox<T>& box) noexcept {
+    const auto& [center, half, q] = box;
+    return {lowered<3>(center), lowered<3>(half), make_quat(q.x, q.y, q.z, q.w)};
 }
 
 /// Sets a hit one number at a time, for the same reason.
@@ -71,60 +111,50 @@ THWACK_INLINE void set_hit(BasicHit<T>& hit, Exactly<T> t, const Vec3<T>& point,
 
 /// Rounds to `T`, and stops at the largest valid number.
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE Vec3<T> saturated(const Vec3d& v) noexcept {
+THWACK_INLINE Vec3<T> saturated(const Vec3d& v) noexcept {
     return Vec3<T>(clamped_to(Vec3d(largest<double>), v));
 }
 
 /// The sum of two sizes, which stops at the largest valid number.
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE T saturated_sum(T a, T b) noexcept {
+THWACK_INLINE T saturated_sum(T a, T b) noexcept {
     return static_cast<T>(smaller(static_cast<double>(a) + static_cast<double>(b), largest<double>));
 }
 
 /// A solid in another precision.
 template <Scalar T, Scalar U>
-[[nodiscard]] THWACK_INLINE Solid<T> widened(const Solid<U>& solid) noexcept {
+THWACK_INLINE Solid<T> widened(const Solid<U>& solid) noexcept {
     const auto& [center, half, q] = solid.core;
     return {{Vec3<T>(center), Vec3<T>(half), Quat<T>(q)}, static_cast<T>(solid.radius), solid.kind};
-}
-
-/// Whether a solid is a sphere or a capsule of no length, whose orientation means nothing.
-template <Scalar T>
-[[nodiscard]] THWACK_INLINE bool is_ball(const Solid<T>& solid) noexcept {
-    return solid.kind == SolidKind::sphere || (solid.kind == SolidKind::capsule && solid.core.half_extents.x == 0);
 }
 
 // Each `solid_from` turns an invalid shape into an invalid solid.
 
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE Solid<T> solid_from(const Solid<T>& solid) noexcept {
+THWACK_INLINE Solid<T> solid_from(const Solid<T>& solid) noexcept {
     return solid;
 }
 
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE Solid<T> solid_from(const BasicBox<T>& box) noexcept {
+THWACK_INLINE Solid<T> solid_from(const BasicBox<T>& box) noexcept {
     return {box, 0, SolidKind::box};
 }
 
-template <Scalar T>
-[[nodiscard]] THWACK_INLINE Solid<T> solid_from(const BasicSphere<T>& sphere) noexcept {
-    return {{sphere.center}, sphere.radius, SolidKind::sphere};
+template <Scalar T, template <class> class Ball>
+    requires std::same_as<Ball<T>, BasicSphere<T>> || std::same_as<Ball<T>, BasicCircle<T>>
+THWACK_INLINE Solid<T> solid_from(const Ball<T>& sphere) noexcept {
+    return {{lifted(sphere.center)}, sphere.radius, SolidKind::sphere};
 }
 
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE Solid<T> solid_from(const BasicCircle<T>& circle) noexcept {
-    return {{lifted(circle.center)}, circle.radius, SolidKind::sphere};
-}
-
-template <Scalar T>
-[[nodiscard]] THWACK_INLINE Solid<T> solid_from(const BasicRoundedBox<T>& box) noexcept {
+THWACK_INLINE Solid<T> solid_from(const BasicRoundedBox<T>& box) noexcept {
     const Vec3<T> half = is_number(box.half_extents) ? box.half_extents - box.rounding : box.half_extents;
     return {{box.center, half, box.orientation}, box.rounding, SolidKind::rounded_box};
 }
 
 /// The box is as deep as it is narrow, so that from inside, the nearest face is always one of the sides.
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE Solid<T> solid_from(const BasicRect<T>& rect) noexcept {
+THWACK_INLINE Solid<T> solid_from(const BasicRect<T>& rect) noexcept {
     const auto& [center, half, angle] = rect;
     Vec2<T> half_turn{1, angle}; // Right for an angle of 0, and invalid for an invalid one.
     if (is_number(angle) && angle != 0) half_turn = Vec2<T>(cos_sin(static_cast<double>(angle) / 2));
@@ -132,7 +162,7 @@ template <Scalar T>
 }
 
 template <Scalar T, int N>
-[[nodiscard]] Solid<T> solid_from(const BasicCapsule<T, N>& capsule) noexcept {
+Solid<T> solid_from(const BasicCapsule<T, N>& capsule) noexcept {
     const Vec3<T> from = lifted(capsule.from), to = lifted(capsule.to);
     if (!is_number(from) || !is_number(to)) return {{is_number(from) ? to : from}, capsule.radius, SolidKind::capsule};
 

@@ -13,8 +13,8 @@ namespace thwack::detail::inline THWACK_ISA {
 /// The least t = i / steps at which from + (to - from) * t is in the box. The samples inside are those between the
 /// times of entry and exit, so no loop is needed, and nothing is found that the exact cast would miss.
 template <Scalar T>
-[[nodiscard]] std::optional<BasicHit<T>> first_sample(const Vec3<T>& from, const Vec3<T>& to, const BasicBox<T>& box,
-                                                      int steps) noexcept {
+std::optional<BasicHit<T>> first_sample(const Vec3<T>& from, const Vec3<T>& to, const BasicBox<T>& box,
+                                        int steps) noexcept {
     const BoxFrame frame = frame_of(solid_from(box));
     const LocalPath path{point_to_local(frame, from), point_to_local(frame, to)};
     const Slabs slabs = slabs_of(path, frame.half);

@@ -37,22 +37,6 @@ using IndexedHit2D = BasicIndexedHit2D<float>;
 using Nearest = BasicNearest<float>;
 using Nearest2D = BasicNearest2D<float>;
 
-/// A list of up to 16 values, held in place.
-template <std::semiregular V>
-struct ShortList {
-    std::array<V, 16> values{}; ///< Those past `count` mean nothing.
-    std::size_t count = 0;      ///< How many it holds.
-
-    /// The first value.
-    [[nodiscard]] THWACK_INLINE const V* begin() const noexcept { return values.data(); }
-    /// One past the last value.
-    [[nodiscard]] THWACK_INLINE const V* end() const noexcept { return values.data() + count; }
-    /// Appends a value. In a full list it replaces the last.
-    THWACK_INLINE void add(const V& value) noexcept { values[count < values.size() ? count++ : count - 1] = value; }
-
-    THWACK_INLINE friend bool operator==(const ShortList&, const ShortList&) = default;
-};
-
 /// Makes a query see only the shapes whose `layers` share a bit with `mask`: `Layers{walls | enemies}`.
 struct Layers {
     std::uint32_t mask; ///< A bit for each layer to see.

@@ -46,7 +46,7 @@ public:
     template <Range R, ElementFunction<R> P = std::identity>
     THWACK_API std::size_t update(R&& shapes, P projection = {}) {
         const auto read = [](std::size_t /*i*/, const auto& shape, detail::Record<T>& record) THWACK_INLINE_LAMBDA {
-            detail::set_solid(record, detail::solid_of<N, T>(detail::last_pose(shape)));
+            record.set(detail::solid_of<N, T>(detail::last_pose(shape)));
             return true;
         };
         using Pose = std::remove_cvref_t<decltype(detail::last_pose(std::declval<const detail::EntityOf<R, P>&>()))>;
@@ -67,7 +67,7 @@ public:
     THWACK_API std::size_t update(R&& boxes, P projection = {}) {
         this->data_.holds_rocks = false;
         const auto read = [](std::size_t /*i*/, const auto& box, detail::Record<T>& record) THWACK_INLINE_LAMBDA {
-            detail::set_solid(record, detail::solid_from(detail::box_of<T>(detail::last_pose(box))));
+            record.set(detail::solid_from(detail::box_of<T>(detail::last_pose(box))));
             return true;
         };
         return detail::update<3>(this->data_, boxes, projection, read);
@@ -76,7 +76,7 @@ public:
     /// The box at `index`, or for a rounded rock the box around it; a point at the origin where `contains` is false.
     [[nodiscard]] THWACK_API BasicBox<T> box(std::size_t index) const noexcept {
         if (!this->contains(index)) return {};
-        const auto [core, radius, kind] = detail::solid_at(this->data_, index);
+        const auto [core, radius, kind] = this->data_.solid_at(index);
         return {core.center, radius > 0 ? core.half_extents + radius : core.half_extents, core.orientation};
     }
 };

@@ -46,7 +46,7 @@ public:
                                                                             Accept accept = {}) const {
         const auto tick = static_cast<T>(dt);
         if (!detail::check_input(detail::non_negative<"dt">(tick), "first_hit")) return std::nullopt;
-        return first_hit_of(detail::mover_of<N, T>(mover, tick, "first_hit"), detail::rewind_for(data_, tick),
+        return first_hit_of(detail::mover_of<N, T>(mover, tick, "first_hit"), data_.rewind(tick),
                             filter(mover, accept));
     }
 
@@ -85,7 +85,7 @@ public:
     THWACK_API std::size_t for_each_hit(const M& mover, Seconds dt, OnHit&& on_hit, Accept accept = {}) const {
         const auto tick = static_cast<T>(dt);
         if (!detail::check_input(detail::non_negative<"dt">(tick), "for_each_hit")) return 0;
-        return for_each_hit_of(detail::mover_of<N, T>(mover, tick, "for_each_hit"), detail::rewind_for(data_, tick),
+        return for_each_hit_of(detail::mover_of<N, T>(mover, tick, "for_each_hit"), data_.rewind(tick),
                                filter(mover, accept), on_hit);
     }
 
@@ -107,12 +107,12 @@ public:
             if (!detail::check_input(sector.validity(), "for_each_overlap")) return 0;
             const detail::Vec3d center(detail::lifted(sector.center));
             report_near(detail::rounded_outward<T>(center, center, static_cast<double>(sector.outer_radius)),
-                        [&](std::uint32_t i) { return detail::touches(sector, detail::solid_at(data_, i)); });
+                        [&](std::uint32_t i) { return detail::touches(sector, data_.solid_at(i)); });
         } else {
             const detail::Solid<T> solid = detail::solid_of<N, T>(shape);
             if (!detail::check_input(solid.validity(N), "for_each_overlap")) return 0;
             report_near(detail::bounding_capsule(solid),
-                        [&](std::uint32_t i) { return detail::overlaps_at(data_, i, solid); });
+                        [&](std::uint32_t i) { return detail::touches(solid, data_.records[i]); });
         }
         return found.count;
     }
@@ -138,11 +138,14 @@ public:
                       "first to get a hit too");
         detail::Tally pairs;
         const detail::Filter seen = detail::narrowed({}, accept);
-        detail::for_each_near_pair<N>(data_, {}, [&](std::uint32_t a, std::uint32_t b) THWACK_INLINE_LAMBDA {
-            if (sees_both(a, b, seen) && detail::overlaps_at(data_, b, detail::solid_at(data_, a)))
-                pairs.report(on_pair, std::size_t{a}, std::size_t{b});
-            return !pairs.stopped;
-        });
+        detail::for_each_near_pair<N>(data_, detail::instant,
+                                      [&](std::uint32_t a, std::uint32_t b) THWACK_INLINE_LAMBDA {
+                                          if (!detail::sees(data_, a, seen) || !detail::sees(data_, b, seen))
+                                              return true;
+                                          if (detail::touches(data_.solid_at(a), data_.records[b]))
+                                              pairs.report(on_pair, std::size_t{a}, std::size_t{b});
+                                          return !pairs.stopped;
+                                      });
         return pairs.count;
     }
 
@@ -153,12 +156,15 @@ public:
         static_assert(detail::Takes<OnPair, std::size_t, std::size_t, BasicHit<T, N>>,
                       "thwack: with `dt`, write for_each_pair's callback as [](std::size_t a, std::size_t b, const "
                       "thwack::Hit& hit) {}, or with Hit2D");
-        if (!detail::check_input(detail::non_negative<"dt">(static_cast<T>(dt)), "for_each_pair")) return 0;
+        const auto tick = static_cast<T>(dt);
+        if (!detail::check_input(detail::non_negative<"dt">(tick), "for_each_pair")) return 0;
         detail::Tally pairs;
         const detail::Filter seen = detail::narrowed({}, accept);
-        const detail::Rewind<T> rewind = detail::rewind_for(data_, static_cast<T>(dt));
-        detail::for_each_near_pair<N>(data_, rewind, [&](std::uint32_t a, std::uint32_t b) {
-            if (BasicHit<T> hit; sees_both(a, b, seen) && detail::find_hit<N>(data_, a, b, rewind, hit))
+        detail::for_each_near_pair<N>(data_, tick, [&, rewind = data_.rewind(tick)](std::uint32_t a, std::uint32_t b) {
+            if (!detail::sees(data_, a, seen) || !detail::sees(data_, b, seen)) return true;
+            const detail::Sweep mover = data_.sweep_at(a, rewind);
+            const detail::Cast<T> cast = detail::cast_of<N>(data_, mover, rewind, {});
+            if (BasicHit<T> hit; cast.test(cast, b, hit))
                 pairs.report(on_pair, std::size_t{a}, std::size_t{b}, detail::lowered<N>(hit));
             return !pairs.stopped;
         });
@@ -202,17 +208,17 @@ public:
     // NOLINTEND(modernize-use-nodiscard)
 
     /// Hides the element at `index` from every query until the next `update`. A callback may call it.
-    THWACK_API void remove(std::size_t index) noexcept { detail::remove(data_, index); }
+    THWACK_API void remove(std::size_t index) noexcept { data_.remove(index); }
 
     /// The number of elements in the latest `update`, skipped ones too.
     [[nodiscard]] THWACK_INLINE std::size_t size() const noexcept { return data_.size(); }
 
     /// Whether queries see the element at `index`.
-    [[nodiscard]] THWACK_API bool contains(std::size_t index) const noexcept { return detail::is_live(data_, index); }
+    [[nodiscard]] THWACK_API bool contains(std::size_t index) const noexcept { return data_.is_live(index); }
 
     /// The shape at `index`, where it ends the tick; a point at the origin where `contains` is false.
     [[nodiscard]] THWACK_API BasicShape<T, N> shape(std::size_t index) const noexcept {
-        return contains(index) ? BasicShape<T, N>(detail::solid_at(data_, index)) : BasicShape<T, N>();
+        return contains(index) ? BasicShape<T, N>(data_.solid_at(index)) : BasicShape<T, N>();
     }
 
     /// The id at `index`; `no_id` where it has none, or `contains` is false.
@@ -233,10 +239,6 @@ private:
     [[nodiscard]] THWACK_INLINE static bool is_valid(const Vec3<T>& point, T distance, const char* call) noexcept {
         return detail::check_input(detail::number<"point">(point) & detail::non_negative<"max_distance">(distance),
                                    call);
-    }
-
-    [[nodiscard]] THWACK_INLINE bool sees_both(std::uint32_t a, std::uint32_t b, const detail::Filter& seen) const {
-        return detail::sees(data_, a, seen) && detail::sees(data_, b, seen);
     }
 
     /// The mover of a call that has no `dt`, which must say by itself how it moves.

@@ -156,7 +156,7 @@ struct Walker {
 
     /// Drops by up to `distance` and returns the ground there, if there is any. A round body on the edge of a step has
     /// a steep contact, so that is judged by the surface above it.
-    [[nodiscard]] std::optional<Ground> drop(double distance) {
+    std::optional<Ground> drop(double distance) {
         // The tick's first look is the wider, so that rounding cannot take a body off the edge that it ended on.
         const auto hit = mover.cast(up * -distance, 0, nullptr, mover.now.time == 0 ? Stop::early : Stop::at_core);
         if (!hit) return std::nullopt;
@@ -169,8 +169,7 @@ struct Walker {
     }
 
     /// Sets `ground` to what the body is on, or lands on within `distance`. With none the body stays where it is.
-    template <std::predicate<const Ground&> Accept>
-    bool land(double distance, Accept accept) {
+    bool land(double distance, std::predicate<const Ground&> auto accept) {
         const Vec3d before = mover.now.offset;
         ground = drop(distance + step_height / 64 + 8 * mover.skin()); // Mending a graze may lift it that far.
         if (ground && accept(*ground)) return true;
@@ -277,21 +276,21 @@ struct Tick {
     [[nodiscard]] Body<N, T> mover(const IndexData<T>& index, const S& solid, Accept& accept) const noexcept {
         return {index,
                 narrowed(filter_of(solid), accept),
-                rewind_for(index, static_cast<T>(dt)),
+                index.rewind(static_cast<T>(dt)),
                 body,
                 id_of(solid),
                 detail::length(velocity) * dt,
                 std::same_as<T, float> || std::same_as<ShapePrecision<S>, float>};
     }
 
-    [[nodiscard]] static auto rounded(const Vec3d& v) noexcept { return lowered<N>(saturated<T>(v)); }
+    static auto rounded(const Vec3d& v) noexcept { return lowered<N>(saturated<T>(v)); }
 
     /// From units a tick to units a second. `same` stands for a velocity that nothing changed.
     [[nodiscard]] auto per_second(const Vec3d& travel, const Vec3d& same) const noexcept {
         return rounded(travel == same * dt || dt < negligible ? same : travel / dt);
     }
 
-    [[nodiscard]] static ShortList<BasicSurface<T, N>> surfaces(const Body<N, T>& mover) noexcept {
+    static ShortList<BasicSurface<T, N>> surfaces(const Body<N, T>& mover) noexcept {
         ShortList<BasicSurface<T, N>> list;
         for (const HalfSpace& met : mover.now.met) list.add({met.index, rounded(met.normal)});
         return list;

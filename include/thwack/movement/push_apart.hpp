@@ -8,7 +8,7 @@ namespace thwack::detail::inline THWACK_ISA {
 /// A point for each index, spread evenly through a square or a cube (Roberts's R sequence). The way between two of them
 /// parts shapes that share a centre.
 template <int N>
-[[nodiscard]] Vec3d scatter(std::uint32_t i) noexcept {
+Vec3d scatter(std::uint32_t i) noexcept {
     const auto turns = [i](std::uint32_t step) { return static_cast<double>(i * step); };
     return N == 2 ? Vec3d{turns(0xc13fa9a9), turns(0x91e10da5), 0}
                   : Vec3d{turns(0xd1b54a33), turns(0xabc98389), turns(0x8cb92ba7)};
@@ -26,7 +26,7 @@ template <int N, Scalar T>
 THWACK_INLINE void start_push(IndexData<T>& crowd, std::uint32_t i, bool takes_part) noexcept {
     const auto& [x, y, z, radius] = crowd.records[i].center_and_radius;
     const bool is_circle = crowd.records[i].kind == SolidKind::sphere;
-    const double size = is_circle ? static_cast<double>(radius) : size_of<N>(widened<double>(solid_at(crowd, i)));
+    const double size = is_circle ? static_cast<double>(radius) : size_of<N>(widened<double>(crowd.solid_at(i)));
     const bool is_plain = is_circle && is_between(static_cast<float>(radius), least_filter_size, most_filter_size);
     const auto scale = static_cast<T>(steps_in_size<T> / power_of_two_below(size));
     const T signed_scale = is_plain ? scale : -scale;
@@ -41,12 +41,12 @@ THWACK_INLINE void start_push(IndexData<T>& crowd, std::uint32_t i, bool takes_p
 template <int N, Scalar T>
 THWACK_NOINLINE void add_pushes(IndexData<T>& crowd, std::uint32_t a, std::uint32_t b) noexcept {
     if (crowd.pushes[a].scale() == 0 || crowd.pushes[b].scale() == 0) return;
-    const Solid<T> first = solid_at(crowd, a), second = solid_at(crowd, b);
+    const Solid<T> first = crowd.solid_at(a), second = crowd.solid_at(b);
     Vec3d way = Vec3d(first.core.center) - Vec3d(second.core.center);
     const double apart = detail::length(lowered<N>(way));
     double depth = sum_of_radii(first, second) - apart;
     if (first.kind != SolidKind::sphere || second.kind != SolidKind::sphere) {
-        const auto gap = separation_of<N>(solid_at(crowd, a), solid_at(crowd, b));
+        const auto gap = separation_of<N>(crowd.solid_at(a), crowd.solid_at(b));
         depth = -static_cast<double>(gap.distance);
         way = Vec3d(gap.normal);
     } else {
@@ -69,13 +69,10 @@ THWACK_NOINLINE void add_pushes(IndexData<T>& crowd, std::uint32_t a, std::uint3
 
 /// `add_pushes` in float, for a register of pairs. It returns a bit for each that it leaves: all but two circles that
 /// are neither just touching nor nearly on one spot.
-template <std::invocable<std::size_t> First, std::invocable<std::size_t> Second>
-[[nodiscard]] THWACK_INLINE unsigned add_circle_pushes(Push<float>* pushes, First first_of_pair,
-                                                       Second second_of_pair) noexcept {
-    using Floats = Simd<float>;
-    const auto all = [](double value) { return Floats::splat(static_cast<float>(value)); };
-    const auto bounded = [&](Floats length) { return larger(smaller(length, all(0x1p60)), all(-0x1p60)); };
-    std::array<Push<float>*, Floats::width> a, b; // NOLINT(*-member-init)
+THWACK_INLINE unsigned add_circle_pushes(Push<float>* pushes, std::invocable<std::size_t> auto first_of_pair,
+                                         std::invocable<std::size_t> auto second_of_pair) noexcept {
+    const auto bounded = [&](Floats length) { return clamped(length, -0x1p60F, 0x1p60F); };
+    std::array<Push<float>*, Floats::width> a, b;
     THWACK_UNROLL
     for (std::size_t k = 0; k < Floats::width; ++k) {
         a[k] = pushes + first_of_pair(k);
@@ -85,15 +82,14 @@ template <std::invocable<std::size_t> First, std::invocable<std::size_t> Second>
     auto [second, scale_b] = load_columns<float>([&](std::size_t k) { return b[k]->circle_and_scale.data(); });
     const Floats x = bounded(first.x - second.x), y = bounded(first.y - second.y);
     const Floats reach = bounded(first.z + second.z), apart = detail::sqrt(x * x + y * y), depth = reach - apart;
-    const auto is_sure = (all(0) < smaller(scale_a, scale_b)) &
-                         (reach * all(static_cast<double>(filter_margin)) < smaller(apart, detail::abs(depth)));
-    const auto overlaps = is_sure & (all(0) < depth);
+    const auto is_sure = (0 < smaller(scale_a, scale_b)) & (reach * filter_margin < smaller(apart, detail::abs(depth)));
+    const auto overlaps = is_sure & (0 < depth);
 
-    const Floats half_depth = select(overlaps, depth * all(0.5), all(0));
-    const Floats per_length = all(1) / larger(apart, all(0x1p-60));
-    std::array<std::array<std::int32_t, Floats::width>, 4> steps; // NOLINT(*-member-init)
-    const Floats push_a = smaller(half_depth * scale_a, all(most_steps<float>)) * per_length;
-    const Floats push_b = smaller(half_depth * scale_b, all(most_steps<float>)) * per_length;
+    const Floats half_depth = select(overlaps, depth * 0.5F, 0);
+    const Floats per_length = 1 / larger(apart, 0x1p-60F);
+    std::array<std::array<std::int32_t, Floats::width>, 4> steps;
+    const Floats push_a = smaller(half_depth * scale_a, float{most_steps<float>}) * per_length;
+    const Floats push_b = smaller(half_depth * scale_b, float{most_steps<float>}) * per_length;
     truncate(x * push_a).store(steps[0].data());
     truncate(y * push_a).store(steps[1].data());
     truncate(x * push_b).store(steps[2].data());
@@ -117,11 +113,11 @@ template <std::invocable<std::size_t> First, std::invocable<std::size_t> Second>
 template <int N, Scalar T>
 THWACK_NOINLINE void sum_pushes(IndexData<T>& crowd) {
     if constexpr (N == 3) {
-        for_each_near_pair<3>(crowd, {},
+        for_each_near_pair<3>(crowd, instant,
                               [&](std::uint32_t a, std::uint32_t b) { return add_pushes<3>(crowd, a, b), true; });
     } else {
         find_neighbours(crowd, [&](PairList& list, const std::uint32_t* own) {
-            const std::size_t count = std::exchange(list.count, 0), width = Simd<float>::width;
+            const std::size_t count = std::exchange(list.count, 0), width = Floats::width;
             for (std::size_t k = 0; k < width; ++k)
                 list.pairs[count + k] = batch_pair(own[0], 0); // Itself, which adds nothing.
             for (std::size_t i = 0; i < count; i += width) {
@@ -142,25 +138,25 @@ std::size_t push_apart(IndexData<T>& crowd, const IndexData<T>* walls, OnOffset&
     static_assert(Takes<OnOffset, std::size_t, VecN<N, T>>,
                   "thwack: push_apart's callback takes (std::size_t index, offset), a glm vector like the index's own");
     const auto count = static_cast<std::uint32_t>(crowd.size());
-    grow(crowd.pushes, crowd.records.size());
+    crowd.pushes.grow(crowd.records.size());
     const Filter filter = narrowed({}, accept);
     for (std::uint32_t i = 0; i < count; ++i)
-        start_push<N>(crowd, i, std::same_as<Accept, AcceptAll> ? is_live(crowd, i) : sees(crowd, i, filter));
+        start_push<N>(crowd, i, std::same_as<Accept, AcceptAll> ? crowd.is_live(i) : sees(crowd, i, filter));
     sum_pushes<N>(crowd);
     // The callback may update the index, or assign another to it.
     const auto is_summed = [&](std::size_t i) { return i < count && i < crowd.pushes.size(); };
     auto is_wall = [&](std::size_t i) { return walls != &crowd || !is_summed(i) || crowd.pushes[i].scale() == 0; };
     Tally tally;
-    const std::size_t version = version_of(crowd);
+    const std::size_t version = crowd.version();
     for (std::uint32_t i = 0; is_summed(i) && !tally.stopped; ++i) {
         const Push<T>& push = crowd.pushes[i];
-        if (!push.overlaps || (version_of(crowd) != version && !is_live(crowd, i))) continue;
+        if (!push.overlaps || (crowd.version() != version && !crowd.is_live(i))) continue;
         const auto& [x, y, z] = push.sum;
         VecN<N, double> offset = lowered<N>(Vec3d(x, y, z)) * (1 / push.scale()); // The scale is a power of two.
         const auto size = static_cast<double>(push.circle_and_scale[2]);
         if (length_squared(offset) > square(size)) offset *= size / detail::length(offset);
         if (walls != nullptr) {
-            Body<N, T> mover(*walls, narrowed({}, is_wall), {}, widened<double>(solid_at(crowd, i)), no_id, size,
+            Body<N, T> mover(*walls, narrowed({}, is_wall), {}, widened<double>(crowd.solid_at(i)), no_id, size,
                              std::same_as<T, float>);
             mover.slide(lifted(offset), 0);
             mover.make_room(/*may_escape=*/false);

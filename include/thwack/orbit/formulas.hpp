@@ -16,7 +16,7 @@ inline constexpr double fade_length = 0.15;        ///< The fraction of its life
 inline constexpr double full_swing = two_pi * 1.3; ///< The radians that a lifetime at full speed would turn.
 
 /// x^0.6 for x in [0, 1], as the cube of a fifth root, because the last bits of `std::pow` vary by platform.
-[[nodiscard]] THWACK_API constexpr double pow_three_fifths(double x) noexcept {
+THWACK_API constexpr double pow_three_fifths(double x) noexcept {
     if (x <= 0x1p-1000) return 0;
 
     // A double's bits approximate its logarithm (Blinn, "Floating-Point Tricks", 1997), so dividing them by 5 gives
@@ -33,7 +33,7 @@ struct RampSample {
 };
 
 /// The spec's speed = 0.3 + 0.7 * min(1, life / 0.7)^0.6, and its integral in closed form.
-[[nodiscard]] THWACK_API constexpr RampSample sample_ramp(double life) noexcept {
+THWACK_API constexpr RampSample sample_ramp(double life) noexcept {
     if (life <= 0) return {0, ramp_floor};
     constexpr double gain = 1 - ramp_floor;
     if (life >= ramp_end) return {(ramp_floor + gain / (1 + ramp_power)) * ramp_end + (life - ramp_end), 1};
@@ -42,7 +42,7 @@ struct RampSample {
 }
 
 /// `offset`, clamped to a length of `limit`.
-[[nodiscard]] THWACK_API Vec2d clamp_length(const Vec2d& offset, double limit) noexcept {
+THWACK_API Vec2d clamp_length(const Vec2d& offset, double limit) noexcept {
     const double distance = detail::length(offset);
     return distance > 0 ? offset / distance * smaller(distance, limit) : offset;
 }

@@ -238,7 +238,7 @@ using BladeHit = BasicBladeHit<float>;
 template <GameStruct E>
 [[nodiscard]] THWACK_API constexpr bool is_hittable(const E& enemy) noexcept {
     return detail::is_alive(enemy) && !detail::is_lag_frozen(enemy) && !detail::is_dying(enemy) &&
-           detail::spawn_age_of<double>(enemy) >= spawn_grace;
+           detail::spawn_age_of(enemy) >= spawn_grace;
 }
 
 } // namespace thwack

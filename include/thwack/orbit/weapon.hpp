@@ -35,39 +35,29 @@ struct BladeStep {
     THWACK_INLINE friend bool operator==(const BladeStep&, const BladeStep&) = default;
 };
 
-/// A short list of steps, in any order, that never allocates: `{{1, 3}, {5, 4}}`.
-class BladeSteps {
+/// Up to 32 steps, in any order: `{{1, 3}, {5, 4}}`. A weapon that is given more is invalid.
+class BladeSteps : public ShortList<BladeStep, 32> {
 public:
-    /// The most steps that it holds. A weapon that is given more is invalid.
-    static constexpr std::size_t capacity = 32;
-
     constexpr BladeSteps() noexcept = default;
     /// From a list in braces.
-    constexpr BladeSteps(std::initializer_list<BladeStep> steps) noexcept {
+    THWACK_INLINE constexpr BladeSteps(std::initializer_list<BladeStep> steps) noexcept {
         for (const BladeStep step : steps) push_back(step);
     }
 
     /// Adds a step, as when a game reads its weapons from a file.
-    constexpr void push_back(BladeStep step) noexcept {
-        if (given_ < capacity) steps_[given_] = step;
-        ++given_;
+    THWACK_INLINE constexpr void push_back(BladeStep step) noexcept {
+        overflowed_ = count == capacity;
+        if (!overflowed_) add(step);
     }
 
     /// Whether it was given more than `capacity` steps.
-    [[nodiscard]] constexpr bool overflowed() const noexcept { return given_ > capacity; }
-
-    /// How many steps it holds, up to `capacity`.
-    [[nodiscard]] constexpr std::size_t size() const noexcept { return overflowed() ? capacity : given_; }
-    /// The first step that was given.
-    [[nodiscard]] constexpr const BladeStep* begin() const noexcept { return steps_.data(); }
-    /// Just past the last step that it holds.
-    [[nodiscard]] constexpr const BladeStep* end() const noexcept { return steps_.data() + size(); }
+    [[nodiscard]] constexpr bool overflowed() const noexcept { return overflowed_; }
 
     THWACK_INLINE friend bool operator==(const BladeSteps&, const BladeSteps&) = default;
 
 private:
-    std::array<BladeStep, capacity> steps_{};
-    std::size_t given_ = 0;
+    using ShortList::add;
+    bool overflowed_ = false;
 };
 
 namespace detail {
@@ -76,12 +66,12 @@ namespace detail {
 template <class B>
 concept HasBlades = requires(const B& blades) { blades.orbit_radius; };
 
-[[nodiscard]] THWACK_API constexpr auto reach_of(const HasBlades auto& b) noexcept {
+THWACK_API constexpr auto reach_of(const HasBlades auto& b) noexcept {
     return thwack::hit_reach(b.orbit_radius, b.blade_size, b.blade == Blade::spoke ? b.tip_extension : 0);
 }
 
 /// Checks the fields that a swing copies from its weapon.
-[[nodiscard]] THWACK_INLINE Validity validate_blades(const HasBlades auto& b) noexcept {
+THWACK_INLINE Validity validate_blades(const HasBlades auto& b) noexcept {
     constexpr double least = 1e-30; // With less speed or arc, the lifetime could be too long to be valid, or zero.
     const double speed = std::abs(static_cast<double>(b.orbit_speed)), arc = b.arc ? static_cast<double>(*b.arc) : 1;
     const bool is_shield = b.blade == Blade::shield, is_spoke_or_orb = b.blade == Blade::spoke || b.blade == Blade::orb;

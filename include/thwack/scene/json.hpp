@@ -24,12 +24,12 @@ namespace detail {
 using Json = nlohmann::json;
 
 /// Whether a byte of UTF-8 continues a character, rather than starting one.
-[[nodiscard]] THWACK_API bool is_continuation(char byte) noexcept {
+THWACK_API bool is_continuation(char byte) noexcept {
     return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U;
 }
 
 /// The first `count` characters. A character takes at most four bytes, so invalid UTF-8 is cut short too.
-[[nodiscard]] THWACK_API std::string_view first_characters(std::string_view text, std::size_t count) {
+THWACK_API std::string_view first_characters(std::string_view text, std::size_t count) {
     text = text.substr(0, 4 * count);
     for (std::size_t end = 0; end < text.size(); ++end) {
         if ((end == 0 || !is_continuation(text[end])) && count-- == 0) return text.substr(0, end);
@@ -40,7 +40,7 @@ using Json = nlohmann::json;
 /// Ends a `from_json`. A failure is raised as nlohmann/json raises its own: as a `type_error`, through the game's
 /// `JSON_THROW_USER` if it has one, and by `std::abort` in a build without exceptions.
 template <std::default_initializable T, NlohmannJsonLike J>
-[[nodiscard]] THWACK_API T value_or_throw(Result<T> result, const J& json) {
+THWACK_API T value_or_throw(Result<T> result, const J& json) {
     if (result) return *std::move(result);
     constexpr int wrong_type = 302; // The id of nlohmann/json's own failed conversions.
     [[maybe_unused]] const auto error = J::type_error::create(wrong_type, result.error().message, &json);

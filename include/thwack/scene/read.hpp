@@ -8,7 +8,7 @@ namespace thwack::detail::inline THWACK_ISA {
 
 /// Refuses a scene whose rocks might not fit in a scene file, before any time is spent on laying them out.
 template <Scalar T>
-[[nodiscard]] std::optional<Error> baked_size_error(const ParsedScene<T>& parsed) {
+std::optional<Error> baked_size_error(const ParsedScene<T>& parsed) {
     constexpr std::size_t rock_bytes = 900; // This allows 23 characters for each of a rock's 21 numbers.
     std::size_t n = 0;
     std::uint64_t bytes = 0;
@@ -29,7 +29,7 @@ class Baker {
 public:
     explicit Baker(const BasicScene<T>& scene) noexcept : scene_(&scene) {}
 
-    [[nodiscard]] Result<std::string> run(std::string_view json) && {
+    Result<std::string> run(std::string_view json) && {
         copy(json);
         if (out_.size() < most_file_bytes) return std::move(out_ += '\n');
         return Error{"a scene may be at most 256 MiB, but this one would be more once it is baked"};

@@ -89,7 +89,7 @@ void read_pairs(Props& props, const char* name, const char* a, const char* b, co
 
 /// Reads one object into a default `V` with `read(props, value)`.
 template <std::default_initializable V>
-[[nodiscard]] Result<V> read_object(const Json& json, const char* name, std::invocable<Props&, V&> auto read) {
+Result<V> read_object(const Json& json, const char* name, std::invocable<Props&, V&> auto read) {
     Diagnostics diagnostics;
     Props props(json, name, diagnostics);
     V value;

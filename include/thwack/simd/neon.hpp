@@ -17,34 +17,38 @@ template <std::unsigned_integral T>
 inline constexpr std::array<T, 8> lane_bits{1, 2, 4, 8, 16, 32, 64, 128};
 
 // clang-format off
+// An intrinsic's name ends with the lanes' type: f32 or f64 for numbers, and u32 or u64 for flags.
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and parts of names
+#define THWACK_REAL_OPS(T, size, width) \
+    using Values = float##size##x##width##_t; \
+    using Flags = uint##size##x##width##_t; \
+    static Values splat(T value) noexcept { return vdupq_n_f##size(value); } \
+    static Values load(const T* from) noexcept { return vld1q_f##size(from); } \
+    static Values of(std::same_as<T> auto... lanes) noexcept { return load(std::array{lanes...}.data()); } \
+    static void store(T* to, Values a) noexcept { vst1q_f##size(to, a); } \
+    static Values add(Values a, Values b) noexcept { return vaddq_f##size(a, b); } \
+    static Values subtract(Values a, Values b) noexcept { return vsubq_f##size(a, b); } \
+    static Values multiply(Values a, Values b) noexcept { return vmulq_f##size(a, b); } \
+    static Values divide(Values a, Values b) noexcept { return vdivq_f##size(a, b); } \
+    static Values smaller(Values a, Values b) noexcept { return select(less(a, b), a, b); } \
+    static Values larger(Values a, Values b) noexcept { return select(less(b, a), a, b); } \
+    static Values abs(Values a) noexcept { return vabsq_f##size(a); } \
+    static Values sqrt(Values a) noexcept { return vsqrtq_f##size(a); } \
+    static Flags less(Values a, Values b) noexcept { return vcltq_f##size(a, b); } \
+    static Flags at_most(Values a, Values b) noexcept { return vcleq_f##size(a, b); } \
+    static Flags both(Flags a, Flags b) noexcept { return vandq_u##size(a, b); } \
+    static Flags either(Flags a, Flags b) noexcept { return vorrq_u##size(a, b); } \
+    static Values select(Flags m, Values a, Values b) noexcept { return vbslq_f##size(m, a, b); } \
+    static unsigned bits(Flags m) noexcept { return static_cast<unsigned>(vaddvq_u##size(both(m, vld1q_u##size(lane_bits<std::uint##size##_t>.data())))); }
+// NOLINTEND(bugprone-macro-parentheses)
+
 template <>
 struct Native<float, 4> {
-    using Values = float32x4_t;
-    using Flags = uint32x4_t;
-
-    static Values splat(float value) noexcept { return vdupq_n_f32(value); }
-    static Values load(const float* from) noexcept { return vld1q_f32(from); }
-    static Values of(float a, float b, float c, float d) noexcept { return load(std::array{a, b, c, d}.data()); }
-    static void store(float* to, Values a) noexcept { vst1q_f32(to, a); }
-    static Values add(Values a, Values b) noexcept { return vaddq_f32(a, b); }
-    static Values subtract(Values a, Values b) noexcept { return vsubq_f32(a, b); }
-    static Values multiply(Values a, Values b) noexcept { return vmulq_f32(a, b); }
-    static Values divide(Values a, Values b) noexcept { return vdivq_f32(a, b); }
-    static Values smaller(Values a, Values b) noexcept { return select(less(a, b), a, b); }
-    static Values larger(Values a, Values b) noexcept { return select(less(b, a), a, b); }
-    static Values abs(Values a) noexcept { return vabsq_f32(a); }
-    static Values sqrt(Values a) noexcept { return vsqrtq_f32(a); }
-    static Flags less(Values a, Values b) noexcept { return vcltq_f32(a, b); }
-    static Flags at_most(Values a, Values b) noexcept { return vcleq_f32(a, b); }
+    THWACK_REAL_OPS(float, 32, 4)
     static Flags negative(Values a) noexcept { return vcltzq_s32(vreinterpretq_s32_f32(a)); }
-    static Flags both(Flags a, Flags b) noexcept { return vandq_u32(a, b); }
-    static Flags either(Flags a, Flags b) noexcept { return vorrq_u32(a, b); }
-    static Values select(Flags m, Values a, Values b) noexcept { return vbslq_f32(m, a, b); }
     static Values masked(Flags m, Values a) noexcept { return select(m, a, splat(0)); }
-    static unsigned bits(Flags m) noexcept { return vaddvq_u32(vandq_u32(m, vld1q_u32(lane_bits<std::uint32_t>.data()))); }
     static unsigned sign_bits(Values a) noexcept { return bits(negative(a)); }
     static Values flip_sign(Values a, Values by) noexcept { return select(negative(by), vnegq_f32(a), a); }
-
     static float first(Values a) noexcept { return vgetq_lane_f32(a, 0); }
     static Values yzx(Values a) noexcept { return vcopyq_laneq_f32(vextq_f32(a, a, 1), 2, a, 0); }
     static Values zxy(Values a) noexcept { return vcopyq_laneq_f32(vextq_f32(a, a, 3), 0, a, 2); }
@@ -61,27 +65,7 @@ struct Native<float, 4> {
 
 template <>
 struct Native<double, 2> {
-    using Values = float64x2_t;
-    using Flags = uint64x2_t;
-
-    static Values splat(double value) noexcept { return vdupq_n_f64(value); }
-    static Values load(const double* from) noexcept { return vld1q_f64(from); }
-    static Values of(double a, double b) noexcept { return load(std::array{a, b}.data()); }
-    static void store(double* to, Values a) noexcept { vst1q_f64(to, a); }
-    static Values add(Values a, Values b) noexcept { return vaddq_f64(a, b); }
-    static Values subtract(Values a, Values b) noexcept { return vsubq_f64(a, b); }
-    static Values multiply(Values a, Values b) noexcept { return vmulq_f64(a, b); }
-    static Values divide(Values a, Values b) noexcept { return vdivq_f64(a, b); }
-    static Values smaller(Values a, Values b) noexcept { return select(less(a, b), a, b); }
-    static Values larger(Values a, Values b) noexcept { return select(less(b, a), a, b); }
-    static Values abs(Values a) noexcept { return vabsq_f64(a); }
-    static Values sqrt(Values a) noexcept { return vsqrtq_f64(a); }
-    static Flags less(Values a, Values b) noexcept { return vcltq_f64(a, b); }
-    static Flags at_most(Values a, Values b) noexcept { return vcleq_f64(a, b); }
-    static Flags both(Flags a, Flags b) noexcept { return vandq_u64(a, b); }
-    static Flags either(Flags a, Flags b) noexcept { return vorrq_u64(a, b); }
-    static Values select(Flags m, Values a, Values b) noexcept { return vbslq_f64(m, a, b); }
-    static unsigned bits(Flags m) noexcept { return static_cast<unsigned>(vaddvq_u64(vandq_u64(m, vld1q_u64(lane_bits<std::uint64_t>.data())))); }
+    THWACK_REAL_OPS(double, 64, 2)
 };
 
 // Integer lanes wrap, so their arithmetic is unsigned: compilers assume that signed lanes do not overflow.
@@ -130,5 +114,7 @@ struct Native<std::int16_t, 8> {
     static unsigned bits(Flags m) noexcept { return vaddvq_u16(vandq_u16(m, vld1q_u16(lane_bits<std::uint16_t>.data()))); }
 };
 // clang-format on
+
+#undef THWACK_REAL_OPS
 
 } // namespace thwack::detail::inline THWACK_ISA

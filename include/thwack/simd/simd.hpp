@@ -9,10 +9,8 @@
 #include "thwack/simd/scalar.hpp"
 #elif defined(THWACK_SIMD_NEON)
 #include "thwack/simd/neon.hpp"
-#elif THWACK_SIMD_BYTES == 32
-#include "thwack/simd/avx2.hpp"
 #else
-#include "thwack/simd/sse2.hpp"
+#include "thwack/simd/x86.hpp"
 #endif
 
 // Put before a short loop over lanes, which -O2 would not unroll.
@@ -42,7 +40,7 @@ struct SimdMask {
     friend SimdMask operator|(SimdMask a, SimdMask b) noexcept { return {Ops::either(a.flags, b.flags)}; }
 };
 
-/// Integer lanes wrap on overflow.
+/// A plain number converts, and stands for itself in every lane. Integer lanes wrap on overflow.
 template <Number T, std::size_t N = simd_width<T>>
 struct Simd {
     using Ops = Native<T, N>;
@@ -50,13 +48,15 @@ struct Simd {
     static constexpr std::size_t width = N;
     typename Ops::Values values;
 
-    [[nodiscard]] static Simd splat(T value) noexcept { return {Ops::splat(value)}; }
-    [[nodiscard]] static Simd load(const T* from) noexcept { return {Ops::load(from)}; }
+    Simd() = default;
+    Simd(typename Ops::Values lanes) noexcept : values(lanes) {} // NOLINT(google-explicit-constructor)
+    Simd(T value) noexcept : values(Ops::splat(value)) {}        // NOLINT(google-explicit-constructor)
+
+    static Simd load(const T* from) noexcept { return {Ops::load(from)}; }
     void store(T* to) const noexcept { Ops::store(to, values); }
 
     /// Lane i is `value(i)`.
-    template <std::invocable<std::size_t> F>
-    [[nodiscard]] THWACK_INLINE static Simd gather(F value) noexcept {
+    THWACK_INLINE static Simd gather(std::invocable<std::size_t> auto value) noexcept {
         return [&]<std::size_t... I>(std::index_sequence<I...>)
                    THWACK_INLINE_LAMBDA { return Simd{Ops::of(value(I)...)}; }(std::make_index_sequence<N>{});
     }
@@ -73,19 +73,20 @@ struct Simd {
     friend Mask operator==(Simd a, Simd b) noexcept { return {Ops::equal(a.values, b.values)}; }
     friend Mask operator<(Simd a, Simd b) noexcept { return {Ops::less(a.values, b.values)}; }
     friend Mask operator<=(Simd a, Simd b) noexcept { return {Ops::at_most(a.values, b.values)}; }
+    friend Simd smaller(Simd a, Simd b) noexcept { return Ops::smaller(a.values, b.values); }
+    friend Simd larger(Simd a, Simd b) noexcept { return Ops::larger(a.values, b.values); }
+    friend Simd clamped(Simd a, Simd low, Simd high) noexcept { return smaller(larger(a, low), high); }
 };
 
 // clang-format off
-template <Number T, std::size_t N> Simd<T, N> smaller(Simd<T, N> a, Simd<T, N> b) noexcept { return {Native<T, N>::smaller(a.values, b.values)}; }
-template <Number T, std::size_t N> Simd<T, N> larger(Simd<T, N> a, Simd<T, N> b) noexcept { return {Native<T, N>::larger(a.values, b.values)}; }
 template <Scalar T, std::size_t N> Simd<T, N> abs(Simd<T, N> a) noexcept { return {Native<T, N>::abs(a.values)}; }
 template <Scalar T, std::size_t N> Simd<T, N> sqrt(Simd<T, N> a) noexcept { return {Native<T, N>::sqrt(a.values)}; }
 /// `-a` where the sign bit of `by` is set, and `a` elsewhere.
 template <Scalar T, std::size_t N> Simd<T, N> flip_sign(Simd<T, N> a, Simd<T, N> by) noexcept { return {Native<T, N>::flip_sign(a.values, by.values)}; }
 /// `mask ? a : b`.
-template <Number T, std::size_t N> Simd<T, N> select(SimdMask<T, N> mask, Simd<T, N> a, Simd<T, N> b) noexcept { return {Native<T, N>::select(mask.flags, a.values, b.values)}; }
+template <Number T, std::size_t N> Simd<T, N> select(SimdMask<T, N> mask, Exactly<Simd<T, N>> a, Exactly<Simd<T, N>> b) noexcept { return {Native<T, N>::select(mask.flags, a.values, b.values)}; }
 /// `mask ? a : 0`.
-template <Number T, std::size_t N> Simd<T, N> masked(SimdMask<T, N> mask, Simd<T, N> a) noexcept { return {Native<T, N>::masked(mask.flags, a.values)}; }
+template <Number T, std::size_t N> Simd<T, N> masked(SimdMask<T, N> mask, Exactly<Simd<T, N>> a) noexcept { return {Native<T, N>::masked(mask.flags, a.values)}; }
 
 /// Rounds toward zero. Each lane must fit in 32 bits.
 template <std::size_t N> Simd<std::int32_t, N> truncate(Simd<float, N> a) noexcept { return {Native<std::int32_t, N>::truncate(a.values)}; }
@@ -94,8 +95,9 @@ template <std::size_t N> Simd<std::int32_t, N> bits_of(Simd<float, N> a) noexcep
 /// `a >> count`, keeping the sign.
 template <std::size_t N> Simd<std::int32_t, N> shift_right(Simd<std::int32_t, N> a, int count) noexcept { return {Native<std::int32_t, N>::shift_right(a.values, count)}; }
 
-/// For filters that need little precision and must be very quick.
-using Int16x8 = Simd<std::int16_t, 8>;
+using Int16x8 = Simd<std::int16_t, 8>; ///< For filters that need little precision and must be very quick.
+using Floats = Simd<float>;
+using Ints = Simd<std::int32_t>;
 
 /// Lane i is `from[i] * 256`.
 inline Int16x8 load_high_bytes(const std::uint8_t* from) noexcept { return {Int16x8::Ops::load_high_bytes(from)}; }
@@ -143,7 +145,7 @@ inline constexpr Table set_bits = [] {
 
 /// Copies those of up to eight numbers whose bits are set in `lanes`, each ORed with `tag`, and returns how many they
 /// were. It may overwrite all eight places at `to`.
-template <std::size_t Width = 8, std::destructible Ops = Simd<std::int32_t>::Ops, std::same_as<SetBits> Table = SetBits>
+template <std::size_t Width = 8, std::destructible Ops = Ints::Ops, std::same_as<SetBits> Table = SetBits>
 THWACK_INLINE std::size_t compress(std::uint32_t* to, const std::uint32_t* from, unsigned lanes,
                                    std::uint32_t tag) noexcept {
     std::size_t count = 0;

@@ -18,6 +18,7 @@ inline Float4 load_xyz(const Quat<float>& q) noexcept { return {Float4::Ops::of(
 inline float x_of(Float4 a) noexcept { return Float4::Ops::first(a.values); }
 inline Float4 yzx(Float4 a) noexcept { return {Float4::Ops::yzx(a.values)}; }
 inline Float4 zxy(Float4 a) noexcept { return {Float4::Ops::zxy(a.values)}; }
+inline Float4 cross(Float4 a, Float4 b) noexcept { return yzx(a * yzx(b) - yzx(a) * b); }
 inline Vec3<float> to_vec3(Float4 a) noexcept { return {x_of(a), x_of(yzx(a)), x_of(zxy(a))}; }
 /// Compares bits, so that NaN differs from every number even under fast-math.
 inline auto identical(Float4 a, Float4 b) noexcept { return bits_of(a) == bits_of(b); }
@@ -32,7 +33,7 @@ inline Float4 max_xyz(Float4 a) noexcept { return larger(larger(a, yzx(a)), zxy(
 // clang-format on
 
 template <Scalar T>
-[[nodiscard]] T min_lane(Simd<T> a) noexcept {
+T min_lane(Simd<T> a) noexcept {
     std::array<T, Simd<T>::width> lanes{};
     a.store(lanes.data());
     for (const T lane : lanes) lanes[0] = smaller(lanes[0], lane);
@@ -43,42 +44,25 @@ template <Scalar T>
 struct SimdVec2 {
     Simd<T> x, y;
 
-    template <Scalar From>
-    [[nodiscard]] static SimdVec2 splat(const Vec2<From>& v) noexcept {
-        return {Simd<T>::splat(static_cast<T>(v.x)), Simd<T>::splat(static_cast<T>(v.y))};
-    }
+    static SimdVec2 splat(const Vec2<T>& v) noexcept { return {v.x, v.y}; }
 
     /// Lane i is `vector(i)`.
-    template <std::invocable<std::size_t> F>
-    [[nodiscard]] THWACK_INLINE static SimdVec2 gather(F vector) noexcept {
-        return gather(vector, std::make_index_sequence<Simd<T>::width>{});
-    }
-
-    template <std::invocable<std::size_t> F, std::size_t... I>
-    [[nodiscard]] THWACK_INLINE static SimdVec2 gather(F vector, std::index_sequence<I...> /*lanes*/) noexcept {
-        // x[i] = vector(i).x; y[i] = vector(i).y. Where it can, it loads each float pair as one 64-bit value.
-        if constexpr (requires { &Simd<T>::Ops::deinterleave; }) {
-            SimdVec2 lanes{};
-            Simd<T>::Ops::deinterleave(lanes.x.values, lanes.y.values,
-                                       std::bit_cast<double>(std::array{vector(I).x, vector(I).y})...);
-            return lanes;
-        } else {
-            return {{Simd<T>::Ops::of(vector(I).x...)}, {Simd<T>::Ops::of(vector(I).y...)}};
-        }
+    THWACK_INLINE static SimdVec2 gather(std::invocable<std::size_t> auto vector) noexcept {
+        SimdVec2 v{};
+        [&]<std::size_t... I>(std::index_sequence<I...>) THWACK_INLINE_LAMBDA {
+            using Ops = typename Simd<T>::Ops;
+            if constexpr (requires { &Ops::deinterleave; }) { // It loads each pair of floats as one 64-bit value.
+                Ops::deinterleave(v.x.values, v.y.values,
+                                  std::bit_cast<double>(std::array{vector(I).x, vector(I).y})...);
+            } else {
+                v = {Ops::of(vector(I).x...), Ops::of(vector(I).y...)};
+            }
+        }(std::make_index_sequence<Simd<T>::width>{});
+        return v;
     }
 
     friend SimdVec2 operator-(const SimdVec2& a, const SimdVec2& b) noexcept { return {a.x - b.x, a.y - b.y}; }
 };
-
-template <Scalar T>
-[[nodiscard]] THWACK_INLINE Simd<T> dot(const SimdVec2<T>& a, const SimdVec2<T>& b) noexcept {
-    return a.x * b.x + a.y * b.y;
-}
-
-template <Scalar T>
-[[nodiscard]] THWACK_INLINE Simd<T> cross(const SimdVec2<T>& a, const SimdVec2<T>& b) noexcept {
-    return a.x * b.y - a.y * b.x;
-}
 
 template <Scalar T>
 struct SimdVec3 {
@@ -94,6 +78,8 @@ struct SimdVec3 {
 };
 
 // clang-format off
+template <Scalar T> THWACK_INLINE Simd<T> dot(const SimdVec2<T>& a, const SimdVec2<T>& b) noexcept { return a.x * b.x + a.y * b.y; }
+template <Scalar T> THWACK_INLINE Simd<T> cross(const SimdVec2<T>& a, const SimdVec2<T>& b) noexcept { return a.x * b.y - a.y * b.x; }
 template <Scalar T> THWACK_INLINE SimdVec3<T> abs(const SimdVec3<T>& a) noexcept { return {detail::abs(a.x), detail::abs(a.y), detail::abs(a.z)}; }
 template <Scalar T> THWACK_INLINE SimdVec3<T> yzx(const SimdVec3<T>& a) noexcept { return {a.y, a.z, a.x}; }
 template <Scalar T> THWACK_INLINE Simd<T> sum_xyz(const SimdVec3<T>& a) noexcept { return a.x + a.y + a.z; }
@@ -109,8 +95,8 @@ struct SimdColumns {
 
 /// Lane i of the columns holds the four numbers that `row(i)` points to.
 template <Scalar T, std::invocable<std::size_t> Row>
-[[nodiscard]] THWACK_INLINE SimdColumns<T> load_columns(Row row) noexcept {
-    SimdColumns<T> columns; // NOLINT(*-member-init)
+THWACK_INLINE SimdColumns<T> load_columns(Row row) noexcept {
+    SimdColumns<T> columns;
     if constexpr (requires { &Simd<T>::Ops::load_columns; }) {
         [&]<std::size_t... I>(std::index_sequence<I...>) THWACK_INLINE_LAMBDA {
             Simd<T>::Ops::load_columns(columns.xyz.x.values, columns.xyz.y.values, columns.xyz.z.values,

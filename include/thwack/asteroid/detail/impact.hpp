@@ -1,7 +1,6 @@
 // One bullet or ship against one rock, by the rock rules: the contact, and then the wear, push, spin and ripple.
 #pragma once
 
-#include "thwack/asteroid/hits.hpp"
 #include "thwack/asteroid/rock.hpp"
 #include "thwack/combat/detail/bullet_pass.hpp"
 #include "thwack/geometry/sweep_sample.hpp"
@@ -10,7 +9,7 @@ namespace thwack::detail::inline THWACK_ISA {
 
 /// A rock's hitbox, whose edges have a radius of `rounding` times the least half extent.
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE Solid<T> hitbox_of(const BasicBox<T>& box, T rounding) noexcept {
+THWACK_INLINE Solid<T> hitbox_of(const BasicBox<T>& box, T rounding) noexcept {
     if (!(rounding > 0)) return solid_from(box);
     const auto& [center, half, orientation] = box;
     return solid_from(BasicRoundedBox<T>{center, half, orientation, smaller(rounding, 1) * min_component(half)});
@@ -49,9 +48,9 @@ struct Impulse {
 };
 
 template <Scalar T>
-[[nodiscard]] THWACK_NOINLINE Impulse<T> impulse_in_double(const BasicSweptSphere<T>& shot, const BasicHit<T>& contact,
-                                                           const BasicBox<T>& rock, T rock_radius,
-                                                           const BasicRockRules<T>& rules) noexcept {
+THWACK_NOINLINE Impulse<T> impulse_in_double(const BasicSweptSphere<T>& shot, const BasicHit<T>& contact,
+                                             const BasicBox<T>& rock, T rock_radius,
+                                             const BasicRockRules<T>& rules) noexcept {
     constexpr double least_radius = 1e-100; // Its square can still be divided by.
     const Vec3d direction = direction_of(shot, contact.normal);
     const Vec3d lever = saturated<double>(Vec3d(contact.point)) - Vec3d(rock.center);
@@ -63,12 +62,11 @@ template <Scalar T>
 
 /// In float where no product can overflow or underflow, and otherwise in double.
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE Impulse<T> impulse_of(const BasicSweptSphere<T>& shot, const BasicHit<T>& contact,
-                                                  const BasicBox<T>& rock, T radius,
-                                                  const BasicRockRules<T>& rules) noexcept {
+THWACK_INLINE Impulse<T> impulse_of(const BasicSweptSphere<T>& shot, const BasicHit<T>& contact,
+                                    const BasicBox<T>& rock, T radius, const BasicRockRules<T>& rules) noexcept {
     if constexpr (std::same_as<T, float>) {
         constexpr float most = 0x1p24F; // A product or a quotient of five such numbers is a normal float.
-        const Float4 from = load_xyz(shot.from), to = load_xyz(shot.to), limit = Float4::splat(most_filter_size);
+        const Float4 from = load_xyz(shot.from), to = load_xyz(shot.to), limit = most_filter_size;
         const Float4 point = load_xyz(contact.point), center = load_xyz(rock.center);
         const bool is_tame = are_within(limit, from, to) && are_within(limit, point, center);
         const Float4 travel = is_tame ? to - from : limit, lever = is_tame ? point - center : limit;
@@ -76,10 +74,10 @@ template <Scalar T>
         if (is_between(x_of(max_xyz(detail::abs(travel))), 1 / most, most) && is_between(radius, 1 / most, most) &&
             is_between(factors, 0, most) && is_between(x_of(scale_of(rock.orientation)), 0.25F, 4)) [[likely]] {
             FloatFrame frame = float_frame(rock.orientation);
-            const Float4 direction = travel / detail::sqrt(Float4::splat(x_of(sum_xyz(travel * travel))));
-            return {to_vec3(direction), to_vec3(direction * Float4::splat(rules.push / radius)),
-                    to_vec3(detail::cross(lever, direction) * Float4::splat(rules.spin / square(radius))),
-                    to_vec3(frame.to_local(lever) * Float4::splat(1 / x_of(frame.scale)))};
+            const Float4 direction = travel / detail::sqrt(Float4(x_of(sum_xyz(travel * travel))));
+            return {to_vec3(direction), to_vec3(direction * (rules.push / radius)),
+                    to_vec3(detail::cross(lever, direction) * (rules.spin / square(radius))),
+                    to_vec3(frame.to_local(lever) * (1 / x_of(frame.scale)))};
         }
     }
     // The rare call takes and gives copies, so that the usual case can keep its values in registers.
@@ -90,13 +88,13 @@ template <Scalar T>
 
 /// A hit that takes `damage` of the original radius off a rock, but for the rock's index.
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE BasicBulletHit<T> impact(const Bullet<T>& bullet, const BasicHit<T>& found,
-                                                     const Record<T>& rock, const BasicAsteroid<T>& size, T damage,
-                                                     const BasicRockRules<T>& rules) noexcept {
+THWACK_INLINE BasicBulletHit<T> impact(const Bullet<T>& bullet, const BasicHit<T>& found, const Record<T>& rock,
+                                       const BasicAsteroid<T>& size, T damage,
+                                       const BasicRockRules<T>& rules) noexcept {
     BasicHit<T> contact = lowered<3>(found);
     if (found.started_inside && bullet.path.radius > 0) [[unlikely]]
-        contact.point = lowered<3>(nearest_surface(solid_in(rock), found.point).point);
-    Impulse<T> impulse = impulse_of(bullet.path, contact, core_in(rock), size.radius, rules);
+        contact.point = lowered<3>(nearest_surface(rock.solid(), found.point).point);
+    Impulse<T> impulse = impulse_of(bullet.path, contact, rock.core(), size.radius, rules);
 
     // Rounding the wear to the radius's precision lets `apply_hit` get the same bits, however a compiler fuses this.
     const T wear = size.radius - (size.radius - smaller(size.original_radius * damage, largest<T>));

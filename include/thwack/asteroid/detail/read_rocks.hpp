@@ -23,17 +23,8 @@ template <class E> concept HintsAtOriginalExtents =
     NamesOriginalExtents<E> || requires(const E& e) { e.originalHalfExtents; } || requires(const E& e) { e.originalHx; };
 // clang-format on
 
-template <Scalar T, HasOwnSize E>
-[[nodiscard]] THWACK_INLINE T original_radius_of(const E& rock) noexcept {
-    if constexpr (HasOriginalRadius<E>) {
-        return static_cast<T>(rock.original_radius);
-    } else {
-        return static_cast<T>(rock.originalRadius);
-    }
-}
-
 template <Scalar T, GameStruct E>
-[[nodiscard]] THWACK_INLINE BasicAsteroid<T> asteroid_of(const E& rock) noexcept {
+THWACK_INLINE BasicAsteroid<T> asteroid_of(const E& rock) noexcept {
     if constexpr (HasShape<E>) {
         static_assert(never<E>, "thwack: a rock's hitbox comes from its `asteroid`, so its `shape` would be ignored; "
                                 "rename that, or pass a projection");
@@ -41,8 +32,9 @@ template <Scalar T, GameStruct E>
     } else if constexpr (HasRockSize<E>) {
         return detail::asteroid_of<T>(THWACK_MEMBER(rock, asteroid));
     } else if constexpr (HasOwnSize<E>) {
-        const T radius = detail::radius_of<T>(rock);
-        const T original = detail::original_radius_of<T>(rock);
+        T radius = detail::radius_of<T>(rock), original = 0;
+        if constexpr (HasOriginalRadius<E>) original = static_cast<T>(rock.original_radius);
+        if constexpr (HasSpecOriginalRadius<E>) original = static_cast<T>(rock.originalRadius);
         const Vec3<T> half = detail::half_extents_of<T>(rock);
         if constexpr (HasOriginalExtents<E>) {
             return {radius, half, original, detail::vector_from<3, T>(THWACK_MEMBER(rock, original_half_extents))};
@@ -64,7 +56,7 @@ template <Scalar T, GameStruct E>
 
 /// The size that a game's rock has now. What it does not hold of its original size is taken from `known`.
 template <Scalar T, GameStruct E>
-[[nodiscard]] BasicAsteroid<T> current_size(const E& rock, const BasicAsteroid<T>& known) noexcept {
+BasicAsteroid<T> current_size(const E& rock, const BasicAsteroid<T>& known) noexcept {
     if constexpr (HasAsteroid<E>) {
         return detail::current_size(rock.asteroid, known);
     } else if constexpr (HasOwnSize<E> && HintsAtOriginalExtents<E>) {
@@ -78,56 +70,44 @@ template <Scalar T, GameStruct E>
     }
 }
 
-/// Sets a number or a vector of the game's to a value, or adds that to it.
-template <bool Adds = false, std::destructible Member, std::destructible Value>
-void write(Member& member, const Value& value) noexcept {
-    if constexpr (VectorLike<Member>) {
-        using Component = std::remove_cvref_t<ComponentOf<Member>>;
-        struct {
-            Component x, y, z;
-        } parts{detail::component<0>(member), detail::component<1>(member), detail::component<2>(member)};
-        detail::write<Adds>(parts.x, value.x);
-        detail::write<Adds>(parts.y, value.y);
-        detail::write<Adds>(parts.z, value.z);
-        detail::assign(member, parts);
-    } else {
-        static_assert(std::floating_point<Member>, "thwack: apply_hit would lose wear, push or spin in an integer "
-                                                   "member; make it a float, or copy from the hit yourself");
-        member = Adds ? static_cast<Member>(member + static_cast<Member>(value)) : static_cast<Member>(value);
-    }
+/// Sets a number of the game's to a value, or adds that to it.
+template <bool Adds, Number Member>
+void write(Member& member, Scalar auto value) noexcept {
+    static_assert(std::floating_point<Member>, "thwack: apply_hit would lose wear, push or spin in an integer "
+                                               "member; make it a float, or copy from the hit yourself");
+    member = Adds ? static_cast<Member>(member + static_cast<Member>(value)) : static_cast<Member>(value);
+}
+
+template <bool Adds, Scalar T>
+void write(Number auto& x, Number auto& y, Number auto& z, const Vec3<T>& value) noexcept {
+    detail::write<Adds>(x, value.x), detail::write<Adds>(y, value.y), detail::write<Adds>(z, value.z);
+}
+
+template <bool Adds, VectorLike Member, Scalar T>
+void write(Member& member, const Vec3<T>& value) noexcept {
+    Vec3<ComponentOf<Member>> parts{detail::component<0>(member), detail::component<1>(member),
+                                    detail::component<2>(member)};
+    detail::write<Adds>(parts.x, parts.y, parts.z, value);
+    detail::assign(member, parts);
 }
 
 /// Sets each member of the size that the struct has, so that one with both `asteroid` and `half_extents` stays in step.
 template <Scalar T, GameStruct E>
 void write_size(E& rock, const BasicAsteroid<T>& size) noexcept {
     if constexpr (HasAsteroid<E>) detail::write_size(rock.asteroid, size);
-    if constexpr (HasRadius<E>) detail::write(rock.radius, size.radius);
-    if constexpr (HasHalfExtents<E>) detail::write(rock.half_extents, size.half_extents);
-    if constexpr (HasHxyz<E>) {
-        detail::write(rock.hx, size.half_extents.x);
-        detail::write(rock.hy, size.half_extents.y);
-        detail::write(rock.hz, size.half_extents.z);
-    }
+    if constexpr (HasRadius<E>) detail::write<false>(rock.radius, size.radius);
+    if constexpr (HasHalfExtents<E>) detail::write<false>(rock.half_extents, size.half_extents);
+    if constexpr (HasHxyz<E>) detail::write<false>(rock.hx, rock.hy, rock.hz, size.half_extents);
 }
 
 template <Scalar T, GameStruct E>
 void add_motion(E& rock, const Vec3<T>& push, const Vec3<T>& spin) noexcept {
     // Reading makes a misspelt member a compile error. Otherwise it would silently not be written.
     static_cast<void>(detail::velocity_of<3, T>(rock) + detail::spin_of<3, T>(rock));
-    if constexpr (HasVelocityVector<E, 3>) {
-        detail::write<true>(rock.velocity, push);
-    } else if constexpr (HasVxyz<E>) {
-        detail::write<true>(rock.vx, push.x);
-        detail::write<true>(rock.vy, push.y);
-        detail::write<true>(rock.vz, push.z);
-    }
-    if constexpr (HasSpinVector<E>) {
-        detail::write<true>(rock.spin, spin);
-    } else if constexpr (HasWxyz<E>) {
-        detail::write<true>(rock.wx, spin.x);
-        detail::write<true>(rock.wy, spin.y);
-        detail::write<true>(rock.wz, spin.z);
-    }
+    if constexpr (HasVelocityVector<E, 3>) detail::write<true>(rock.velocity, push);
+    if constexpr (HasVxyz<E> && !HasVelocityVector<E, 3>) detail::write<true>(rock.vx, rock.vy, rock.vz, push);
+    if constexpr (HasSpinVector<E>) detail::write<true>(rock.spin, spin);
+    if constexpr (HasWxyz<E> && !HasSpinVector<E>) detail::write<true>(rock.wx, rock.wy, rock.wz, spin);
 }
 
 } // namespace thwack::detail::inline THWACK_ISA

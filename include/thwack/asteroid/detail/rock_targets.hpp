@@ -3,6 +3,7 @@
 
 #include "thwack/asteroid/detail/impact.hpp"
 #include "thwack/asteroid/detail/read_rocks.hpp"
+#include "thwack/combat/detail/targets.hpp"
 #include "thwack/index/detail/update.hpp"
 
 namespace thwack::detail {
@@ -25,17 +26,9 @@ struct RockSize {
 template <Scalar T>
 struct RockData {
     BasicRockRules<T> rules{};
-    std::vector<RockSize<T>> sizes{};
+    List<RockSize<T>> sizes{};
     std::uint32_t reporting = no_index; ///< The rock whose hit a callback is now handling.
     FlightNumbers piercers{};           ///< How many bullets have been given a number.
-};
-
-/// Lets `shoot` and `blast` reach a rock index's sizes.
-struct RockAccess {
-    template <std::destructible Index>
-    [[nodiscard]] static auto& rocks(Index& index) noexcept {
-        return index.rocks_;
-    }
 };
 
 } // namespace thwack::detail
@@ -44,12 +37,11 @@ namespace thwack::detail::inline THWACK_ISA {
 
 /// A quick test that every number of a size is above 0, and valid.
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE bool is_ordinary(const RockSize<T>& size) noexcept {
+THWACK_INLINE bool is_ordinary(const RockSize<T>& size) noexcept {
     const auto is_length = [](T length) { return bits_of(length) - 1 < bits_of(largest<T>); };
     if constexpr (std::same_as<T, float>) {
         const auto bits = bits_of(Float4::load(size.original.data()));
-        return is_length(size.radius) &&
-               ((bits - bits.splat(1)) | (bits_of(Float4::splat(largest<T>)) - bits)).sign_bits() == 0;
+        return is_length(size.radius) && ((bits - 1) | (bits_of(Float4(largest<T>)) - bits)).sign_bits() == 0;
     } else {
         const auto& [radius, x, y, z] = size.original;
         return is_length(size.radius) && is_length(radius) && is_length(x) && is_length(y) && is_length(z);
@@ -65,11 +57,10 @@ template <Scalar T, GameStruct E>
     prefetch_ahead(kept);
     kept.original = {original_radius, original.x, original.y, original.z};
     kept.radius = radius;
-    set_solid<T>(record,
-                 {{detail::position_of<3, T>(rock), {half.x, half.y, half.z}, detail::orientation_of<T>(rock)}});
+    record.set({{detail::position_of<3, T>(rock), {half.x, half.y, half.z}, detail::orientation_of<T>(rock)}});
     if (is_ordinary(kept) && !(rocks.rules.rounding > 0)) [[likely]]
         return true;
-    set_solid(record, hitbox_of(core_in(record), rocks.rules.rounding));
+    record.set(hitbox_of(record.core(), rocks.rules.rounding));
     return check_input(kept.asteroid().validity(), "update", i);
 }
 
@@ -77,18 +68,18 @@ template <Scalar T, GameStruct E>
 template <Scalar T>
 THWACK_NOINLINE void refit(IndexData<T>& index, const RockData<T>& rocks, std::uint32_t i) {
     const BasicAsteroid<T> size = rocks.sizes[i].asteroid();
-    if (size.radius == 0 || !is_live(index, i)) return detail::remove(index, i);
+    if (size.radius == 0 || !index.is_live(i)) return index.remove(i);
     Record<T>& record = index.records[i];
-    const Solid<T> before = solid_in(record);
+    const Solid<T> before = record.solid();
     const Solid<T> now = hitbox_of<T>({{}, rescaled(size.original_half_extents, size.radius, size.original_radius)},
                                       rocks.rules.rounding);
     const auto& half = now.core.half_extents;
     record.center_and_radius[3] = now.radius;
-    record.half_extents_and_speed = {half.x, half.y, half.z, record.half_extents_and_speed[3]};
+    record.half_extents_and_speed = {half.x, half.y, half.z, record.speed()};
 
     // A hitbox grows if the original half extents were out of proportion. The broad phase must hear of that.
     if (max_component(half - before.core.half_extents) <= 0 && now.radius <= before.radius) return;
-    if (index.motion != MotionKind::none) record.half_extents_and_speed[3] = speed_of(motion_at(index, i), half);
+    if (index.motion != MotionKind::none) record.set_speed(index.motion_at(i).speed(half));
     check_bounds(index, i);
     ++index.broad_phase.generation;
     commit(index);
@@ -124,11 +115,9 @@ THWACK_INLINE Reaction report_hit(IndexData<T>& index, RockData<T>& rocks, const
     ++index.broad_phase.shrink_count;
     const auto& half = hit.asteroid.half_extents;
     auto& [x, y, z, speed] = index.records[i].half_extents_and_speed;
-    if (radius == left && left > 0 && !(rocks.rules.rounding > 0) && half.x <= x && half.y <= y && half.z <= z)
-        [[likely]] {
-        x = half.x;
-        y = half.y;
-        z = half.z;
+    const bool only_shrinks = half.x <= x && half.y <= y && half.z <= z;
+    if (radius == left && left > 0 && !(rocks.rules.rounding > 0) && only_shrinks) [[likely]] {
+        x = half.x, y = half.y, z = half.z;
     } else {
         refit(index, rocks, i);
     }
@@ -146,7 +135,7 @@ struct RockFlight {
     void pass(std::uint32_t i) noexcept {
         if (number == 0) number = ++rocks.piercers[depth];
         if (number == 0) {
-            for (RockSize<T>& size : rocks.sizes) size.pierced_by[depth] = 0;
+            for (std::size_t k = 0; k < rocks.sizes.size(); ++k) rocks.sizes[k].pierced_by[depth] = 0;
             number = ++rocks.piercers[depth];
         }
         if (i < rocks.sizes.size()) rocks.sizes[i].pierced_by[depth] = number;
@@ -155,41 +144,35 @@ struct RockFlight {
 
 /// The `Cast::test` of a bullet whose context is a `RockFlight`.
 template <Scalar T>
-[[nodiscard]] bool test_rock(const Cast<T>& cast, std::uint32_t i, BasicHit<T>& hit) {
+bool test_rock(const Cast<T>& cast, std::uint32_t i, BasicHit<T>& hit) {
     const auto& [rocks, number, depth] = *static_cast<const RockFlight<T>*>(cast.context);
-    if (!test_path(cast, i, hit) || rocks.sizes[i].radius == 0 ||
-        (number != 0 && rocks.sizes[i].pierced_by[depth] == number))
-        return false;
+    if (!test_path(cast, i, hit) || rocks.sizes[i].radius == 0) return false;
+    if (number != 0 && rocks.sizes[i].pierced_by[depth] == number) return false;
     const int steps = cast.path.radius > 0 ? 0 : rocks.rules.sample_steps;
-    return steps == 0 || move_to_sample(cast.path, sweep_at(*cast.index, i, cast.rewind), steps, hit);
+    return steps == 0 || move_to_sample(cast.path, cast.index->sweep_at(i, cast.rewind), steps, hit);
 }
 
 /// Whether a call may use an index's rocks. It may not if `BoxIndex::update` has put other boxes in their place.
 template <Scalar T>
-[[nodiscard]] Validity validate_rocks(const IndexData<T>& index, const BasicRockRules<T>& rules) noexcept {
+Validity validate_rocks(const IndexData<T>& index, const BasicRockRules<T>& rules) noexcept {
     return rules.validity() & rule<"index", " was last updated as a BoxIndex">(index.holds_rocks || index.size() == 0);
 }
 
 template <Scalar T, Callback OnHit>
-struct RockTargets {
-    using Precision = T;
-    static constexpr int dimensions = 3;
+struct RockTargets : ShapeTargets<T, 3, IndexData<T>, OnHit> {
+    using Shapes = typename RockTargets::ShapeTargets;
+    using Shapes::data, Shapes::on_hit;
     static constexpr bool may_pierce = Returns<Reaction, OnHit, BasicBulletHit<T>>;
 
-    IndexData<T>& data;
     RockFlight<T> flight;
-    OnHit on_hit;
 
     bool begin(T dt) {
-        cover_motion(data, dt);
         flight.depth = flight.rocks.reporting != no_index ? 1 : 0;
-        return check_input(validate_rocks(data, flight.rocks.rules), "shoot");
+        return Shapes::begin(dt) && check_input(validate_rocks(data, flight.rocks.rules), "shoot");
     }
 
-    [[nodiscard]] IndexData<T>* index() const noexcept { return &data; }
-
-    [[nodiscard]] THWACK_INLINE Cast<T> cast(const Bullet<T>& bullet) noexcept {
-        Cast<T> cast = cast_of<3>(data, bullet.path, rewind_for(data, bullet.dt), bullet.filter());
+    THWACK_INLINE Cast<T> cast(const Bullet<T>& bullet) noexcept {
+        Cast<T> cast = Shapes::cast(bullet);
         flight.number = 0;
         if (may_pierce || flight.rocks.rules.sample_steps > 0 || flight.rocks.reporting != no_index) {
             cast.test = test_rock<T>;
@@ -204,8 +187,6 @@ struct RockTargets {
         if (may_pierce && reaction != Reaction::stop) flight.pass(i);
         return reaction;
     }
-
-    void end() const noexcept {}
 };
 
 } // namespace thwack::detail::inline THWACK_ISA

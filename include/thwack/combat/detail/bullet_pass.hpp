@@ -36,7 +36,7 @@ concept Targets = requires(S& targets, T dt, const Bullet<T>& bullet, std::uint3
 
 /// The path that a bullet flew in the last `dt` seconds. An invalid velocity gives an invalid path.
 template <int N, Scalar T, GameStruct E>
-[[nodiscard]] THWACK_INLINE BasicSweptSphere<T> shot_of(const E& bullet, [[maybe_unused]] T dt) noexcept {
+THWACK_INLINE BasicSweptSphere<T> shot_of(const E& bullet, [[maybe_unused]] T dt) noexcept {
     if constexpr (PlainPath<E>) {
         return detail::path_of<N, T>(bullet);
     } else if constexpr (!HasPreviousPosition<E> && !HasVelocity<E, N>) {
@@ -47,50 +47,38 @@ template <int N, Scalar T, GameStruct E>
         return detail::path_to<N>(detail::sphere_of<N, T>(bullet), bullet, dt);
     } else {
         const BasicSphere<T> point{detail::lifted_point<N, T>(detail::position_member(bullet)),
-                                   detail::radius_or_zero<T>(bullet)};
+                                   static_cast<T>(detail::radius_or_zero(bullet))};
         return detail::path_to<N>(point, bullet, dt);
     }
 }
 
 template <Scalar T, GameStruct E>
-[[nodiscard]] THWACK_INLINE Bullet<T> bullet_of(const E& bullet, const BasicSweptSphere<T>& path, T dt,
-                                                std::size_t index) noexcept {
-    return {{lowered<3>(path.from), lowered<3>(path.to), path.radius},
-            dt,
-            index,
-            detail::id_of(bullet),
-            detail::shooter_id_of(bullet),
-            detail::filter_of(bullet).own_mask};
+THWACK_INLINE Bullet<T> bullet_of(const E& bullet, const BasicSweptSphere<T>& path, T dt, std::size_t index) noexcept {
+    const BasicSweptSphere<T> copy{lowered<3>(path.from), lowered<3>(path.to), path.radius};
+    return {copy, dt, index, detail::id_of(bullet), detail::shooter_id_of(bullet), detail::filter_of(bullet).own_mask};
 }
 
 /// A path's direction as a unit vector, or -normal if it has no length.
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE Vec3d direction_of(const BasicSweptSphere<T>& path, const Vec3<T>& normal) noexcept {
+THWACK_INLINE Vec3d direction_of(const BasicSweptSphere<T>& path, const Vec3<T>& normal) noexcept {
     const Vec3d travel = Vec3d(path.to) - Vec3d(path.from);
     const double distance = detail::length(travel);
     return distance > negligible ? travel / distance : Vec3d(0) - Vec3d(normal);
 }
 
 template <int N, Scalar T>
-[[nodiscard]] THWACK_INLINE BasicTargetHit<T, N> target_hit(const Bullet<T>& bullet, std::size_t target,
-                                                            std::uint64_t target_id, const BasicHit<T>& hit) noexcept {
-    return {.bullet = bullet.index,
-            .target = target,
-            .bullet_id = bullet.id,
-            .shooter_id = bullet.shooter_id,
-            .target_id = target_id,
-            .t = hit.t,
-            .point = lowered<N>(hit.point),
-            .normal = lowered<N>(hit.normal),
-            .direction = lowered<N>(Vec3<T>(direction_of(bullet.path, hit.normal))),
-            .started_inside = hit.started_inside};
+THWACK_INLINE BasicTargetHit<T, N> target_hit(const Bullet<T>& bullet, std::size_t target, std::uint64_t target_id,
+                                              const BasicHit<T>& hit) noexcept {
+    const auto [t, point, normal, is_inside] = lowered<N>(hit);
+    const VecN<N, T> direction = lowered<N>(Vec3<T>(direction_of(bullet.path, hit.normal)));
+    return {bullet.index, target, bullet.id, bullet.shooter_id, target_id, t, point, normal, direction, is_inside};
 }
 
 /// Reports the earliest hit of some casts, with a tie going to the earlier cast. If `MayPierce`, and the answer lets
 /// the mover fly on, it reports the later hits too.
 template <bool MayPierce, Scalar T, std::size_t Count,
           std::invocable<std::uint32_t, std::uint32_t, const BasicHit<T>&> Report>
-[[nodiscard]] THWACK_INLINE std::size_t fly_through(const std::array<Cast<T>, Count>& casts, Report report) {
+THWACK_INLINE std::size_t fly_through(const std::array<Cast<T>, Count>& casts, Report report) {
     Earliest<T> first = earliest(casts[0]);
     std::uint32_t set = 0;
     for (std::uint32_t k = 1; k < Count; ++k) {
@@ -121,8 +109,7 @@ template <bool MayPierce, Scalar T, std::size_t Count,
 
 /// Takes one bullet through the sets, and returns how many hits counted. `reported` is set if there were any at all.
 template <Scalar T, Targets... Sets>
-[[nodiscard]] THWACK_NOINLINE std::size_t fly(const Bullet<T>& bullet, const Candidates* candidates, bool& reported,
-                                              Sets&... sets) {
+THWACK_NOINLINE std::size_t fly(const Bullet<T>& bullet, const Candidates* candidates, bool& reported, Sets&... sets) {
     // A batch has validated each bullet that it searched for.
     if (candidates == nullptr && !check_input(bullet.path.validity(), "shoot", bullet.index)) return 0;
     std::array casts{sets.cast(bullet)...};
@@ -143,9 +130,8 @@ std::size_t bullet_pass(R& bullets, typename First::Precision dt, P& projection,
     using T = typename First::Precision;
     if constexpr (!((std::same_as<typename Others::Precision, T> && Others::dimensions == First::dimensions) && ...) ||
                   sizeof...(Others) >= max_sets) {
-        static_assert(
-            never<First>,
-            "thwack: shoot takes up to 32 sets of targets, all in 2D or all in 3D, and all in float or all in double");
+        static_assert(never<First>, "thwack: shoot takes up to 32 sets of targets, all in 2D or all in 3D, and all in "
+                                    "float or all in double");
         return 0;
     } else {
         // Naming these first gives a misread member or a wrong callback an error whose backtrace is short.
@@ -164,8 +150,8 @@ std::size_t bullet_pass(R& bullets, typename First::Precision dt, P& projection,
             hits += detail::fly(detail::bullet_of(bullet, path, dt, index), candidates, reported, first, others...);
             return true;
         };
-        detail::for_each_path<First::dimensions, Wanted::first_hit, T, 1 + sizeof...(Others)>(
-            {first.index(), others.index()...}, &dt, bullets, projection, read, resolve);
+        detail::for_each_path<First::dimensions, Wanted::first_hit, T>({first.index(), others.index()...}, dt, bullets,
+                                                                       projection, read, resolve);
         if (reported) (first.end(), ..., others.end());
         return hits;
     }

@@ -30,7 +30,7 @@ public:
     static constexpr double long_ago = -1e100; ///< The time of a pair that is not held: before any cooldown began.
 
     /// The table of a `HitCooldowns` or a `Contacts`.
-    [[nodiscard]] THWACK_API static auto& of(auto& owner) noexcept { return owner.table_; }
+    THWACK_API static auto& of(auto& owner) noexcept { return owner.table_; }
 
     [[nodiscard]] THWACK_API std::size_t size() const noexcept { return pairs_.empty() ? 0 : end_ - front_; }
     [[nodiscard]] THWACK_API auto begin() const noexcept { return pairs_.data() + (pairs_.empty() ? 0 : front_); }

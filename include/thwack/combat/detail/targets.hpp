@@ -17,14 +17,14 @@ struct ShapeTargets {
     OnHit on_hit;
 
     bool begin(T dt) {
-        cover_motion<N>(data, dt);
+        if constexpr (!std::is_const_v<Data>) cover_motion<N>(data, dt); // The queries of a const index widen instead.
         return true;
     }
 
     [[nodiscard]] Data* index() const noexcept { return &data; }
 
     [[nodiscard]] THWACK_INLINE Cast<T> cast(const Bullet<T>& bullet) const noexcept {
-        return cast_of<N>(data, bullet.path, rewind_for(data, bullet.dt), bullet.filter());
+        return cast_of<N>(data, bullet.path, data.rewind(bullet.dt), bullet.filter());
     }
 
     THWACK_INLINE Reaction report(const Bullet<T>& bullet, std::uint32_t i, const BasicHit<T>& contact) {
@@ -57,7 +57,7 @@ struct LivingTargets : Base {
     }
 
     /// An element that the list does not reach is taken to be alive.
-    [[nodiscard]] bool is_living(std::size_t i) {
+    bool is_living(std::size_t i) {
         bool living = i >= count;
         if (living) return true;
         auto&& element = *(detail::first_of(list) + static_cast<std::ptrdiff_t>(i));
@@ -66,7 +66,7 @@ struct LivingTargets : Base {
         return living;
     }
 
-    [[nodiscard]] THWACK_INLINE Cast<T> cast(const Bullet<T>& bullet) noexcept {
+    THWACK_INLINE Cast<T> cast(const Bullet<T>& bullet) noexcept {
         Cast<T> cast = Base::cast(bullet);
         cast.filter.accept = [](void* self, std::size_t i) { return static_cast<LivingTargets*>(self)->is_living(i); };
         cast.filter.context = this;
@@ -75,15 +75,14 @@ struct LivingTargets : Base {
 
     THWACK_INLINE Reaction report(const Bullet<T>& bullet, std::uint32_t i, const BasicHit<T>& contact) {
         const Reaction reaction = Base::report(bullet, i, contact);
-        if (!is_living(i)) detail::remove(*Base::index(), i);
+        if (!is_living(i)) Base::index()->remove(i);
         return reaction;
     }
 
     /// A callback may have killed others too, as with a splash.
     void end() {
-        for (std::size_t i = 0; i < count; ++i) {
-            if (!is_living(i)) detail::remove(*Base::index(), i);
-        }
+        for (std::size_t i = 0; i < count; ++i)
+            if (!is_living(i)) Base::index()->remove(i);
     }
 };
 

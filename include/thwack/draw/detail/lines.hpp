@@ -10,7 +10,7 @@ namespace thwack::detail::inline THWACK_ISA {
 inline constexpr int circle_lines = 64;
 
 /// The number of lines in an arc of `sweep` radians, from 1 to `circle_lines`.
-[[nodiscard]] inline int lines_in_arc(double sweep) noexcept {
+inline int lines_in_arc(double sweep) noexcept {
     return static_cast<int>(clamped(std::ceil(std::abs(sweep) / two_pi * circle_lines), 1, circle_lines));
 }
 
@@ -22,8 +22,7 @@ struct LineWriter {
 
     template <VectorLike Point>
     void line(const Point& from, const Point& to) const {
-        const Vec3d most(largest<double>);
-        const VecN<N, T> start(clamped_to(most, lifted(from))), end(clamped_to(most, lifted(to)));
+        const VecN<N, T> start(saturated<T>(lifted(from))), end(saturated<T>(lifted(to)));
         constexpr bool takes_points = std::invocable<F&, const VecN<N, T>&, const VecN<N, T>&>;
         static_assert(takes_points, "thwack: outline's sink must take two points of the shape's dimension and "
                                     "precision; write [](auto from, auto to) {...}");
@@ -34,7 +33,7 @@ struct LineWriter {
     template <VectorLike Point>
     void arc(const Point& center, const Point& x, const Point& y, double start, double sweep) const {
         const auto point_at = [&](double angle) {
-            const Vec2<double> unit = cos_sin(angle);
+            const Vec2d unit = cos_sin(angle);
             return center + x * unit.x + y * unit.y;
         };
         const int lines = lines_in_arc(sweep);
@@ -48,19 +47,19 @@ struct LineWriter {
 
 /// An arc in the plane, in axes that make its sweep positive. For a clockwise arc they are left-handed.
 struct ArcFrame {
-    Vec2<double> x, y; ///< `x` points at the start of the arc.
-    double sweep;      ///< From 0 to 2*pi.
+    Vec2d x, y;   ///< `x` points at the start of the arc.
+    double sweep; ///< From 0 to 2*pi.
 
-    [[nodiscard]] Vec2<double> direction(double angle) const noexcept {
-        const Vec2<double> unit = cos_sin(angle);
+    [[nodiscard]] Vec2d direction(double angle) const noexcept {
+        const Vec2d unit = cos_sin(angle);
         return x * unit.x + y * unit.y;
     }
 };
 
 template <Scalar T>
-[[nodiscard]] ArcFrame arc_frame(T start, T sweep) noexcept {
-    const Vec2<double> x = cos_sin(static_cast<double>(start));
-    const Vec2<double> left(-x.y, x.x);
+ArcFrame arc_frame(T start, T sweep) noexcept {
+    const Vec2d x = cos_sin(static_cast<double>(start));
+    const Vec2d left(-x.y, x.x);
     return {x, sweep < 0 ? -left : left, smaller(std::abs(static_cast<double>(sweep)), two_pi)};
 }
 
@@ -84,7 +83,7 @@ void draw_arrow(const LineWriter<N, T, F>& out, const Vec3d& point, const Vec3d&
 
 /// A rectangle grown by a radius, in the plane of the unit vectors `x` and `y`.
 template <glm::length_t N, Scalar T, Callback F>
-void draw_rounded_rect(const LineWriter<N, T, F>& out, const Vec3d& center, Vec3d x, Vec3d y, Vec2<double> half,
+void draw_rounded_rect(const LineWriter<N, T, F>& out, const Vec3d& center, Vec3d x, Vec3d y, Vec2d half,
                        double radius) {
     for (int quarter = 0; quarter < 4; ++quarter) {
         const Vec3d side = center + x * (half.x + radius), corner = center + x * half.x + y * half.y;
@@ -96,7 +95,7 @@ void draw_rounded_rect(const LineWriter<N, T, F>& out, const Vec3d& center, Vec3
 }
 
 /// Which side of a box a corner is on, as 1 or -1 along each axis. Bit k of its number is for axis k.
-[[nodiscard]] inline Vec3d sides_of(unsigned corner) noexcept {
+inline Vec3d sides_of(unsigned corner) noexcept {
     return {(corner & 1U) != 0 ? -1 : 1, (corner & 2U) != 0 ? -1 : 1, (corner & 4U) != 0 ? -1 : 1};
 }
 
@@ -160,7 +159,7 @@ template <Scalar T, Callback F>
 void draw_wedge(const LineWriter<2, T, F>& out, const BasicWedge<T>& wedge, T hole) {
     if (hole > wedge.reach) return;
     const ArcFrame frame = arc_frame(wedge.start, wedge.sweep);
-    const Vec2<double> pivot(wedge.pivot);
+    const Vec2d pivot(wedge.pivot);
     const auto inner = static_cast<double>(hole), reach = static_cast<double>(wedge.reach);
     const double width = smaller(static_cast<double>(wedge.blade_size), reach);
 
@@ -185,7 +184,7 @@ void draw_wedge(const LineWriter<2, T, F>& out, const BasicWedge<T>& wedge, T ho
             return pivot + frame.direction(edge + outward * tolerance(radius)) * radius;
         };
         if (inner > depth) return out.line(on_rim(reach), on_rim(inner));
-        const Vec2<double> corner = pivot + frame.direction(edge + outward * turn) * depth;
+        const Vec2d corner = pivot + frame.direction(edge + outward * turn) * depth;
         out.line(on_rim(reach), corner);
         if (half_gap > turn && width > 0) out.line(corner, inner > 0 ? on_rim(inner) : pivot);
     };
@@ -197,7 +196,7 @@ void draw_wedge(const LineWriter<2, T, F>& out, const BasicWedge<T>& wedge, T ho
 template <Scalar T, Callback F>
 void draw_grown_sector(const LineWriter<2, T, F>& out, const BasicSector<T>& sector, T size) {
     const ArcFrame frame = arc_frame(sector.start, sector.sweep);
-    const Vec2<double> center(sector.center);
+    const Vec2d center(sector.center);
     const auto inner = static_cast<double>(sector.inner_radius), outer = static_cast<double>(sector.outer_radius);
     const auto rounding = static_cast<double>(size);
     for (const double radius : {outer + rounding, inner - rounding}) {
@@ -207,17 +206,16 @@ void draw_grown_sector(const LineWriter<2, T, F>& out, const BasicSector<T>& sec
 
     // Each end is half of a capsule. It is made with the sector's bisector as the x axis, and the other is its mirror
     // image. They overlap where y < 0, so that part is cut off.
-    const Vec2<double> x = frame.direction(frame.sweep / 2);
-    const Vec2<double> y(-x.y, x.x);
-    auto both_ends = [&](Vec2<double> from, Vec2<double> to) {
+    const Vec2d x = frame.direction(frame.sweep / 2);
+    const Vec2d y(-x.y, x.x);
+    auto both_ends = [&](Vec2d from, Vec2d to) {
         if (from.y < 0 && to.y < 0) return;
         if (from.y < 0 || to.y < 0) (from.y < 0 ? from : to) = from + (to - from) * (from.y / (from.y - to.y));
-        for (const Vec2<double>& up : {y, -y})
-            out.line(center + x * from.x + up * from.y, center + x * to.x + up * to.y);
+        for (const Vec2d& up : {y, -y}) out.line(center + x * from.x + up * from.y, center + x * to.x + up * to.y);
     };
     const LineWriter<2, double, decltype(both_ends)> end{both_ends};
-    const Vec2<double> along = cos_sin(frame.sweep / 2);
-    const Vec2<double> across = Vec2<double>(-along.y, along.x) * rounding;
+    const Vec2d along = cos_sin(frame.sweep / 2);
+    const Vec2d across = Vec2d(-along.y, along.x) * rounding;
     if (inner < outer) end.line(along * inner + across, along * outer + across);
     if (rounding == 0) return;
     end.arc(along * outer, along * rounding, across, 0, half_pi);

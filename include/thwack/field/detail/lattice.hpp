@@ -30,23 +30,23 @@ struct Shell {
 };
 
 template <Scalar T>
-[[nodiscard]] Vec3<float> rounded(const Vec3<T>& v) noexcept {
+Vec3<float> rounded(const Vec3<T>& v) noexcept {
     return {nearest_float(v.x), nearest_float(v.y), nearest_float(v.z)};
 }
 
 template <Scalar T>
-[[nodiscard]] Sphere rounded(const BasicSphere<T>& sphere) noexcept {
+Sphere rounded(const BasicSphere<T>& sphere) noexcept {
     return {detail::rounded(sphere.center), nearest_float(sphere.radius)};
 }
 
 /// The absolute value of a prop. It is rounded to float first, so that float and double specs agree.
-[[nodiscard]] constexpr SoftFloat soft_prop(Scalar auto value) noexcept {
+constexpr SoftFloat soft_prop(Scalar auto value) noexcept {
     return soft(nearest_float(value));
 }
 
 /// A draw clamped to [0, 1], in fixed point. A NaN gives 0.
 template <Scalar T>
-[[nodiscard]] Fixed fraction_of(Number auto draw) noexcept {
+Fixed fraction_of(Number auto draw) noexcept {
     const auto value = static_cast<T>(draw);
     if (!is_number(value) || is_negative(value)) return 0;
     return smaller(ceil_steps(soft_prop(value), -fixed_bits), fixed_one);
@@ -54,7 +54,7 @@ template <Scalar T>
 
 /// min * (1 - u^2) + max * u^2. This form of the spec's formula needs no SoftFloat subtraction, and stays in range.
 template <Scalar T>
-[[nodiscard]] float radius_at(const BasicFieldSpec<T>& spec, Fixed u) noexcept {
+float radius_at(const BasicFieldSpec<T>& spec, Fixed u) noexcept {
     const auto weight = static_cast<std::uint64_t>(u * u);
     const auto rest = static_cast<std::uint64_t>(fixed_one * fixed_one) - weight;
     return to_float(soft_prop(spec.min_radius) * soft_scaled(rest, -2 * fixed_bits) +
@@ -63,7 +63,7 @@ template <Scalar T>
 
 /// The largest float t for which volume(t) / count <= volume(shell_range) / density_count.
 template <Scalar T>
-[[nodiscard]] float thickness_of(const BasicFieldSpec<T>& spec) noexcept {
+float thickness_of(const BasicFieldSpec<T>& spec) noexcept {
     // volume(t) = (inner + t)^3 - inner^3, expanded to avoid cancellation. With inner = 0, t is the spec's cube root.
     const SoftFloat inner = spec.growth == Growth::volume ? soft_prop(spec.shell_inner) : SoftFloat{};
     const auto volume = [&](SoftFloat t) { return t * (t * t + soft_scaled(3) * inner * (inner + t)); };
@@ -82,7 +82,7 @@ template <Scalar T>
 
 /// Chooses the finest lattice that holds the field, and measures the shell on it.
 template <Scalar T>
-[[nodiscard]] Shell shell_of(const BasicFieldSpec<T>& spec) noexcept {
+Shell shell_of(const BasicFieldSpec<T>& spec) noexcept {
     const SoftFloat inner = soft_prop(spec.shell_inner), thickness = soft(thickness_of(spec));
     const SoftFloat squash = soft_prop(spec.vertical_squash);
     const int shell_bits = larger(binary_exponent(inner + thickness), binary_exponent((inner + thickness) * squash));
@@ -94,49 +94,50 @@ template <Scalar T>
 }
 
 /// The unit vector at the polar angle acos(2u - 1) from +y, and the azimuth 2 pi v from +x toward +z.
-[[nodiscard]] THWACK_INLINE Int3 shell_direction(Fixed u, Fixed v) noexcept {
+THWACK_INLINE Int3 shell_direction(Fixed u, Fixed v) noexcept {
     const Fixed cos_polar = 2 * u - fixed_one;
     const Fixed sin_polar = isqrt(fixed_one * fixed_one - cos_polar * cos_polar);
     return {fixed_mul(sin_polar, fixed_cos(v)), cos_polar, fixed_mul(sin_polar, fixed_sin(v))};
 }
 
 /// Converts a y-up vector to the game's axes.
-[[nodiscard]] constexpr Int3 from_y_up(const Int3& v, Up up) noexcept {
-    return up == Up::z ? Int3{v[0], v[2], v[1]} : v;
+inline Int3 from_y_up(const Int3& v, Up up) noexcept {
+    return up == Up::z ? Int3{v.x, v.z, v.y} : v;
 }
 
 /// (inner + w * thickness) * direction, rounded to the nearest step.
-[[nodiscard]] THWACK_INLINE Int3 point_at(const Shell& shell, Fixed u, Fixed v, Fixed w) noexcept {
+THWACK_INLINE Int3 point_at(const Shell& shell, Fixed u, Fixed v, Fixed w) noexcept {
     const auto along = [w](const ShellSpan& span, Fixed component) {
         constexpr int bits = ShellSpan::extra_bits;
         return (fixed_mul(span.inner + fixed_mul(span.thickness, w), component) + (1 << (bits - 1))) >> bits;
     };
-    const auto [x, y, z] = shell_direction(u, v);
-    return from_y_up({along(shell.horizontal, x), along(shell.vertical, y), along(shell.horizontal, z)}, shell.up);
+    const Int3 d = shell_direction(u, v);
+    return from_y_up({along(shell.horizontal, d.x), along(shell.vertical, d.y), along(shell.horizontal, d.z)},
+                     shell.up);
 }
 
 /// v * unit, with each component rounded to the nearest float.
-[[nodiscard]] inline Vec3<float> to_vector(const Int3& v, SoftFloat unit) noexcept {
-    return {to_float(v[0], unit), to_float(v[1], unit), to_float(v[2], unit)};
+inline Vec3<float> to_vector(const Int3& v, SoftFloat unit) noexcept {
+    return {to_float(v.x, unit), to_float(v.y, unit), to_float(v.z, unit)};
 }
 
 /// The float nearest a + b, in any rounding mode. The double is either exact, or far from a tie between two floats.
-[[nodiscard]] constexpr float float_sum(float a, float b) noexcept {
+constexpr float float_sum(float a, float b) noexcept {
     return nearest_float(static_cast<double>(a) + static_cast<double>(b));
 }
 
 /// The largest magnitude among a vector's components.
-[[nodiscard]] inline SoftFloat soft_max(const Vec3<float>& v) noexcept {
+inline SoftFloat soft_max(const Vec3<float>& v) noexcept {
     const auto higher = [](SoftFloat a, SoftFloat b) { return a < b ? b : a; };
     return higher(higher(soft(v.x), soft(v.y)), soft(v.z));
 }
 
 /// A float that is at least `value`.
-[[nodiscard]] constexpr float float_above(SoftFloat value) noexcept {
+constexpr float float_above(SoftFloat value) noexcept {
     return to_float(value + value * float_error + least_float);
 }
 
-[[nodiscard]] inline Vec3<float> to_world(const Shell& shell, const Int3& point) noexcept {
+inline Vec3<float> to_world(const Shell& shell, const Int3& point) noexcept {
     const Vec3<float> local = to_vector(point, soft_scaled(1, shell.step_exponent));
     return {float_sum(local.x, shell.center.x), float_sum(local.y, shell.center.y), float_sum(local.z, shell.center.z)};
 }
@@ -146,7 +147,7 @@ struct LocalPoint {
     SoftFloat error;   ///< How much nearer a rock can be to it in world space, once both have been rounded to float.
 };
 
-[[nodiscard]] inline LocalPoint to_local(const Shell& shell, const Vec3<float>& world) noexcept {
+inline LocalPoint to_local(const Shell& shell, const Vec3<float>& world) noexcept {
     const Vec3<float>& center = shell.center;
     if (soft_max(center).mantissa == 0) return {world, {}};
     const Vec3<float> from{float_sum(world.x, -center.x), float_sum(world.y, -center.y), float_sum(world.z, -center.z)};

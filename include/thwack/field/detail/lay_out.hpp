@@ -12,14 +12,14 @@ namespace thwack::detail::inline THWACK_ISA {
 /// The spec's gap, rounded up to an even number of steps. A gap that spans the lattice is capped, which keeps squared
 /// distances within 64 bits.
 template <Scalar T>
-[[nodiscard]] std::int64_t gap_steps(const BasicFieldSpec<T>& spec, const Shell& shell) noexcept {
+std::int64_t gap_steps(const BasicFieldSpec<T>& spec, const Shell& shell) noexcept {
     return 2 * smaller(ceil_steps(soft_prop(spec.gap), shell.step_exponent + 1), std::int64_t{4} << lattice_bits);
 }
 
 /// An empty grid around the shell. Its cell size comes from the sizes of the first few rocks.
 template <Scalar T>
-[[nodiscard]] RockGrid<T> make_grid(const BasicFieldSpec<T>& spec, const Shell& shell, std::int64_t half_gap,
-                                    std::int64_t max_cells) {
+RockGrid<T> make_grid(const BasicFieldSpec<T>& spec, const Shell& shell, std::int64_t half_gap,
+                      std::int64_t max_cells) {
     const std::int64_t samples = max_cells > 1 ? smaller(spec.count, 64) : 0;
     Random seeds{spec.seed};
     std::int64_t sum = 0;
@@ -56,7 +56,7 @@ public:
     }
 
     /// Whether the slot's latest attempt is less than the gap from any rock. It clears `prefiltered`.
-    [[nodiscard]] THWACK_INLINE bool any_too_near(Slot& slot) {
+    THWACK_INLINE bool any_too_near(Slot& slot) {
         ++query_;
         const RockBounds bounds = bounds_of(slot.rock);
         const auto test = [&](const RockBounds& other) { return is_too_near(slot.rock, other); };
@@ -71,12 +71,9 @@ private:
     };
 
     /// The exact test: the mean radii must keep the gap, and under `Spacing::hitbox` so must the boxes.
-    [[nodiscard]] THWACK_INLINE bool is_too_near(const LatticeRock& rock, const RockBounds& other) noexcept {
-        const auto whole = [](float steps) { return static_cast<std::int64_t>(steps); };
-        const Int3 offset =
-            offset_between(rock.center, {whole(other.center[0]), whole(other.center[1]), whole(other.center[2])});
-        const std::int64_t distance_squared = dot(offset, offset);
-        if (distance_squared < square(rock.radius + whole(other.radius) + gap_)) return true;
+    THWACK_INLINE bool is_too_near(const LatticeRock& rock, const RockBounds& other) noexcept {
+        const std::int64_t distance_squared = length_squared(Int3(other.center) - rock.center);
+        if (distance_squared < square(rock.radius + static_cast<std::int64_t>(other.radius) + gap_)) return true;
         if (spacing_ == Spacing::radius) return false;
 
         PlacedBox& box = boxes_[other.index];
@@ -104,12 +101,11 @@ public:
         for (const BasicBox<T>& box : spec.obstacles) {
             const auto [obstacle, bounds] = obstacle_of(box, spec.gap, shell);
             const auto index = static_cast<std::uint32_t>(entries_.size());
-            entries_.push_back({0, obstacle});
+            entries_.push_back(obstacle);
             // The grid gets a sphere within the obstacle and its gap, and one around all that `intrudes` can find.
-            const auto [x, y, z] = obstacle.half_extents;
-            const Int3 center = sphere_around(obstacle).center;
+            const Int3 center(obstacle.center);
             if (obstacle.shift == 0 && grid_.suits(center, obstacle.bounding_radius)) {
-                const std::int64_t within = smaller(smaller(x, y), z) + obstacle.gap;
+                const std::int64_t within = min_component(Int3(obstacle.half_extents)) + obstacle.gap;
                 grid_.insert(bounds_of({center, within, obstacle.bounding_radius + 1}, index));
             } else {
                 large.push_back({bounds, index});
@@ -124,34 +120,29 @@ public:
     [[nodiscard]] const RockGrid<T>& grid() const noexcept { return grid_; }
 
     /// Whether the slot's latest attempt is less than the gap from any obstacle. If so, the slot counts it.
-    [[nodiscard]] THWACK_INLINE bool refuses(Slot& slot) {
+    THWACK_INLINE bool refuses(Slot& slot) {
         if (empty() || !search(slot)) return false;
         ++slot.refused_by_obstacles;
         return true;
     }
 
 private:
-    struct alignas(64) Entry {
-        std::uint32_t last_query; ///< A time stamp, so that a query tests an obstacle once however many cells list it.
-        Obstacle obstacle;
-    };
-
-    [[nodiscard]] bool search(Slot& slot) {
+    bool search(Slot& slot) {
         ++query_;
         LatticeRock& rock = slot.boxed;
         rock.center = slot.rock.center;
         const auto in_grid = [&](const RockBounds& candidate) {
-            Entry& entry = entries_[candidate.index];
-            return std::exchange(entry.last_query, query_) != query_ && intrudes(rock, sphere_around(entry.obstacle)) &&
-                   breaks_gap(rock, entry.obstacle);
+            Obstacle& box = entries_[candidate.index];
+            return std::exchange(box.last_query, query_) != query_ && intrudes(rock, box.sphere()) &&
+                   breaks_gap(rock, box);
         };
-        const auto in_tree = [&](std::size_t index) { return breaks_gap(rock, entries_[index].obstacle); };
+        const auto in_tree = [&](std::size_t index) { return breaks_gap(rock, entries_[index]); };
         return grid_.any_candidate(bounds_of(rock), in_grid) || tree_.any_overlaps(rock, in_tree);
     }
 
     RockGrid<T> grid_;
     SphereTree<T> tree_;
-    std::vector<Entry> entries_;
+    std::vector<Obstacle> entries_;
     std::uint32_t query_ = 0;
 };
 
@@ -237,7 +228,7 @@ template <Scalar T>
 
 /// Lays out a valid spec. The rocks stay out of `avoided` as well as the spec's own exclusions.
 template <Scalar T>
-[[nodiscard]] Result<BasicField<T>> lay_out(const BasicFieldSpec<T>& spec, const std::vector<Sphere>& avoided) {
+Result<BasicField<T>> lay_out(const BasicFieldSpec<T>& spec, const std::vector<Sphere>& avoided) {
     // Progress goes by work: the interval is at most about 400,000 attempts.
     const auto progress_interval = static_cast<std::uint32_t>(8192 * std::int64_t{50} / larger(spec.max_attempts, 50));
     const auto count = static_cast<std::uint32_t>(spec.count);
@@ -290,7 +281,7 @@ concept HasTags = requires(const E& entity) {
 };
 
 template <GameStruct E>
-[[nodiscard]] bool has_any_tag(const E& entity, const std::vector<std::string>& wanted) {
+bool has_any_tag(const E& entity, const std::vector<std::string>& wanted) {
     if constexpr (HasTags<E>) {
         for (const auto& tag : entity.tags) {
             if constexpr (std::is_pointer_v<std::remove_reference_t<decltype(tag)>>) {

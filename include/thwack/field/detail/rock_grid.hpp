@@ -10,7 +10,7 @@ namespace thwack::detail::inline THWACK_ISA {
 
 /// A rock's two spheres, in steps. The centre and the mean radius are exact, and the bounding radius is rounded up.
 struct RockBounds {
-    std::array<float, 3> center;
+    Vec3<float> center;
     float radius, bounding_radius;
     std::uint32_t index; ///< Which placed rock this is.
 };
@@ -19,10 +19,10 @@ struct RockBounds {
 template <class F>
 concept RockTest = std::predicate<F, const RockBounds&>;
 
-[[nodiscard]] THWACK_INLINE RockBounds bounds_of(const LatticeRock& rock, std::uint32_t index = 0) noexcept {
+THWACK_INLINE RockBounds bounds_of(const LatticeRock& rock, std::uint32_t index = 0) noexcept {
     const auto real = [](std::int64_t steps) { return static_cast<float>(static_cast<std::int32_t>(steps)); };
     const float padded = real(rock.bounding_radius + (rock.bounding_radius >> 22));
-    return {{real(rock.center[0]), real(rock.center[1]), real(rock.center[2])}, real(rock.radius), padded, index};
+    return {Vec3<std::int32_t>(rock.center), real(rock.radius), padded, index};
 }
 
 /// Spheres in blocks of eight, for SIMD tests in float that leave every close case to the exact test. The first block
@@ -36,9 +36,9 @@ public:
         const std::size_t i = size_++ % block_size;
         if (i == 0 && size_ > 1) rest_.emplace_back();
         Block& block = rest_.empty() ? first_ : rest_.back();
-        block.x[i] = rock.center[0];
-        block.y[i] = rock.center[1];
-        block.z[i] = rock.center[2];
+        block.x[i] = rock.center.x;
+        block.y[i] = rock.center.y;
+        block.z[i] = rock.center.z;
         block.radius[i] = rock.radius;
         block.bounding_radius[i] = rock.bounding_radius;
         block.index[i] = rock.index;
@@ -51,7 +51,7 @@ public:
     }
 
     /// True only if `point` is less than `distance` outside the mean radius of a rock in the first block.
-    [[nodiscard]] THWACK_INLINE bool surely_within(const std::array<float, 3>& point, std::int64_t distance) const {
+    [[nodiscard]] THWACK_INLINE bool surely_within(const Vec3<float>& point, std::int64_t distance) const {
         return distance >= 0 && within(first_, first_.radius, point, static_cast<float>(distance), 1 - margin) != 0;
     }
 
@@ -95,16 +95,15 @@ private:
     };
 
     /// Bit i is set if |center[i] - point|^2 < (radii[i] + distance)^2 * scale.
-    [[nodiscard]] THWACK_INLINE static unsigned within(const Block& block, const Column& radii,
-                                                       const std::array<float, 3>& point, float distance, float scale) {
-        using Floats = Simd<float>;
+    THWACK_INLINE static unsigned within(const Block& block, const Column& radii, const Vec3<float>& point,
+                                         float distance, float scale) {
         unsigned mask = 0;
         for (std::size_t i = 0; i < block_size; i += Floats::width) {
-            const Floats x = Floats::load(&block.x[i]) - Floats::splat(point[0]);
-            const Floats y = Floats::load(&block.y[i]) - Floats::splat(point[1]);
-            const Floats z = Floats::load(&block.z[i]) - Floats::splat(point[2]);
-            const Floats limit = Floats::load(&radii[i]) + Floats::splat(distance);
-            mask |= (x * x + y * y + z * z < limit * limit * Floats::splat(scale)).bits() << i;
+            const Floats x = Floats::load(&block.x[i]) - point.x;
+            const Floats y = Floats::load(&block.y[i]) - point.y;
+            const Floats z = Floats::load(&block.z[i]) - point.z;
+            const Floats limit = Floats::load(&radii[i]) + distance;
+            mask |= (x * x + y * y + z * z < limit * limit * scale).bits() << i;
         }
         return mask;
     }
@@ -122,19 +121,18 @@ public:
         : half_size_(half_size), half_gap_(half_gap), gap_(static_cast<float>(2 * half_gap)) {
         for (cell_size = larger(cell_size, 4);; cell_size += cell_size / 4) {
             scale_ = larger((std::int64_t{1} << root_bits) / cell_size, 1);
-            for (std::size_t k = 0; k < 3; ++k) counts_[k] = (2 * half_size[k] * scale_ >> root_bits) + 1;
-            if (counts_[0] * counts_[1] <= max_cells / counts_[2]) break;
+            counts_ = (half_size * (2 * scale_) >> root_bits) + Int3(1);
+            if (counts_.x * counts_.y <= max_cells / counts_.z) break;
         }
-        const auto count = static_cast<std::size_t>(counts_[0] * counts_[1] * counts_[2]);
+        const auto count = static_cast<std::size_t>(counts_.x * counts_.y * counts_.z);
         cells_.reserve(count + count / 4); // The first few splits then need no reallocation.
         cells_.resize(count);
     }
 
     /// Whether a sphere touches the grid, and is small enough to be listed in only a few of its cells.
     [[nodiscard]] bool suits(const Int3& center, std::int64_t radius) const noexcept {
-        for (std::size_t k = 0; k < 3; ++k)
-            if (std::abs(center[k]) > half_size_[k] + radius) return false;
-        return radius * scale_ <= std::int64_t{2} << root_bits;
+        return max_component(detail::abs(center) - half_size_) <= radius && radius * scale_ <= std::int64_t{2}
+                                                                                                   << root_bits;
     }
 
     void insert(const RockBounds& rock) {
@@ -143,11 +141,8 @@ public:
     }
 
     /// The list of the root cell that contains `point`. Its radii are prefetched.
-    [[nodiscard]] THWACK_INLINE const RockBoundsList<T>& list_at(const std::array<float, 3>& point) const noexcept {
-        const auto along = [&](std::size_t k) {
-            return (static_cast<std::int64_t>(point[k]) + half_size_[k]) * scale_ >> root_bits;
-        };
-        const RockBoundsList<T>& list = cells_[root_at(along(0), along(1), along(2)).index].rocks;
+    [[nodiscard]] THWACK_INLINE const RockBoundsList<T>& list_at(const Vec3<float>& point) const noexcept {
+        const RockBoundsList<T>& list = cells_[root_at((Int3(point) + half_size_) * scale_ >> root_bits).index].rocks;
         list.prefetch_radii();
         return list;
     }
@@ -188,11 +183,7 @@ private:
 
     /// The centre plus `offset` steps on every axis, clamped to the grid, in grid coordinates.
     [[nodiscard]] THWACK_INLINE Int3 to_grid(const RockBounds& rock, std::int64_t offset) const noexcept {
-        const auto along = [&](std::size_t k) THWACK_INLINE_LAMBDA {
-            const std::int64_t steps = static_cast<std::int64_t>(rock.center[k]) + offset;
-            return clamped(steps + half_size_[k], 0, 2 * half_size_[k]) * scale_;
-        };
-        return {along(0), along(1), along(2)};
+        return (smaller(larger(Int3(rock.center) + offset, -half_size_), half_size_) + half_size_) * scale_;
     }
 
     /// Each rock is fattened by half the gap, so two rocks can be too near only if their AABBs overlap.
@@ -204,33 +195,27 @@ private:
         return {to_grid(rock, -fat_radius(rock)), to_grid(rock, fat_radius(rock))};
     }
 
-    [[nodiscard]] THWACK_INLINE CellRef root_at(std::int64_t x, std::int64_t y, std::int64_t z) const noexcept {
-        const auto index = static_cast<std::size_t>((z * counts_[1] + y) * counts_[0] + x);
-        return {index, {x << root_bits, y << root_bits, z << root_bits}, root_bits};
+    [[nodiscard]] THWACK_INLINE CellRef root_at(const Int3& cell) const noexcept {
+        const auto index = static_cast<std::size_t>((cell.z * counts_.y + cell.y) * counts_.x + cell.x);
+        return {index, cell << std::int64_t{root_bits}, root_bits};
     }
 
     // NOLINTBEGIN(modernize-use-nodiscard): a visitor that never stops early has no use for the result
     /// Visits the root cells that `aabb` touches, until `visit` returns true.
     THWACK_INLINE bool any_root(const Aabb& aabb, std::predicate<const CellRef&> auto visit) const {
-        for (std::int64_t z = aabb.low[2] >> root_bits; z <= aabb.high[2] >> root_bits; ++z) {
-            for (std::int64_t y = aabb.low[1] >> root_bits; y <= aabb.high[1] >> root_bits; ++y) {
-                for (std::int64_t x = aabb.low[0] >> root_bits; x <= aabb.high[0] >> root_bits; ++x) {
-                    if (visit(root_at(x, y, z))) return true;
-                }
-            }
-        }
-        return false;
+        return !all_cells(aabb.low >> root_bits, aabb.high >> root_bits,
+                          [&](const Int3& cell) THWACK_INLINE_LAMBDA { return !visit(root_at(cell)); });
     }
 
     /// Visits the children that `aabb` touches, from the one nearest the rock's centre, until `visit` returns true.
-    template <std::predicate<const CellRef&> Visit>
-    bool any_child(const CellRef& parent, const RockBounds& rock, const Aabb& aabb, Visit visit) const {
+    bool any_child(const CellRef& parent, const RockBounds& rock, const Aabb& aabb,
+                   std::predicate<const CellRef&> auto visit) const {
         const std::size_t first = cells_[parent.index].children;
         const std::int64_t width = std::int64_t{1} << (parent.bits - 1);
         const Int3 center = to_grid(rock, 0);
         std::size_t nearest = 0;   // Bit k of an octant's number is set for the upper half of axis k.
         std::size_t straddled = 0; // Bit k is set if the AABB touches both halves of axis k.
-        for (std::size_t k = 0; k < 3; ++k) {
+        for (int k = 0; k < 3; ++k) {
             const std::int64_t middle = parent.low[k] + width;
             nearest |= std::size_t{center[k] >= middle} << k;
             straddled |= std::size_t{aabb.low[k] < middle && aabb.high[k] >= middle} << k;
@@ -239,7 +224,7 @@ private:
             if ((crossed & ~straddled) != 0) continue;
             const std::size_t octant = nearest ^ crossed;
             CellRef child{first + octant, parent.low, parent.bits - 1};
-            for (std::size_t k = 0; k < 3; ++k) child.low[k] += (octant >> k & 1U) != 0 ? width : 0;
+            for (int k = 0; k < 3; ++k) child.low[k] += (octant >> k & 1U) != 0 ? width : 0;
             if (visit(child)) return true;
         }
         return false;

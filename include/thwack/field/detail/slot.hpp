@@ -1,7 +1,7 @@
 // A slot's random draws, and the rock that they become. Saved seeds depend on the order and rounding of every draw.
 #pragma once
 
-#include "thwack/asteroid/stretch.hpp"
+#include "thwack/asteroid/asteroid.hpp"
 #include "thwack/field/detail/clearance.hpp"
 #include "thwack/field/detail/spec_rules.hpp"
 
@@ -25,7 +25,7 @@ struct Slot {
 };
 
 /// A uniformly distributed rotation (Shoemake, "Uniform Random Rotations", Graphics Gems III).
-[[nodiscard]] inline FixedQuat draw_orientation(Random& random) noexcept {
+inline FixedQuat draw_orientation(Random& random) noexcept {
     const Fixed s = draw_fraction(random), a = draw_fraction(random), b = draw_fraction(random);
     const Fixed xy = isqrt((fixed_one - s) << fixed_bits), zw = isqrt(s << fixed_bits);
     return {fixed_mul(xy, fixed_sin(a)), fixed_mul(xy, fixed_cos(a)), fixed_mul(zw, fixed_sin(b)),
@@ -34,7 +34,7 @@ struct Slot {
 
 /// Draws everything about the next slot's rock except its position.
 template <Scalar T>
-[[nodiscard]] Slot draw_slot(const BasicFieldSpec<T>& spec, const Shell& shell, Random& seeds) {
+Slot draw_slot(const BasicFieldSpec<T>& spec, const Shell& shell, Random& seeds) {
     Slot slot;
     slot.random = {draw_bits(seeds)};
     slot.radius = radius_at(spec, draw_fraction(slot.random));
@@ -56,21 +56,21 @@ template <Scalar T>
     if (spec.spacing == Spacing::hitbox || !spec.obstacles.empty()) {
         rock.half_extents = signed_steps(slot.half_extents, shell.step_exponent);
         rock.axes = axes_of(slot.orientation);
-        rock.bounding_radius = larger(rock.radius, isqrt(dot(rock.half_extents, rock.half_extents)) + 1);
+        rock.bounding_radius = larger(rock.radius, isqrt(length_squared(rock.half_extents)) + 1);
     }
     if (spec.spacing == Spacing::hitbox) slot.rock = rock;
     return slot;
 }
 
 /// Draws the position for a slot's next attempt.
-[[nodiscard]] THWACK_INLINE Int3 draw_point(const Shell& shell, Random& random) noexcept {
+THWACK_INLINE Int3 draw_point(const Shell& shell, Random& random) noexcept {
     const Fixed u = draw_fraction(random), v = draw_fraction(random), w = draw_fraction(random);
     return point_at(shell, u, v, w);
 }
 
 /// Converts a slot that has found its position to the game's units.
 template <Scalar T>
-[[nodiscard]] BasicFieldRock<T> rock_of(const BasicFieldSpec<T>& spec, const Shell& shell, const Slot& slot) noexcept {
+BasicFieldRock<T> rock_of(const BasicFieldSpec<T>& spec, const Shell& shell, const Slot& slot) noexcept {
     const auto part = [&](std::size_t k) { return static_cast<T>(to_float(slot.orientation[k], soft_fixed(1))); };
     // direction * fraction * top speed, less one part in 2^20 so that rounding cannot take it over the top speed.
     const auto motion = [](const Int3& direction, Fixed fraction, T top) {
@@ -103,19 +103,17 @@ public:
 
     /// Computes the first `count` points.
     void solve(const Shell& shell, std::size_t count) noexcept {
-        const auto all = [](float value) { return Floats::splat(value); };
         for (std::size_t i = 0; i < count; i += Floats::width) {
             // distance = inner + thickness * w
-            const Floats w = Floats::load(&w_[i]) * all(unit);
+            const Floats w = Floats::load(&w_[i]) * unit;
             const auto distance = [&](const ShellSpan& span) {
                 constexpr float scale = unit / (1 << ShellSpan::extra_bits);
-                return all(static_cast<float>(span.inner) * scale) +
-                       all(static_cast<float>(span.thickness) * scale) * w;
+                return static_cast<float>(span.inner) * scale + static_cast<float>(span.thickness) * scale * w;
             };
             // With q = 4v - 2, cos(2 pi v) = sin((|q| - 1) pi/2) and sin(2 pi v) = sin((1 - ||q - 1| - 2|) pi/2).
-            const Floats q = Floats::load(&centered_v_[i]) * all(4 * unit);
-            const Floats cos_azimuth = quarter_sin(detail::abs(q) - all(1));
-            const Floats sin_azimuth = quarter_sin(all(1) - detail::abs(detail::abs(q - all(1)) - all(2)));
+            const Floats q = Floats::load(&centered_v_[i]) * (4 * unit);
+            const Floats cos_azimuth = quarter_sin(detail::abs(q) - 1);
+            const Floats sin_azimuth = quarter_sin(1 - detail::abs(detail::abs(q - 1) - 2));
             // point = distance * (sin(polar) cos(azimuth), cos(polar), sin(polar) sin(azimuth))
             const Floats ring = distance(shell.horizontal) * detail::sqrt(Floats::load(&sin_polar_squared_[i]));
             (ring * cos_azimuth).store(&points_[0][i]);
@@ -125,18 +123,15 @@ public:
     }
 
     /// Point `i`, in steps.
-    [[nodiscard]] std::array<float, 3> operator[](std::size_t i) const noexcept {
-        return {points_[0][i], points_[1][i], points_[2][i]};
-    }
+    Vec3<float> operator[](std::size_t i) const noexcept { return {points_[0][i], points_[1][i], points_[2][i]}; }
 
 private:
-    using Floats = Simd<float>;
     using Column = std::array<float, capacity>;
     static constexpr float unit = 1 / static_cast<float>(fixed_one);
 
     /// sin(t * pi/2) for t in [-1, 1], by the polynomial that `fixed_sin` uses.
-    [[nodiscard]] THWACK_INLINE static Floats quarter_sin(Floats t) noexcept {
-        const auto term = [](std::size_t k) { return Floats::splat(static_cast<float>(fixed_sin_terms[k]) * unit); };
+    THWACK_INLINE static Floats quarter_sin(Floats t) noexcept {
+        const auto term = [](std::size_t k) { return static_cast<float>(fixed_sin_terms[k]) * unit; };
         const Floats s = t * t;
         return t * (term(0) + s * (term(1) + s * (term(2) + s * (term(3) + s * term(4)))));
     }

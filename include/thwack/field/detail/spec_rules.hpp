@@ -16,13 +16,13 @@ inline constexpr float longest_length = 1e9F;                      ///< In the g
 inline constexpr float most_stretch = 16;
 
 /// A number's fewest digits that read back, in any locale.
-[[nodiscard]] std::string text_of(Number auto value) {
+std::string text_of(Number auto value) {
     std::array<char, 32> digits{};
     return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr};
 }
 
 /// Whether |value| <= bound, once `value` is rounded to float. False for a NaN.
-[[nodiscard]] bool is_within(Scalar auto value, float bound) noexcept {
+bool is_within(Scalar auto value, float bound) noexcept {
     return is_number(value) && !(soft(bound) < soft_prop(value));
 }
 
@@ -58,7 +58,7 @@ struct Rules {
 
 /// The rules for single props come first, then those that combine several, then those for the lists.
 template <Scalar T>
-[[nodiscard]] Rules apply_rules(const BasicFieldSpec<T>& spec) {
+Rules apply_rules(const BasicFieldSpec<T>& spec) {
     Rules rules;
     const std::int64_t count = clamped(spec.count, 0, most_field_slots);
     const std::int64_t attempts = clamped(spec.max_attempts, 1, most_attempts);

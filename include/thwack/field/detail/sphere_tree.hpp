@@ -31,7 +31,7 @@ public:
     /// Whether the rock `intrudes` on any sphere whose index passes `test`.
     [[nodiscard]] bool any_overlaps(const LatticeRock& rock, std::predicate<std::size_t> auto test) const noexcept {
         if (nodes_.empty()) return false;
-        const std::int64_t farthest = isqrt(dot(rock.center, rock.center)) + rock.bounding_radius;
+        const std::int64_t farthest = isqrt(length_squared(rock.center)) + rock.bounding_radius;
         for (std::size_t i = 0; i < nodes_.size();) {
             const Node& node = nodes_[i];
             const bool is_leaf = node.end == i + 1;
@@ -63,20 +63,21 @@ private:
     };
 
     /// For each point x of the rock, dot(x, n) <= dot(x, normal) + |x| * spread, and |x| <= farthest.
-    [[nodiscard]] static bool may_cross(const LatticeRock& rock, std::int64_t farthest, const PlaneBound& planes) {
-        const std::int64_t extent = dot(rock.half_extents, abs(to_local(rock, planes.normal)));
-        const std::int64_t support = dot(rock.center, planes.normal) + larger(extent, rock.radius << fixed_bits);
+    static bool may_cross(const LatticeRock& rock, std::int64_t farthest, const PlaneBound& planes) {
+        const std::int64_t extent = detail::dot(rock.half_extents, detail::abs(rock.axes.to_local(planes.normal)));
+        const std::int64_t support =
+            detail::dot(rock.center, planes.normal) + larger(extent, rock.radius << fixed_bits);
         return (support >> fixed_bits) + fixed_mul(farthest, planes.spread) >= planes.distance;
     }
 
     /// The unit vector toward a point. The origin gives +x.
-    [[nodiscard]] static Vec3d toward(const Vec3d& point) noexcept {
+    static Vec3d toward(const Vec3d& point) noexcept {
         const double distance = detail::length(point);
         return distance > 0 ? point / distance : Vec3d(1, 0, 0);
     }
 
     /// A sphere's x, y, z or radius. Splitting on the radius too keeps huge spheres apart from small ones.
-    [[nodiscard]] static float coordinate(const Sphere& sphere, glm::length_t axis) noexcept {
+    static float coordinate(const Sphere& sphere, glm::length_t axis) noexcept {
         return axis == 3 ? sphere.radius : sphere.center[axis];
     }
 
@@ -117,9 +118,8 @@ private:
             nearest = smaller(nearest, distance - padded);
             spread = larger(spread, detail::length(toward(position) - normal));
         }
-        const auto fixed = [](double value) { return static_cast<Fixed>(value * fixed_one); };
         const auto steps = static_cast<std::int64_t>(larger(nearest / step, -farthest_plane));
-        const PlaneBound planes{{fixed(normal.x), fixed(normal.y), fixed(normal.z)}, fixed(spread), steps};
+        const PlaneBound planes{Int3(normal * double{fixed_one}), static_cast<Fixed>(spread * fixed_one), steps};
         return {exclusion_of({center, nearest_float(radius * (1 + relative_padding))}, step_exponent_), planes, 0, 0};
     }
 

@@ -8,15 +8,6 @@
 
 namespace thwack::detail::inline THWACK_ISA {
 
-/// Turning a quaternion into a matrix ends with a division by its squared length, `scale`. The frame skips that, so its
-/// lengths are `scale` times the world's. In return, a quarter turn such as (0, 0, 0.7071, 0.7071) is exact.
-struct BoxFrame {
-    Vec3d center;  ///< In the world.
-    Vec3d x, y, z; ///< The box's axes in the world, each `scale` long.
-    Vec3d half;    ///< The half extents, times `scale`.
-    double scale;
-};
-
 /// A segment in a box's frame. Each end is found by itself, so no gap opens between one path and the next.
 struct LocalPath {
     Vec3d from, to;
@@ -42,42 +33,42 @@ inline constexpr double kernel_error = 0x1p-48;   ///< What a whole kernel can l
 inline constexpr double level_slope = 0x1p-30;    ///< An edge with a smaller sine to a plane counts as lying in it.
 inline constexpr double least_sine = 0x1p-60;     ///< Directions with a smaller sine have no usable cross product.
 
-[[nodiscard]] THWACK_INLINE bool contains(const Vec3d& half, const Vec3d& point) noexcept {
+THWACK_INLINE bool contains(const Vec3d& half, const Vec3d& point) noexcept {
     return max_component(detail::abs(point) - half) <= 0;
 }
 
 /// Whether a sphere touches the box.
-[[nodiscard]] THWACK_INLINE bool sphere_touches(const Vec3d& half, const Vec3d& center, double radius) noexcept {
+THWACK_INLINE bool sphere_touches(const Vec3d& half, const Vec3d& center, double radius) noexcept {
     const Vec3d gap = detail::abs(center - clamped_to(half, center));
     return length_squared(gap) <= radius * radius && max_component(gap) <= radius; // The squares may underflow.
 }
 
 /// The unit vector along the axis with the highest score. A tie goes to the earlier axis.
-[[nodiscard]] THWACK_INLINE Vec3d best_axis(const Vec3d& score) noexcept {
+THWACK_INLINE Vec3d best_axis(const Vec3d& score) noexcept {
     const int x = static_cast<int>(score.x >= larger(score.y, score.z));
     const int z = static_cast<int>(score.z > larger(score.x, score.y));
     return {static_cast<double>(x), static_cast<double>(1 - x - z), static_cast<double>(z)};
 }
 
 /// The normal of the face on `axis` that is on the side of `point`.
-[[nodiscard]] THWACK_INLINE Vec3d face_toward(const Vec3d& axis, const Vec3d& point) noexcept {
+THWACK_INLINE Vec3d face_toward(const Vec3d& axis, const Vec3d& point) noexcept {
     return {std::copysign(axis.x, point.x), std::copysign(axis.y, point.y), std::copysign(axis.z, point.z)};
 }
 
 /// The unit vector out of the box toward a point; from inside, that of the nearest face.
-[[nodiscard]] inline Vec3d outward_normal(const Vec3d& half, const Vec3d& point) noexcept {
+inline Vec3d outward_normal(const Vec3d& half, const Vec3d& point) noexcept {
     const Vec3d gap = point - clamped_to(half, point);
     const double distance = detail::length(gap);
     return distance > negligible ? gap / distance : face_toward(best_axis(detail::abs(point) - half), point);
 }
 
-[[nodiscard]] THWACK_INLINE double norm(const Quat<double>& q) noexcept {
+THWACK_INLINE double norm(const Quat<double>& q) noexcept {
     return (q.w * q.w + q.z * q.z) + (q.x * q.x + q.y * q.y);
 }
 
 /// A rotation in double, with a squared length from 1/4 to 4, so that its products stay in range. Zero is no rotation.
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE Quat<double> conditioned(const Quat<T>& orientation) noexcept {
+THWACK_INLINE Quat<double> conditioned(const Quat<T>& orientation) noexcept {
     const Quat<double> q(orientation);
     if (const double n = detail::norm(q); n >= 0.25 && n <= 4) [[likely]]
         return q;
@@ -86,7 +77,7 @@ template <Scalar T>
 }
 
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE BoxFrame frame_of(const BasicBox<T>& box) noexcept {
+THWACK_INLINE BoxFrame frame_of(const BasicBox<T>& box) noexcept {
     const Quat<double> q = conditioned(box.orientation);
     const double x2 = q.x + q.x, y2 = q.y + q.y, w2 = q.w + q.w;
     const double xx = unfused(q.x * q.x), yy = unfused(q.y * q.y), zz = unfused(q.z * q.z), ww = unfused(q.w * q.w);
@@ -103,49 +94,47 @@ template <Scalar T>
 
 /// The frame of a solid's core. It is not inlined, so code that seldom runs compiles sooner.
 template <Scalar T>
-[[nodiscard]] THWACK_NOINLINE BoxFrame frame_of(const Solid<T>& solid) noexcept {
+THWACK_NOINLINE BoxFrame frame_of(const Solid<T>& solid) noexcept {
     return frame_of(solid.core);
 }
 
-[[nodiscard]] THWACK_INLINE Vec3d vector_to_local(const BoxFrame& frame, const Vec3d& v) noexcept {
+THWACK_INLINE Vec3d vector_to_local(const BoxFrame& frame, const Vec3d& v) noexcept {
     return {detail::dot(frame.x, v), detail::dot(frame.y, v), detail::dot(frame.z, v)};
 }
 
 /// Rotates a vector and keeps its length. Adding 0 turns -0 into 0.
-[[nodiscard]] THWACK_INLINE Vec3d vector_to_world(const BoxFrame& frame, const Vec3d& v) noexcept {
+THWACK_INLINE Vec3d vector_to_world(const BoxFrame& frame, const Vec3d& v) noexcept {
     return (frame.x * v.x + frame.y * v.y + frame.z * v.z) * (1 / frame.scale) + 0.0;
 }
 
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE Vec3d point_to_local(const BoxFrame& frame, const Vec3<T>& point) noexcept {
+THWACK_INLINE Vec3d point_to_local(const BoxFrame& frame, const Vec3<T>& point) noexcept {
     return vector_to_local(frame, Vec3d(point) - frame.center);
 }
 
-[[nodiscard]] THWACK_INLINE Vec3d point_to_world(const BoxFrame& frame, const Vec3d& point) noexcept {
+THWACK_INLINE Vec3d point_to_world(const BoxFrame& frame, const Vec3d& point) noexcept {
     return frame.center + vector_to_world(frame, point) * (1 / frame.scale);
 }
 
 /// The hit of any cast that starts inside or touching.
 template <Scalar T>
-[[nodiscard]] THWACK_NOINLINE BasicHit<T> hit_at_start(const BoxFrame& frame, const Vec3<T>& start) noexcept {
+THWACK_NOINLINE BasicHit<T> hit_at_start(const BoxFrame& frame, const Vec3<T>& start) noexcept {
     return {0, start, Vec3<T>(vector_to_world(frame, outward_normal(frame.half, point_to_local(frame, start)))), true};
 }
 
 /// A world point in the box's own axes, measured from its centre in the world's units.
 template <Scalar T>
-[[nodiscard]] Vec3<T> to_local(const BasicBox<T>& box, const Exactly<Vec3<T>>& point) noexcept {
+Vec3<T> to_local(const BasicBox<T>& box, const Exactly<Vec3<T>>& point) noexcept {
     const BoxFrame frame = frame_of(solid_from(box));
-    const Vec3d finite = clamped_to(Vec3d(largest<double>), Vec3d(point)); // A huge box's own points can overflow.
-    return Vec3<T>(point_to_local(frame, finite) / frame.scale);
+    return Vec3<T>(point_to_local(frame, saturated<double>(Vec3d(point))) /
+                   frame.scale); // A huge box's points overflow.
 }
 
 /// The distance from a point to a solid; 0 from inside.
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE T distance_to(const Solid<T>& solid, const Exactly<Vec3<T>>& point) noexcept {
-    double distance = 0;
-    if (solid.kind == SolidKind::sphere) {
-        distance = detail::length(Vec3d(point) - Vec3d(solid.core.center));
-    } else {
+THWACK_INLINE T distance_to(const Solid<T>& solid, const Exactly<Vec3<T>>& point) noexcept {
+    double distance = solid.kind == SolidKind::sphere ? detail::length(Vec3d(point) - Vec3d(solid.core.center)) : 0;
+    if (solid.kind != SolidKind::sphere) {
         BoxFrame frame = frame_of(solid.core);
         const Vec3d local = point_to_local(frame, point);
         distance = detail::length(local - clamped_to(frame.half, local)) / frame.scale;
@@ -154,25 +143,22 @@ template <Scalar T>
 }
 
 template <Scalar T>
-[[nodiscard]] SurfacePoint<T> nearest_surface(const BasicBox<T>& box, const Exactly<Vec3<T>>& point) noexcept {
-    const BoxFrame frame = frame_of(solid_from(box));
-    const Vec3d local = point_to_local(frame, point), nearest = clamped_to(frame.half, local);
-    const double distance = detail::length(local - nearest) / frame.scale;
-    return {distance > 0 ? Vec3<T>(point_to_world(frame, nearest)) : point,
-            Vec3<T>(vector_to_world(frame, outward_normal(frame.half, local))),
-            static_cast<T>(smaller(distance, largest<double>))};
-}
-
-template <Scalar T>
-[[nodiscard]] THWACK_INLINE SurfacePoint<T> nearest_surface(const Solid<T>& solid, const Vec3<T>& point) noexcept {
-    const Vec3d way = Vec3d(point) - Vec3d(solid.core.center);
-    const double apart = solid.kind == SolidKind::sphere ? detail::length(way) : 0;
-    const SurfacePoint<T> core = apart > negligible ? SurfacePoint<T>{solid.core.center, Vec3<T>(way / apart),
-                                                                      static_cast<T>(smaller(apart, largest<double>))}
-                                                    : nearest_surface(solid.core, point);
-    if (core.distance <= solid.radius) return {point, core.normal, 0};
-    return {solid.radius > 0 ? core.point + core.normal * solid.radius : core.point, core.normal,
-            core.distance - solid.radius};
+SurfacePoint<T> nearest_surface(const Solid<T>& solid, const Vec3<T>& point) noexcept {
+    Vec3d on_core(solid.core.center), normal = Vec3d(point) - on_core;
+    double distance = solid.kind == SolidKind::sphere ? detail::length(normal) : 0;
+    if (distance > negligible) {
+        normal /= distance;
+    } else {
+        const BoxFrame frame = frame_of(solid);
+        const Vec3d local = point_to_local(frame, point), nearest = clamped_to(frame.half, local);
+        distance = detail::length(local - nearest) / frame.scale;
+        on_core = point_to_world(frame, nearest);
+        normal = vector_to_world(frame, outward_normal(frame.half, local));
+    }
+    const T gap = static_cast<T>(smaller(distance, largest<double>)) - solid.radius;
+    if (gap <= 0) return {point, Vec3<T>(normal), 0};
+    return {solid.radius > 0 ? Vec3<T>(on_core) + Vec3<T>(normal) * solid.radius : Vec3<T>(on_core), Vec3<T>(normal),
+            gap};
 }
 
 } // namespace thwack::detail::inline THWACK_ISA

@@ -46,7 +46,7 @@ inline constexpr double parallel_cosine = 1 - 0x1p-20; ///< Two edges that are c
 inline constexpr double least_pivot = 0x1p-200;        ///< Back substitution does not divide by less.
 
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE LocalBox local_box(const BoxFrame& frame, const BasicBox<T>& box) noexcept {
+THWACK_INLINE LocalBox local_box(const BoxFrame& frame, const BasicBox<T>& box) noexcept {
     const BoxFrame own = frame_of(box);
     const double scale = frame.scale * own.scale;
     const auto unit = [&](const Vec3d& axis) THWACK_INLINE_LAMBDA { return vector_to_local(frame, axis) / scale; };
@@ -55,12 +55,12 @@ template <Scalar T>
 }
 
 /// A vector of the frame, along the box's axes.
-[[nodiscard]] THWACK_INLINE Vec3d along_axes(const LocalBox& box, const Vec3d& v) noexcept {
+THWACK_INLINE Vec3d along_axes(const LocalBox& box, const Vec3d& v) noexcept {
     return {detail::dot(box.axes[0], v), detail::dot(box.axes[1], v), detail::dot(box.axes[2], v)};
 }
 
 /// A length that all rounding errors are in proportion to.
-[[nodiscard]] THWACK_INLINE double span_of(const Vec3d& half, const LocalBox& other) noexcept {
+THWACK_INLINE double span_of(const Vec3d& half, const LocalBox& other) noexcept {
     return max_component(detail::abs(other.center)) + max_component(half) + max_component(other.half);
 }
 
@@ -123,7 +123,7 @@ THWACK_INLINE void start_along(ActiveSet& set, const Vec3d& normal) noexcept {
 }
 
 /// The direction of the part of r that is at right angles to the free axes. Zero if there is none.
-[[nodiscard]] THWACK_INLINE Vec3d residual_direction(const ActiveSet& set) noexcept {
+THWACK_INLINE Vec3d residual_direction(const ActiveSet& set) noexcept {
     const Vec3d first = set.axis[set.free[0]];
     if (set.free_count == 0) return set.r;
     if (set.free_count == 1) return detail::cross(detail::cross(first, set.r), first);
@@ -134,15 +134,13 @@ THWACK_INLINE void start_along(ActiveSet& set, const Vec3d& normal) noexcept {
 
 /// `guess` is a likely normal, or zero. For boxes that touch, the distance is 0, the points are one that they share,
 /// and the normal means nothing.
-[[nodiscard]] inline ClosestPoints closest_points(const Vec3d& half, const LocalBox& other,
-                                                  const Vec3d& guess = {0, 0, 0}) noexcept {
+inline ClosestPoints closest_points(const Vec3d& half, const LocalBox& other, const Vec3d& guess = {0, 0, 0}) noexcept {
     const double tolerance = span_of(half, other) * rounding_error;
     const bool warm = guess != Vec3d(0);
     ActiveSet set{{other.axes[0], other.axes[1], other.axes[2], Vec3d{1, 0, 0}, Vec3d{0, 1, 0}, Vec3d{0, 0, 1}},
                   {other.half.x, other.half.y, other.half.z, half.x, half.y, half.z},
                   other.center};
-    if (warm) start_along(set, guess);
-    if (!warm) start_by_projection(set, half, other);
+    warm ? start_along(set, guess) : start_by_projection(set, half, other);
 
     Vec3d normal{1, 0, 0};
     double distance = 0;
@@ -213,10 +211,10 @@ THWACK_INLINE void for_each_axis(const Vec3d& half, const LocalBox& other, Visit
 
 /// The shortest way out for boxes that touch. A tie goes to a face of the frame's box.
 template <int N>
-[[nodiscard]] SeparatingAxis least_penetration(const Vec3d& half, const LocalBox& other) noexcept {
+SeparatingAxis least_penetration(const Vec3d& half, const LocalBox& other) noexcept {
     // The best is kept by its index, because a branch on it is seldom predicted.
     const double tolerance = span_of(half, other) * rounding_error;
-    std::array<SeparatingAxis, 15> axes; // NOLINT(*-member-init)
+    std::array<SeparatingAxis, 15> axes;
     std::size_t count = 0, best = 0;
     double most = -square(largest<double>);
     for_each_axis<N>(half, other, [&](const Vec3d& axis, double size, double extent) THWACK_INLINE_LAMBDA {

@@ -1,7 +1,8 @@
 // A float filter for the pair queries (after Shewchuk's adaptive predicates, 1997), three axes at a time.
 //
 // It answers only when the answer holds by a margin of many times its rounding error, and leaves the rest to the
-// double-precision kernels. It never answers for an invalid shape, so callers need not validate first.
+// double-precision kernels. It never answers for an invalid shape, and in float those kernels validate what it leaves,
+// so callers need not validate first.
 #pragma once
 
 #include "thwack/geometry/solids.hpp"
@@ -31,9 +32,7 @@ struct FloatFrame {
     }
 
     /// 1 / scale. The unused lane may hold 0, which would raise FE_DIVBYZERO.
-    [[nodiscard]] THWACK_INLINE Float4 inverse_scale() const noexcept {
-        return Float4::splat(1) / larger(scale, Float4::splat(0.125F));
-    }
+    [[nodiscard]] THWACK_INLINE Float4 inverse_scale() const noexcept { return 1 / larger(scale, 0.125F); }
 };
 
 /// A sphere's path in a box's frame. Unless it is `usable`, the rest is zero.
@@ -45,34 +44,32 @@ struct FloatFilter : FloatFrame {
 };
 
 /// Compares bits, so that NaN is outside the range even under fast-math.
-[[nodiscard]] THWACK_INLINE bool is_between(float value, float low, float high) noexcept {
+THWACK_INLINE bool is_between(float value, float low, float high) noexcept {
     const auto first = std::bit_cast<std::uint32_t>(low);
     return bits_of(value) - first <= std::bit_cast<std::uint32_t>(high) - first;
 }
 
 /// |q|^2, in x, y and z.
-[[nodiscard]] THWACK_INLINE Float4 scale_of(const Quat<float>& q) noexcept {
-    const Float4 u = load_xyz(q), w = Float4::splat(q.w), squares = u * u;
+THWACK_INLINE Float4 scale_of(const Quat<float>& q) noexcept {
+    const Float4 u = load_xyz(q), w = q.w, squares = u * u;
     return (w * w + squares) + (yzx(squares) + zxy(squares));
 }
 
 /// For a quaternion whose `scale_of` is finite.
-[[nodiscard]] THWACK_INLINE FloatFrame float_frame(const Quat<float>& q) noexcept {
+THWACK_INLINE FloatFrame float_frame(const Quat<float>& q) noexcept {
     // The matrix of q = (u, w), with rows (w^2 + x^2 - y^2 - z^2, 2xy + 2wz, 2xz - 2wy) and so on round the axes.
-    const Float4 u = load_xyz(q), w = Float4::splat(q.w), twice = u + u;
+    const Float4 u = load_xyz(q), w = q.w, twice = u + u;
     const Float4 squares = u * u, others = yzx(squares) + zxy(squares), own = w * w + squares;
     return {own - others, twice * yzx(u) + (w + w) * zxy(u), twice * zxy(u) - (w + w) * yzx(u), scale_of(q)};
 }
 
 /// The path is seen from a box that has moved by `moved`, which is below `most_filter_size`.
 template <std::same_as<Float4>... Moved>
-[[nodiscard]] THWACK_INLINE FloatFilter float_filter(const Box& box, Float4 from, Float4 to, float radius,
-                                                     Moved... moved) noexcept {
-    const Float4 center = load_xyz(box.center), half = load_xyz(box.half_extents), ball = Float4::splat(radius);
+THWACK_INLINE FloatFilter float_filter(const Box& box, Float4 from, Float4 to, float radius, Moved... moved) noexcept {
+    const Float4 center = load_xyz(box.center), half = load_xyz(box.half_extents), ball = radius;
     const Float4 most =
         larger(larger(detail::abs(from), detail::abs(to)), larger(detail::abs(center), larger(half, ball)));
-    if (((Float4::splat(most_summand) < most) | (Float4::splat(2) < detail::abs(load_xyz(box.orientation)))).bits() !=
-        0) [[unlikely]]
+    if (((most_summand < most) | (2 < detail::abs(load_xyz(box.orientation)))).bits() != 0) [[unlikely]]
         return FloatFilter{};
     const Float4 offset = ((from - center) + ... + moved), travel = ((to - from) - ... - moved);
     const Float4 size = sum_xyz(detail::abs(offset) + (detail::abs(travel) + half + ball));
@@ -88,13 +85,13 @@ template <std::same_as<Float4>... Moved>
     filter.travel = filter.to_local(travel);
     filter.half = half * filter.scale;
     filter.radius = ball * filter.scale;
-    filter.margin = size * Float4::splat(filter_margin) * filter.scale;
+    filter.margin = size * filter_margin * filter.scale;
     return filter;
 }
 
 /// The separating axis test of a segment and a box (Ericson, Real-Time Collision Detection, 5.3.3). Some component is
 /// negative if they are apart. The axes are the box's three, and each of those crossed with the path.
-[[nodiscard]] THWACK_INLINE Float4 least_overlap(const FloatFilter& filter, Float4 half) noexcept {
+THWACK_INLINE Float4 least_overlap(const FloatFilter& filter, Float4 half) noexcept {
     const Float4 speed = detail::abs(filter.travel);
     // half.x + |travel.x| / 2 - |middle.x|, doubled
     const Float4 by_faces = (half + half) + speed - detail::abs((filter.from + filter.from) + filter.travel);
@@ -105,7 +102,7 @@ template <std::same_as<Float4>... Moved>
 }
 
 /// Whether the path is clear of the box grown by the radius and the margin.
-[[nodiscard]] THWACK_INLINE bool surely_misses(const FloatFilter& filter) noexcept {
+THWACK_INLINE bool surely_misses(const FloatFilter& filter) noexcept {
     return any_negative(least_overlap(filter, filter.half + filter.radius + filter.margin));
 }
 
@@ -118,19 +115,18 @@ struct FaceEntry {
 /// Whether the sphere surely enters by one face: it starts clear of that face's plane, ends past it, and crosses it
 /// away from the face's edges, each by at least the margin.
 [[nodiscard]] THWACK_INLINE bool find_face_entry(const FloatFilter& filter, FaceEntry& entry) noexcept {
-    const Float4 one = Float4::splat(1), zero = Float4::splat(0);
     // t = max over the axes of (|from| - half - radius) / |travel|; `axis` is 1 where that is reached.
-    const Float4 speed = larger(detail::abs(filter.travel), Float4::splat(least_speed));
+    const Float4 speed = larger(detail::abs(filter.travel), least_speed);
     const Float4 gap = detail::abs(filter.from) - (filter.half + filter.radius);
     const Float4 times = gap / speed;
     const Float4 later = larger(yzx(times), zxy(times));
-    const Float4 axis = masked(later < times, one), aside = one - axis;
-    const Float4 t = smaller(larger(larger(times, later), zero), one);
+    const Float4 axis = masked(later < times, 1), aside = 1 - axis;
+    const Float4 t = clamped(larger(times, later), 0, 1);
     entry = {axis, t, filter.from + filter.travel * t};
 
     // Along the axis: gap >= margin, and the path goes on past the plane by as much.
     // On the others: |center| <= half - margin, less how far the path slides while it crosses the margin.
-    const Float4 room_along = smaller(gap, zero - flip_sign(filter.travel, filter.from) - gap) - filter.margin;
+    const Float4 room_along = smaller(gap, 0 - flip_sign(filter.travel, filter.from) - gap) - filter.margin;
     const Float4 room_aside =
         (filter.half - filter.margin - detail::abs(entry.center)) * sum_xyz(speed * axis) - speed * filter.margin;
     return !any_negative(room_along * axis + room_aside * aside);
@@ -140,7 +136,7 @@ struct FaceEntry {
 [[nodiscard]] THWACK_INLINE bool find_nearest_face(const FloatFilter& filter, Float4& face) noexcept {
     // depth = half - |from|; `axis` is 1 where that is least, by the margin.
     const Float4 distance = detail::abs(filter.from), depth = filter.half - distance;
-    const Float4 axis = masked(depth + filter.margin < smaller(yzx(depth), zxy(depth)), Float4::splat(1));
+    const Float4 axis = masked(depth + filter.margin < smaller(yzx(depth), zxy(depth)), 1);
     face = flip_sign(axis, filter.from);
     return !any_negative(smaller(depth, sum_xyz(axis * distance)) - filter.margin);
 }
@@ -148,74 +144,34 @@ struct FaceEntry {
 /// Whether the filter is sure of a path's hit on a still box. If so it sets `hit`.
 [[nodiscard]] THWACK_INLINE bool find_sure_hit(const FloatFilter& filter, const SweptSphere& path, const Box& box,
                                                Hit& hit) noexcept {
-    const Float4 zero = Float4::splat(0), shrink = filter.inverse_scale();
+    const Float4 shrink = filter.inverse_scale();
     if (!filter.starts_outside()) {
-        Float4 face; // NOLINT(*-member-init)
+        Float4 face;
         if (!find_nearest_face(filter, face)) return false;
-        set_hit(hit, 0, path.from, to_vec3(filter.to_world(face) * shrink + zero), true);
+        set_hit(hit, 0, path.from, to_vec3(filter.to_world(face) * shrink + 0), true);
         return true;
     }
 
     // The error of t grows with the box, and `ricochet` must bound it from the path alone. So a box that is 16 times
     // the path's size, such as a floor under the world's origin, is left to double.
     const Float4 from = load_xyz(path.from), path_size = detail::abs(from) + detail::abs(load_xyz(path.to) - from);
-    FaceEntry entry; // NOLINT(*-member-init)
-    if (!find_face_entry(filter, entry) ||
-        any_negative(sum_xyz(path_size) * Float4::splat(16 * filter_margin) - filter.margin))
+    FaceEntry entry;
+    if (!find_face_entry(filter, entry) || any_negative(sum_xyz(path_size) * (16 * filter_margin) - filter.margin))
         return false;
 
     // point = center, with the face's coordinate on its axis
-    const Float4 face = flip_sign(entry.axis, filter.from), aside = Float4::splat(1) - entry.axis;
+    const Float4 face = flip_sign(entry.axis, filter.from), aside = 1 - entry.axis;
     const Float4 point = filter.to_world(entry.center * aside + face * filter.half) * (shrink * shrink);
-    set_hit(hit, x_of(entry.t), to_vec3(load_xyz(box.center) + point), to_vec3(filter.to_world(face) * shrink + zero),
+    set_hit(hit, x_of(entry.t), to_vec3(load_xyz(box.center) + point), to_vec3(filter.to_world(face) * shrink + 0),
             false);
     return true;
 }
 
-/// Returns whether a path hits a box, and if so sets `hit`: from the filter if that is sure, and otherwise from
-/// `in_double()`. Compilers keep an out parameter in registers, but copy an optional through memory, which stalls.
-template <Scalar T, std::invocable InDouble>
-[[nodiscard]] THWACK_INLINE bool find_hit(const BasicSweptSphere<T>& path, const BasicBox<T>& box, BasicHit<T>& hit,
-                                          InDouble in_double) noexcept {
-    if constexpr (std::same_as<T, float>) {
-        FloatFilter filter = float_filter(box, load_xyz(path.from), load_xyz(path.to), path.radius);
-        if (filter.usable) [[likely]] {
-            if (surely_misses(filter)) return false;
-            if (find_sure_hit(filter, path, box, hit)) [[likely]]
-                return true;
-        }
-    }
-    const std::optional<BasicHit<T>> exact = in_double();
-    if (exact) set_hit(hit, exact->t, exact->point, exact->normal, exact->started_inside);
-    return exact.has_value();
-}
-
-/// Whether a sphere touches a box, from the filter if that is sure, and otherwise by `in_double()`.
-template <Scalar T, std::predicate InDouble>
-[[nodiscard]] THWACK_INLINE bool filtered_overlap(const BasicSphere<T>& sphere, const BasicBox<T>& box,
-                                                  InDouble in_double) noexcept {
-    if constexpr (std::same_as<T, float>) {
-        const Float4 zero = Float4::splat(0);
-        const FloatFilter filter = float_filter(box, load_xyz(sphere.center), load_xyz(sphere.center), sphere.radius);
-        // gap = max(|center| - half, 0), and they touch if |gap| <= radius.
-        const Float4 gap = larger(detail::abs(filter.from) - filter.half, zero);
-        const float radius = x_of(filter.radius), margin = x_of(filter.margin);
-        const float surplus = x_of(sum_xyz(gap * gap)) - radius * radius;
-        if (filter.usable && std::abs(surplus) > margin * (2 * radius + margin)) [[likely]]
-            return surplus < 0;
-    }
-    return in_double();
-}
-
-[[nodiscard]] THWACK_INLINE Float4 cross(Float4 a, Float4 b) noexcept {
-    return yzx(a * yzx(b) - yzx(a) * b);
-}
-
 /// Turns `v` about `turn`, by its length in radians: Rodrigues' formula, with two terms of each series.
-[[nodiscard]] THWACK_INLINE Float4 turned(Float4 v, Float4 turn) noexcept {
+THWACK_INLINE Float4 turned(Float4 v, Float4 turn) noexcept {
     const Float4 angle_squared = sum_xyz(turn * turn), across = detail::cross(turn, v);
-    return v + across * (Float4::splat(1) - angle_squared * Float4::splat(1.0F / 6)) +
-           detail::cross(turn, across) * (Float4::splat(0.5F) - angle_squared * Float4::splat(1.0F / 24));
+    return v + across * (1 - angle_squared * (1.0F / 6)) +
+           detail::cross(turn, across) * (0.5F - angle_squared * (1.0F / 24));
 }
 
 enum class Verdict : std::uint8_t { miss, hit, unsure };
@@ -226,9 +182,9 @@ enum class Verdict : std::uint8_t { miss, hit, unsure };
 /// bend = max |c''| / 8 of its chord. So the filter tests the chord, with `bend` more margin, and one step of Newton's
 /// method then moves the hit onto the curve.
 template <std::same_as<float> T>
-[[nodiscard]] THWACK_INLINE Verdict filter_moving(const BasicSweptSphere<T>& path, const Solid<T>& solid, Float4 moved,
-                                                  Float4 turn, BasicHit<T>& hit) noexcept {
-    const Float4 from = load_xyz(path.from), center = load_xyz(solid.core.center), one = Float4::splat(1);
+THWACK_INLINE Verdict filter_moving(const BasicSweptSphere<T>& path, const Solid<T>& solid, Float4 moved, Float4 turn,
+                                    BasicHit<T>& hit) noexcept {
+    const Float4 from = load_xyz(path.from), center = load_xyz(solid.core.center), one = 1;
     FloatFilter filter =
         float_filter(solid.core, from, load_xyz(path.to), saturated_sum(path.radius, solid.radius), moved);
     const Float4 angle = sum_xyz(detail::abs(turn));
@@ -238,20 +194,20 @@ template <std::same_as<float> T>
     // |c''| <= 2 |spin x step| + |spin|^2 |c|
     const Float4 shrink = filter.inverse_scale(), spin = filter.to_local(turn) * shrink;
     const Float4 start = filter.from, step = filter.travel;
-    const Float4 bend = sum_xyz(detail::abs(detail::cross(spin, step)) * Float4::splat(0.25F) +
-                                (detail::abs(start) + detail::abs(step)) * (angle * angle * Float4::splat(0.125F)));
-    const Float4 margin = filter.margin + sum_xyz(detail::abs(moved)) * (filter.scale * Float4::splat(filter_margin));
+    const Float4 bend = sum_xyz(detail::abs(detail::cross(spin, step)) * 0.25F +
+                                (detail::abs(start) + detail::abs(step)) * (angle * angle * 0.125F));
+    const Float4 margin = filter.margin + sum_xyz(detail::abs(moved)) * (filter.scale * filter_margin);
     filter.from = turned(start, spin);
     filter.travel = (start + step) - filter.from;
     filter.margin = margin + bend;
     if (surely_misses(filter)) return Verdict::miss;
 
-    Float4 face = one, point = filter.from, t = Float4::splat(0);
+    Float4 face = one, point = filter.from, t = 0;
     const bool is_inside = !filter.starts_outside();
     if (is_inside) {
         if (!find_nearest_face(filter, face)) return Verdict::unsure;
     } else {
-        FaceEntry entry; // NOLINT(*-member-init)
+        FaceEntry entry;
         if (!find_face_entry(filter, entry)) return Verdict::unsure;
 
         // Newton's step leaves an error of 4 bend (bend / speed)^2, which must be as small as a few roundings.
@@ -261,12 +217,11 @@ template <std::same_as<float> T>
         const Float4 back = spin * (one - entry.t), at = turned(start + step * entry.t, back);
         const Float4 velocity = turned(step, back) - detail::cross(spin, at);
         const Float4 height = sum_xyz(face * at - entry.axis * (filter.half + filter.radius));
-        const Float4 correction = Float4::splat(-x_of(height) / x_of(sum_xyz(face * velocity)));
+        const Float4 correction = -x_of(height) / x_of(sum_xyz(face * velocity));
         t = entry.t + correction;
-        point = (at + velocity * correction) * (one - entry.axis) +
-                face * (filter.half + Float4::splat(solid.radius) * filter.scale);
+        point = (at + velocity * correction) * (one - entry.axis) + face * (filter.half + solid.radius * filter.scale);
     }
-    const Float4 normal = filter.to_world(turned(face, spin * (t - one))) * shrink + Float4::splat(0);
+    const Float4 normal = filter.to_world(turned(face, spin * (t - one))) * shrink + 0;
     set_hit(hit, x_of(t), to_vec3(center + filter.to_world(point) * (shrink * shrink)), to_vec3(normal), is_inside);
     return Verdict::hit;
 }

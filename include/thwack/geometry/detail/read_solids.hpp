@@ -24,8 +24,8 @@ struct AnyQuat : Quat<double> {
     using Quat<double>::Quat;
     THWACK_INLINE AnyQuat() noexcept : Quat<double>(make_quat<double>(0, 0, 0, 1)) {}
 
-    template <QuaternionLike Q>
-    THWACK_INLINE AnyQuat(const Q& q) noexcept : Quat<double>(as<Quat<double>>(q)) {} // NOLINT(*-explicit-constructor)
+    THWACK_INLINE AnyQuat(const QuaternionLike auto& q) noexcept
+        : Quat<double>(as<Quat<double>>(q)) {} // NOLINT(*-explicit-constructor)
 };
 
 /// What braces stand for: a path here, and below a ball or a box.
@@ -68,52 +68,31 @@ template <class E> concept HasHxy = requires(const E& e) { { e.hx } -> Number; {
 template <class E> concept HasHxyz = HasHxy<E> && requires(const E& e) { { e.hz } -> Number; };
 template <class E> concept HasExtents = HasHalfExtents<E> || HasHxyz<E>;
 template <class E> concept HasAsteroid = requires(const E& e) { requires HasExtents<decltype(e.asteroid)>; };
-template <class E> concept HasAngle = requires(const E& e) { { e.angle } -> Number; };
 // clang-format on
 
 /// A point of space, or of the plane z = 0 if `N` is 2.
 template <int N, Scalar T, std::destructible V>
-[[nodiscard]] THWACK_INLINE constexpr Vec3<T> lifted_point(const V& v) noexcept {
+THWACK_INLINE constexpr Vec3<T> lifted_point(const V& v) noexcept {
     return lifted(detail::point_from<N, T>(v));
 }
 
-/// A path or a bullet that has no radius is a ray.
-template <Scalar T, GameStruct E>
-[[nodiscard]] THWACK_INLINE constexpr T radius_or_zero([[maybe_unused]] const E& path) noexcept {
-    static_assert(HasRadius<E> || !HintsAtRadius<E>, THWACK_ONLY("a number `radius`"));
-    T radius = 0;
-    if constexpr (HasRadius<E>) radius = static_cast<T>(path.radius);
-    return radius;
-}
-
 template <int N, Scalar T, PathLike P>
-[[nodiscard]] THWACK_INLINE constexpr BasicSweptSphere<T> path_of(const P& path) noexcept {
+THWACK_INLINE constexpr BasicSweptSphere<T> path_of(const P& path) noexcept {
     return {detail::lifted_point<N, T>(THWACK_MEMBER(path, from)), detail::lifted_point<N, T>(THWACK_MEMBER(path, to)),
-            detail::radius_or_zero<T>(path)};
+            static_cast<T>(detail::radius_or_zero(path))};
 }
 
-template <Scalar T, GameStruct E>
-[[nodiscard]] constexpr Vec3<T> half_extents_of(const E& entity) noexcept {
-    if constexpr (HasHalfExtents<E>) {
-        return detail::vector_from<3, T>(THWACK_MEMBER(entity, half_extents));
+template <Scalar T, int N = 3, GameStruct E>
+constexpr VecN<N, T> half_extents_of(const E& entity) noexcept {
+    if constexpr (HasHalfExtents<E, N>) {
+        return detail::vector_from<N, T>(THWACK_MEMBER(entity, half_extents));
+    } else if constexpr (N == 2) {
+        return make_vec<T>(entity.hx, entity.hy);
     } else if constexpr (HasHxyz<E>) {
         return make_vec<T>(entity.hx, entity.hy, entity.hz);
     } else {
         return detail::half_extents_of<T>(THWACK_MEMBER(entity, asteroid));
     }
-}
-
-template <Scalar T, GameStruct E>
-[[nodiscard]] THWACK_INLINE constexpr BasicRect<T> rect_of(const E& entity) noexcept {
-    BasicRect<T> rect{detail::position_of<2, T>(entity)};
-    if constexpr (HasHalfExtents<E, 2>) {
-        rect.half_extents = detail::vector_from<2, T>(THWACK_MEMBER(entity, half_extents));
-    } else {
-        rect.half_extents = make_vec<T>(entity.hx, entity.hy);
-    }
-    static_assert(HasAngle<E> || !HintsAtAngle<E>, THWACK_ONLY("a number `angle`, in radians,"));
-    if constexpr (HasAngle<E>) rect.angle = static_cast<T>(entity.angle);
-    return rect;
 }
 
 /// Stands for a shape that has already given its compile error, so that no second one follows.
@@ -124,7 +103,7 @@ struct Unreadable : Solid<T> {};
 /// extents; a capsule if it has `from` and `to`; and else a sphere or a circle. All but a rectangle come back in 3D.
 template <int N, Scalar T, GameStruct E>
 // NOLINTNEXTLINE(readability-function-cognitive-complexity): it is a table.
-[[nodiscard]] THWACK_INLINE auto read_shape(const E& entity) noexcept {
+THWACK_INLINE auto read_shape(const E& entity) noexcept {
     if constexpr (N == 2 ? SpaceSolid<E> : PlaneSolid<E>) {
         static_assert(never<E>, "thwack: this call mixes a 2D shape with a 3D one");
         return Unreadable<T>{};
@@ -154,7 +133,8 @@ template <int N, Scalar T, GameStruct E>
         return BasicBox<T>{detail::position_of<3, T>(entity), detail::half_extents_of<T>(entity),
                            detail::orientation_of<T>(entity)};
     } else if constexpr (N == 2 && (HasHalfExtents<E, 2> || (HasHxy<E> && !HasHxyz<E>))) {
-        return detail::rect_of<T>(entity);
+        return BasicRect<T>{detail::position_of<2, T>(entity), detail::half_extents_of<T, 2>(entity),
+                            static_cast<T>(detail::angle_of(entity))};
     } else if constexpr (HintsAtHalfExtents<E> || HasAsteroid<E>) {
         static_assert(never<E>, "thwack: a box's size must be `half_extents` or `hx, hy` (and `hz` in 3D), with as "
                                 "many components as the position; or pass a projection");
@@ -183,12 +163,12 @@ template <class E, int N, class T>
 concept PlainBox = !HasTwoPoses<E> && ReadsAs<E, N, BasicBox<T>>;
 
 template <int N, Scalar T, GameStruct E>
-[[nodiscard]] THWACK_INLINE Solid<T> solid_of(const E& entity) noexcept {
+THWACK_INLINE Solid<T> solid_of(const E& entity) noexcept {
     return solid_from(detail::read_shape<N, T>(entity));
 }
 
 template <int N, Scalar T, GameStruct E>
-[[nodiscard]] THWACK_INLINE BasicSphere<T> sphere_of(const E& entity) noexcept {
+THWACK_INLINE BasicSphere<T> sphere_of(const E& entity) noexcept {
     if constexpr (ReadsAs<E, N, BasicSphere<T>>) {
         return detail::read_shape<N, T>(entity);
     } else {
@@ -199,7 +179,7 @@ template <int N, Scalar T, GameStruct E>
 }
 
 template <Scalar T, GameStruct E>
-[[nodiscard]] THWACK_INLINE BasicBox<T> box_of(const E& entity) noexcept {
+THWACK_INLINE BasicBox<T> box_of(const E& entity) noexcept {
     if constexpr (!(HasShape<E> || HasExtents<E> || HasAsteroid<E>)) {
         static_assert(never<E>, "thwack: a box needs `half_extents`, `hx, hy, hz` or `asteroid`; or pass a projection");
         return {};
@@ -213,7 +193,7 @@ template <Scalar T, GameStruct E>
 }
 
 template <int N, Scalar T, HasTwoPoses E>
-[[nodiscard]] THWACK_INLINE Swept<Solid<T>> swept_of(const E& entity) noexcept {
+THWACK_INLINE Swept<Solid<T>> swept_of(const E& entity) noexcept {
     if constexpr (HasSweptShape<E>) {
         return detail::swept_of<N, T>(entity.shape);
     } else {
@@ -223,26 +203,21 @@ template <int N, Scalar T, HasTwoPoses E>
 
 /// What a struct ends the tick as: itself, or a `Swept` solid's `to`.
 template <GameStruct E>
-[[nodiscard]] THWACK_INLINE constexpr const auto& last_pose(const E& entity) noexcept {
-    if constexpr (SweptSolid<E>) {
-        return entity.to;
-    } else {
-        return entity;
-    }
+THWACK_INLINE constexpr const auto& last_pose(const E& entity) noexcept {
+    if constexpr (SweptSolid<E>) return entity.to;
+    if constexpr (!SweptSolid<E>) return entity;
 }
 
 /// The struct whose `id`, `layers`, `mask` and `alive` are read. A plain `Swept` has none of its own.
 template <GameStruct E>
-[[nodiscard]] THWACK_INLINE constexpr const auto& members_of(const E& entity) noexcept {
-    if constexpr (requires { requires std::same_as<E, Swept<decltype(E::to)>>; }) {
-        return entity.to;
-    } else {
-        return entity;
-    }
+THWACK_INLINE constexpr const auto& members_of(const E& entity) noexcept {
+    constexpr bool is_plain = requires { requires std::same_as<E, Swept<decltype(E::to)>>; };
+    if constexpr (is_plain) return entity.to;
+    if constexpr (!is_plain) return entity;
 }
 
 template <Scalar T, GameStruct E>
-[[nodiscard]] constexpr BasicSector<T> sector_of(const E& sector) noexcept {
+constexpr BasicSector<T> sector_of(const E& sector) noexcept {
     if constexpr (HasShape<E>) {
         return detail::sector_of<T>(sector.shape);
     } else {
@@ -253,7 +228,7 @@ template <Scalar T, GameStruct E>
 
 /// A vector that has the precision and the dimension of a point, a solid, a path or a `Swept` solid.
 template <GameStruct E>
-[[nodiscard]] constexpr auto sample_point(const E& entity) noexcept {
+constexpr auto sample_point(const E& entity) noexcept {
     if constexpr (OneOf<E, BracedBox>) {
         return Vec3<std::conditional_t<std::same_as<E, BracedBox<float>>, float, double>>{};
     } else if constexpr (MixedShape<E, 2> || MixedShape<E, 3>) {
@@ -282,7 +257,7 @@ using BracedBeside = Braced<dimension_of<E>, Real<T, ShapePrecision<E>>>;
 
 /// True, or a compile error. A call that tests it first gives no other error.
 template <GameStruct A, GameStruct B>
-[[nodiscard]] constexpr bool same_dimension() noexcept {
+constexpr bool same_dimension() noexcept {
     static_assert(dimension_of<A> == dimension_of<B>, "thwack: this call mixes a 2D shape with a 3D one");
     return dimension_of<A> == dimension_of<B>;
 }

@@ -19,13 +19,13 @@ template <Scalar T>
 using DependentDouble = Real<T, double>;
 
 /// From the nearest point of the nearer straight edge to a point: along that edge, and out from it.
-[[nodiscard]] inline Vec2d gap_from_edge(const LocalSector& sector, const Vec2d& point) noexcept {
+inline Vec2d gap_from_edge(const LocalSector& sector, const Vec2d& point) noexcept {
     const Vec2d local = to_local(sector.edge, {point.x, std::abs(point.y)});
     return {local.x - clamped(local.x, sector.inner, sector.outer), local.y};
 }
 
 template <Scalar T>
-[[nodiscard]] bool touches(const BasicSector<T>& sector, const BasicCircle<T>& circle) noexcept {
+bool touches(const BasicSector<T>& sector, const BasicCircle<T>& circle) noexcept {
     const Vec2d offset = Vec2d(circle.center) - Vec2d(sector.center);
     const double radius = static_cast<double>(circle.radius), distance = detail::length(offset);
     const auto inner = static_cast<double>(sector.inner_radius), outer = static_cast<double>(sector.outer_radius);
@@ -39,7 +39,7 @@ template <Scalar T>
 }
 
 /// The unit vector out of a sector toward a point; from inside, that of the nearest part of the boundary.
-[[nodiscard]] inline Vec2d outward_normal(const LocalSector& sector, const Vec2d& point) noexcept {
+inline Vec2d outward_normal(const LocalSector& sector, const Vec2d& point) noexcept {
     const auto& [inner, outer, edge] = sector;
     const double distance = detail::length(point);
     const Vec2d radial = distance > negligible ? point / distance : Vec2d{1, 0};
@@ -56,8 +56,7 @@ template <Scalar T>
 
 /// Where a circle's path first crosses the boundary from outside, in the sector's frame.
 template <std::same_as<double> T>
-[[nodiscard]] std::optional<BasicHit2D<T>> boundary_contact(const LocalSector& sector,
-                                                            const BasicSweptCircle<T>& path) noexcept {
+std::optional<BasicHit2D<T>> boundary_contact(const LocalSector& sector, const BasicSweptCircle<T>& path) noexcept {
     std::optional<BasicHit2D<T>> first;
     const auto offer = [&](T t, const Vec2<T>& point, const Vec2<T>& normal) {
         if (!first || t < first->t) first = BasicHit2D<T>{t, point, normal, false};
@@ -100,8 +99,7 @@ template <std::same_as<double> T>
 }
 
 template <Scalar T>
-[[nodiscard]] std::optional<BasicHit2D<T>> cast_at_sector(const BasicSweptCircle<T>& path,
-                                                          const BasicSector<T>& sector) noexcept {
+std::optional<BasicHit2D<T>> cast_at_sector(const BasicSweptCircle<T>& path, const BasicSector<T>& sector) noexcept {
     // The straight edges are placed to double's precision, whatever the sector's. Adding 0 turns -0 into 0.
     const BasicSector<double> wide = sector_of<double>(sector);
     const WedgeFrame<double> frame(wide.sweep);
@@ -118,7 +116,7 @@ template <Scalar T>
 
 /// A shape touches a sector if one of its sides does, or else if the whole sector is inside it.
 template <Scalar T>
-[[nodiscard]] bool touches(const BasicSector<T>& sector, const Solid<T>& solid) noexcept {
+bool touches(const BasicSector<T>& sector, const Solid<T>& solid) noexcept {
     if (solid.kind == SolidKind::sphere)
         return touches(sector, BasicCircle<T>{Vec2<T>(solid.core.center), solid.radius});
 

@@ -23,8 +23,8 @@ struct Parabola {
 };
 
 /// The height of a point or a vector that does not turn, along a normal that does.
-[[nodiscard]] THWACK_INLINE Parabola height_of(const Vec3d& v, const Vec3d& velocity, const Vec3d& normal,
-                                               const Vec3d& plane_spin, double max_step) noexcept {
+THWACK_INLINE Parabola height_of(const Vec3d& v, const Vec3d& velocity, const Vec3d& normal, const Vec3d& plane_spin,
+                                 double max_step) noexcept {
     if (plane_spin == Vec3d(0)) return {detail::dot(normal, v), detail::dot(normal, velocity), 0};
     const auto [rate, acceleration, jerk] =
         height_rates(v, velocity, normal, plane_spin, detail::length(plane_spin), max_step);
@@ -33,8 +33,8 @@ struct Parabola {
 
 /// The height of a unit vector v that turns, along a normal that does too. With relative spin p, its rate is
 /// p . (normal x v).
-[[nodiscard]] THWACK_INLINE Parabola height_of_turning(const Vec3d& v, const Vec3d& spin, const Vec3d& normal,
-                                                       const Vec3d& plane_spin, double max_step) noexcept {
+THWACK_INLINE Parabola height_of_turning(const Vec3d& v, const Vec3d& spin, const Vec3d& normal,
+                                         const Vec3d& plane_spin, double max_step) noexcept {
     if (plane_spin == spin) return {detail::dot(normal, v), 0, 0};
     const Vec3d relative = plane_spin - spin, dn = detail::cross(plane_spin, normal), dv = detail::cross(spin, v);
     const double acceleration = detail::dot(relative, detail::cross(dn, v) + detail::cross(normal, dv));
@@ -46,14 +46,13 @@ struct Parabola {
 }
 
 /// The height of the point `(length + growth * s) * axis`, given that of the axis.
-[[nodiscard]] THWACK_INLINE Parabola stretched(const Parabola& axis, double length, double growth,
-                                               double max_step) noexcept {
+THWACK_INLINE Parabola stretched(const Parabola& axis, double length, double growth, double max_step) noexcept {
     return {axis.value * length, axis.slope * length + axis.value * growth,
             axis.bend * (std::abs(length) + std::abs(growth) * max_step) + 2 * std::abs(axis.slope * growth)};
 }
 
 /// The edge of a box that lies flattest on a plane, given how steep each axis is.
-[[nodiscard]] THWACK_INLINE Vec3d flattest_edge(const Vec3d& half, const Vec3d& steepness) noexcept {
+THWACK_INLINE Vec3d flattest_edge(const Vec3d& half, const Vec3d& steepness) noexcept {
     const auto score = [](double h, double steep) { return h > 0 ? -std::abs(steep) : -2; };
     return best_axis({score(half.x, steepness.x), score(half.y, steepness.y), score(half.z, steepness.z)});
 }
@@ -99,7 +98,7 @@ struct SolidMotion : RelativeMotion {
     /// Detection, 5.5.2). It ends on the contact, unless that is on a rounded part. Returns false for a miss.
     [[nodiscard]] bool first_slide(const Vec3d& half, const LocalBox& start, Step& first) const noexcept {
         const double slack = (span_of(half, start) + radius) * rounding_error;
-        std::array<Vec3d, 16> normals; // NOLINT(*-member-init)
+        std::array<Vec3d, 16> normals;
         normals[0] = {0, 0, 0};
         std::size_t count = 0, last = 0;
         double enter = 0, leave = 1;
@@ -125,7 +124,7 @@ struct SolidMotion : RelativeMotion {
         Parabola center = height_of(now.center, now.velocity, normal, plane_spin, max_step);
         center.value -= now.radius;
         center.slope -= radius_growth;
-        std::array<std::array<Parabola, 2>, 6> ends; // NOLINT(*-member-init)
+        std::array<std::array<Parabola, 2>, 6> ends;
         std::size_t count = 0;
         const auto add_ends = [&](const Parabola& axis, double half, double growth, double pivot) {
             const double ahead = pivot + 1, behind = pivot - 1;
@@ -231,12 +230,12 @@ template <int N, Scalar T>
 }
 
 /// Whether a mover is a sphere of one size. Its path then has the closed forms and the filters.
-[[nodiscard]] THWACK_INLINE bool is_path(const Sweep& mover) noexcept {
+THWACK_INLINE bool is_path(const Sweep& mover) noexcept {
     return mover.start.kind == SolidKind::sphere && only_slides(mover);
 }
 
 template <Scalar T>
-[[nodiscard]] BasicSweptSphere<T> path_of(const Sweep& sphere) noexcept {
+BasicSweptSphere<T> path_of(const Sweep& sphere) noexcept {
     return {saturated<T>(sphere.start.core.center), Vec3<T>(sphere.end), static_cast<T>(sphere.start.radius)};
 }
 

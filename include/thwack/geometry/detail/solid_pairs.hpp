@@ -7,26 +7,31 @@
 namespace thwack::detail::inline THWACK_ISA {
 
 template <Scalar T>
-[[nodiscard]] THWACK_NOINLINE bool touches_in_double(const BasicSphere<T>& sphere, const BasicBox<T>& box) noexcept {
+THWACK_NOINLINE bool touches_in_double(Vec3<T> center, T radius, const BasicBox<T>& box) noexcept {
+    if (std::same_as<T, float> && !check_input(BasicSphere<T>{center, radius}.validity() & box.validity(), "overlaps"))
+        return false;
     const BoxFrame frame = frame_of(box);
-    const double radius = static_cast<double>(sphere.radius) * frame.scale;
-    return sphere_touches(frame.half, point_to_local(frame, sphere.center), radius);
+    return sphere_touches(frame.half, point_to_local(frame, center), static_cast<double>(radius) * frame.scale);
 }
 
+/// Whether a sphere touches a box. In double, both must be valid.
 template <Scalar T>
-[[nodiscard]] THWACK_NOINLINE bool checked_touches(Vec3<T> center, T radius, const BasicBox<T>& box) noexcept {
-    const BasicSphere<T> sphere{center, radius};
-    return check_input(sphere.validity() & box.validity(), "overlaps") && touches_in_double(sphere, box);
-}
-
-template <Scalar T>
-[[nodiscard]] THWACK_INLINE bool touches(const BasicSphere<T>& sphere, const BasicBox<T>& box) noexcept {
-    return filtered_overlap(sphere, box, [&] { return touches_in_double(sphere, box); });
+THWACK_INLINE bool touches(const BasicSphere<T>& sphere, const BasicBox<T>& box) noexcept {
+    if constexpr (std::same_as<T, float>) {
+        const FloatFilter filter = float_filter(box, load_xyz(sphere.center), load_xyz(sphere.center), sphere.radius);
+        // gap = max(|center| - half, 0), and they touch if |gap| <= radius.
+        const Float4 gap = larger(detail::abs(filter.from) - filter.half, 0);
+        const float radius = x_of(filter.radius), margin = x_of(filter.margin);
+        const float surplus = x_of(sum_xyz(gap * gap)) - radius * radius;
+        if (filter.usable && std::abs(surplus) > margin * (2 * radius + margin)) [[likely]]
+            return surplus < 0;
+    }
+    return touches_in_double(sphere.center, sphere.radius, copy_of(box));
 }
 
 /// The spec's ship test: |local.x| <= hx + radius, and likewise for y and z.
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE bool touches_grown(const BasicSphere<T>& sphere, const BasicBox<T>& box) noexcept {
+THWACK_INLINE bool touches_grown(const BasicSphere<T>& sphere, const BasicBox<T>& box) noexcept {
     const BoxFrame frame = frame_of(box);
     const Vec3d gap = detail::abs(point_to_local(frame, sphere.center)) - frame.half;
     return max_component(gap) <= static_cast<double>(sphere.radius) * frame.scale;
@@ -35,20 +40,19 @@ template <Scalar T>
 /// Whether to work in the frame of the solid at `a`, and not that at `b`. Choosing by position keeps the order of a
 /// query's arguments from changing its rounding.
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE bool comes_first(const Vec3<T>& a, const Vec3<T>& b) noexcept {
+THWACK_INLINE bool comes_first(const Vec3<T>& a, const Vec3<T>& b) noexcept {
     return a.x != b.x ? a.x < b.x : (a.y != b.y ? a.y < b.y : a.z < b.z);
 }
 
 /// The separating axis test (Ericson, Real-Time Collision Detection, 4.4.1). The axes are each box's three, and the
 /// nine cross products of one's with the other's.
 template <Scalar T>
-[[nodiscard]] bool touches(const BasicBox<T>& a, const BasicBox<T>& b) noexcept {
+bool touches(const BasicBox<T>& a, const BasicBox<T>& b) noexcept {
     const bool in_order = comes_first(a.center, b.center);
     const BasicBox<T>&first = in_order ? a : b, &second = in_order ? b : a;
     const BoxFrame frame = frame_of(first), other = frame_of(second);
-    const Vec3d center = point_to_local(frame, second.center);
-    const Vec3d x = vector_to_local(frame, other.x), y = vector_to_local(frame, other.y),
-                z = vector_to_local(frame, other.z);
+    const Vec3d center = point_to_local(frame, second.center), x = vector_to_local(frame, other.x);
+    const Vec3d y = vector_to_local(frame, other.y), z = vector_to_local(frame, other.z);
     const Vec3d half = Vec3d(second.half_extents) / other.scale;
 
     // Both boxes are projected on the axis as it was computed. For nearly parallel edges the cross product is mostly
@@ -69,15 +73,15 @@ template <Scalar T>
 }
 
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE double sum_of_radii(const Solid<T>& a, const Solid<T>& b) noexcept {
+THWACK_INLINE double sum_of_radii(const Solid<T>& a, const Solid<T>& b) noexcept {
     return static_cast<double>(a.radius) + static_cast<double>(b.radius);
 }
 
 /// `touches`, for any pair but two spheres.
 template <Scalar T>
-[[nodiscard]] bool cores_within_radii(const Solid<T>& a, const Solid<T>& b) noexcept {
+bool cores_within_radii(const Solid<T>& a, const Solid<T>& b) noexcept {
     const double radius = sum_of_radii(a, b);
-    if (const bool a_is_ball = is_ball(a); (a_is_ball || is_ball(b)) && radius <= largest<double>) {
+    if (const bool a_is_ball = a.is_ball(); (a_is_ball || b.is_ball()) && radius <= largest<double>) {
         const BasicSphere<T> sphere{(a_is_ball ? a : b).core.center, static_cast<T>(radius)};
         return touches(sphere, (a_is_ball ? b : a).core);
     }
@@ -95,7 +99,7 @@ template <Scalar T>
 
 /// Whether two valid solids share a point.
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE bool touches(const Solid<T>& a, const Solid<T>& b) noexcept {
+THWACK_INLINE bool touches(const Solid<T>& a, const Solid<T>& b) noexcept {
     if (a.kind != SolidKind::sphere || b.kind != SolidKind::sphere) return cores_within_radii(a, b);
     return length_squared(Vec3d(a.core.center) - Vec3d(b.core.center)) <= square(sum_of_radii(a, b));
 }
@@ -105,17 +109,6 @@ struct CenteredCapsule {
     Vec3d center, arm;
     double radius;
 };
-
-template <class S>
-concept FloatCapsuleOrSphere = std::same_as<S, Capsule> || std::same_as<S, Sphere>;
-
-/// The solid must be a capsule or a sphere.
-template <Scalar T>
-[[nodiscard]] THWACK_INLINE CenteredCapsule centered(const Solid<T>& solid) noexcept {
-    const BoxFrame frame = frame_of(solid);
-    return {frame.center, frame.x * (static_cast<double>(solid.core.half_extents.x) / frame.scale),
-            static_cast<double>(solid.radius)};
-}
 
 /// A fast path for two valid capsules or spheres: the closest points of two segments (Ericson, Real-Time Collision
 /// Detection, 5.1.9). Its normal is their difference, which is good enough only in float, and if they are well apart.
@@ -147,19 +140,18 @@ template <std::same_as<float> T>
     return true;
 }
 
-template <FloatCapsuleOrSphere S>
-[[nodiscard]] THWACK_INLINE Capsule as_capsule(const S& shape) noexcept {
-    if constexpr (std::same_as<S, Sphere>) {
-        return {shape.center, shape.center, shape.radius};
-    } else {
-        return shape;
-    }
-}
+template <class S>
+concept FloatCapsuleOrSphere = std::same_as<S, Capsule> || std::same_as<S, Sphere>;
 
-/// `find_separation` for any two capsules. It is never sure of an invalid one.
-template <std::same_as<float> T>
-[[nodiscard]] THWACK_INLINE bool filter_separation(const BasicCapsule<T>& a, const BasicCapsule<T>& b,
+/// `find_separation` for any two capsules or spheres. It is never sure of an invalid one.
+template <FloatCapsuleOrSphere A, FloatCapsuleOrSphere B, class T = decltype(A::radius)>
+[[nodiscard]] THWACK_INLINE bool filter_separation(const A& first, const B& second,
                                                    BasicSeparation<T>& found) noexcept {
+    const auto as_capsule = []<class S>(const S& shape) THWACK_INLINE_LAMBDA {
+        if constexpr (std::same_as<S, Sphere>) return Capsule{shape.center, shape.center, shape.radius};
+        if constexpr (std::same_as<S, Capsule>) return shape;
+    };
+    const BasicCapsule<T> a = as_capsule(first), b = as_capsule(second);
     const auto size_of = [](const BasicCapsule<T>& c) THWACK_INLINE_LAMBDA {
         return detail::abs(load_xyz(c.from)) + detail::abs(load_xyz(c.to));
     };
@@ -174,9 +166,14 @@ template <std::same_as<float> T>
 
 /// How far a valid solid `a` is from `b`. If `N` is 2, both lie in the plane z = 0, and so does the way out.
 template <int N, Scalar T>
-[[nodiscard]] BasicSeparation<T> separation_of(const Solid<T>& a, const Solid<T>& b) noexcept {
+BasicSeparation<T> separation_of(const Solid<T>& a, const Solid<T>& b) noexcept {
     if constexpr (std::same_as<T, float>) {
         const auto is_round = [](SolidKind kind) { return kind == SolidKind::sphere || kind == SolidKind::capsule; };
+        const auto centered = [](const Solid<T>& solid) THWACK_INLINE_LAMBDA {
+            const BoxFrame frame = frame_of(solid);
+            const double half = static_cast<double>(solid.core.half_extents.x) / frame.scale;
+            return CenteredCapsule{frame.center, frame.x * half, static_cast<double>(solid.radius)};
+        };
         BasicSeparation<T> found;
         if (is_round(a.kind) && is_round(b.kind) && find_separation(centered(a), centered(b), found)) return found;
     }

@@ -21,7 +21,7 @@ struct Slabs {
 };
 
 /// A reciprocal would be quicker than dividing, but could round equal times apart and miss a shot through an edge.
-[[nodiscard]] THWACK_INLINE Slabs slabs_of(const LocalPath& path, const Vec3d& half) noexcept {
+THWACK_INLINE Slabs slabs_of(const LocalPath& path, const Vec3d& half) noexcept {
     Slabs slabs{};
     const auto fill = [](double& enter, double& leave, double from, double to, double h) {
         const double start = from * std::copysign(1.0, to - from); // Mirrored, so that the path runs upward.
@@ -36,8 +36,7 @@ struct Slabs {
 }
 
 /// A path that starts outside the box and crosses it enters by the face whose plane it reaches last.
-[[nodiscard]] THWACK_INLINE LocalContact face_contact(const LocalPath& path, const Vec3d& half,
-                                                      const Slabs& slabs) noexcept {
+THWACK_INLINE LocalContact face_contact(const LocalPath& path, const Vec3d& half, const Slabs& slabs) noexcept {
     const Vec3d axis = best_axis(slabs.enter);
     const double t = slabs.entry();
 
@@ -47,7 +46,7 @@ struct Slabs {
 }
 
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE bool touches(const BasicSegment<T>& ray, const BasicBox<T>& box) noexcept {
+THWACK_INLINE bool touches(const BasicSegment<T>& ray, const BasicBox<T>& box) noexcept {
     if constexpr (std::same_as<T, float>) {
         if (const auto filter = float_filter(box, load_xyz(ray.from), load_xyz(ray.to), 0); filter.usable) [[likely]] {
             if (surely_misses(filter)) return false;
@@ -68,8 +67,8 @@ struct AxisGap {
     double until; ///< When this axis ends the piece.
 };
 
-[[nodiscard]] THWACK_INLINE AxisGap axis_gap_at(double t, double from, double speed, double half, double enter,
-                                                double leave) noexcept {
+THWACK_INLINE AxisGap axis_gap_at(double t, double from, double speed, double half, double enter,
+                                  double leave) noexcept {
     if (std::abs(speed) < negligible) {
         const double gap = from - clamped(from, -half, half);
         return {gap, 0, gap, 1};
@@ -83,8 +82,8 @@ struct AxisGap {
 
 /// The contact of a sphere at `center` whose gap points along `direction`. Rounding may flip the sign of a tiny
 /// component, which would pick the opposite face. So a component counts only if it has the sign given in `sides`.
-[[nodiscard]] THWACK_INLINE std::optional<LocalContact>
-contact_at(double t, const Vec3d& center, const Vec3d& half, const Vec3d& direction, const Vec3d& sides) noexcept {
+THWACK_INLINE std::optional<LocalContact> contact_at(double t, const Vec3d& center, const Vec3d& half,
+                                                     const Vec3d& direction, const Vec3d& sides) noexcept {
     const auto kept = [](double component, double side) { return (component + std::copysign(component, side)) * 0.5; };
     const Vec3d normal{kept(direction.x, sides.x), kept(direction.y, sides.y), kept(direction.z, sides.z)};
     const double size = detail::length(normal);
@@ -96,8 +95,8 @@ contact_at(double t, const Vec3d& center, const Vec3d& half, const Vec3d& direct
 }
 
 /// The first root at or after `t`.
-[[nodiscard]] THWACK_INLINE std::optional<LocalContact>
-first_root(const LocalPath& path, const Vec3d& half, const Slabs& slabs, double radius, double t) noexcept {
+THWACK_INLINE std::optional<LocalContact> first_root(const LocalPath& path, const Vec3d& half, const Slabs& slabs,
+                                                     double radius, double t) noexcept {
     const Vec3d travel = path.to - path.from;
     while (t < 1) {
         const AxisGap x = axis_gap_at(t, path.from.x, travel.x, half.x, slabs.enter.x, slabs.leave.x);
@@ -125,8 +124,7 @@ first_root(const LocalPath& path, const Vec3d& half, const Slabs& slabs, double 
 }
 
 /// The first contact of a sphere, of any radius, that starts clear of the box.
-[[nodiscard]] inline std::optional<LocalContact> sphere_contact(const LocalPath& path, const Vec3d& half,
-                                                                double radius) noexcept {
+inline std::optional<LocalContact> sphere_contact(const LocalPath& path, const Vec3d& half, double radius) noexcept {
     // Nothing touches before the centre enters the box grown by the radius, which mostly leaves one piece to solve.
     const Slabs slabs = slabs_of(path, half), grown = slabs_of(path, half + radius);
     if (radius > negligible && grown.crosses()) {
@@ -139,11 +137,14 @@ first_root(const LocalPath& path, const Vec3d& half, const Slabs& slabs, double 
     return LocalContact{1, clamped_to(half, path.to), outward_normal(half, path.to)};
 }
 
-/// The exact cast of a valid path at a valid box. The path comes by value, in parts, so that a caller need not store
+/// The exact cast of a path at a box. The path comes by value, in parts, so that a caller need not store
 /// it for this rare call.
 template <Scalar T>
-[[nodiscard]] THWACK_NOINLINE std::optional<BasicHit<T>> cast_in_double(Vec3<T> from, Vec3<T> to, T radius,
-                                                                        const BasicBox<T>& box) noexcept {
+THWACK_NOINLINE std::optional<BasicHit<T>> cast_in_double(Vec3<T> from, Vec3<T> to, T radius,
+                                                          const BasicBox<T>& box) noexcept {
+    if (std::same_as<T, float> &&
+        !check_input(BasicSweptSphere<T>{from, to, radius}.validity() & box.validity(), "cast"))
+        return std::nullopt;
     const BoxFrame frame = frame_of(box);
     const LocalPath path{point_to_local(frame, from), point_to_local(frame, to)};
     const auto in_world = [&](const LocalContact& on) THWACK_INLINE_LAMBDA {
@@ -162,21 +163,27 @@ template <Scalar T>
     return std::nullopt;
 }
 
-/// `cast_in_double` for a path and a box that may be invalid.
+/// Returns whether a path hits a box, and if so sets `hit`. In double, both must be valid. Compilers keep an out
+/// parameter in registers, but copy an optional through memory, which stalls.
 template <Scalar T>
-[[nodiscard]] THWACK_NOINLINE std::optional<BasicHit<T>> checked_cast(Vec3<T> from, Vec3<T> to, T radius,
-                                                                      const BasicBox<T>& box) noexcept {
-    if (!check_input(BasicSweptSphere<T>{from, to, radius}.validity() & box.validity(), "cast")) return std::nullopt;
-    return cast_in_double(from, to, radius, box);
+[[nodiscard]] THWACK_INLINE bool find_hit(const BasicSweptSphere<T>& path, const BasicBox<T>& box,
+                                          BasicHit<T>& hit) noexcept {
+    if constexpr (std::same_as<T, float>) {
+        FloatFilter filter = float_filter(box, load_xyz(path.from), load_xyz(path.to), path.radius);
+        if (filter.usable && surely_misses(filter)) return false;
+        if (filter.usable && find_sure_hit(filter, path, box, hit)) [[likely]]
+            return true;
+    }
+    const std::optional<BasicHit<T>> exact = cast_in_double(path.from, path.to, path.radius, copy_of(box));
+    if (exact) set_hit(hit, exact->t, exact->point, exact->normal, exact->started_inside);
+    return exact.has_value();
 }
 
 /// `find_hit` for any solid: a wider path against its core, with the hit then moved out to the surface.
 template <Scalar T>
 [[nodiscard]] THWACK_NOINLINE bool find_hit_on_core(const BasicSweptSphere<T>& path, const Solid<T>& solid,
                                                     BasicHit<T>& hit) noexcept {
-    const T radius = saturated_sum(path.radius, solid.radius);
-    const auto in_double = [&] { return cast_in_double(path.from, path.to, radius, solid.core); };
-    if (!find_hit({path.from, path.to, radius}, solid.core, hit, in_double)) return false;
+    if (!find_hit({path.from, path.to, saturated_sum(path.radius, solid.radius)}, solid.core, hit)) return false;
     if (solid.radius > 0 && !hit.started_inside) hit.point += hit.normal * solid.radius;
     return true;
 }

@@ -5,33 +5,16 @@
 
 namespace thwack::detail::inline THWACK_ISA {
 
-/// A rotation in a box's own frame.
-struct AxisAngle {
-    Vec3d axis{0, 0, 0}; ///< Unit; zero for no turn.
-    double angle = 0;    ///< Radians.
-};
-
-/// A solid that slides, turns and changes size from t = 0 to 1, each at an even rate (after Box2D's `b2Sweep`).
-struct Sweep {
-    Solid<double> start;
-    BoxFrame frame;           ///< Of the core at t = 0.
-    Vec3d end, travel;        ///< Where the point that it turns about ends, and how far that moves, in the world.
-    Vec3d growth{0, 0, 0};    ///< What the half extents gain, in the frame.
-    double radius_growth = 0; ///< In the world.
-    AxisAngle turn{};
-    double pivot = 0; ///< How many half extents that point lies behind the centre, along x: 0, or 1 for a capsule.
-};
-
 inline constexpr double most_turn = 8 * pi; ///< Radians a tick. A faster spin counts as this, to bound a cast's work.
 
 /// Turns `v` backward about a unit axis, by the angle that has this cosine and sine (Rodrigues' formula).
-[[nodiscard]] THWACK_INLINE Vec3d unrotated(const Vec3d& v, const Vec3d& axis, const Vec2<double>& turned) noexcept {
+THWACK_INLINE Vec3d unrotated(const Vec3d& v, const Vec3d& axis, const Vec2d& turned) noexcept {
     const Vec3d across = detail::cross(axis, v);
     return v - across * turned.y + detail::cross(axis, across) * (1 - turned.x);
 }
 
 /// The shortest rotation from one orientation to another.
-[[nodiscard]] inline AxisAngle rotation_between(const Quat<double>& from, const Quat<double>& to) noexcept {
+inline AxisAngle rotation_between(const Quat<double>& from, const Quat<double>& to) noexcept {
     // conjugate(from) * to, grouped so that the terms cancel exactly when the two are the same.
     const Vec3d a{from.x, from.y, from.z}, b{to.x, to.y, to.z};
     const Vec3d vector = (b * from.w - a * to.w) - detail::cross(a, b);
@@ -41,7 +24,7 @@ inline constexpr double most_turn = 8 * pi; ///< Radians a tick. A faster spin c
 }
 
 /// The shortest rotation from the frame's +x to a direction, with no twist about it. A half turn is about z.
-[[nodiscard]] inline AxisAngle swing_toward(const Vec3d& direction) noexcept {
+inline AxisAngle swing_toward(const Vec3d& direction) noexcept {
     const Vec3d axis{0, -direction.z, direction.y};
     const double sine = detail::length(axis);
     if (sine < least_sine) return direction.x < 0 ? AxisAngle{{0, 0, 1}, pi} : AxisAngle{};
@@ -50,11 +33,11 @@ inline constexpr double most_turn = 8 * pi; ///< Radians a tick. A faster spin c
 
 /// From one valid pose to another. A capsule turns about its `from` end, and any other solid about its centre.
 template <Scalar T>
-[[nodiscard]] Sweep sweep_of(const Swept<Solid<T>>& swept) noexcept {
+Sweep sweep_of(const Swept<Solid<T>>& swept) noexcept {
     // A ball has no direction of its own, so it takes that of the other pose.
     Solid<double> from = widened<double>(swept.from), to = widened<double>(swept.to);
-    if (is_ball(from)) from.core.orientation = to.core.orientation;
-    if (is_ball(to)) to.core.orientation = from.core.orientation;
+    if (from.is_ball()) from.core.orientation = to.core.orientation;
+    if (to.is_ball()) to.core.orientation = from.core.orientation;
 
     Sweep sweep{from, frame_of(from), to.core.center, to.core.center - from.core.center};
     sweep.growth = (to.core.half_extents - from.core.half_extents) * sweep.frame.scale;
@@ -85,14 +68,14 @@ template <Scalar T>
 /// A solid that has moved by `travel`, and turned about `turn` by its length in radians, to where it is now. A sphere
 /// looks the same however it turns, so it only slides.
 template <Scalar T>
-[[nodiscard]] Sweep sweep_to(const Solid<T>& solid, const Vec3d& travel, const Vec3d& turn) noexcept {
+Sweep sweep_to(const Solid<T>& solid, const Vec3d& travel, const Vec3d& turn) noexcept {
     Solid<double> start = widened<double>(solid);
     start.core.center -= travel;
     const double length = solid.kind == SolidKind::sphere ? 0 : detail::length(turn);
     const double angle = length > negligible ? smaller(length, most_turn) : 0;
     const Vec3d axis = angle > 0 ? turn / length : Vec3d(0);
     if (angle > 0) {
-        const Vec2<double> half_turn = cos_sin(angle / 2);
+        const Vec2d half_turn = cos_sin(angle / 2);
         const Vec3d back = axis * -half_turn.y;
         start.core.orientation =
             product(make_quat(back.x, back.y, back.z, half_turn.x), conditioned(solid.core.orientation));
@@ -103,31 +86,30 @@ template <Scalar T>
 }
 
 /// Whether it keeps its size and its orientation.
-[[nodiscard]] THWACK_INLINE bool only_slides(const Sweep& sweep) noexcept {
+THWACK_INLINE bool only_slides(const Sweep& sweep) noexcept {
     return sweep.turn.angle == 0 && sweep.pivot == 0 && sweep.growth == Vec3d(0) && sweep.radius_growth == 0;
 }
 
 /// From the point that it turns about to its centre, at time `t`, in its frame.
-[[nodiscard]] THWACK_INLINE Vec3d arm_at(const Sweep& sweep, double t) noexcept {
+THWACK_INLINE Vec3d arm_at(const Sweep& sweep, double t) noexcept {
     return {(sweep.frame.half.x + sweep.growth.x * t) * sweep.pivot, 0, 0};
 }
 
 /// A vector that is fixed to the solid, in the world at time `t`.
-[[nodiscard]] inline Vec3d vector_at(const Sweep& sweep, const Vec3d& v, double t) noexcept {
+inline Vec3d vector_at(const Sweep& sweep, const Vec3d& v, double t) noexcept {
     const auto& [axis, angle] = sweep.turn;
     return vector_to_world(sweep.frame, angle > 0 ? unrotated(v, axis, cos_sin(-angle * t)) : v);
 }
 
 /// A point that is fixed to the solid, measured from its centre in its frame, in the world at time `t`.
-[[nodiscard]] inline Vec3d point_at(const Sweep& sweep, const Vec3d& point, double t) noexcept {
+inline Vec3d point_at(const Sweep& sweep, const Vec3d& point, double t) noexcept {
     const Vec3d pivot = t < 1 ? sweep.end - sweep.travel * (1 - t) : sweep.end;
     return pivot + vector_at(sweep, point + arm_at(sweep, t), t) * (1 / sweep.frame.scale);
 }
 
 /// The solid at a time from 0 to 1.
-template <std::same_as<Sweep> S>
-[[nodiscard]] Solid<double> pose_at(const S& sweep, double t) noexcept {
-    const Vec2<double> half_turn = cos_sin(sweep.turn.angle * t / 2);
+Solid<double> pose_at(const std::same_as<Sweep> auto& sweep, double t) noexcept {
+    const Vec2d half_turn = cos_sin(sweep.turn.angle * t / 2);
     const Vec3d v = sweep.turn.axis * half_turn.y;
     const Vec3d half = larger(sweep.start.core.half_extents + sweep.growth * (t / sweep.frame.scale), Vec3d(0));
     const bool is_same_kind = sweep.growth == Vec3d(0) && sweep.radius_growth == 0;
@@ -138,19 +120,19 @@ template <std::same_as<Sweep> S>
 }
 
 /// The furthest that a corner of a box ever is from the point that it turns about.
-[[nodiscard]] inline double longest_arm(const Vec3d& half, const Vec3d& growth, double pivot) noexcept {
+inline double longest_arm(const Vec3d& half, const Vec3d& growth, double pivot) noexcept {
     return larger(detail::length(half), detail::length(half + growth)) * (1 + pivot);
 }
 
 /// No point of the solid is ever further than this from the point that it turns about.
-[[nodiscard]] inline double reach_of(const Sweep& sweep) noexcept {
+inline double reach_of(const Sweep& sweep) noexcept {
     const double arm = longest_arm(sweep.frame.half, sweep.growth, sweep.pivot) / sweep.frame.scale;
     return arm + sweep.start.radius + larger(sweep.radius_growth, 0);
 }
 
 /// The hit of a contact with a target's core, in the target's frame. The point moves on with the surface to t = 1.
 template <Scalar T>
-[[nodiscard]] BasicHit<T> hit_on(const Sweep& target, const LocalContact& contact) noexcept {
+BasicHit<T> hit_on(const Sweep& target, const LocalContact& contact) noexcept {
     const auto& [t, on_core, normal] = contact;
     const Vec3d then = target.frame.half + target.growth * t, last = target.frame.half + target.growth;
     Vec3d point = clamped_to(then, on_core);
@@ -166,7 +148,7 @@ template <Scalar T>
 
 /// The hit of a mover that starts in a target, which takes that point of the world with it to t = 1.
 template <Scalar T>
-[[nodiscard]] BasicHit<T> hit_inside(const Sweep& target, const Vec3d& start, const Vec3d& normal) noexcept {
+BasicHit<T> hit_inside(const Sweep& target, const Vec3d& start, const Vec3d& normal) noexcept {
     return {0, saturated<T>(point_at(target, point_to_local(target.frame, start), 1)), Vec3<T>(normal), true};
 }
 

@@ -36,8 +36,8 @@ inline constexpr int max_impact_steps = 1024; ///< After this many, a cast repor
 
 /// In a frame with spin w, a point p with velocity u has p' = u - w x p and p'' = w x (w x p - 2u), and p''' is across
 /// w and at most |w|(3|w x u| + |w||w x p|) long. `spin_rate` is |w|.
-[[nodiscard]] THWACK_INLINE HeightRates height_rates(const Vec3d& point, const Vec3d& velocity, const Vec3d& normal,
-                                                     const Vec3d& spin, double spin_rate, double max_step) noexcept {
+THWACK_INLINE HeightRates height_rates(const Vec3d& point, const Vec3d& velocity, const Vec3d& normal,
+                                       const Vec3d& spin, double spin_rate, double max_step) noexcept {
     const Vec3d tangential = detail::cross(spin, point);
     const double coriolis = detail::length(detail::cross(spin, velocity));
     return {detail::dot(normal, velocity - tangential),
@@ -47,8 +47,7 @@ inline constexpr int max_impact_steps = 1024; ///< After this many, a cast repor
 }
 
 /// The least positive root of gap - closing * s - acceleration * s^2 / 2, or `max_step` if that is sooner.
-[[nodiscard]] THWACK_INLINE double time_to_close(double gap, double closing, double acceleration,
-                                                 double max_step) noexcept {
+THWACK_INLINE double time_to_close(double gap, double closing, double acceleration, double max_step) noexcept {
     const double discriminant = closing * closing + 2 * acceleration * gap;
     if (discriminant < 0) return max_step;
 
@@ -115,9 +114,8 @@ struct RelativeMotion {
 
 /// The first contact of two solids that start clear of each other, and whose pivots must be within `reach` to touch. A
 /// gap below `tolerance` touches. The normal points out of the turning box. `first` is a step that is known to be safe.
-template <std::derived_from<RelativeMotion> Pair>
-[[nodiscard]] std::optional<LocalContact> time_of_impact(const Pair& motion, double reach, double tolerance,
-                                                         const Step& first = {}) noexcept {
+std::optional<LocalContact> time_of_impact(const std::derived_from<RelativeMotion> auto& motion, double reach,
+                                           double tolerance, const Step& first = {}) noexcept {
     // Only the time within a ball around the box matters, however long the shot.
     const double speed = larger(detail::length(motion.velocity), negligible);
     const Vec3d heading = motion.velocity / speed;
@@ -149,7 +147,7 @@ template <std::derived_from<RelativeMotion> Pair>
 
 /// A path as a moving target sees it.
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE LocalPath relative_path(const BasicSweptSphere<T>& path, const Sweep& target) noexcept {
+THWACK_INLINE LocalPath relative_path(const BasicSweptSphere<T>& path, const Sweep& target) noexcept {
     return {point_to_local(target.frame, path.from) + arm_at(target, 0),
             vector_to_local(target.frame, Vec3d(path.to) - target.end)};
 }

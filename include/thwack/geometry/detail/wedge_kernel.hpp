@@ -24,24 +24,24 @@ template <Scalar T>
 inline constexpr T longest_squared = static_cast<T>(1e18);
 
 /// angle mod 2*pi, which is never negative.
-[[nodiscard]] inline double wrap_angle(double angle) noexcept {
+inline double wrap_angle(double angle) noexcept {
     const double rest = std::fmod(angle, two_pi);
     return rest < 0 ? rest + two_pi : rest;
 }
 
 /// `v` in the frame whose x axis is the unit vector `axis`: (dot(axis, v), cross(axis, v)).
-[[nodiscard]] inline Vec2d to_local(const Vec2d& axis, const Vec2d& v) noexcept {
+inline Vec2d to_local(const Vec2d& axis, const Vec2d& v) noexcept {
     return {unfused(axis.x * v.x) + unfused(axis.y * v.y), unfused(axis.x * v.y) - unfused(axis.y * v.x)};
 }
 
 /// The inverse of `to_local`.
-[[nodiscard]] inline Vec2d to_world(const Vec2d& axis, const Vec2d& v) noexcept {
+inline Vec2d to_world(const Vec2d& axis, const Vec2d& v) noexcept {
     return to_local({axis.x, -axis.y}, v);
 }
 
 /// Reads an enemy. As in every call, its `shape` comes first.
 template <Scalar T, GameStruct E>
-[[nodiscard]] THWACK_INLINE constexpr BasicCircle<T> circle_of(const E& enemy) noexcept {
+THWACK_INLINE constexpr BasicCircle<T> circle_of(const E& enemy) noexcept {
     if constexpr (HasShape<E>) {
         return detail::circle_of<T>(enemy.shape);
     } else if constexpr (HintsAtHalfExtents<E> || HintsAtHeight<E> || PathLike<E> || OneOf<E, BasicShape2D>) {
@@ -55,12 +55,9 @@ template <Scalar T, GameStruct E>
 
 /// Reads a pivot: the centre of its `shape`, or else its position.
 template <Scalar T, GameStruct E>
-[[nodiscard]] THWACK_INLINE constexpr Vec2<T> pivot_of(const E& entity) noexcept {
-    if constexpr (HasShape<E>) {
-        return Vec2<T>(detail::solid_of<2, T>(entity).core.center);
-    } else {
-        return detail::position_of<2, T>(entity);
-    }
+THWACK_INLINE constexpr Vec2<T> pivot_of(const E& entity) noexcept {
+    if constexpr (HasShape<E>) return Vec2<T>(detail::solid_of<2, T>(entity).core.center);
+    if constexpr (!HasShape<E>) return detail::position_of<2, T>(entity);
 }
 
 /// The frame of a wedge with a given sweep. Its x axis is the wedge's bisector.

@@ -16,12 +16,12 @@ inline constexpr std::size_t block_size = 64;
 using BlockMask = std::uint64_t; ///< Bit i stands for enemy i of a block.
 
 template <Scalar T, GameStruct E>
-[[nodiscard]] THWACK_INLINE SimdVec2<T> centers_of(const E* enemies) noexcept {
+THWACK_INLINE SimdVec2<T> centers_of(const E* enemies) noexcept {
     return SimdVec2<T>::gather([=](std::size_t i) { return detail::circle_of<T>(enemies[i]).center; });
 }
 
 template <Scalar T, GameStruct E>
-[[nodiscard]] THWACK_INLINE Simd<T> radii_of(const E* enemies) noexcept {
+THWACK_INLINE Simd<T> radii_of(const E* enemies) noexcept {
     return Simd<T>::gather([=](std::size_t i) { return detail::circle_of<T>(enemies[i]).radius; });
 }
 
@@ -32,8 +32,8 @@ template <Scalar T, GameStruct E>
 ///
 /// A wide wedge is taken as a thin one that is as thick as the whole disc. Lengths are quartered, so none overflows.
 template <Scalar T, GameStruct E>
-[[nodiscard]] THWACK_NOINLINE BlockMask near_wedge(const WedgeShape<T>& wedge, Vec2<T> bisector, const E* block,
-                                                   std::size_t count) noexcept {
+THWACK_NOINLINE BlockMask near_wedge(const WedgeShape<T>& wedge, Vec2<T> bisector, const E* block,
+                                     std::size_t count) noexcept {
     using S = Simd<T>;
     if (wedge.extent > longest_squared<T>) return ~BlockMask{0};
     constexpr auto margin = static_cast<T>(1e-5); // Relative; far above the rounding error of either test.
@@ -41,21 +41,21 @@ template <Scalar T, GameStruct E>
     const bool is_narrow = wedge.edge.x > wedge.edge.y;
     const auto pivot = SimdVec2<T>::splat(wedge.pivot), backward = SimdVec2<T>::splat(bisector * -scale);
     const auto across = SimdVec2<T>::splat(bisector * (is_narrow ? wedge.edge.x * scale : scale));
-    const S sine = S::splat(is_narrow ? wedge.edge.y : 0), rim = S::splat(wedge.reach / -4);
-    const S growth = S::splat((wedge.blade_size + wedge.reach * (is_narrow ? margin : 1)) / 4 + shortest_squared<T>);
+    const S sine = is_narrow ? wedge.edge.y : 0, rim = wedge.reach / -4;
+    const S growth = (wedge.blade_size + wedge.reach * (is_narrow ? margin : 1)) / 4 + shortest_squared<T>;
     BlockMask mask = 0;
     THWACK_UNROLL
     for (std::size_t i = (count + S::width - 1) / S::width * S::width; i > 0; i -= S::width) {
         const SimdVec2<T> offset = detail::centers_of<T>(block + i - S::width) - pivot;
         const S behind = detail::dot(backward, offset), aside = detail::abs(detail::cross(across, offset));
-        const S size = detail::radii_of<T>(block + i - S::width) * S::splat(T{1} / 4) + growth;
+        const S size = detail::radii_of<T>(block + i - S::width) * (T{1} / 4) + growth;
         mask = mask << S::width | (larger(larger(behind, rim - behind), aside + behind * sine) <= size).bits();
     }
     return mask;
 }
 
 /// The enemies of a block to look at: the candidates, or all if the game must be told of every invalid one.
-[[nodiscard]] THWACK_INLINE EachBit to_visit([[maybe_unused]] BlockMask candidates, std::size_t count) noexcept {
+THWACK_INLINE EachBit to_visit([[maybe_unused]] BlockMask candidates, std::size_t count) noexcept {
 #ifdef THWACK_ON_INVALID
     candidates = ~BlockMask{0};
 #endif

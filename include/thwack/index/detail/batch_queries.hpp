@@ -12,63 +12,14 @@
 
 namespace thwack::detail::inline THWACK_ISA {
 
-/// One batch of paths in several indexes. A null index may be touched by any path.
-template <int N, Wanted Want, Scalar T, std::size_t Count>
-class BatchInIndexes : public PathBatch<N, T, Want> {
-public:
-    using Indexes = std::array<const IndexData<T>*, Count>;
-
-    explicit BatchInIndexes(const Indexes& indexes) noexcept : indexes_(indexes) {} // NOLINT(*-member-init)
-
-    /// Searches for the first `count` paths, if that pays. `dt` is null for a call that sees one instant.
-    THWACK_INLINE void search(std::size_t count, const T* dt) {
-        std::size_t indexed = 0;
-        for (const IndexData<T>* index : indexes_) indexed += index != nullptr ? 1 : 0;
-        if (count < least_batch_size || indexed == 0) count = 0;
-        this->begin(count);
-        for (std::size_t k = 0; k < Count && count > 0; ++k) {
-            if (indexes_[k] != nullptr)
-                this->search_in(*indexes_[k], dt != nullptr ? rewind_for(*indexes_[k], *dt) : Rewind<T>{}, chains_[k]);
-        }
-        if (indexed < Count) this->keep_all();
-        version_ = version();
-    }
-
-    /// Sets a path's candidates in each index. Returns false if they are not known. `next` is as for `take`.
-    [[nodiscard]] THWACK_INLINE bool look_up(std::size_t& next, std::size_t number, const BasicSweptSphere<T>& path,
-                                             std::array<Candidates, Count>& found) const noexcept {
-        if (!this->take(next, number) || !this->holds(next - 1, path)) return false;
-        for (std::size_t k = 0; k < Count; ++k) {
-            if (indexes_[k] != nullptr) found[k] = this->candidates(next - 1, chains_[k]);
-        }
-        return true;
-    }
-
-    /// Forgets all that was found, if a callback has changed an index in a way that matters.
-    THWACK_INLINE void check_indexes() noexcept {
-        if (version_ != version()) this->forget();
-    }
-
-private:
-    [[nodiscard]] THWACK_INLINE std::size_t version() const noexcept {
-        std::size_t sum = 0;
-        for (const IndexData<T>* index : indexes_) sum += index != nullptr ? this->version_of(*index) : 0;
-        return sum;
-    }
-
-    Indexes indexes_;
-    std::array<Chains, Count> chains_;
-    std::size_t version_ = 0;
-};
-
 /// Calls `resolve(number, entity, path, candidates)`, in order, until it returns false. It does so for each living
 /// entity whose path, `read(entity)`, is invalid or may touch a solid. `candidates` has an entry for each index, and is
 /// null if the path has been neither validated nor searched for.
 template <int N, Wanted Want, Scalar T, std::size_t Count, Range R, ElementFunction<R> P, std::destructible Read,
           std::destructible Resolve>
-THWACK_NOINLINE void for_each_path(const std::array<const IndexData<T>*, Count>& indexes, const T* dt, R& range,
-                                   P& projection, Read read, Resolve resolve) {
-    BatchInIndexes<N, Want, T, Count> batch(indexes);
+THWACK_NOINLINE void for_each_path(const IndexData<T>* const (&indexes)[Count], T dt, R& range, P& projection,
+                                   Read read, Resolve resolve) {
+    PathBatch<N, Want, T, Count> batch(indexes);
     auto element = detail::first_of(range);
     const auto end = detail::end_of(range);
     std::size_t number = 0, stop = 0, count = 0, next = 0;
@@ -81,13 +32,13 @@ THWACK_NOINLINE void for_each_path(const std::array<const IndexData<T>*, Count>&
     const auto settle = [&](const auto& entity) THWACK_INLINE_LAMBDA {
         if (!detail::is_alive(entity)) return;
         BasicSweptSphere<T> path = read(entity);
-        if (batch.is_miss(next, number, path)) [[likely]] {
+        if (batch.was_miss(next, number) && batch.holds(next, path)) [[likely]] {
             ++next;
             return;
         }
-        std::array<Candidates, Count> candidates;
-        goes_on =
-            resolve(number, entity, path, batch.look_up(next, number, path, candidates) ? candidates.data() : nullptr);
+        Candidates found[Count];
+        const bool is_known = batch.take(next, number, found) && batch.holds(next - 1, path);
+        goes_on = resolve(number, entity, path, is_known ? found : nullptr);
         batch.check_indexes();
     };
     for (std::size_t most = batch.capacity; element != end; most = larger(batch.next_size(), least_batch_size)) {
@@ -125,17 +76,17 @@ void for_each_first_hit(const IndexData<T>& index, R& paths, P& projection, Acce
         const BasicIndexedHit<T, N> hit = indexed<N>(index, first.index, first.hit);
         return on_result(number, &hit);
     };
-    detail::for_each_path<N, Wanted::first_hit, T, 1>({&index}, nullptr, paths, projection, read, resolve);
+    detail::for_each_path<N, Wanted::first_hit, T>({&index}, instant, paths, projection, read, resolve);
 }
 
 /// Whether a path is blocked or invalid, where its batch is not sure that it is.
 template <int N, Scalar T>
-[[nodiscard]] THWACK_NOINLINE bool is_blocked(const IndexData<T>& index, BasicSweptSphere<T> path,
-                                              const Candidates* candidates, std::size_t number) {
+THWACK_NOINLINE bool is_blocked(const IndexData<T>& index, BasicSweptSphere<T> path, const Candidates* candidates,
+                                std::size_t number) {
     if (candidates == nullptr)
         return !check_input(path.validity(), "for_each_blocked", number) || is_blocked<N>(index, path, Filter{});
     for (std::uint32_t link = candidates->first; link != 0; link = candidates->links[link].next) {
-        if (const std::uint32_t i = candidates->links[link].index; is_live(index, i) && blocks(index, i, path))
+        if (const std::uint32_t i = candidates->links[link].index; index.is_live(i) && blocks(index.records[i], path))
             return true;
     }
     return false;
@@ -156,11 +107,10 @@ std::size_t for_each_blocked(const IndexData<T>& index, R& lines, P& projection,
         const auto resolve = [&](std::size_t number, const auto& /*entity*/, const BasicSweptSphere<T>& path,
                                  const Candidates* candidates) THWACK_INLINE_LAMBDA {
             const bool is_sure = candidates != nullptr && candidates->max_fraction < 0;
-            return is_sure || is_blocked<N>(index, {path.from, path.to, path.radius}, candidates, number)
-                       ? report(number, nullptr)
-                       : true;
+            const bool blocks = is_sure || is_blocked<N>(index, {path.from, path.to, path.radius}, candidates, number);
+            return !blocks || report(number, nullptr);
         };
-        detail::for_each_path<N, Wanted::any_hit, T, 1>({&index}, nullptr, lines, projection, read, resolve);
+        detail::for_each_path<N, Wanted::any_hit, T>({&index}, instant, lines, projection, read, resolve);
     } else {
         // A batch that stops at any hit could stop at one that the filter refuses.
         detail::for_each_first_hit<N>(index, lines, projection, accept, "for_each_blocked", report);

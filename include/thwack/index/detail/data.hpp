@@ -8,6 +8,27 @@
 
 namespace thwack::detail {
 
+/// How a struct says where it was when the tick began.
+enum class MotionKind : std::uint8_t {
+    none,
+    velocity,
+    previous_position, ///< Its `Motion::velocity` is then in units a tick.
+    poses,             ///< It is a `Swept` solid. Its speed is in units a tick.
+};
+
+/// The `dt` of a call that has none, and sees only the end of the tick.
+inline constexpr int instant = -1;
+
+/// What a query multiplies a velocity and a spin by, to follow a solid back. The default sees the end of the tick.
+template <Scalar T>
+struct Rewind {
+    T travel = 0, turn = 0;
+
+    THWACK_INLINE static Rewind over(T dt, MotionKind kind) noexcept {
+        return kind == MotionKind::none || dt < 0 ? Rewind{} : Rewind{kind == MotionKind::velocity ? dt : 1, dt};
+    }
+};
+
 /// A `Solid` where it ends the tick, in rows that load as SIMD registers. In float it is one cache line. A negative
 /// radius marks an element that queries do not see.
 template <Scalar T>
@@ -18,14 +39,50 @@ struct alignas(64) Record {
     std::uint64_t id = no_id;
     std::uint32_t layers = 0;
     SolidKind kind = SolidKind::box;
-};
 
-/// How a struct says where it was when the tick began.
-enum class MotionKind : std::uint8_t {
-    none,
-    velocity,
-    previous_position, ///< Its `Motion::velocity` is then in units a tick.
-    poses,             ///< It is a `Swept` solid. Its speed is in units a tick.
+    /// Sets the solid, with a speed of 0.
+    THWACK_INLINE void set(const Solid<T>& solid) noexcept {
+        const auto set_row = [](std::array<T, 4>& row, const std::array<T, 4>& numbers) THWACK_INLINE_LAMBDA {
+            if constexpr (std::same_as<T, float>) load_row(numbers).store(row.data()); // One store, and not four.
+            if constexpr (std::same_as<T, double>) row = numbers;
+        };
+        const auto& [center, half, q] = solid.core;
+        set_row(center_and_radius, {center.x, center.y, center.z, solid.radius});
+        set_row(half_extents_and_speed, {half.x, half.y, half.z, 0});
+        set_row(orientation, {q.x, q.y, q.z, q.w});
+        kind = solid.kind;
+    }
+
+    [[nodiscard]] THWACK_INLINE BasicBox<T> core() const noexcept {
+        const T *center = center_and_radius.data(), *half = half_extents_and_speed.data(), *q = orientation.data();
+        return {{center[0], center[1], center[2]}, {half[0], half[1], half[2]}, make_quat(q[0], q[1], q[2], q[3])};
+    }
+
+    [[nodiscard]] THWACK_INLINE Solid<T> solid() const noexcept { return {core(), center_and_radius[3], kind}; }
+    [[nodiscard]] THWACK_INLINE T speed() const noexcept { return half_extents_and_speed[3]; }
+    THWACK_INLINE void set_speed(T speed) noexcept { half_extents_and_speed[3] = speed; }
+
+    /// No point of the solid is further than this from where it ends the tick, as far back as a query looks.
+    [[nodiscard]] THWACK_INLINE double drift(Rewind<T> rewind) const noexcept {
+        return static_cast<double>(speed()) * static_cast<double>(larger(rewind.travel, rewind.turn));
+    }
+
+    /// The bounds of the solid as it stands.
+    [[nodiscard]] THWACK_INLINE Bounds bounds() const noexcept {
+        const Vec3d center(core().center), half(core().half_extents);
+        const double rounding = larger(static_cast<double>(center_and_radius[3]), 0),
+                     radius = detail::length(half) + rounding;
+
+        // The slack covers the rounding of a cast, which can put a hit that far outside a large, flat box.
+        const double slack = radius * (std::same_as<T, float> ? test_error<double> : cast_error);
+        if (kind == SolidKind::sphere) return {center, Vec3d(radius + slack), radius, radius};
+
+        // The extents of an OBB along the world's axes (Ericson, Real-Time Collision Detection, 4.2.6).
+        const BoxFrame frame = frame_of(solid());
+        const Vec3d extents =
+            detail::abs(frame.x) * half.x + detail::abs(frame.y) * half.y + detail::abs(frame.z) * half.z;
+        return {center, extents / frame.scale + (rounding + slack), radius, min_component(half) + rounding};
+    }
 };
 
 /// In units a second, and radians a second about the world's axes.
@@ -36,16 +93,19 @@ struct Motion {
     [[nodiscard]] THWACK_INLINE Validity validity() const noexcept {
         return number<"velocity">(velocity) & number<"spin">(spin);
     }
-};
 
-/// A `Motion` as six numbers, which load as SIMD registers.
-template <Scalar T>
-using MotionRow = std::array<T, 6>;
+    /// No point of a solid is faster than |velocity| + |spin| |half extents|. Each length is taken as the sum of its
+    /// components, which needs no root.
+    [[nodiscard]] THWACK_API T speed(const Vec3<T>& half_extents) const noexcept {
+        const auto sum = [](const Vec3<T>& v) { return detail::dot(detail::abs(Vec3d(v)), Vec3d(1)); };
+        return static_cast<T>(smaller(sum(velocity) + sum(spin) * sum(half_extents), largest<double>));
+    }
 
-/// What a query multiplies a velocity and a spin by, to follow a solid back. The default sees the end of the tick.
-template <Scalar T>
-struct Rewind {
-    T travel = 0, turn = 0;
+    /// How a solid came to where it is.
+    [[nodiscard]] THWACK_API Sweep sweep_to(const Solid<T>& solid, Rewind<T> rewind) const noexcept {
+        return detail::sweep_to(solid, saturated<double>(Vec3d(velocity) * static_cast<double>(rewind.travel)),
+                                Vec3d(spin) * static_cast<double>(rewind.turn));
+    }
 };
 
 /// The broad phase holds each solid's whole flight over a little more than a tick. `update` is not told the tick's
@@ -68,20 +128,18 @@ struct Push {
     std::array<std::int64_t, 3> sum{}; ///< In fixed point.
     bool overlaps = false;
 
-    [[nodiscard]] THWACK_INLINE double scale() const noexcept {
-        return std::abs(static_cast<double>(circle_and_scale[3]));
-    }
+    [[nodiscard]] THWACK_INLINE double scale() const { return std::abs(static_cast<double>(circle_and_scale[3])); }
 };
 
-/// It holds no pointer to code, so an index outlives a hot reload of the game.
+/// It holds no pointer to code, so an index outlives a hot reload of the game. `i` is an element's index.
 template <Scalar T>
 struct IndexData {
     BroadPhase<T> broad_phase;
     std::size_t count = 0; ///< Of the elements. The lists are longer, and the rest of each is blank.
-    std::vector<Record<T>> records;
-    std::vector<MotionRow<T>> motions; ///< For each record, if the motion is by velocity or previous position.
-    std::vector<Solid<T>> starts;      ///< For each record, if the motion is by poses.
-    std::vector<Push<T>> pushes;       ///< For each record, once `push_apart` has run.
+    List<Record<T>> records;
+    List<std::array<T, 6>> motions; ///< A `Motion` for each record, if the motion is by velocity or previous position.
+    List<Sweep> sweeps;             ///< For each record, if the motion is by poses.
+    List<Push<T>> pushes;           ///< For each record, once `push_apart` has run.
     MotionCover<T> cover;
     MotionKind motion = MotionKind::none; ///< Of the latest `update`.
     bool follows_motion = true;
@@ -91,101 +149,102 @@ struct IndexData {
     bool holds_rocks = false; ///< Rocks shoot nothing, so none is a query's shooter, whatever its id.
 
     /// One that was moved from is empty.
-    [[nodiscard]] THWACK_INLINE std::size_t size() const noexcept { return records.empty() ? 0 : count; }
+    [[nodiscard]] THWACK_INLINE std::size_t size() const noexcept { return records.size() == 0 ? 0 : count; }
+    [[nodiscard]] THWACK_INLINE Solid<T> solid_at(std::size_t i) const noexcept { return records[i].solid(); }
+    [[nodiscard]] THWACK_INLINE Rewind<T> rewind(T dt) const noexcept { return Rewind<T>::over(dt, motion); }
+
+    /// A number that grows with each change.
+    [[nodiscard]] THWACK_INLINE auto version() const { return broad_phase.generation + broad_phase.shrink_count; }
+
+    /// How far back the broad phase's bounds reach, as a `Rewind::travel`.
+    [[nodiscard]] THWACK_INLINE T covered_time() const { return motion == MotionKind::velocity ? cover.seconds : 1; }
+
+    [[nodiscard]] THWACK_INLINE bool is_live(std::size_t i) const noexcept {
+        return i < records.size() && records[i].center_and_radius[3] >= 0;
+    }
+
+    /// Hides an element from every query. Its proxy stays until the next update, so a search may be under way.
+    THWACK_API void remove(std::size_t i) noexcept {
+        if (!is_live(i)) return;
+        const auto [x, y, z, radius] = records[i].center_and_radius;
+        records[i] = {{x, y, z, -1}};
+        ++broad_phase.shrink_count;
+    }
+
+    [[nodiscard]] THWACK_INLINE Motion<T> motion_at(std::size_t i) const noexcept {
+        const T* const row = motions[i].data();
+        return {{row[0], row[1], row[2]}, {row[3], row[4], row[5]}};
+    }
+
+    [[nodiscard]] THWACK_INLINE bool moves(std::size_t i, Rewind<T> back) const noexcept {
+        return back.travel > 0 && records[i].speed() > 0;
+    }
+
+    /// A live element's motion through the tick.
+    [[nodiscard]] THWACK_NOINLINE THWACK_API Sweep sweep_at(std::size_t i, Rewind<T> back) const noexcept {
+        if (moves(i, back) && motion == MotionKind::poses) return sweeps[i];
+        return (moves(i, back) ? motion_at(i) : Motion<T>{}).sweep_to(solid_at(i), back);
+    }
+
+    /// Whether a live element's bounds reach further back than `covered_time`.
+    [[nodiscard]] THWACK_INLINE bool is_fast(std::size_t i) const noexcept {
+        return cover.fast_seconds > covered_time() &&
+               length_squared(Vec3d(motion_at(i).velocity)) > square(static_cast<double>(cover.slow_speed));
+    }
+
+    /// The radius to search with, for a query of this radius.
+    [[nodiscard]] THWACK_INLINE T search_radius(T radius, Rewind<T> back) const noexcept {
+        if (back.travel <= covered_time()) return radius;
+        const T speed = back.travel <= cover.fast_seconds ? cover.slow_speed : cover.top_speed;
+        const double beyond = static_cast<double>(speed) * static_cast<double>(back.travel - covered_time());
+        return static_cast<T>(
+            smaller((static_cast<double>(radius) + beyond) * (1 + test_error<double>), largest<double>));
+    }
+
+    /// What the broad phase is told of an element: bounds that hold its whole flight.
+    [[nodiscard]] THWACK_NOINLINE THWACK_API Bounds bounds_at(std::size_t i) const noexcept {
+        Bounds bounds = records[i].bounds();
+        auto& [center, extents, radius, thickness] = bounds;
+        const auto speed = static_cast<double>(records[i].speed());
+        if (speed == 0 || motion == MotionKind::poses)
+            return {center, extents + speed, radius + speed, thickness + speed};
+
+        const auto [velocity, spin] = motion_at(i);
+        if (spin != Vec3<T>(0)) bounds = {center, Vec3d(radius * (1 + test_error<double>)), radius, radius};
+        const Vec3d flight = Vec3d(velocity) * static_cast<double>(is_fast(i) ? cover.fast_seconds : covered_time());
+        const Vec3d reach =
+            max_component(detail::abs(flight)) * cast_error + detail::abs(flight) * (1 + test_error<double>);
+        const double drift = reach.x + reach.y + reach.z;
+        if (is_planar || drift > radius / 2)
+            return {center - flight / 2.0, extents + reach / 2.0, radius + detail::length(reach) / 2, thickness};
+
+        // A slow solid keeps its centre, so that an update can check it quickly. The spare share lets the speed vary
+        // without a move in the broad phase.
+        constexpr double spare = 0x1p-7;
+        return {center, extents + reach, radius * (1 + spare) + drift, thickness};
+    }
 };
 
 /// Lets the calls that are built on an index reach its data.
 struct IndexAccess {
-    template <std::destructible Index>
-    [[nodiscard]] static auto& data(Index& index) noexcept {
-        return index.data_;
-    }
+    static auto& data(std::destructible auto& index) noexcept { return index.data_; }
+    static auto& rocks(std::destructible auto& index) noexcept { return index.rocks_; }
 };
-
-} // namespace thwack::detail
-
-namespace thwack::detail::inline THWACK_ISA {
-
-/// Sets a record's solid, with a speed of 0.
-template <Scalar T>
-THWACK_INLINE void set_solid(Record<T>& record, const Solid<T>& solid) noexcept {
-    const auto set = [](std::array<T, 4>& row, const std::array<T, 4>& numbers) THWACK_INLINE_LAMBDA {
-        if constexpr (std::same_as<T, float>) load_row(numbers).store(row.data()); // One store, and not four.
-        if constexpr (std::same_as<T, double>) row = numbers;
-    };
-    const auto& [center, half, q] = solid.core;
-    set(record.center_and_radius, {center.x, center.y, center.z, solid.radius});
-    set(record.half_extents_and_speed, {half.x, half.y, half.z, 0});
-    set(record.orientation, {q.x, q.y, q.z, q.w});
-    record.kind = solid.kind;
-}
-
-template <Scalar T>
-[[nodiscard]] THWACK_INLINE BasicBox<T> core_in(const Record<T>& record) noexcept {
-    const auto &center = record.center_and_radius, &half = record.half_extents_and_speed, &q = record.orientation;
-    return {{center[0], center[1], center[2]}, {half[0], half[1], half[2]}, make_quat(q[0], q[1], q[2], q[3])};
-}
-
-template <Scalar T>
-[[nodiscard]] THWACK_INLINE Solid<T> solid_in(const Record<T>& record) noexcept {
-    return {core_in(record), record.center_and_radius[3], record.kind};
-}
-
-template <Scalar T>
-[[nodiscard]] THWACK_INLINE Solid<T> solid_at(const IndexData<T>& index, std::size_t i) noexcept {
-    return solid_in(index.records[i]);
-}
-
-/// Whether motion of this kind is kept as a `MotionRow`.
-[[nodiscard]] constexpr bool has_motion_row(MotionKind kind) noexcept {
-    return kind == MotionKind::velocity || kind == MotionKind::previous_position;
-}
-
-template <Scalar T>
-[[nodiscard]] THWACK_INLINE Motion<T> motion_at(const IndexData<T>& index, std::size_t i) noexcept {
-    const MotionRow<T>& row = index.motions[i];
-    return {{row[0], row[1], row[2]}, {row[3], row[4], row[5]}};
-}
-
-template <Scalar T>
-[[nodiscard]] THWACK_INLINE bool is_live(const IndexData<T>& index, std::size_t i) noexcept {
-    return i < index.records.size() && index.records[i].center_and_radius[3] >= 0;
-}
-
-/// A number that grows with each change to an index.
-template <Scalar T>
-[[nodiscard]] THWACK_INLINE std::size_t version_of(const IndexData<T>& index) noexcept {
-    return index.broad_phase.generation + index.broad_phase.shrink_count;
-}
-
-/// Hides an element from every query. Its proxy stays until the next update, so a search may be under way.
-template <Scalar T>
-void remove(IndexData<T>& index, std::size_t i) noexcept {
-    if (!is_live(index, i)) return;
-    const auto [x, y, z, radius] = index.records[i].center_and_radius;
-    index.records[i] = {{x, y, z, -1}};
-    ++index.broad_phase.shrink_count;
-}
 
 /// A sphere looks the same however it spins, so its `spin` is not read.
 template <class E, int N, class T>
-concept Spins = HintsAtSpin<E> && !ReadsAs<E, N, BasicSphere<T>>;
+concept Spins = HintsAtSpin<E> && !HasTwoPoses<E> && !ReadsAs<E, N, BasicSphere<T>>;
 
 template <int N, Scalar T, GameStruct E>
-[[nodiscard]] consteval MotionKind motion_kind() noexcept {
-    if constexpr (HasTwoPoses<E>) {
-        return MotionKind::poses;
-    } else if constexpr (HasPreviousPosition<E>) {
-        return MotionKind::previous_position;
-    } else {
-        return HintsAtVelocity<E> || HintsAtPreviousPosition<E> || Spins<E, N, T> ? MotionKind::velocity
-                                                                                  : MotionKind::none;
-    }
+consteval MotionKind motion_kind() noexcept {
+    if (HasTwoPoses<E>) return MotionKind::poses;
+    if (HasPreviousPosition<E>) return MotionKind::previous_position;
+    return HintsAtVelocity<E> || HintsAtPreviousPosition<E> || Spins<E, N, T> ? MotionKind::velocity : MotionKind::none;
 }
 
 /// `center` is that of the struct's solid, which stands for its position if it has none.
 template <int N, Scalar T, GameStruct E>
-[[nodiscard]] THWACK_INLINE Motion<T> motion_of(const E& entity, [[maybe_unused]] const Vec3<T>& center) noexcept {
+THWACK_INLINE Motion<T> motion_of(const E& entity, [[maybe_unused]] const Vec3<T>& center) noexcept {
     Motion<T> motion;
     if constexpr (HasPreviousPosition<E> && !HasPosition<E>) {
         motion.velocity = center - detail::lifted_point<N, T>(THWACK_MEMBER(entity, previous_position));
@@ -196,111 +255,4 @@ template <int N, Scalar T, GameStruct E>
     return motion;
 }
 
-template <Scalar T>
-[[nodiscard]] THWACK_INLINE Rewind<T> rewind_for(MotionKind kind, T dt) noexcept {
-    return kind == MotionKind::none ? Rewind<T>{} : Rewind<T>{kind == MotionKind::velocity ? dt : 1, dt};
-}
-
-template <Scalar T>
-[[nodiscard]] THWACK_INLINE Rewind<T> rewind_for(const IndexData<T>& index, T dt) noexcept {
-    return rewind_for(index.motion, dt);
-}
-
-/// No point of a solid is further than this from where it ends the tick, as far back as a query looks.
-template <Scalar T>
-[[nodiscard]] THWACK_INLINE double drift_of(const Record<T>& record, Rewind<T> rewind) noexcept {
-    return static_cast<double>(record.half_extents_and_speed[3]) *
-           static_cast<double>(larger(rewind.travel, rewind.turn));
-}
-
-template <Scalar T>
-[[nodiscard]] THWACK_INLINE bool moves(const IndexData<T>& index, std::size_t i, Rewind<T> rewind) noexcept {
-    return rewind.travel > 0 && index.records[i].half_extents_and_speed[3] > 0;
-}
-
-template <Scalar T>
-[[nodiscard]] Sweep sweep_to(const Solid<T>& solid, const Motion<T>& motion, Rewind<T> rewind) noexcept {
-    return sweep_to(solid, saturated<double>(Vec3d(motion.velocity) * static_cast<double>(rewind.travel)),
-                    Vec3d(motion.spin) * static_cast<double>(rewind.turn));
-}
-
-/// A live element's motion through the tick.
-template <Scalar T>
-[[nodiscard]] THWACK_NOINLINE Sweep sweep_at(const IndexData<T>& index, std::size_t i, Rewind<T> rewind) noexcept {
-    const Solid<T> solid = solid_at(index, i);
-    if (!moves(index, i, rewind)) return sweep_to(solid, Motion<T>{}, rewind);
-    return index.motion == MotionKind::poses ? sweep_of(Swept{index.starts[i], solid})
-                                             : sweep_to(solid, motion_at(index, i), rewind);
-}
-
-/// How far back the broad phase's bounds reach, as a `Rewind::travel`.
-template <Scalar T>
-[[nodiscard]] THWACK_INLINE T covered_time(const IndexData<T>& index) noexcept {
-    return index.motion == MotionKind::velocity ? index.cover.seconds : 1;
-}
-
-/// Whether a live element's bounds reach further back than that.
-template <Scalar T>
-[[nodiscard]] THWACK_INLINE bool is_fast(const IndexData<T>& index, std::size_t i) noexcept {
-    return index.cover.fast_seconds > covered_time(index) &&
-           length_squared(Vec3d(motion_at(index, i).velocity)) > square(static_cast<double>(index.cover.slow_speed));
-}
-
-/// The radius to search with, for a query of this radius.
-template <Scalar T>
-[[nodiscard]] THWACK_INLINE T search_radius(const IndexData<T>& index, T radius, Rewind<T> rewind) noexcept {
-    if (rewind.travel <= covered_time(index)) return radius;
-    const MotionCover<T>& cover = index.cover;
-    const T speed = rewind.travel <= cover.fast_seconds ? cover.slow_speed : cover.top_speed;
-    const double beyond = static_cast<double>(speed) * static_cast<double>(rewind.travel - covered_time(index));
-    return static_cast<T>(smaller((static_cast<double>(radius) + beyond) * (1 + test_error<double>), largest<double>));
-}
-
-/// The bounds of a solid as it stands.
-template <Scalar T>
-[[nodiscard]] THWACK_INLINE Bounds bounds_of(const Record<T>& record) noexcept {
-    const BasicBox<T> box = core_in(record);
-    const double rounding = larger(static_cast<double>(record.center_and_radius[3]), 0);
-    const Vec3d half(box.half_extents);
-    const double radius = detail::length(half) + rounding;
-
-    // The slack covers the rounding of a cast, which can put a hit that far outside a large, flat box.
-    const double slack = radius * (std::same_as<T, float> ? test_error<double> : cast_error);
-    if (record.kind == SolidKind::sphere) return {Vec3d(box.center), Vec3d(radius + slack), radius, radius};
-
-    // The extents of an OBB along the world's axes (Ericson, Real-Time Collision Detection, 4.2.6).
-    const BoxFrame frame = frame_of(box);
-    const Vec3d extents = detail::abs(frame.x) * half.x + detail::abs(frame.y) * half.y + detail::abs(frame.z) * half.z;
-    return {Vec3d(box.center), extents / frame.scale + (rounding + slack), radius, min_component(half) + rounding};
-}
-
-/// What the broad phase is told of an element: bounds that hold its whole flight.
-template <Scalar T>
-[[nodiscard]] THWACK_NOINLINE Bounds bounds_of(const IndexData<T>& index, std::size_t i) noexcept {
-    const Record<T>& record = index.records[i];
-    Bounds bounds = bounds_of(record);
-    const auto speed = static_cast<double>(record.half_extents_and_speed[3]);
-    if (speed == 0) return bounds;
-    if (index.motion == MotionKind::poses)
-        return {bounds.center, bounds.extents + speed, bounds.radius + speed, bounds.thickness + speed};
-
-    const Motion<T> motion = motion_at(index, i);
-    if (motion.spin != Vec3<T>(0))
-        bounds = {bounds.center, Vec3d(bounds.radius * (1 + test_error<double>)), bounds.radius, bounds.radius};
-    const Vec3d flight = Vec3d(motion.velocity) *
-                         static_cast<double>(is_fast(index, i) ? index.cover.fast_seconds : covered_time(index));
-    const Vec3d reach =
-        max_component(detail::abs(flight)) * cast_error + detail::abs(flight) * (1 + test_error<double>);
-    const double drift = reach.x + reach.y + reach.z;
-    if (index.is_planar || drift > bounds.radius / 2) {
-        return {bounds.center - flight / 2.0, bounds.extents + reach / 2.0, bounds.radius + detail::length(reach) / 2,
-                bounds.thickness};
-    }
-
-    // A slow solid keeps its centre, so that an update can check it quickly. The spare share lets the speed vary
-    // without a move in the broad phase.
-    constexpr double spare = 0x1p-7;
-    return {bounds.center, bounds.extents + reach, bounds.radius * (1 + spare) + drift, bounds.thickness};
-}
-
-} // namespace thwack::detail::inline THWACK_ISA
+} // namespace thwack::detail

@@ -39,20 +39,20 @@ struct Cast {
     bool (*test)(const Cast&, std::uint32_t i, BasicHit<T>&);
     BasicSweptSphere<T> path;            ///< The mover, or if that is another solid, a path that holds it.
     const IndexData<T>* index = nullptr; ///< Null if the targets are few, and are all tested.
+    Searcher<T> search = nullptr;        ///< Of the index's broad phase.
     Rewind<T> rewind{};
     Filter filter{};
     Candidates candidates{};
     const void* context = nullptr; ///< Whatever else the test needs.
     std::uint32_t count = 0;       ///< The number of targets, where there is no index.
-    bool is_bound = false;         ///< The mover does not fill `path`.
-    Searcher<T> search = nullptr;  ///< Of the index's broad phase.
     /// The shortest line from a solid to the mover at a time, if the mover does not fill `path`.
     Vec3d (*gap_at)(const Cast&, const Solid<T>&, double t) = nullptr;
+    bool is_bound = gap_at != nullptr; ///< The mover does not fill `path`.
 };
 
 /// A query's `mask` and `shooter_id`.
 template <GameStruct Query>
-[[nodiscard]] THWACK_INLINE Filter filter_of(const Query& query) noexcept {
+THWACK_INLINE Filter filter_of(const Query& query) noexcept {
     const auto& members = detail::members_of(query);
     const std::uint32_t mask = detail::layer_mask_of(members);
     constexpr bool is_shot_or_sword = (PathLike<Query> && !SweptSolid<Query>) || HasSweptShape<Query>;
@@ -62,7 +62,7 @@ template <GameStruct Query>
 
 /// Adds the game's own filter, which must outlive the result.
 template <IndexFilter Accept>
-[[nodiscard]] THWACK_INLINE Filter narrowed(Filter filter, [[maybe_unused]] Accept& accept) noexcept {
+THWACK_INLINE Filter narrowed(Filter filter, [[maybe_unused]] Accept& accept) noexcept {
     if constexpr (std::same_as<Accept, Layers>) {
         filter.given_mask = accept.mask;
     } else if constexpr (!std::same_as<Accept, AcceptAll>) {
@@ -73,8 +73,8 @@ template <IndexFilter Accept>
 }
 
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE bool sees(const IndexData<T>& index, std::size_t i, const Filter& filter) {
-    if (!is_live(index, i)) return false;
+THWACK_INLINE bool sees(const IndexData<T>& index, std::size_t i, const Filter& filter) {
+    if (!index.is_live(i)) return false;
     const Record<T>& record = index.records[i];
     const std::uint64_t layers = record.layers | no_mask;
     return (layers & filter.own_mask) != 0 && (layers & filter.given_mask) != 0 &&
@@ -84,7 +84,7 @@ template <Scalar T>
 
 /// Rounds a path to `T`, and widens it by more than that loses.
 template <Scalar T>
-[[nodiscard]] BasicSweptSphere<T> rounded_outward(const Vec3d& from, const Vec3d& to, double radius) noexcept {
+BasicSweptSphere<T> rounded_outward(const Vec3d& from, const Vec3d& to, double radius) noexcept {
     const double extent = max_component(larger(detail::abs(from), detail::abs(to)));
     const double width = extent * (4 * static_cast<double>(epsilon<T>)) + radius * (1 + walk_error<double>);
     return {saturated<T>(from), saturated<T>(to),
@@ -93,7 +93,7 @@ template <Scalar T>
 
 /// A capsule around a valid solid, along its longest axis.
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE BasicSweptSphere<T> bounding_capsule(const Solid<T>& solid) noexcept {
+THWACK_INLINE BasicSweptSphere<T> bounding_capsule(const Solid<T>& solid) noexcept {
     if (solid.kind == SolidKind::sphere) return {solid.core.center, solid.core.center, solid.radius};
     const BoxFrame frame = frame_of(solid.core);
     const Vec3d half(solid.core.half_extents), along = half * best_axis(half), arm = vector_to_world(frame, along);
@@ -104,15 +104,15 @@ template <Scalar T>
 
 /// A path that holds a moving solid at every moment. It follows the point that the solid turns about.
 template <Scalar T>
-[[nodiscard]] BasicSweptSphere<T> bounding_path(const Sweep& sweep) noexcept {
+BasicSweptSphere<T> bounding_path(const Sweep& sweep) noexcept {
     return is_path(sweep) ? path_of<T>(sweep)
                           : rounded_outward<T>(sweep.end - sweep.travel, sweep.end, reach_of(sweep));
 }
 
 /// Where a path starts, seen from a sphere that has moved: as far off as the sphere has gone.
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE Vec3d relative_start(const BasicSweptSphere<T>& path, const Motion<T>& motion,
-                                                 Rewind<T> rewind) noexcept {
+THWACK_INLINE Vec3d relative_start(const BasicSweptSphere<T>& path, const Motion<T>& motion,
+                                   Rewind<T> rewind) noexcept {
     return saturated<double>(Vec3d(path.from) + Vec3d(motion.velocity) * static_cast<double>(rewind.travel));
 }
 
@@ -120,94 +120,85 @@ template <Scalar T>
 template <Scalar T>
 [[nodiscard]] THWACK_INLINE bool find_hit(const BasicSweptSphere<T>& path, const Record<T>& record,
                                           const Motion<T>& motion, Rewind<T> rewind, BasicHit<T>& hit) noexcept {
-    const Solid<T> solid = solid_in(record);
+    const Solid<T> solid = record.solid();
     if (solid.kind == SolidKind::sphere)
         return find_hit_on_sphere(relative_start(path, motion, rewind), path, solid, hit);
     if constexpr (std::same_as<T, float>) {
         const auto turn_rate = static_cast<double>(max_component(detail::abs(motion.spin)));
-        if (drift_of(record, rewind) + turn_rate * static_cast<double>(rewind.turn) <
+        if (record.drift(rewind) + turn_rate * static_cast<double>(rewind.turn) <
             static_cast<double>(most_filter_size)) {
-            const Verdict verdict = filter_moving(path, solid, load_xyz(motion.velocity) * Float4::splat(rewind.travel),
-                                                  load_xyz(motion.spin) * Float4::splat(rewind.turn), hit);
+            const Verdict verdict = filter_moving(path, solid, load_xyz(motion.velocity) * rewind.travel,
+                                                  load_xyz(motion.spin) * rewind.turn, hit);
             if (verdict != Verdict::unsure) [[likely]]
                 return verdict == Verdict::hit;
         }
     }
-    return [&]() THWACK_NOINLINE_LAMBDA { return find_hit(path, sweep_to(solid_in(record), motion, rewind), hit); }();
+    return [&]() THWACK_NOINLINE_LAMBDA { return find_hit(path, motion.sweep_to(record.solid(), rewind), hit); }();
 }
 
 /// Returns whether a valid path hits a still solid, and if so sets `hit`. A box's filter is inlined.
 template <Scalar T>
 [[nodiscard]] THWACK_INLINE bool find_hit(const BasicSweptSphere<T>& path, const Record<T>& record,
                                           BasicHit<T>& hit) noexcept {
-    if (record.kind == SolidKind::sphere) return find_hit_on_sphere(Vec3d(path.from), path, solid_in(record), hit);
-    if (record.kind != SolidKind::box) return find_hit_on_core(path, solid_in(record), hit);
-    return find_hit(path, core_in(record), hit, [&]() THWACK_INLINE_LAMBDA {
-        return cast_in_double(path.from, path.to, path.radius, core_in(record));
-    });
+    if (record.kind == SolidKind::sphere) return find_hit_on_sphere(Vec3d(path.from), path, record.solid(), hit);
+    return record.kind == SolidKind::box ? find_hit(path, record.core(), hit)
+                                         : find_hit_on_core(path, record.solid(), hit);
 }
 
 /// The `Cast::test` of a path.
 template <Scalar T>
-[[nodiscard]] THWACK_NOINLINE bool test_path(const Cast<T>& cast, std::uint32_t i, BasicHit<T>& hit) {
+THWACK_NOINLINE bool test_path(const Cast<T>& cast, std::uint32_t i, BasicHit<T>& hit) {
     const IndexData<T>& index = *cast.index;
     if (!sees(index, i, cast.filter)) return false;
-    if (!moves(index, i, cast.rewind)) return find_hit(cast.path, index.records[i], hit);
-    if (index.motion == MotionKind::poses) return find_hit(cast.path, sweep_at(index, i, cast.rewind), hit);
-    return find_hit(cast.path, index.records[i], motion_at(index, i), cast.rewind, hit);
+    if (!index.moves(i, cast.rewind)) return find_hit(cast.path, index.records[i], hit);
+    if (index.motion == MotionKind::poses) return find_hit(cast.path, index.sweeps[i], hit);
+    return find_hit(cast.path, index.records[i], index.motion_at(i), cast.rewind, hit);
 }
 
 /// `test_path`, for an index of nothing but circles. It gives the same bits in half the time.
 template <Scalar T>
-[[nodiscard]] bool test_circle(const Cast<T>& cast, std::uint32_t i, BasicHit<T>& hit) {
+bool test_circle(const Cast<T>& cast, std::uint32_t i, BasicHit<T>& hit) {
     const IndexData<T>& index = *cast.index;
-    if (index.has_corners || index.motion == MotionKind::poses)
-        return test_path(cast, i, hit); // After a callback's update.
+    if (index.has_corners || index.motion == MotionKind::poses) return test_path(cast, i, hit);
     if (!sees(index, i, cast.filter)) return false;
     Vec3d from(cast.path.from);
-    if (moves(index, i, cast.rewind)) from = relative_start(cast.path, motion_at(index, i), cast.rewind);
-    return find_hit_on_sphere<2>(from, cast.path, solid_at(index, i), hit);
+    if (index.moves(i, cast.rewind)) from = relative_start(cast.path, index.motion_at(i), cast.rewind);
+    return find_hit_on_sphere<2>(from, cast.path, index.solid_at(i), hit);
 }
 
 /// The `Cast::test` of the `Sweep` that is its context.
 template <int N, Scalar T>
-[[nodiscard]] bool test_sweep(const Cast<T>& cast, std::uint32_t i, BasicHit<T>& hit) {
+bool test_sweep(const Cast<T>& cast, std::uint32_t i, BasicHit<T>& hit) {
     const IndexData<T>& index = *cast.index;
     const Sweep& mover = *static_cast<const Sweep*>(cast.context);
     if (!sees(index, i, cast.filter)) return false;
-    return moves(index, i, cast.rewind) ? find_hit<N>(mover, sweep_at(index, i, cast.rewind), hit)
-                                        : find_hit<N>(mover, solid_at(index, i), hit);
+    return index.moves(i, cast.rewind) ? find_hit<N>(mover, index.sweep_at(i, cast.rewind), hit)
+                                       : find_hit<N>(mover, index.solid_at(i), hit);
 }
 
 template <int N, Scalar T>
-[[nodiscard]] THWACK_INLINE Cast<T> cast_of(const IndexData<T>& index, const BasicSweptSphere<T>& path,
-                                            Rewind<T> rewind, const Filter& filter) noexcept {
+THWACK_INLINE Cast<T> cast_of(const IndexData<T>& index, const BasicSweptSphere<T>& path, Rewind<T> rewind,
+                              const Filter& filter) noexcept {
     auto test = test_path<T>;
     if constexpr (N == 2) test = index.has_corners ? test : test_circle<T>;
-    return {test,    {lowered<3>(path.from), lowered<3>(path.to), path.radius},
-            &index,  rewind,
-            filter,  {},
-            nullptr, 0,
-            false,   search<N, T>};
+    return {test, {lowered<3>(path.from), lowered<3>(path.to), path.radius}, &index, search<N, T>, rewind, filter};
 }
 
 /// The sweep must outlive the result.
 template <int N, Scalar T>
-[[nodiscard]] Cast<T> cast_of(const IndexData<T>& index, const Sweep& sweep, Rewind<T> rewind,
-                              const Filter& filter) noexcept {
+Cast<T> cast_of(const IndexData<T>& index, const Sweep& sweep, Rewind<T> rewind, const Filter& filter) noexcept {
     if (is_path(sweep)) return cast_of<N>(index, path_of<T>(sweep), rewind, filter);
     const auto gap_at = [](const Cast<T>& cast, const Solid<T>& solid, double t) {
         const auto gap = separation_of<N>(pose_at(*static_cast<const Sweep*>(cast.context), t), widened<double>(solid));
         return gap.normal * gap.distance;
     };
-    return {
-        test_sweep<N, T>, bounding_path<T>(sweep), &index, rewind, filter, {}, &sweep, 0, true, search<N, T>, gap_at};
+    return {test_sweep<N, T>, bounding_path<T>(sweep), &index, search<N, T>, rewind, filter, {}, &sweep, 0, gap_at};
 }
 
 /// The path by which a sphere has come to where it is in the last `dt` seconds. Invalid motion gives an invalid path.
 template <int N, Scalar T, GameStruct E>
-[[nodiscard]] THWACK_INLINE BasicSweptSphere<T> path_to(const BasicSphere<T>& sphere, const E& entity,
-                                                        [[maybe_unused]] T dt) noexcept {
+THWACK_INLINE BasicSweptSphere<T> path_to(const BasicSphere<T>& sphere, const E& entity,
+                                          [[maybe_unused]] T dt) noexcept {
     if constexpr (HasPreviousPosition<E> && !(HasShape<E> && HasPosition<E>)) {
         return {detail::lifted_point<N, T>(THWACK_MEMBER(entity, previous_position)), sphere.center, sphere.radius};
     } else {
@@ -222,50 +213,45 @@ concept PlainPath = PathLike<E> && !SweptSolid<E> && !HasShape<E>;
 /// Reads a mover: a path, a `Swept` solid, or any other solid with its motion over the last `dt` seconds. It is a
 /// `SweptSphere` or a `Sweep`, and is empty if invalid.
 template <int N, Scalar T, GameStruct E>
-[[nodiscard]] THWACK_INLINE auto mover_of(const E& entity, [[maybe_unused]] T dt, const char* call,
-                                          std::size_t i = 0) noexcept {
+THWACK_INLINE auto mover_of(const E& entity, [[maybe_unused]] T dt, const char* call, std::size_t i = 0) noexcept {
+    const auto if_valid = [=](Validity validity, auto mover) THWACK_INLINE_LAMBDA {
+        return check_input(validity, call, i) ? std::optional(mover()) : std::nullopt;
+    };
     if constexpr (HasTwoPoses<E>) {
         const Swept<Solid<T>> swept = detail::swept_of<N, T>(entity);
-        return check_input(swept.from.validity(N) & swept.to.validity(N), call, i) ? std::optional(sweep_of(swept))
-                                                                                   : std::nullopt;
+        return if_valid(swept.from.validity(N) & swept.to.validity(N), [&] { return sweep_of(swept); });
     } else if constexpr (PlainPath<E> && !CapsuleIn<E, N>) {
         const BasicSweptSphere<T> path = detail::path_of<N, T>(entity);
-        return check_input(path.validity(), call, i) ? std::optional(path) : std::nullopt;
+        return if_valid(path.validity(), [&] { return path; });
     } else if constexpr (ReadsAs<E, N, BasicSphere<T>>) {
         const BasicSweptSphere<T> path = detail::path_to<N>(detail::read_shape<N, T>(entity), entity, dt);
-        const Validity validity =
-            number<"position">(path.to) & non_negative<"radius">(path.radius) & number<"velocity">(path.from);
-        return check_input(validity, call, i) ? std::optional(path) : std::nullopt;
+        const Validity ball = number<"position">(path.to) & non_negative<"radius">(path.radius);
+        return if_valid(ball & number<"velocity">(path.from), [&] { return path; });
     } else {
         const Solid<T> solid = detail::solid_of<N, T>(entity);
         const Motion<T> motion = detail::motion_of<N, T>(entity, solid.core.center);
-        return check_input(solid.validity(N) & motion.validity(), call, i)
-                   ? std::optional(sweep_to(solid, motion, rewind_for(motion_kind<N, T, E>(), dt)))
-                   : std::nullopt;
+        const auto rewind = Rewind<T>::over(dt, motion_kind<N, T, E>());
+        return if_valid(solid.validity(N) & motion.validity(), [&] { return motion.sweep_to(solid, rewind); });
     }
 }
 
 /// Whether a valid path touches a live element where it ends the tick.
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE bool blocks(const IndexData<T>& index, std::uint32_t i,
-                                        const BasicSweptSphere<T>& path) noexcept {
-    const Record<T>& record = index.records[i];
+THWACK_INLINE bool blocks(const Record<T>& record, const BasicSweptSphere<T>& path) noexcept {
     if (record.kind == SolidKind::box && path.radius == 0)
-        return touches(BasicSegment<T>{path.from, path.to}, core_in(record));
+        return touches(BasicSegment<T>{path.from, path.to}, record.core());
     return [&record, path]() THWACK_NOINLINE_LAMBDA {
         BasicHit<T> hit;
-        return find_hit(path, solid_in(record), hit);
+        return find_hit(path, record.solid(), hit);
     }();
 }
 
 /// Whether a valid solid touches a live element where it ends the tick.
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE bool overlaps_at(const IndexData<T>& index, std::uint32_t i,
-                                             const Solid<T>& solid) noexcept {
-    const Record<T>& record = index.records[i];
+THWACK_INLINE bool touches(const Solid<T>& solid, const Record<T>& record) noexcept {
     if (solid.kind == SolidKind::sphere && record.kind == SolidKind::box)
-        return touches(BasicSphere<T>{solid.core.center, solid.radius}, core_in(record));
-    return touches(solid, solid_in(record));
+        return touches(BasicSphere<T>{solid.core.center, solid.radius}, record.core());
+    return touches(solid, record.solid());
 }
 
 } // namespace thwack::detail::inline THWACK_ISA

@@ -26,11 +26,11 @@ struct Rank {
 };
 
 /// A rank that is not negative, as the bits of a normal double. That sorts in the same order, and with no branch.
-[[nodiscard]] THWACK_INLINE double packed(Rank<float> rank) noexcept {
+THWACK_INLINE double packed(Rank<float> rank) noexcept {
     return std::bit_cast<double>(std::uint64_t{bits_of(rank.value) + (1U << 20U)} << 32U | rank.key);
 }
 
-[[nodiscard]] THWACK_INLINE Rank<float> unpacked(double rank) noexcept {
+THWACK_INLINE Rank<float> unpacked(double rank) noexcept {
     const auto bits = std::bit_cast<std::uint64_t>(rank);
     return {std::bit_cast<float>(static_cast<std::uint32_t>(bits >> 32U) - (1U << 20U)),
             static_cast<std::uint32_t>(bits)};
@@ -120,13 +120,13 @@ private:
         const auto consider_near = [&](std::uint32_t i) THWACK_INLINE_LAMBDA {
             // Two quick tests drop most solids. One whose centre the sphere had passed over was hit before the window,
             // and one whose bounding sphere it has not reached by the end will be hit later, if at all.
-            const Solid<T> solid = solid_at(index, i);
+            const Solid<T> solid = index.solid_at(i);
             const Vec3d offset = Vec3d(solid.core.center) - from;
             const double nearest = larger(detail::dot(offset, travel) * per_length_squared, 0);
             const auto gap_squared = [&](double until) {
                 return length_squared(offset - travel * smaller(nearest, until));
             };
-            const double drift = drift_of(index.records[i], cast.rewind);
+            const double drift = index.records[i].drift(cast.rewind);
             const double size =
                 detail::length(Vec3d(solid.core.half_extents)) + static_cast<double>(solid.radius) + drift;
             const double inner = after.value > 0 || (set << 24U | i) <= after.key ? inner_radius - drift : 0;
@@ -136,16 +136,15 @@ private:
             if (larger(too_early, too_late) <= 0) consider(cast, set, i); // One branch, since neither is predictable.
         };
         if ((crowded_sets_ >> set & 1U) != 0) {
-            for (std::uint32_t i = 0; i < index.size(); ++i) {
-                if (is_live(index, i)) consider_near(i);
-            }
+            for (std::uint32_t i = 0; i < index.size(); ++i)
+                if (index.is_live(i)) consider_near(i);
             return;
         }
         BasicSweptSphere<T> part = cast.path;
         if (after.value >= 0)
             part = rounded_outward<T>(from + travel * done, from + travel * static_cast<double>(last.value),
                                       radius + slack);
-        part.radius = search_radius(index, part.radius, cast.rewind);
+        part.radius = index.search_radius(part.radius, cast.rewind);
         crowded_sets_ |= (for_each_near<T>(cast.search, index, part, 0, consider_near) ? 1U : 0U) << set;
     }
 
@@ -162,19 +161,19 @@ struct Changes {
 };
 
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE Changes changes_of(std::span<const Cast<T>> casts) noexcept {
+THWACK_INLINE Changes changes_of(std::span<const Cast<T>> casts) noexcept {
     Changes changes;
     for (const Cast<T>& cast : casts) {
         if (cast.index == nullptr) continue;
         changes.updates += cast.index->broad_phase.generation;
-        changes.all += version_of(*cast.index);
+        changes.all += cast.index->version();
     }
     return changes;
 }
 
 /// Whether some casts, of which one has had a hit, can have no other: a batch found only that candidate.
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE bool has_one_candidate(std::span<const Cast<T>> casts, Changes before) noexcept {
+THWACK_INLINE bool has_one_candidate(std::span<const Cast<T>> casts, Changes before) noexcept {
     std::size_t count = 0;
     for (const Cast<T>& cast : casts) {
         const auto& [links, first, max_fraction] = cast.candidates;
@@ -186,7 +185,7 @@ template <Scalar T>
 
 /// The keys of the latest results. A callback that knocks a shape back and updates the index may put it ahead of the
 /// query again, and this keeps it from being reported twice.
-class Reported { // NOLINT(*-member-init): a key is written before it is read
+class Reported {
 public:
     static constexpr std::size_t capacity = 64;
 
@@ -211,9 +210,11 @@ using HitReporter = FunctionRef<Reaction(std::uint32_t, std::uint32_t, const Bas
 
 /// Reports the hits of one valid mover on some sets of targets, earliest first, until one stops it. It goes on from the
 /// rank `after`, if that has been reported. `before` is from when the casts were made. Returns how many hits counted.
-template <Scalar T>
-std::size_t report_in_order(std::span<const Cast<T>> casts, std::span<Rank<T>> buffer, Rank<T> after, Changes before,
-                            HitReporter<T> report) {
+/// It sorts in a buffer of this many bytes.
+template <std::size_t Bytes, Scalar T>
+THWACK_NOINLINE std::size_t report_in_order(std::span<const Cast<T>> casts, Rank<T> after, Changes before,
+                                            Exactly<HitReporter<T>> report) {
+    std::array<Rank<T>, Bytes / sizeof(Rank<T>)> buffer;
     Reported passed;
     if (after.value >= 0) passed.add(after.key);
     std::size_t targets = 0;
@@ -247,14 +248,6 @@ std::size_t report_in_order(std::span<const Cast<T>> casts, std::span<Rank<T>> b
     return hits.count;
 }
 
-/// `report_in_order`, with a buffer of this many bytes on the stack.
-template <std::size_t Bytes, Scalar T>
-THWACK_NOINLINE std::size_t report_in_order(std::span<const Cast<T>> casts, Rank<T> after, Changes before,
-                                            Exactly<HitReporter<T>> report) {
-    std::array<Rank<T>, Bytes / sizeof(Rank<T>)> buffer; // NOLINT(*-member-init): written before it is read
-    return report_in_order<T>(casts, buffer, after, before, report);
-}
-
 /// The most shapes that the first pass of a search for the nearest asks for.
 inline constexpr std::size_t first_nearest = 8;
 
@@ -264,19 +257,19 @@ inline constexpr std::size_t first_nearest = 8;
 template <std::same_as<float> T>
 [[nodiscard]] bool find_few(const IndexData<T>& index, const Vec3<T>& point, T radius, const Filter& filter,
                             Rank<T> last, std::span<Rank<T>> ranks, std::size_t& kept) {
-    std::array<std::uint32_t, 64> offers; // NOLINT(*-member-init): written before it is read
+    std::array<std::uint32_t, 64> offers;
     std::size_t count = 0;
     search<2>(index.broad_phase, point, point, radius, Order::any, [&](std::uint32_t i, SearchLimits& limits) {
         prefetch(&index.records[offers[count++] = i]);
         if (count == offers.size()) limits.max_fraction = -1;
     });
     if (count == offers.size()) return false;
-    std::array<double, first_nearest> sorted; // NOLINT(*-member-init)
+    std::array<double, first_nearest> sorted;
     sorted.fill(packed(last));
-    std::array<double, 64> found; // NOLINT(*-member-init): in a loop of their own, the roots overlap
+    std::array<double, 64> found; // In a loop of their own, the roots overlap.
     for (std::size_t k = 0; k < count; ++k)
         found[k] = packed(
-            sees(index, offers[k], filter) ? Rank<T>{distance_to(solid_at(index, offers[k]), point), offers[k]} : last);
+            sees(index, offers[k], filter) ? Rank<T>{distance_to(index.solid_at(offers[k]), point), offers[k]} : last);
     for (std::size_t k = 0; k < count; ++k) { // Unrolled, so that `sorted` stays in registers.
         [&]<std::size_t... I>(double rank, std::index_sequence<I...>) THWACK_INLINE_LAMBDA {
             ((rank = larger(std::exchange(sorted[I], smaller(sorted[I], rank)), rank)), ...);
@@ -287,28 +280,18 @@ template <std::same_as<float> T>
     return true;
 }
 
-/// A distance within which a point has few neighbours or none, and how much further the next `count` probably lie.
-template <int N, Scalar T>
-[[nodiscard]] THWACK_INLINE std::array<double, 2> first_guess(const BroadPhase<T>& phase, const Vec3d& point,
-                                                              std::size_t count) noexcept {
-    if (N == 3) return {0, phase.cell / 2};
-    const Vec2d at(point - phase.origin), below = Vec2d(phase.plane.low) - at, above = at - Vec2d(phase.plane.high);
-    return {detail::length(larger(larger(lifted(below), lifted(above)), Vec3d(0))),
-            static_cast<double>(phase.plane.spacing) * std::sqrt(0.4 * static_cast<double>(count + 1))};
-}
-
 /// Fills `ranks` with the shapes within `limit` of a valid point that come next after `after`, nearest first. Returns
 /// how many there are.
 template <int N, Scalar T>
-[[nodiscard]] THWACK_NOINLINE std::size_t find_nearest(const IndexData<T>& index, const Vec3<T>& point, T limit,
-                                                       const Filter& filter, Rank<T> after, std::span<Rank<T>> ranks) {
+THWACK_NOINLINE std::size_t find_nearest(const IndexData<T>& index, const Vec3<T>& point, T limit, const Filter& filter,
+                                         Rank<T> after, std::span<Rank<T>> ranks) {
     // A solid that is a little further off may have its distance rounded down to the limit.
     const auto padded = [](T radius) { return saturated_sum(radius, radius * (4 * epsilon<T>)); };
     Rank<T> last{limit, ~0U};
     std::size_t count = 0;
     const auto consider = [&](std::uint32_t i, SearchLimits& limits) {
         if (i == last.key || !sees(index, i, filter)) return;
-        const Rank<T> rank{distance_to(solid_at(index, i), point), i};
+        const Rank<T> rank{distance_to(index.solid_at(i), point), i};
         if (!(after < rank && rank < last)) return;
         Rank<T>* const place = std::lower_bound(ranks.data(), ranks.data() + count, rank);
         if (place != ranks.data() + count && place->key == i) return;
@@ -323,8 +306,12 @@ template <int N, Scalar T>
     // A small search is the quickest. In space, the nearest are mostly within half a cell, and if they are not, a tree
     // leads to them. The plane has none, so there the search starts from the edge of the grid, and widens.
     const BroadPhase<T>& phase = index.broad_phase;
-    auto [start, reach] = first_guess<N>(phase, Vec3d(point), ranks.size());
-    start = larger(start, static_cast<double>(after.value));
+    double start = larger(static_cast<double>(after.value), 0), reach = phase.cell / 2;
+    if constexpr (N == 2) {
+        const Vec3d at = Vec3d(point) - phase.origin, low(lifted(phase.plane.low)), high(lifted(phase.plane.high));
+        start = larger(start, detail::length(larger(larger(low - at, at - high), Vec3d(0))));
+        reach = static_cast<double>(phase.plane.spacing) * std::sqrt(0.4 * static_cast<double>(ranks.size() + 1));
+    }
     for (int guesses = N == 2 ? 6 : 1;; --guesses, reach *= 2) {
         const bool is_last = guesses == 0 || count == ranks.size();
         const T radius = is_last ? last.value : static_cast<T>(smaller(start + reach, static_cast<double>(last.value)));
@@ -340,9 +327,8 @@ template <int N, Scalar T>
 }
 
 template <int N, Scalar T>
-[[nodiscard]] THWACK_INLINE BasicNearest<T, N> nearest_of(const IndexData<T>& index, std::uint32_t i,
-                                                          const Vec3<T>& point) noexcept {
-    const Solid<T> solid = solid_at(index, i);
+THWACK_INLINE BasicNearest<T, N> nearest_of(const IndexData<T>& index, std::uint32_t i, const Vec3<T>& point) noexcept {
+    const Solid<T> solid = index.solid_at(i);
     const SurfacePoint<T> surface = nearest_surface(solid, point);
     return {i, index.records[i].id, distance_to(solid, point), lowered<N>(surface.point), lowered<N>(surface.normal)};
 }
@@ -351,7 +337,7 @@ template <int N, Scalar T>
 template <int N, Scalar T, Callback OnNearest>
 std::size_t for_each_nearest(const IndexData<T>& index, const Vec3<T> point, T limit, const Filter& filter,
                              OnNearest& on_nearest) {
-    std::array<Rank<T>, 512> ranks; // NOLINT(*-member-init): written before it is read
+    std::array<Rank<T>, 512> ranks;
     Rank<T> after{-1, 0};
     Tally found;
     Reported passed;

@@ -22,7 +22,7 @@ public:
         SimdVec3<T> offset = path.from - center.xyz, travel = path.to - path.from;
         const Simd<T> distances = sum_xyz(detail::abs(offset) + detail::abs(travel));
         auto half = box(&Record<T>::half_extents_and_speed);
-        const Simd<T> radius = path.radius + center.w, drift = half.w * Simd<T>::splat(time);
+        const Simd<T> radius = path.radius + center.w, drift = half.w * time;
         const Simd<T> size = distances + sum_xyz(half.xyz) + (radius + drift);
 
         auto q = box(&Record<T>::orientation);
@@ -30,12 +30,12 @@ public:
         const Simd<T> ww = q.w * q.w, scale = (ww + squares.z) + (squares.x + squares.y);
 
         // If a product could overflow, and so go on to raise FE_INVALID, no lane is usable.
-        if (((splat(most_filter_size) < size) | (splat(4) < scale)).bits() != 0) [[unlikely]]
+        if (((static_cast<T>(most_filter_size) < size) | (4 < scale)).bits() != 0) [[unlikely]]
             return;
-        usable_ = (splat(least_filter_size) <= size) & (splat(0.25F) <= scale);
+        usable_ = (static_cast<T>(least_filter_size) <= size) & (T{0.25} <= scale);
         half_ = half.xyz * scale;
         radius_ = radius * scale;
-        margin_ = (size * splat(filter_margin) + drift) * scale;
+        margin_ = (size * static_cast<T>(filter_margin) + drift) * scale;
 
         // The rows of the rotation matrix, as in `frame_of`.
         SimdVec3<T> twice = q.xyz + q.xyz, with_w = twice * q.w;
@@ -53,25 +53,23 @@ public:
 
     /// The lanes whose path is clear of the box grown by the radius and the margin.
     [[nodiscard]] THWACK_INLINE typename Simd<T>::Mask surely_misses() const noexcept {
-        return usable_ & (least_overlap(half_ + (radius_ + margin_)) < splat(0));
+        return usable_ & (least_overlap(half_ + (radius_ + margin_)) < 0);
     }
 
     /// The lanes whose path meets the box shrunk by the margin.
     [[nodiscard]] THWACK_INLINE typename Simd<T>::Mask surely_touches() const noexcept {
-        SimdVec3<T> core = half_ + (splat(0) - margin_);
-        return usable_ & (splat(0) <= smaller(least_overlap(core), min_component(core)));
+        SimdVec3<T> core = half_ + (0 - margin_);
+        return usable_ & (0 <= smaller(least_overlap(core), min_component(core)));
     }
 
     /// For a path that touches, a fraction a little past the one at which it enters the box.
     [[nodiscard]] THWACK_INLINE Simd<T> past_entry() const noexcept {
-        SimdVec3<T> gap = start_ - half_ + margin_, speed = speed_ + splat(least_speed);
-        return larger(larger(gap.x / speed.x, gap.y / speed.y), larger(gap.z / speed.z, splat(0))) +
-               splat(4 * fraction_error);
+        SimdVec3<T> gap = start_ - half_ + margin_, speed = speed_ + static_cast<T>(least_speed);
+        return larger(larger(gap.x / speed.x, gap.y / speed.y), larger(gap.z / speed.z, 0)) +
+               static_cast<T>(4 * fraction_error);
     }
 
 private:
-    [[nodiscard]] static Simd<T> splat(float value) noexcept { return Simd<T>::splat(static_cast<T>(value)); }
-
     /// Negative if some axis separates the path from a box of these half extents. It is the float filter's test.
     [[nodiscard]] THWACK_INLINE Simd<T> least_overlap(const SimdVec3<T>& half) const noexcept {
         return smaller(min_component(half + half - by_faces_),

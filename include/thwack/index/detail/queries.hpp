@@ -11,35 +11,29 @@ namespace thwack::detail::inline THWACK_ISA {
 template <Scalar T>
 inline constexpr T tie_window = static_cast<T>(std::same_as<T, float> ? 0x1p-19 : 0x1p-32);
 
-/// `tie_window`, cut down on a long path to a small share of the box, so that a box further on is never preferred. It
-/// is zero where the fraction is too coarse to tell which way the mover came.
-template <Scalar T>
-[[nodiscard]] double seam_window(const Cast<T>& cast, std::uint32_t i, double t) noexcept {
-    constexpr double share = 0x1p-8;
-    if (t == 0 || cast.index == nullptr) return 0;
-    const auto size = static_cast<double>(max_component(core_in(cast.index->records[i]).half_extents));
-    const double length = larger(detail::length(Vec3d(cast.path.to) - Vec3d(cast.path.from)), negligible);
-    const double window = smaller(size * share / length, static_cast<double>(tie_window<T>));
-    return window > t * static_cast<double>(4 * epsilon<T>) ? window : 0;
-}
-
 /// A hit's fraction, made later by up to `tie_window` if the mover reached the face round an edge of its box. Where
 /// tiles meet, that is so of each buried face, and not of the exposed one that the mover was over.
 template <Scalar T>
-[[nodiscard]] THWACK_NOINLINE double seam_time(const Cast<T>& cast, std::uint32_t i, T time, Vec3<T> normal) {
-    const auto t = static_cast<double>(time), window = seam_window(cast, i, t);
-    if (window == 0 || (cast.test != test_path<T> && !cast.is_bound) || moves(*cast.index, i, cast.rewind)) return t;
-    const Solid<T> solid = solid_at(*cast.index, i);
-    if (solid.kind != SolidKind::box) return t;
-    const BoxFrame frame = frame_of(solid);
+THWACK_NOINLINE double seam_time(const Cast<T>& cast, std::uint32_t i, T time, Vec3<T> normal) {
+    const auto t = static_cast<double>(time);
+    if (t == 0 || (cast.test != test_path<T> && !cast.is_bound) || cast.index->moves(i, cast.rewind)) return t;
+    const Solid<T> solid = cast.index->solid_at(i);
     const Vec3d from(cast.path.from), travel = Vec3d(cast.path.to) - from;
+
+    // On a long path the window is cut down to a small share of the box, so that a box further on is never preferred.
+    // The fraction may then be too coarse to tell which way the mover came.
+    const double length = detail::length(travel),
+                 share = static_cast<double>(max_component(solid.core.half_extents)) / 256;
+    const double window = smaller(share / larger(length, negligible), static_cast<double>(tie_window<T>));
+    if (solid.kind != SolidKind::box || window <= t * static_cast<double>(4 * epsilon<T>)) return t;
+    const BoxFrame frame = frame_of(solid);
     const Vec3d before = point_to_local(frame, from + travel * (t - window));
     const Vec3d gap = cast.is_bound ? cast.gap_at(cast, solid, t - window)
                                     : vector_to_world(frame, before - clamped_to(frame.half, before)) / frame.scale;
     const double aside = detail::length(detail::cross(gap, Vec3d(normal)));
     const bool is_ball = !cast.is_bound && cast.path.radius > 0;
     if (aside > detail::length(gap) * (is_ball ? 0.25 : static_cast<double>(fraction_error)))
-        return t + (window + smaller(aside / (detail::length(travel) + negligible), window)) / 2;
+        return t + (window + smaller(aside / (length + negligible), window)) / 2;
 
     // A ball meets a buried edge only just after the face beside it, but with a normal that leans.
     const Vec3d along = detail::abs(vector_to_local(frame, Vec3d(normal))) / frame.scale;
@@ -59,11 +53,8 @@ struct Earliest {
     /// The first hit is written in place, since copying one that has just been written stalls.
     THWACK_INLINE void consider(const Cast<T>& cast, std::uint32_t i) {
         if (found()) return compare(cast, i);
-        if (cast.test(cast, i, hit)) {
-            index = i;
-        } else {
-            hit.t = 2;
-        }
+        if (cast.test(cast, i, hit)) index = i;
+        if (!found()) hit.t = 2;
     }
 
 private:
@@ -83,8 +74,8 @@ private:
 };
 
 template <int N, Scalar T>
-[[nodiscard]] THWACK_INLINE BasicIndexedHit<T, N> indexed(const IndexData<T>& index, std::uint32_t i,
-                                                          const BasicHit<T>& hit) noexcept {
+THWACK_INLINE BasicIndexedHit<T, N> indexed(const IndexData<T>& index, std::uint32_t i,
+                                            const BasicHit<T>& hit) noexcept {
     return {lowered<N>(hit), i, index.records[i].id};
 }
 
@@ -92,8 +83,8 @@ template <int N, Scalar T>
 template <Scalar T>
 THWACK_NOINLINE void search_earliest(const Cast<T>& cast, Earliest<T>& best) {
     const auto& [from, to, radius] = cast.path;
-    cast.search(cast.index->broad_phase, from, to, search_radius(*cast.index, radius, cast.rewind),
-                Order::nearest_first, [&](std::uint32_t i, SearchLimits& limits) THWACK_INLINE_LAMBDA {
+    cast.search(cast.index->broad_phase, from, to, cast.index->search_radius(radius, cast.rewind), Order::nearest_first,
+                [&](std::uint32_t i, SearchLimits& limits) THWACK_INLINE_LAMBDA {
                     best.consider(cast, i);
                     limits.max_fraction = smaller(static_cast<double>(best.hit.t + tie_window<T>), 1);
                 });
@@ -101,7 +92,7 @@ THWACK_NOINLINE void search_earliest(const Cast<T>& cast, Earliest<T>& best) {
 
 /// The earliest hit of a valid cast: among its candidates if they are enough, and otherwise by a search.
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE Earliest<T> earliest(const Cast<T>& cast) {
+THWACK_INLINE Earliest<T> earliest(const Cast<T>& cast) {
     Earliest<T> best;
     const auto& [links, first, max_fraction] = cast.candidates;
     for (std::uint32_t link = first; link != 0; link = links[link].next) best.consider(cast, links[link].index);
@@ -117,8 +108,7 @@ template <Scalar T>
 
 /// The earliest hit of a path on the shapes where they end the tick. An invalid path has none.
 template <int N, Scalar T>
-[[nodiscard]] THWACK_INLINE Earliest<T> earliest(const IndexData<T>& index, const BasicSweptSphere<T>& path,
-                                                 const Filter& filter) {
+THWACK_INLINE Earliest<T> earliest(const IndexData<T>& index, const BasicSweptSphere<T>& path, const Filter& filter) {
     // Most short paths need only one bucket, so that much is inlined. It also shows that the path is valid.
     Earliest<T> best;
     if (N == 3 && index.broad_phase.tree.leaf_count == 0) {
@@ -128,7 +118,7 @@ template <int N, Scalar T>
             if (lanes == 0) return best;
             const Cast<T> cast = cast_of<N>(index, path, {}, filter);
             for (const std::size_t lane : EachBit{lanes})
-                best.consider(cast, index_of(index.broad_phase, proxy_in(*point->bucket, lane)));
+                best.consider(cast, index.broad_phase.index_of(point->bucket->proxy(lane)));
             return best;
         }
     }
@@ -138,19 +128,15 @@ template <int N, Scalar T>
 
 /// Whether a valid path touches any shape that it sees.
 template <int N, Scalar T>
-[[nodiscard]] THWACK_NOINLINE bool is_blocked(const IndexData<T>& index, const BasicSweptSphere<T>& path,
-                                              const Filter& filter) {
+THWACK_NOINLINE bool is_blocked(const IndexData<T>& index, const BasicSweptSphere<T>& path, const Filter& filter) {
     bool blocked = false;
     const auto visit = [&](std::uint32_t i, SearchLimits& limits) THWACK_INLINE_LAMBDA {
-        if (!sees(index, i, filter) || !blocks(index, i, path)) return;
+        if (!sees(index, i, filter) || !blocks(index.records[i], path)) return;
         blocked = true;
         limits.max_fraction = -1;
     };
-    if constexpr (N == 2) {
-        search<2>(index.broad_phase, path.from, path.to, path.radius, Order::nearest_first, visit);
-    } else {
-        search_inline<Order::any>(index.broad_phase, path.from, path.to, path.radius, visit);
-    }
+    if constexpr (N == 2) search<2>(index.broad_phase, path.from, path.to, path.radius, Order::nearest_first, visit);
+    if constexpr (N == 3) search_inline(index.broad_phase, path.from, path.to, path.radius, Order::any, visit);
     return blocked;
 }
 
@@ -167,8 +153,7 @@ public:
     }
 
     /// In ascending order.
-    template <std::invocable<std::uint32_t> Visit>
-    void for_each(Visit visit) const {
+    void for_each(std::invocable<std::uint32_t> auto visit) const {
         for (std::size_t group = 0; group < in_use_.size(); ++group) {
             for (const std::size_t word : EachBit{in_use_[group]}) {
                 for (const std::size_t bit : EachBit{words_[group * 64 + word]})
@@ -182,47 +167,50 @@ private:
     std::array<std::uint64_t, capacity / 64> words_;
 };
 
-/// Puts a number in its place among `count` that are in order, with no branch on where that is.
-THWACK_INLINE void insert_sorted(std::uint32_t* sorted, std::size_t count, std::uint32_t number) noexcept {
-    for (std::size_t i = 0; i < count; ++i) {
-        const std::uint32_t other = sorted[i];
-        sorted[i] = smaller(other, number);
-        number = larger(other, number);
+/// Sorts the first few indices that it is given as they come, with no branch on where each goes.
+template <std::size_t Capacity>
+struct FewIndices {
+    std::array<std::uint32_t, Capacity> sorted;
+    std::size_t count = 0; ///< Of all that it was given.
+
+    THWACK_INLINE void add(std::uint32_t index) noexcept {
+        if (++count > Capacity) return;
+        for (std::size_t k = 0; k + 1 < count; ++k)
+            index = larger(std::exchange(sorted[k], smaller(sorted[k], index)), index);
+        sorted[count - 1] = index;
     }
-    sorted[count] = number;
-}
+
+    /// Visits each once and returns true, unless it was given too many.
+    THWACK_INLINE bool for_each(std::invocable<std::uint32_t> auto visit) {
+        for (std::size_t k = 0; count <= Capacity && k < count; ++k)
+            if (k == 0 || sorted[k] != sorted[k - 1]) visit(sorted[k]);
+        return count <= Capacity;
+    }
+};
 
 /// Calls `visit(i)` once for each live element from `first` on that a valid path may touch, in ascending order. Returns
 /// whether those were so many that it is as quick to visit every element.
 template <Scalar T>
 THWACK_NOINLINE bool for_each_near(Searcher<T> search, const IndexData<T>& index, const BasicSweptSphere<T>& path,
-                                   std::uint32_t first, FunctionRef<void(std::uint32_t)> visit) {
+                                   std::uint32_t first, IndexVisitor visit) {
     const auto visit_live = [&](std::uint32_t i) {
-        if (is_live(index, i)) visit(i);
+        if (index.is_live(i)) visit(i);
     };
-    // The first few are sorted as they come. If there are more, each search fills a set with one range of indices.
-    std::array<std::uint32_t, 16> few; // NOLINT(*-member-init): written before it is read
-    std::size_t offers = 0;
-    while (first != no_index) {
-        IndexSet set; // NOLINT(*-member-init)
+    // If there are more than a few, each search fills a set with one range of indices.
+    const std::size_t too_many = index.size() / 2 + 256;
+    for (FewIndices<16> few; first != no_index;) {
+        IndexSet set;
         std::uint32_t next = no_index;
-        const std::size_t too_many = index.size() / 2 + 256;
-        search(index.broad_phase, path.from, path.to, path.radius, Order::any,
-               [&](std::uint32_t i, SearchLimits& limits) {
-                   if (i < first) return;
-                   if (offers < few.size()) insert_sorted(few.data(), offers, i);
-                   i - first < IndexSet::capacity ? set.insert(i - first) : static_cast<void>(next = smaller(next, i));
-                   if (++offers > too_many) limits.max_fraction = -1;
-               });
-        if (offers > too_many) {
+        search(index.broad_phase, path.from, path.to, path.radius, Order::any, [&](std::uint32_t i, auto& limits) {
+            if (i < first) return;
+            few.add(i);
+            i - first < IndexSet::capacity ? set.insert(i - first) : static_cast<void>(next = smaller(next, i));
+            if (few.count > too_many) limits.max_fraction = -1;
+        });
+        if (few.for_each(visit_live)) break;
+        if (few.count > too_many) {
             for (std::uint32_t i = first; i < index.size(); ++i) visit_live(i);
             return true;
-        }
-        if (offers <= few.size()) {
-            for (std::size_t k = 0; k < offers; ++k) {
-                if (k == 0 || few[k] != few[k - 1]) visit_live(few[k]);
-            }
-            return false;
         }
         set.for_each([&](std::uint32_t member) { visit_live(first + member); });
         first = next;
@@ -232,7 +220,7 @@ THWACK_NOINLINE bool for_each_near(Searcher<T> search, const IndexData<T>& index
 
 /// Calls `visit(i)` once for each live element that a valid path may touch, in ascending order.
 template <int N, Scalar T>
-void for_each_near(const IndexData<T>& index, const BasicSweptSphere<T>& path, FunctionRef<void(std::uint32_t)> visit) {
+void for_each_near(const IndexData<T>& index, const BasicSweptSphere<T>& path, IndexVisitor visit) {
     for_each_near<T>(search<N, T>, index, path, 0, visit);
 }
 

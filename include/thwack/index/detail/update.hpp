@@ -1,29 +1,292 @@
-// Copies a game's range into an index. This first stage only copies numbers, and hands each block to an `UpdatePass`.
+// Copies a game's range into an index, in two stages. `update` only copies numbers. An `UpdatePass` then checks each
+// block of records, a SIMD register of them at a time, and finds that most need nothing more.
 #pragma once
 
 #include "thwack/core/elements.hpp"
 #include "thwack/core/reaction.hpp"
-#include "thwack/index/detail/update_pass.hpp"
+#include "thwack/index/detail/refit.hpp"
+
+#include <cstring>
 
 namespace thwack::detail::inline THWACK_ISA {
 
-/// Keeps where a `Swept` solid starts, and sets the speed of its record. Returns whether both poses are valid.
+/// Sets the sign bit of each lane that is NaN, or so large that a product could overflow. Fast-math cannot fold it
+/// away.
+template <std::size_t Width>
+THWACK_INLINE Simd<std::int32_t, Width> excess(Simd<float, Width> lanes) noexcept {
+    constexpr std::int32_t headroom = INT32_MAX - std::bit_cast<std::int32_t>(most_filter_size);
+    return bits_of(detail::abs(lanes)) + headroom;
+}
+
+THWACK_INLINE Ints excess(const SimdVec3<float>& lanes) noexcept {
+    return excess(lanes.x) | excess(lanes.y) | excess(lanes.z);
+}
+
+/// Is told how many records there is room for, so that an index can keep more beside each.
+using OnGrowth = FunctionRef<void(std::size_t)>;
+
+/// The second stage of one update. Unless that finishes, it leaves the index empty, so an exception leaves one that
+/// works.
+template <int N, Scalar T, MotionKind Kind, bool AllSpheres>
+class UpdatePass {
+public:
+    std::size_t stop = 0;    ///< Where the block ends.
+    std::size_t invalid = 0; ///< How many elements have been skipped as invalid.
+
+    /// `expected` is the range's size, or 0 if it does not know that.
+    UpdatePass(IndexData<T>& index, std::size_t expected, OnGrowth on_growth) noexcept
+        : index_(index), on_growth_(on_growth), expected_(smaller(expected, max_proxies)) {
+        index.count = index.size();
+        index.is_planar = N == 2;
+        index.has_corners = index.has_vast = false;
+        index.motion = index.follows_motion ? Kind : MotionKind::none;
+        // The bounds cover half as much again as a tick, unless the last cover is near enough to that.
+        const T dt = smaller(index.cover.longest_dt, longest_tick<T>), last = index.cover.seconds;
+        index.cover = {.seconds = dt > last || (dt > 0 && dt < last / 4) ? dt * T{1.5} : last};
+        ++phase_.generation;
+        phase_.plane.disc_count = 0;
+    }
+
+    ~UpdatePass() {
+        if (is_finished_) return;
+        phase_ = {};
+        index_.records = {};
+        index_.motions = {};
+    }
+
+    /// Makes a record that no query sees.
+    void blank(std::size_t i) noexcept {
+        index_.records[i] = {};
+        if (i < index_.motions.size()) index_.motions[i] = {};
+    }
+
+    /// Checks the block that ends at `i`, and makes room for the next. Returns where that starts: at `i`, but for the
+    /// elements past the limit, which take turns in one spare record.
+    THWACK_NOINLINE std::size_t next_block(std::size_t i) {
+        check_up_to(i);
+        first_ = i = smaller(i, max_proxies);
+        if (i == 0 || i + padding >= index_.records.size()) make_room(larger(i + 1, expected_));
+        stop = smaller(smaller(i + block_size, index_.records.size() - padding), larger(max_proxies, i + 1));
+        for (std::size_t k = 0; phase_.tree.leaf_count > 0 && N == 3 && k < stop - i; ++k)
+            std::memcpy(&before_[k], &index_.records[i + k], sizeof(Rows));
+        return i;
+    }
+
+    /// Ends an update of `count` elements, and returns how many were invalid.
+    THWACK_NOINLINE std::size_t finish(std::size_t count) {
+        if (count == 0) make_room(0);
+        for (std::size_t i = count; i < index_.count; ++i) blank(i);
+        check_up_to(count);
+        first_ = count = smaller(count, max_proxies);
+        for (std::size_t i = count; i < index_.count; ++i) check_record(i);
+        index_.cover.top_speed = larger(index_.cover.top_speed, static_cast<T>(-min_lane(0 - top_speeds_)));
+        index_.count = larger(index_.count, count); // The commit takes out the proxies of those that have gone.
+        commit<N>(index_);
+        index_.count = count;
+        is_finished_ = true;
+        return invalid;
+    }
+
+private:
+    static constexpr bool has_rows = Kind == MotionKind::velocity || Kind == MotionKind::previous_position;
+    static constexpr std::size_t block_size = 32;
+    static constexpr std::size_t padding = 8; ///< Blank records at the end, for the last register to run into.
+    using Rows = std::array<T, 12>;           ///< The solid and the speed of a record.
+
+    [[nodiscard]] bool has_motions() const noexcept { return has_rows && index_.follows_motion; }
+
+    void make_room(std::size_t count) {
+        // It grows by a twentieth, since doubling would waste too much memory.
+        if (count + padding > index_.records.size()) index_.records.grow(count + count / 20 + 4 + padding);
+        const std::size_t length = index_.records.size();
+        on_growth_(length);
+        if constexpr (Kind == MotionKind::poses) index_.sweeps.grow(index_.follows_motion ? length : 0);
+        if constexpr (has_rows) index_.motions.grow(has_motions() ? length : 0);
+        if constexpr (N == 2) phase_.plane.reserve(length - padding);
+        if constexpr (N == 3) phase_.reserve(length - padding);
+    }
+
+    THWACK_NOINLINE void check_up_to(std::size_t last) {
+        if (last > max_proxies) {
+            const Validity within = rule<"index", " is past the limit of 16,777,216">(is_blank(max_proxies));
+            if (!check_input(within, "update", max_proxies + past_limit_++)) ++invalid;
+            return blank(max_proxies);
+        }
+        has_motions() ? check_block<has_rows>(last) : check_block<false>(last);
+    }
+
+    template <bool Moves>
+    void check_block(std::size_t last) {
+        for (std::size_t next = first_; next < last;) {
+            const std::size_t i = std::exchange(next, next + Floats::width);
+            unsigned unsettled = (1U << smaller(last - i, Floats::width)) - 1;
+            if constexpr (std::same_as<T, float> && Kind != MotionKind::poses)
+                unsettled &= ~settle<Moves>(i, unsettled);
+            for (const std::size_t k : EachBit{unsettled}) {
+                const std::size_t shift = phase_.shift;
+                check_record(i + k);
+                if (phase_.shift == shift) continue;
+                next = i + k + 1; // The list has shifted here, so the rest were set beside the wrong proxies.
+                break;
+            }
+        }
+    }
+
+    /// Sets the speeds of a register of records, and returns a bit for each that needs nothing more. That is one which
+    /// is valid, and in space is within its fat sphere or unchanged. In the plane, it lists their discs.
+    template <bool Moves>
+    THWACK_INLINE unsigned settle(std::size_t first, unsigned lanes) noexcept {
+        Record<T>* const records = &index_.records[first];
+        const auto record_row = [=](auto row) THWACK_INLINE_LAMBDA {
+            return load_columns<T>([=](std::size_t k) { return (records[k].*row).data(); });
+        };
+        const auto motion_row =
+            [rows = Moves ? &index_.motions[first] : nullptr](std::size_t from)
+                THWACK_INLINE_LAMBDA { return load_columns<T>([=](std::size_t k) { return &rows[k][from]; }); };
+
+        // size = |half extents| + radius, and speed = |velocity| + |spin| |half extents|, as in `Motion::speed`.
+        Ints faults = 0;
+        SimdVec3<T> half{}, velocity{}, spin{};
+        if constexpr (!AllSpheres) {
+            Simd<std::int32_t, 4> odd = 0;
+            THWACK_UNROLL
+            for (std::size_t k = 0; k < Floats::width; ++k)
+                odd = odd | excess(Float4::load(records[k].orientation.data()));
+            if (odd.sign_bits() != 0) return 0;
+            half = record_row(&Record<T>::half_extents_and_speed).xyz;
+            faults = excess(half) | bits_of(half.x) | bits_of(half.y) | bits_of(half.z);
+        }
+        if constexpr (Moves && !AllSpheres) {
+            auto last = motion_row(2);
+            spin = {last.xyz.y, last.xyz.z, last.w};
+            faults = faults | excess(spin);
+        }
+        if constexpr (Moves) {
+            velocity = motion_row(0).xyz;
+            faults = faults | excess(velocity);
+        }
+        auto [center, radius] = record_row(&Record<T>::center_and_radius);
+        if ((faults | excess(center) | excess(radius)).sign_bits() != 0) return 0;
+
+        const unsigned live = (0 <= radius).bits();
+        Floats size = radius;
+        if constexpr (!AllSpheres) size = size + detail::sqrt(sum_xyz(half * half));
+        const T seconds = index_.covered_time();
+        const Floats linear = sum_xyz(detail::abs(velocity));
+        if constexpr (Moves) {
+            std::array<T, Floats::width> speeds;
+            (AllSpheres ? linear : linear + sum_xyz(detail::abs(spin)) * sum_xyz(half)).store(speeds.data());
+            THWACK_UNROLL
+            for (std::size_t k = 0; k < Floats::width; ++k) records[k].set_speed(speeds[k]);
+            top_speeds_ = larger(top_speeds_, linear);
+        }
+        if constexpr (N == 2) {
+            return list_discs(first, live & lanes, center, velocity * (seconds * 0.5F), size);
+        } else {
+            unsigned settled = within_fat_spheres(first, center, Moves ? size + linear * seconds : size);
+            for (const std::size_t k : EachBit{~settled & lanes}) settled |= is_unchanged(first + k) ? 1U << k : 0;
+            return settled & live;
+        }
+    }
+
+    /// `FatSphere::fits`, for a register of spheres.
+    [[nodiscard]] THWACK_INLINE unsigned within_fat_spheres(std::size_t first, const SimdVec3<T>& center,
+                                                            Simd<T> radius) const noexcept {
+        if (first + phase_.shift + Simd<T>::width > phase_.proxy_count) return 0;
+        const std::uint32_t* const expected = &phase_.proxy_at[first + phase_.shift];
+        const auto fat = [&](std::size_t k) -> auto& { return phase_.fat_spheres[expected[k]]; };
+        prefetch_ahead(fat(0));
+        auto [anchor, drift_squared] = load_columns<T>([&](std::size_t k) { return fat(k).row.data(); });
+        const Simd<T> size_squared = Simd<T>::gather([&](std::size_t k) { return fat(k).size_squared; }),
+                      squared = radius * radius;
+        SimdVec3<T> offset = center - anchor;
+        return ((sum_xyz(offset * offset) < drift_squared) & (squared <= size_squared) & (size_squared <= squared * 4))
+            .bits();
+    }
+
+    /// Lists a disc around the flight of each record in `lanes`, and returns those.
+    THWACK_INLINE unsigned list_discs(std::size_t first, unsigned lanes, const SimdVec3<T>& center,
+                                      const SimdVec3<T>& half_flight, Simd<T> size) noexcept {
+        SimdVec3<T> drift = detail::abs(half_flight) + detail::abs(center) * narrowing_error<T>;
+        PlaneGrid& grid = phase_.plane;
+        auto& [x, y, radius, proxies] = grid.listed;
+        const std::size_t start = grid.disc_count;
+        (center.x - half_flight.x).store(&x[start]);
+        (center.y - half_flight.y).store(&y[start]);
+        (size + (drift.x + drift.y)).store(&radius[start]);
+        constexpr std::array<std::int32_t, 8> lane_numbers{0, 1, 2, 3, 4, 5, 6, 7};
+        store(Ints::load(lane_numbers.data()) + static_cast<std::int32_t>(first), &proxies[start]);
+        if (lanes == (1U << Simd<T>::width) - 1) [[likely]] {
+            grid.disc_count += Simd<T>::width;
+        } else {
+            for (const std::size_t k : EachBit{lanes}) grid.listed.set(grid.disc_count++, grid.listed, start + k);
+        }
+        for (const std::size_t k : EachBit{AllSpheres || index_.has_corners ? 0 : lanes})
+            index_.has_corners |= index_.records[first + k].kind != SolidKind::sphere;
+        return lanes;
+    }
+
+    /// No valid box has a radius.
+    [[nodiscard]] bool is_blank(std::size_t i) const noexcept {
+        return index_.records[i].kind == SolidKind::box && !index_.is_live(i);
+    }
+
+    /// Whether a record is still, and the same as before, in a list that has not shifted. The tree's tight bounds then
+    /// hold.
+    [[nodiscard]] THWACK_INLINE bool is_unchanged(std::size_t i) const noexcept {
+        const Record<T>& record = index_.records[i];
+        if (phase_.tree.leaf_count == 0 || phase_.shift != 0 || record.speed() != 0) return false;
+        // NOLINTNEXTLINE(*-memory-comparison): a zero that changes its sign only costs a closer look
+        return std::memcmp(&before_[i - first_], &record, sizeof(Rows)) == 0;
+    }
+
+    /// Validates any record, sets its speed, and tells the broad phase if it must.
+    THWACK_NOINLINE void check_record(std::size_t i) {
+        Record<T>& record = index_.records[i];
+        const Motion<T> motion = has_motions() ? index_.motion_at(i) : Motion<T>{};
+        if (!is_blank(i) && !check_input(record.solid().validity(N) & motion.validity(), "update", i)) {
+            ++invalid;
+            blank(i);
+        }
+        if (is_blank(i)) {
+            if (N == 3 && phase_.proxies[phase_.expected_proxy(i)].live) phase_.mark_moved(i, false);
+            return;
+        }
+        const auto [core, radius, kind] = record.solid();
+        const T linear = motion.speed(Vec3<T>(0));
+        if (has_motions()) record.set_speed(motion.speed(core.half_extents));
+        index_.cover.top_speed = larger(index_.cover.top_speed, linear);
+        if constexpr (N == 3 && std::same_as<T, double> && Kind != MotionKind::poses) {
+            const T size = detail::length(core.half_extents) + radius + linear * index_.covered_time();
+            if (phase_.fat_spheres[phase_.expected_proxy(i)].fits(core.center, size) || is_unchanged(i)) return;
+        }
+        check_bounds<N>(index_, i, true);
+    }
+
+    IndexData<T>& index_;
+    BroadPhase<T>& phase_ = index_.broad_phase;
+    OnGrowth on_growth_;
+    std::size_t expected_, first_ = 0, past_limit_ = 0;
+    bool is_finished_ = false;
+    Floats top_speeds_ = 0;
+    std::array<Rows, block_size> before_; ///< The block as the last update left it, if there is a tree.
+};
+
+/// Keeps how a `Swept` solid moves, and sets the speed of its record. Returns whether both poses are valid.
 template <Scalar T>
 [[nodiscard]] THWACK_NOINLINE bool set_start(IndexData<T>& index, std::size_t i, const Solid<T>& start,
                                              Record<T>& record) noexcept {
-    const Solid<T> end = solid_in(record);
+    const Solid<T> end = record.solid();
     const int dimensions = index.is_planar ? 2 : 3;
     if (!check_input(start.validity(dimensions) & end.validity(dimensions), "update", i)) return false;
-    index.starts[i] = start;
     if (start == end) return true;
-    const Sweep sweep = sweep_of(Swept{start, end});
+    const Sweep& sweep = index.sweeps[i] = sweep_of(Swept{start, end});
     const double turning = reach_of(sweep) * (smaller(sweep.turn.angle, 2) + test_error<double>);
     const double growth =
         detail::length(sweep.growth) * (1 + sweep.pivot) / sweep.frame.scale + std::abs(sweep.radius_growth);
     const double rounding = max_component(detail::abs(sweep.end)) * static_cast<double>(4 * epsilon<T>);
     const double speed = rounding + (detail::length(sweep.travel) + turning + growth) * (1 + test_error<double>);
-    record.half_extents_and_speed[3] =
-        static_cast<T>(clamped(speed, static_cast<double>(least_length), largest<double>));
+    record.set_speed(static_cast<T>(clamped(speed, static_cast<double>(least_length), largest<double>)));
     return true;
 }
 
@@ -56,9 +319,9 @@ update(IndexData<T>& index, R& range, P& projection, Read read, OnGrowth on_grow
             if constexpr (kind == MotionKind::poses) {
                 if (index.follows_motion)
                     is_set = is_set && set_start(index, i, detail::swept_of<N, T>(entity).from, record);
-            } else if constexpr (has_motion_row(kind)) {
+            } else if constexpr (kind != MotionKind::none) {
                 if (index.follows_motion) {
-                    auto [velocity, spin] = detail::motion_of<N, T>(entity, core_in(record).center);
+                    auto [velocity, spin] = detail::motion_of<N, T>(entity, record.core().center);
                     prefetch_ahead(index.motions[i]);
                     index.motions[i] = {velocity.x, velocity.y, velocity.z, spin.x, spin.y, spin.z};
                 }

@@ -48,8 +48,8 @@ inline constexpr int max_mover_steps = 32;       ///< Bounds each search. What i
 /// is behind a plane, the next lies on that plane, which leaves the same problem with one more direction `fixed` (as in
 /// Seidel's linear programming, 1991).
 template <std::same_as<Vec3d>... Fixed>
-[[nodiscard]] std::optional<Vec3d> nearest_within(const HalfSpace* spaces, std::size_t count, const Vec3d& point,
-                                                  double tolerance, const Fixed&... fixed) noexcept {
+std::optional<Vec3d> nearest_within(const HalfSpace* spaces, std::size_t count, const Vec3d& point, double tolerance,
+                                    const Fixed&... fixed) noexcept {
     std::optional<Vec3d> best = point;
     for (std::size_t i = 0; best && i < count; ++i) {
         const auto& [normal, least, index] = spaces[i];
@@ -68,7 +68,7 @@ template <std::same_as<Vec3d>... Fixed>
 
 /// The velocity nearest to `wanted` that closes on no plane. Empty if moving planes would crush the body, or squeeze it
 /// out at over twice their speed.
-[[nodiscard]] inline std::optional<Vec3d> clipped(const Vec3d& wanted, const Planes& planes) noexcept {
+inline std::optional<Vec3d> clipped(const Vec3d& wanted, const Planes& planes) noexcept {
     ShortList<HalfSpace> spaces;
     double limit = 2 * detail::length(wanted), fastest = 0;
     for (const Plane& plane : planes) {
@@ -85,13 +85,13 @@ template <std::same_as<Vec3d>... Fixed>
 using Steer = FunctionRef<std::optional<Vec3d>(const Vec3d&, const Planes&)>;
 
 /// Rounds a length down to a power of two. None is less than 2^-100, so each can be divided by.
-[[nodiscard]] THWACK_INLINE double power_of_two_below(double length) noexcept {
+THWACK_INLINE double power_of_two_below(double length) noexcept {
     return std::bit_cast<double>(std::bit_cast<std::uint64_t>(larger(length, 0x1p-100)) & std::uint64_t{0x7ff} << 52U);
 }
 
 /// The radius of a solid's bounding sphere, or circle.
 template <int N>
-[[nodiscard]] THWACK_INLINE double size_of(const Solid<double>& solid) noexcept {
+THWACK_INLINE double size_of(const Solid<double>& solid) noexcept {
     if (solid.kind == SolidKind::sphere) return solid.radius;
     return detail::length(lowered<N>(solid.core.half_extents)) + solid.radius;
 }
@@ -130,14 +130,14 @@ public:
     }
 
     [[nodiscard]] Solid<double> shape_at(std::uint32_t i, double time) const noexcept {
-        return moves(index_, i, rewind_) ? pose_at(sweep_at(index_, i, rewind_), time)
-                                         : widened<double>(solid_at(index_, i));
+        return index_.moves(i, rewind_) ? pose_at(index_.sweep_at(i, rewind_), time)
+                                        : widened<double>(index_.solid_at(i));
     }
 
     /// The velocity of the surface behind a plane, over the next `span` of the tick.
     [[nodiscard]] Vec3d velocity_of(const Plane& plane, double span) const noexcept {
-        if (span <= 0 || !moves(index_, plane.index, rewind_)) return {0, 0, 0};
-        const Sweep sweep = sweep_at(index_, plane.index, rewind_);
+        if (span <= 0 || !index_.moves(plane.index, rewind_)) return {0, 0, 0};
+        const Sweep sweep = index_.sweep_at(plane.index, rewind_);
         if (sweep.turn.angle == 0) return sweep.travel;
         span = larger(span, shortest_span);
         const double start = smaller(now.time, 1 - span);
@@ -152,8 +152,8 @@ public:
         std::optional<Plane> worst;
         for_each_obstacle(Vec3d(0), travel, [&](std::uint32_t i) {
             keep_deepest(worst, i, Vec3d(0), 1);
-            if (!moves(index_, i, rewind_)) return;
-            const Sweep sweep = sweep_at(index_, i, rewind_);
+            if (!index_.moves(i, rewind_)) return;
+            const Sweep sweep = index_.sweep_at(i, rewind_);
             const double arm = size_of<N>(body_) + detail::length(travel) + detail::length(sweep.travel);
             count =
                 larger(count, 4 * sweep.turn.angle * (arm + sweep.turn.angle * size_of<N>(sweep.start)) / thickness());
@@ -174,8 +174,8 @@ public:
 
     /// The shape that stops a move of `travel` made in `span` of the tick, leaving out those in `known`. The plane is
     /// measured from where the move starts.
-    [[nodiscard]] std::optional<Plane> cast(const Vec3d& travel, double span, const Planes* known = nullptr,
-                                            Stop stop = Stop::at_core) {
+    std::optional<Plane> cast(const Vec3d& travel, double span, const Planes* known = nullptr,
+                              Stop stop = Stop::at_core) {
         std::optional<Plane> first;
         for_each_obstacle(Vec3d(0), travel, [&](std::uint32_t i) {
             const auto is_this = [i](const Plane& plane) { return plane.index == i; };
@@ -271,20 +271,20 @@ private:
         return detail::dot(along, solid.core.half_extents) / frame_.scale + solid.radius;
     }
 
-    [[nodiscard]] Plane measure(Solid<double> core, const Vec3d& at, const Solid<double>& shape, std::uint32_t i) {
+    Plane measure(Solid<double> core, const Vec3d& at, const Solid<double>& shape, std::uint32_t i) {
         core.core.center += now.offset + at;
         const auto [distance, point, normal] = separation_of<N>(core, shape);
         // A measurement's error grows with the shape, so a planet needs a thicker skin than the body alone would.
         if (const double error = max_component(shape.core.half_extents + shape.radius) * 0x1p-44; distance < 8 * error)
             skin_ = larger(skin_, error);
         const double gap = distance - (reach_of(body_, normal) - reach_of(core, normal));
-        if (!moves(index_, i, rewind_))
+        if (!index_.moves(i, rewind_))
             measured_[i % measured_.size()] = {normal, detail::dot(normal, now.offset + at) - gap, i};
         return {normal, point, {0, 0, 0}, gap, distance - skin_ / 4, 0, 0, i};
     }
 
     /// `cast`, at one shape.
-    [[nodiscard]] std::optional<Plane> meet(std::uint32_t i, const Vec3d& travel, double span, Stop stop) {
+    std::optional<Plane> meet(std::uint32_t i, const Vec3d& travel, double span, Stop stop) {
         const Solid<double> shape = shape_at(i, now.time);
         Solid<double> core = core_;
         Plane plane = measure(core, Vec3d(0), shape, i);
@@ -315,7 +315,7 @@ private:
     }
 
     /// Visits each shape that the body may meet between two offsets from where it is.
-    void for_each_obstacle(const Vec3d& from, const Vec3d& to, FunctionRef<void(std::uint32_t)> visit) const {
+    void for_each_obstacle(const Vec3d& from, const Vec3d& to, IndexVisitor visit) const {
         // A capsule along the body or along the move, whichever is the longer.
         const Vec3d& half = body_.core.half_extents;
         const Vec3d longest = half * best_axis(half), middle = center() + (from + to) / 2.0, run = (to - from) / 2.0;
@@ -323,7 +323,7 @@ private:
         const Vec3d arm = along_body ? vector_to_world(frame_, longest) : run;
         const double girth = along_body ? detail::length(half - longest) + detail::length(run) : detail::length(half);
         BasicSweptSphere<T> bounds = rounded_outward<T>(middle - arm, middle + arm, girth + body_.radius + 2 * skin_);
-        bounds.radius = search_radius(index_, bounds.radius, rewind_);
+        bounds.radius = index_.search_radius(bounds.radius, rewind_);
         for_each_near<N>(index_, bounds, [&](std::uint32_t i) {
             if (const HalfSpace& known = measured_[i % measured_.size()]; known.index == i) {
                 const double first = detail::dot(known.normal, now.offset + from) - known.least;
@@ -337,14 +337,14 @@ private:
     /// Whether a shape is the body, or a part of it. A lift that has the body's number, from another list, is not.
     [[nodiscard]] bool is_own(std::uint32_t i) const noexcept {
         if (!same_entity(id_, index_.records[i].id)) return false;
-        const Solid<double> held = widened<double>(solid_at(index_, i)),
+        const Solid<double> held = widened<double>(index_.solid_at(i)),
                             middle{{body_.core.center}, 0, SolidKind::sphere};
         return touches(core_, held) && (size_of<N>(held) <= size_of<N>(body_) + skin_ || touches(middle, held) ||
                                         touches(core_, shape_at(i, 0)));
     }
 
     [[nodiscard]] bool is_twin(std::uint32_t i) const noexcept {
-        const Solid<double> held = widened<double>(solid_at(index_, i));
+        const Solid<double> held = widened<double>(index_.solid_at(i));
         return detail::length(held.core.center - body_.core.center) + std::abs(size_of<N>(held) - size_of<N>(body_)) <=
                skin_;
     }
@@ -371,8 +371,8 @@ private:
 
     /// At the mouth of an exact fit, the skins of the two sides meet in a wedge. This gives the velocity that passes
     /// between them, if that way is open.
-    [[nodiscard]] std::optional<Vec3d> squeezed(const Vec3d& wanted, const Vec3d& held, double left, double until,
-                                                const Planes& planes, Steer steer) {
+    std::optional<Vec3d> squeezed(const Vec3d& wanted, const Vec3d& held, double left, double until,
+                                  const Planes& planes, Steer steer) {
         constexpr double facing = -0.8; // The cosine between the normals of two sides, at the most.
         const double rounding = detail::length(wanted) * parallel;
         for (std::size_t k = 0; k + 1 < planes.count; ++k) {
@@ -416,7 +416,7 @@ private:
     }
 
     /// The shape that the body would be deepest in at an offset, among those that it would not be `skins` clear of.
-    [[nodiscard]] std::optional<Plane> deepest(const Vec3d& at, double skins) {
+    std::optional<Plane> deepest(const Vec3d& at, double skins) {
         std::optional<Plane> worst;
         for_each_obstacle(at, at, [&](std::uint32_t i) { keep_deepest(worst, i, at, skins); });
         return worst;
@@ -424,7 +424,7 @@ private:
 
     /// A push within `spaces`, no longer than `limit`, that crosses nothing and ends `skins` clear of everything. Each
     /// round adds the plane that the last answer broke worst, so the buried sides of tiles never count.
-    [[nodiscard]] std::optional<Vec3d> way_out(ShortList<HalfSpace>& spaces, double skins, double limit) {
+    std::optional<Vec3d> way_out(ShortList<HalfSpace>& spaces, double skins, double limit) {
         while (spaces.count < spaces.values.size()) {
             const auto push = nearest_within(spaces.begin(), spaces.count, Vec3d(0), skin_ / 4);
             if (!push || detail::length(*push) > limit) break;
@@ -444,7 +444,7 @@ private:
 
     /// The shortest way out from between shapes that face each other. It looks past them along each axis and diagonal,
     /// further each time, and between just two planes it skips a place that shows only one of them.
-    [[nodiscard]] std::optional<Vec3d> search(ShortList<HalfSpace>& met, double depth) {
+    std::optional<Vec3d> search(ShortList<HalfSpace>& met, double depth) {
         double limit = 2 * depth + size_of<N>(body_);
         std::optional<Vec3d> best = way_out(met = {}, 1, limit);
         const ShortList<HalfSpace> between = met;

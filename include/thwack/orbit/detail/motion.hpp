@@ -25,7 +25,7 @@ inline constexpr double unbounded = 1e100; ///< Later than any valid age.
 /// Under continuous timing, the least seconds between hits. Without it, a lasting contact is infinitely many.
 inline constexpr double shortest_cooldown = 0.001;
 
-[[nodiscard]] constexpr double time_on(const SwingClock& clock, double age) noexcept {
+constexpr double time_on(const SwingClock& clock, double age) noexcept {
     return (clock.since + clock.lead) + clock.scale * (age - clock.since);
 }
 
@@ -104,7 +104,7 @@ private:
 };
 
 /// Checks all of a swing but `dt`. An invalid `dt` cancels one tick, and the swing carries on.
-[[nodiscard]] THWACK_INLINE Validity validate_motion(const HasBlades auto& swing) noexcept {
+THWACK_INLINE Validity validate_motion(const HasBlades auto& swing) noexcept {
     const bool count_fits = swing.blades >= 1 && swing.blades <= max_blades;
     const SwingClock& clock = swing.clock;
     return detail::validate_blades(swing) & number<"aim">(swing.aim) &
@@ -118,18 +118,18 @@ private:
 }
 
 /// The radians between a blade's two edges. Only a shield has any.
-[[nodiscard]] double width_of(const HasBlades auto& swing) noexcept {
+double width_of(const HasBlades auto& swing) noexcept {
     return swing.blade == Blade::shield ? smaller(static_cast<double>(swing.width), two_pi) : 0;
 }
 
 /// How far from the pivot a blade begins, before it is grown by `blade_size`.
-[[nodiscard]] auto inner_radius_of(const HasBlades auto& swing) noexcept {
+auto inner_radius_of(const HasBlades auto& swing) noexcept {
     return swing.blade == Blade::orb ? swing.orbit_radius : smaller(swing.inner_radius, swing.orbit_radius);
 }
 
 /// What each blade of a valid swing covered in the latest tick, in radians: from the blade's start to its trailing edge
 /// as the tick began, and from there to its leading edge as the tick ended. Negative is clockwise.
-[[nodiscard]] std::array<double, 2> swept_angles(const HasBlades auto& swing, const SwingMotion& motion) noexcept {
+std::array<double, 2> swept_angles(const HasBlades auto& swing, const SwingMotion& motion) noexcept {
     const double before = motion.angle(swing.previous_age), width = motion.sign * width_of(swing);
     return {before - width / 2, clamped(motion.angle(swing.age) - before + width, -largest<double>, largest<double>)};
 }

@@ -11,12 +11,14 @@ namespace thwack::detail::inline THWACK_ISA {
 
 /// Reads an enemy in a swing's precision, and widens it.
 template <Scalar T, GameStruct E>
-[[nodiscard]] THWACK_INLINE BasicTarget<double> target_of(const E& enemy, double dt) noexcept {
+THWACK_INLINE BasicTarget<double> target_of(const E& enemy, double dt) noexcept {
+    static_assert(HasId<E> || HintsAtId<E>,
+                  "thwack: cooldowns need a member `id` that is unique to each enemy; or pass a projection");
     const auto [center, radius] = detail::circle_of<T>(enemy);
-    return {detail::required_id_of(enemy), Vec2d(center),
-            static_cast<double>(radius),   detail::velocity_in_tick(enemy, center, dt),
-            detail::is_alive(enemy),       detail::is_lag_frozen(enemy),
-            detail::is_dying(enemy),       detail::spawn_age_of<double>(enemy)};
+    return {detail::id_of(enemy),        Vec2d(center),
+            static_cast<double>(radius), detail::velocity_in_tick(enemy, center, dt),
+            detail::is_alive(enemy),     detail::is_lag_frozen(enemy),
+            detail::is_dying(enemy),     detail::spawn_age_of(enemy)};
 }
 
 /// What the filter reads of an enemy.
@@ -30,7 +32,7 @@ struct EnemyBounds {
 
 /// An enemy's velocity, or half of its move from `previous_position`. Halves cannot overflow.
 template <Scalar T, GameStruct E>
-[[nodiscard]] THWACK_INLINE Vec2<T> pace_of(const E& enemy) noexcept {
+THWACK_INLINE Vec2<T> pace_of(const E& enemy) noexcept {
     if constexpr (HasPreviousPosition<E>) {
         return detail::circle_of<T>(enemy).center / T{2} -
                detail::point_from<2, T>(THWACK_MEMBER(enemy, previous_position)) / T{2};
@@ -66,28 +68,27 @@ public:
     }
 
     /// Reads a block, and says whether any of its enemies touches the ring.
-    template <GameStruct E>
-    [[nodiscard]] THWACK_NOINLINE bool read(const E* block, std::size_t count) noexcept {
+    THWACK_NOINLINE bool read(const GameStruct auto* block, std::size_t count) noexcept {
         const auto pivot = SimdVec2<T>::splat(wedge_.pivot), ship_pace = SimdVec2<T>::splat(ship_pace_);
-        const S hole = S::splat(hole_), reach = S::splat(wedge_.reach - wedge_.blade_size), growth = S::splat(growth_);
+        const S hole = hole_, reach = wedge_.reach - wedge_.blade_size, growth = growth_;
         const bool follows = seconds_ > 0;
-        const S seconds = S::splat(seconds_);
-        const S fastest = S::splat(max_size / larger(seconds_, static_cast<T>(min_seconds)));
-        const auto bounded = [](S s) { return smaller(larger(s, S::splat(-max_size / 2)), S::splat(max_size / 2)); };
+        const S seconds = seconds_;
+        const S fastest = max_size / larger(seconds_, static_cast<T>(min_seconds));
+        const auto bounded = [](S s) { return smaller(larger(s, -max_size / 2), max_size / 2); };
         Group* kept = groups_.data();
         BlockMask in_ring = 0;
         for (std::size_t i = 0; i < count; i += S::width) {
             const auto [x, y] = detail::centers_of<T>(block + i) - pivot;
             const SimdVec2<T> offset{bounded(x), bounded(y)};
-            S travel = S::splat(0);
+            S travel = 0;
             if (follows) { // A path is no longer than |x| + |y|.
                 const auto pace = [=](std::size_t j) { return detail::pace_of<T>(block[i + j]); };
                 const SimdVec2<T> v = SimdVec2<T>::gather(pace) - ship_pace;
                 travel = (smaller(detail::abs(v.x), fastest) + smaller(detail::abs(v.y), fastest)) * seconds;
             }
-            const S radius = smaller(detail::abs(detail::radii_of<T>(block + i)), S::splat(max_size));
-            const S size = radius * S::splat(1 + margin) + growth + travel;
-            const S squared = dot(offset, offset), inner = larger(hole - size, S::splat(0)), outer = reach + size;
+            const S radius = smaller(detail::abs(detail::radii_of<T>(block + i)), max_size);
+            const S size = radius * (1 + margin) + growth + travel;
+            const S squared = dot(offset, offset), inner = larger(hole - size, 0), outer = reach + size;
             const unsigned touching = ((inner * inner <= squared) & (squared <= outer * outer)).bits();
             *kept = {offset, size, travel, i};
             kept += touching != 0 ? 1 : 0;
@@ -98,12 +99,12 @@ public:
 
         // The formula fails if d <= s, or if the sum is over half a turn: h is obtuse, and d * sin(h) <= s. Such an
         // enemy passes unless it stays behind a spoke. One whose offset was bounded has no bearing, and always passes.
-        const S cosine = S::splat(wedge_.edge.x - rounding), sine = S::splat(wedge_.edge.y + rounding);
-        const S near_pivot = S::splat(wedge_.edge.x > 0 ? 1 : square(wedge_.edge.y));
+        const S cosine = wedge_.edge.x - rounding, sine = wedge_.edge.y + rounding;
+        const S near_pivot = wedge_.edge.x > 0 ? 1 : square(wedge_.edge.y);
         for (Group& group : std::span(groups_.data(), count_)) {
             const S squared = detail::dot(group.offset, group.offset), s = group.limit;
-            const S limit = cosine * detail::sqrt(larger(squared - s * s, S::splat(0))) - sine * s;
-            const S behind = S::splat(behind_) + group.travel + group.travel + squared * S::splat(4 / max_size);
+            const S limit = cosine * detail::sqrt(larger(squared - s * s, 0)) - sine * s;
+            const S behind = behind_ + group.travel + group.travel + squared * (4 / max_size);
             group.limit = select(squared * near_pivot <= s * s, limit - behind, limit);
         }
         return in_ring != 0;
@@ -187,7 +188,7 @@ private:
     static constexpr int max_repeats = 10'000;
 
     /// The swing's cache, for the latest tick. Only the tick's first call computes it.
-    [[nodiscard]] static const auto& directions(BasicSwing<T>& s, const SwingMotion& motion) noexcept {
+    static const auto& directions(BasicSwing<T>& s, const SwingMotion& motion) noexcept {
         const auto as_doubles = [](auto... members) { return std::array{static_cast<double>(members)...}; };
         const auto inputs = as_doubles(s.age, s.previous_age, s.aim, s.orbit_speed, s.blades, s.arc.value_or(0), s.ramp,
                                        s.loop, width_of(s), s.clock.scale, s.clock.since, s.clock.lead);
@@ -204,8 +205,7 @@ private:
 
     /// The enemies that some blade may hit, with those blades in `blades_of_`. Most of the enemies that a blade covers
     /// are those that it has just hit. One loop looks up the pairs of every blade, so that its loads overlap.
-    template <GameStruct E>
-    [[nodiscard]] THWACK_NOINLINE BlockMask find_candidates(const E* block, std::size_t count) noexcept {
+    THWACK_NOINLINE BlockMask find_candidates(const GameStruct auto* block, std::size_t count) noexcept {
         struct List {
             BlockMask enemies;
             std::size_t k;
@@ -240,8 +240,7 @@ private:
     }
 
     /// Finds the first contacts of a block's pairs in one `solve`, and returns the candidates that prove to have none.
-    template <std::invocable<std::size_t> Read>
-    [[nodiscard]] BlockMask search_together(BlockMask candidates, Read target_at) {
+    BlockMask search_together(BlockMask candidates, std::invocable<std::size_t> auto target_at) {
         std::size_t planned = 0;
         for (const std::size_t i : EachBit{candidates}) {
             const BasicTarget<double> target = target_at(i);
@@ -293,7 +292,7 @@ private:
     }
 
     /// When a pair first hits in this tick, or `unbounded`. A finished search holds unless a callback moved the enemy.
-    [[nodiscard]] THWACK_INLINE double first_hit(std::size_t pair, const BasicTarget<double>& target) noexcept {
+    THWACK_INLINE double first_hit(std::size_t pair, const BasicTarget<double>& target) noexcept {
         const std::size_t k = pair % max_blades;
         if (!continuous_) return swept_over(k, target) ? age_ : unbounded;
         while (answered_ < planned_ && pairs_[answered_] < pair) ++answered_;

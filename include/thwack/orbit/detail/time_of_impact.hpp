@@ -18,12 +18,12 @@ namespace thwack::detail::inline THWACK_ISA {
 /// The velocity of a ship or an enemy that ends a tick of `dt` seconds at `position`: from its `previous_position` if
 /// it has one, and else its own.
 template <Scalar T, GameStruct E>
-[[nodiscard]] THWACK_INLINE Vec2d velocity_in_tick(const E& entity, [[maybe_unused]] Vec2<T> position,
-                                                   [[maybe_unused]] double dt) noexcept {
+THWACK_INLINE Vec2d velocity_in_tick(const E& entity, [[maybe_unused]] Vec2<T> position,
+                                     [[maybe_unused]] double dt) noexcept {
     if constexpr (HasPreviousPosition<E>) {
-        constexpr double instant = 1e-30; // Seconds. Nothing moves in a shorter tick, so no velocity overflows.
+        constexpr double least_dt = 1e-30; // Seconds. Nothing moves in a shorter tick, so no velocity overflows.
         const Vec2d previous(detail::point_from<2, T>(THWACK_MEMBER(entity, previous_position)));
-        return (Vec2d(position) - previous) * ((dt > instant ? 1 : 0) / larger(dt, instant));
+        return (Vec2d(position) - previous) * ((dt > least_dt ? 1 : 0) / larger(dt, least_dt));
     } else {
         return Vec2d(detail::travel_of<2, T>(entity, 1));
     }
@@ -31,13 +31,13 @@ template <Scalar T, GameStruct E>
 
 /// Checks a swing, and the path of the ship that it turns about.
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE Validity validate_on(const BasicSwing<T>& swing, Vec2<T> pivot, Vec2d velocity) noexcept {
+THWACK_INLINE Validity validate_on(const BasicSwing<T>& swing, Vec2<T> pivot, Vec2d velocity) noexcept {
     return swing.validity() & number<"the ship's position">(pivot) & number<"the ship's velocity">(velocity) &
            number<"where the ship came from">(Vec2d(pivot) - velocity * swing.dt);
 }
 
 /// |x| + |y|, which is at least the length.
-[[nodiscard]] inline double length_bound(const Vec2d& v) noexcept {
+inline double length_bound(const Vec2d& v) noexcept {
     return std::abs(v.x) + std::abs(v.y);
 }
 
@@ -164,7 +164,7 @@ public:
     }
 
     /// The first age, from `from` on, at which an enemy touches blade `k`; or `unbounded` if it does not in this tick.
-    [[nodiscard]] double first_contact(std::size_t k, const OrbitMotion& path, double from) noexcept {
+    double first_contact(std::size_t k, const OrbitMotion& path, double from) noexcept {
         const double radius = path.radius + skin(path);
         for (const Ages ages : in_ring(path, radius, from)) {
             if (ages.is_empty()) continue;
@@ -311,13 +311,13 @@ private:
     }
 
     /// a / b for positive `a`, up to `unbounded`. It never divides by zero.
-    [[nodiscard]] static double ratio(double a, double b) noexcept {
+    static double ratio(double a, double b) noexcept {
         constexpr double inverse = 1 / unbounded;
         return a / larger(b, a * inverse + inverse * inverse * inverse);
     }
 
     /// The positive root h of gap + rate*h - accel*h^2/2, in the form that does not cancel (Numerical Recipes, 5.6).
-    [[nodiscard]] static double time_to_close(double gap, double rate, double accel) noexcept {
+    static double time_to_close(double gap, double rate, double accel) noexcept {
         const double root = std::sqrt(square(rate) + 2 * accel * gap);
         return rate > 0 ? ratio(root + rate, accel) : ratio(2 * gap, root - rate);
     }

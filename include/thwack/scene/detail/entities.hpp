@@ -56,7 +56,7 @@ void read_size(Props& props, BasicAsteroid<T>& asteroid, Sign radius_sign, float
 }
 
 /// Reads `meshSeed`; a `Renderable`'s other props are the game's. No collision depends on it, so a bad one only warns.
-[[nodiscard]] inline std::uint32_t mesh_seed_from(const Json& renderable, const Props& entity) {
+inline std::uint32_t mesh_seed_from(const Json& renderable, const Props& entity) {
     Diagnostics diagnostics;
     Props props(renderable, "Renderable", diagnostics);
     std::uint32_t seed = 0;
@@ -69,7 +69,7 @@ void read_size(Props& props, BasicAsteroid<T>& asteroid, Sign radius_sign, float
 }
 
 template <Scalar T>
-[[nodiscard]] BasicFieldSpec<T> field_spec_from(Props& props) {
+BasicFieldSpec<T> field_spec_from(Props& props) {
     BasicFieldSpec<T> spec;
     props.read("count", spec.count, 0, most_field_slots);
     props.read("seed", spec.seed);
@@ -132,14 +132,14 @@ void add_field(ParsedScene<T>& parsed, const std::string& name, Props props) {
 }
 
 /// The component that `name` spells or nearly spells. It is empty if there is none.
-[[nodiscard]] inline std::string_view component_like(std::string_view name) {
+inline std::string_view component_like(std::string_view name) {
     const std::string_view nearest = nearest_name(name, component_names);
     return is_near_miss(name, nearest) ? nearest : std::string_view();
 }
 
 /// An entity may have keys and components of the game's own, so this warns only of those that look misspelt or wrongly
 /// nested. It returns the components in the order of `component_names`, with null for a missing one.
-[[nodiscard]] inline auto components_of(Props& entity, const Json& members) {
+inline auto components_of(Props& entity, const Json& members) {
     const auto ignore = [&](const std::string& key, const std::string& why) {
         entity.warn(display_name(key) + " is ignored, because " + why);
     };
@@ -227,7 +227,7 @@ void add_entity(ParsedScene<T>& parsed, const std::string& name, const Json& mem
 }
 
 /// Why a top-level member is no entity: it is a setting, such as "version": 2, or part of one. Empty for an entity.
-[[nodiscard]] inline std::string why_not_entity(const std::string& name, const Json& value) {
+inline std::string why_not_entity(const std::string& name, const Json& value) {
     if (!value.is_structured()) return "it is not an object";
     if (value.contains("components")) return {};
     if (value.is_array() ? name == "tags" : is_near_miss(name, "components"))
@@ -241,7 +241,7 @@ void add_entity(ParsedScene<T>& parsed, const std::string& name, const Json& mem
 }
 
 template <Scalar T>
-[[nodiscard]] Result<ParsedScene<T>> parse_scene(const Result<std::string>& json) {
+Result<ParsedScene<T>> parse_scene(const Result<std::string>& json) {
     if (!json) return json.error();
     ParsedScene<T> parsed;
     const auto visit = [&](const std::string& name, const Json& value) {

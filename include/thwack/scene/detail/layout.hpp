@@ -26,7 +26,7 @@ std::string tag_hint(const ParsedScene<T>& parsed, const std::string& tag, bool 
 
 /// Gives each field an exclusion around every entity that has one of its `avoid_tags`, in the file's order.
 template <Scalar T>
-[[nodiscard]] std::optional<Error> find_avoided_entities(ParsedScene<T>& parsed) {
+std::optional<Error> find_avoided_entities(ParsedScene<T>& parsed) {
     std::size_t matches = 0, comparisons = 0;
     for (Group<T>& group : parsed.groups) {
         if (!group.field) continue;
@@ -54,7 +54,7 @@ template <Scalar T>
 
 /// Gives each field the groups that its `avoidFields` name.
 template <Scalar T>
-[[nodiscard]] std::optional<Error> find_named_groups(ParsedScene<T>& parsed) {
+std::optional<Error> find_named_groups(ParsedScene<T>& parsed) {
     std::vector<Group<T>>& groups = parsed.groups;
     std::map<std::string_view, std::vector<std::size_t>> by_name;
     for (std::size_t i = 0; i < groups.size(); ++i) by_name[groups[i].name].push_back(i);
@@ -79,7 +79,7 @@ template <Scalar T>
 /// The order of laying out: what is placed by hand, then fields by larger `max_radius`, then by name. The groups that a
 /// field names go before it, by a depth-first search with its own stack, since a chain may be as long as the file.
 template <Scalar T>
-[[nodiscard]] Result<std::vector<std::size_t>> order_groups(const std::vector<Group<T>>& groups) {
+Result<std::vector<std::size_t>> order_groups(const std::vector<Group<T>>& groups) {
     const auto rank = [&](std::size_t i) {
         const float radius = groups[i].field ? nearest_float(groups[i].field->spec.max_radius) : 0;
         return std::tuple(groups[i].field != nullptr, -radius, std::string_view(groups[i].name));
@@ -112,7 +112,7 @@ template <Scalar T>
 
 /// A sphere around all that a group can hold, and its gap. It is padded far beyond any rounding in a layout.
 template <Scalar T>
-[[nodiscard]] BasicSphere<double> group_bounds(const Group<T>& group, bool is_stretched) {
+BasicSphere<double> group_bounds(const Group<T>& group, bool is_stretched) {
     constexpr double padding = 1e-4; // Of a length. A layout's margins are below 1e-5.
     const auto padded = [](const Vec3d& center, double radius) {
         return BasicSphere<double>{center, radius + padding * (radius + detail::length(center))};
@@ -127,8 +127,8 @@ template <Scalar T>
 
 /// Gives each field with no `avoidFields` every earlier group that it can reach, and checks the limits on avoiding.
 template <Scalar T>
-[[nodiscard]] std::optional<Error> find_earlier_groups(std::vector<Group<T>>& groups,
-                                                       std::span<const std::size_t> order, bool is_stretched) {
+std::optional<Error> find_earlier_groups(std::vector<Group<T>>& groups, std::span<const std::size_t> order,
+                                         bool is_stretched) {
     std::vector<BasicSphere<double>> bounds;
     std::size_t pairs = 0;
     std::int64_t rocks = 0;
@@ -165,20 +165,20 @@ void keep_clear_of(BasicFieldSpec<T>& spec, const Group<T>& group) {
 }
 
 /// Adds underscores to a name until no entity has it.
-[[nodiscard]] inline std::string unused_name(std::string name, const Json& names) {
+inline std::string unused_name(std::string name, const Json& names) {
     while (names.contains(name)) name += '_';
     return name;
 }
 
 /// What comes before the slot number in the names of a field's rocks. It is unique to the field, which is the `n`th.
-[[nodiscard]] inline std::string rock_name_prefix(const std::string& name, std::size_t n, const Json& names) {
+inline std::string rock_name_prefix(const std::string& name, std::size_t n, const Json& names) {
     constexpr std::size_t longest = 100; // Every rock holds a copy, so a longer name is replaced.
     return (name.size() <= longest ? name : unused_name("Field" + text_of(n), names)) + ".";
 }
 
 /// Finishes the scene, and moves it out of `parsed`.
 template <Scalar T>
-[[nodiscard]] Result<BasicScene<T>> lay_out_scene(ParsedScene<T>& parsed, const BasicSceneOptions<T>& options) {
+Result<BasicScene<T>> lay_out_scene(ParsedScene<T>& parsed, const BasicSceneOptions<T>& options) {
     if (auto error = find_avoided_entities(parsed)) return *error;
     if (auto error = find_named_groups(parsed)) return *error;
     const Result<std::vector<std::size_t>> order = order_groups(parsed.groups);

@@ -16,7 +16,7 @@ inline constexpr int most_file_depth = 64;
 inline constexpr std::size_t npos = std::string::npos;
 
 /// Gives a byte offset as "line 3, column 14". nlohmann/json's own position counts bytes, and misses a lone CR.
-[[nodiscard]] inline std::string line_and_column(std::string_view text, std::size_t offset) {
+inline std::string line_and_column(std::string_view text, std::size_t offset) {
     std::size_t line = 1, column = 1;
     for (std::size_t i = 0; i < offset; ++i) {
         const bool ends_line = text[i] == '\n' || (text[i] == '\r' && text.substr(i, 2) != "\r\n");
@@ -27,7 +27,7 @@ inline constexpr std::size_t npos = std::string::npos;
 }
 
 /// The length of the JSON number that starts `text`, or 0 if none does.
-[[nodiscard]] inline std::size_t number_length(std::string_view text) noexcept {
+inline std::size_t number_length(std::string_view text) noexcept {
     const auto at = [&](std::size_t i) { return i < text.size() ? text[i] : '\0'; };
     const auto is_digit = [&](std::size_t i) { return at(i) >= '0' && at(i) <= '9'; };
     const auto past_digits = [&](std::size_t i) {
@@ -43,7 +43,7 @@ inline constexpr std::size_t npos = std::string::npos;
 }
 
 /// The value of a JSON number, in any locale. One that is too large gives infinity.
-[[nodiscard]] inline double real_from(std::string digits) {
+inline double real_from(std::string digits) {
     const std::size_t point = digits.find('.');
     if (point != npos) digits.replace(point, 1, std::localeconv()->decimal_point);
     return std::strtod(digits.c_str(), nullptr);
@@ -69,13 +69,13 @@ inline std::string_view take_token(std::string_view& text) noexcept {
 }
 
 /// Whether a token is white space, a no-break space or a comment.
-[[nodiscard]] inline bool is_blank(std::string_view token) noexcept {
+inline bool is_blank(std::string_view token) noexcept {
     if (token.size() > 1) return token[0] == '/' || token == "\xC2\xA0";
     return token[0] == ' ' || token[0] == '\t' || token[0] == '\n' || token[0] == '\r';
 }
 
 /// Has nlohmann/json decode UTF-16, as one string of `\u` escapes. The result is not a string if the text is invalid.
-[[nodiscard]] inline Json decode_utf16(std::string_view bytes, bool big_endian) {
+inline Json decode_utf16(std::string_view bytes, bool big_endian) {
     constexpr std::string_view hex = "0123456789abcdef";
     std::string literal = "\"";
     for (std::size_t i = 0; i + 1 < bytes.size(); i += 2) {
@@ -93,7 +93,7 @@ inline void append_blanked(std::string& json, std::string_view token) {
 }
 
 /// Turns comments, no-break spaces and trailing commas into spaces. It checks depth too, since it knows the position.
-[[nodiscard]] inline Result<std::string> strip_jsonc(std::string_view text, const std::string& what) {
+inline Result<std::string> strip_jsonc(std::string_view text, const std::string& what) {
     std::string json;
     json.reserve(text.size());
     const auto error = [&](const std::string& why) { return Error{line_and_column(json, json.size()) + ": " + why}; };
@@ -123,7 +123,7 @@ inline void append_blanked(std::string& json, std::string_view token) {
 }
 
 /// Makes strict JSON in UTF-8 of a file's bytes.
-[[nodiscard]] inline Result<std::string> strict_json(std::string_view text, const std::string& what) {
+inline Result<std::string> strict_json(std::string_view text, const std::string& what) {
     if (text.size() > most_file_bytes)
         return Error{"a " + what + " may be at most 256 MiB, but this one is " + text_of(text.size()) + " bytes"};
     // JSON starts with an ASCII character, so a zero byte reveals UTF-16 even without a byte-order mark.
@@ -149,7 +149,7 @@ public:
     explicit Parser(std::string_view json, Visitor visit = {}, std::span<const std::string_view> lists = {})
         : json_(json), unread_(json), visit_(std::move(visit)), lists_(lists) {}
 
-    [[nodiscard]] Result<Json> run(const std::string& what) && {
+    Result<Json> run(const std::string& what) && {
         // nlohmann/json misreads a fraction where the locale's decimal point has two bytes. So it is shown 12.5 as
         // 0e00, which keeps every position and syntax error, and the digits are taken from the text.
         std::string masked(json_);

@@ -6,7 +6,7 @@
 namespace thwack::detail::inline THWACK_ISA {
 
 /// Trims text and lowers A to Z. No-break spaces, and the full-width forms that CJK keyboards type, become ASCII.
-[[nodiscard]] inline std::string lowercase(std::string_view text) {
+inline std::string lowercase(std::string_view text) {
     std::string out;
     while (!text.empty()) {
         const std::string_view character = first_characters(text, 1);
@@ -24,14 +24,14 @@ namespace thwack::detail::inline THWACK_ISA {
 }
 
 /// Lowercases text and drops word separators, so that " Oil-Blob " and "oil_blob" compare equal.
-[[nodiscard]] inline std::string canonical_word(std::string_view text) {
+inline std::string canonical_word(std::string_view text) {
     std::string out = lowercase(text);
     std::erase_if(out, [](char letter) { return letter == ' ' || letter == '-' || letter == '_'; });
     return out;
 }
 
 /// Respells the members in a message as JSON spells them: min_radius becomes minRadius.
-[[nodiscard]] inline std::string camel_cased(std::string_view message) {
+inline std::string camel_cased(std::string_view message) {
     std::string out;
     for (std::size_t i = 0; i < message.size(); ++i)
         out += message[i] == '_' ? static_cast<char>(message[++i] - 'a' + 'A') : message[i];
@@ -40,7 +40,7 @@ namespace thwack::detail::inline THWACK_ISA {
 
 /// The Damerau-Levenshtein distance (optimal string alignment) between two canonical words. It ignores a "Component"
 /// suffix on what was typed, and compares only the first 32 bytes, so that a long name costs no more.
-[[nodiscard]] inline std::size_t edit_distance(std::string_view typed, std::string_view known, unsigned change = 1) {
+inline std::size_t edit_distance(std::string_view typed, std::string_view known, unsigned change = 1) {
     constexpr std::size_t longest = 32;
     constexpr std::string_view suffix = "Component";
     if (typed.ends_with(suffix) && typed != suffix) typed.remove_suffix(suffix.size());
@@ -59,36 +59,36 @@ namespace thwack::detail::inline THWACK_ISA {
 }
 
 /// Whether `typed` is near enough to `known` to deserve a warning.
-[[nodiscard]] inline bool is_near_miss(std::string_view typed, std::string_view known) {
+inline bool is_near_miss(std::string_view typed, std::string_view known) {
     return edit_distance(typed, known) <= (known.size() > 7 ? 2U : 1U);
 }
 
 /// Whether `typed` is near enough to `known` to be refused. A game's own "x", "loot" and "bladeSound" are not "hx",
 /// "loop" and "bladeCount", so two letters allow no edit, and in the shortest and longest names a change counts double.
-[[nodiscard]] inline bool is_surely_misspelt(std::string_view typed, std::string_view known) {
+inline bool is_surely_misspelt(std::string_view typed, std::string_view known) {
     const std::size_t size = known.size();
     return edit_distance(typed, known, size > 4 && size <= 7 ? 1 : 2) <= (size > 7 ? 2U : size > 2 ? 1U : 0U);
 }
 
 /// The known name with the least edit distance. A tie goes to a name with the same first letter.
-[[nodiscard]] inline std::string_view nearest_name(std::string_view typed, std::span<const std::string_view> names) {
+inline std::string_view nearest_name(std::string_view typed, std::span<const std::string_view> names) {
     const auto cost = [&](std::string_view name) {
         return 2 * edit_distance(typed, name) + edit_distance(typed.substr(0, 1), name.substr(0, 1));
     };
     return *std::min_element(names.begin(), names.end(), [&](auto a, auto b) { return cost(a) < cost(b); });
 }
 
-[[nodiscard]] inline std::string unknown_name(std::string_view key, std::string_view nearest) {
+inline std::string unknown_name(std::string_view key, std::string_view nearest) {
     return display_name(key) + " is unknown and is ignored; the nearest name is " + display_name(nearest);
 }
 
 /// A string's text. It is empty for any other value.
-[[nodiscard]] inline std::string_view string_in(const Json& value) {
+inline std::string_view string_in(const Json& value) {
     return value.is_string() ? value.get_ref<const std::string&>() : std::string_view();
 }
 
 /// Shows a value in a message. A number from a file is shown as the file spells it.
-[[nodiscard]] inline std::string describe(const Json& value) {
+inline std::string describe(const Json& value) {
     if (value.is_string()) return display_name(string_in(value));
     if (value.is_structured()) return value.is_array() ? "an array" : "an object";
     if (!value.is_binary()) return value.is_number_float() ? text_of(value.get<double>()) : value.dump();
@@ -97,7 +97,7 @@ namespace thwack::detail::inline THWACK_ISA {
 }
 
 /// Accepts a number, or a number in quotes. For anything else, the result is not `is_number()`.
-[[nodiscard]] inline Json as_number(const Json& value) {
+inline Json as_number(const Json& value) {
     if (value.is_number()) return value;
     std::string digits = lowercase(string_in(value));
     if (value.is_binary()) digits.assign(value.get_binary().begin(), value.get_binary().end());
@@ -108,7 +108,7 @@ namespace thwack::detail::inline THWACK_ISA {
 }
 
 /// Accepts a whole number, or one in quotes. 110.0 counts as one, but from 2^53 up a double may have lost digits.
-[[nodiscard]] inline Json as_integer(const Json& value) {
+inline Json as_integer(const Json& value) {
     Json number = as_number(value);
     if (!number.is_number_float()) return number;
     const auto real = number.get<double>();
@@ -163,7 +163,7 @@ public:
     }
 
     /// Returns the prop, unless it is missing or null. The name is kept as a known one, so it must be a literal.
-    [[nodiscard]] const Json* find(std::string_view name) {
+    const Json* find(std::string_view name) {
         known_.push_back(name);
         const auto found = object_->find(name);
         return found == object_->end() || found->is_null() ? nullptr : &*found;
@@ -256,7 +256,7 @@ public:
     }
 
     /// A prop as the file spells it, or else its default.
-    [[nodiscard]] std::string quote(std::string_view name, Scalar auto by_default) {
+    std::string quote(std::string_view name, Scalar auto by_default) {
         return find(name) ? describe(*find(name)) : text_of(by_default);
     }
 
