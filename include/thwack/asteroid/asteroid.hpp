@@ -3,7 +3,6 @@
 
 #include "thwack/core/integer_maths.hpp"
 #include "thwack/core/validity.hpp"
-#include "thwack/core/vector.hpp"
 
 namespace thwack {
 
@@ -53,10 +52,8 @@ namespace thwack::detail::inline THWACK_ISA {
 template <Scalar T>
 THWACK_INLINE Vec3<T> rescaled(const Vec3<T>& half_extents, T numerator, T denominator) noexcept {
     constexpr double most_ratio = 1e260; // Times any valid size, this is still a number.
-    const double ratio = smaller(static_cast<double>(numerator) / static_cast<double>(denominator), most_ratio);
-    const auto scale = [ratio](T half) {
-        return is_number(half) ? static_cast<T>(smaller(static_cast<double>(half) * ratio, largest<double>)) : half;
-    };
+    const double ratio = smaller(to_double(numerator) / to_double(denominator), most_ratio);
+    const auto scale = [ratio](T half) { return is_number(half) ? capped<T>(to_double(half) * ratio) : half; };
     return {scale(half_extents.x), scale(half_extents.y), scale(half_extents.z)};
 }
 

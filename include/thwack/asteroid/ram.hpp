@@ -1,7 +1,6 @@
 // The asteroid spec's second pass: ships against rocks.
 #pragma once
 
-#include "thwack/asteroid/rock.hpp"
 #include "thwack/asteroid/rock_index.hpp"
 
 namespace thwack::detail::inline THWACK_ISA {
@@ -17,8 +16,8 @@ bool test_grown_box(const Cast<T>& cast, std::uint32_t i, BasicHit<T>& hit) {
         return touches_grown(BasicSphere<T>{cast.path.to, radius}, index.records[i].core());
     }
     Sweep rock = index.sweep_at(i, cast.rewind);
-    rock.frame.half += static_cast<double>(radius) * rock.frame.scale;
-    return find_hit(BasicSweptSphere<T>{cast.path.from, cast.path.to, 0}, rock, hit);
+    rock.frame.half += to_double(radius) * rock.frame.scale;
+    return find_hit(Path<T>{cast.path.from, cast.path.to, 0}, rock, hit);
 }
 
 /// Reports the rocks that one valid ship touched, and returns how many hits counted.

@@ -2,9 +2,7 @@
 #pragma once
 
 #include "thwack/asteroid/detail/rock_targets.hpp"
-#include "thwack/asteroid/rock.hpp"
 #include "thwack/combat/shoot.hpp"
-#include "thwack/index/shape_index.hpp"
 
 namespace thwack {
 
@@ -28,7 +26,7 @@ public:
         this->data_.holds_rocks = true;
         rocks_.reporting = detail::no_index;
         const auto read = [this](std::size_t i, const auto& rock, detail::Record<T>& record)
-                              THWACK_INLINE_LAMBDA { return detail::read_rock(rocks_, i, rock, record); };
+                              THWACK_INLINE_LAMBDA { return rocks_.read(i, rock, record); };
         const auto make_room = [this](std::size_t length) { rocks_.sizes.grow(length); };
         return detail::update<3>(this->data_, rocks, projection, read, make_room);
     }
@@ -92,8 +90,7 @@ THWACK_API std::size_t blast(BasicRockIndex<T>& index, const S& sphere, Damage d
     const BasicSphere<T> ball = detail::sphere_of<3, T>(sphere);
     const Filter filter = detail::filter_of(sphere);
     const auto wear = static_cast<T>(damage);
-    if (!check_input(non_negative<"damage">(wear) & ball.validity() & validate_rocks(boxes, rocks.rules), "blast"))
-        return 0;
+    if (!check_input(non_negative<"damage">(wear) & ball.validity() & rocks.validity(boxes), "blast")) return 0;
 
     // A hit's point is rounded, and may lie that far off its rock. In double, a cast's own error is the greater.
     constexpr T rounding = std::same_as<T, float> ? 8 * epsilon<T> : static_cast<T>(cast_error / 4);
@@ -107,7 +104,7 @@ THWACK_API std::size_t blast(BasicRockIndex<T>& index, const S& sphere, Damage d
         // A shot with no length is directed along -normal, which is away from the sphere's centre.
         const SurfacePoint<T> surface = nearest_surface(rock, ball.center);
         const Bullet<T> shot{{ball.center, ball.center}, 0, 0, no_id, filter.shooter_id, filter.own_mask};
-        hits.add(detail::report_hit(boxes, rocks, shot, i, {0, surface.point, surface.normal}, wear, on_hit));
+        hits.add(rocks.report_hit(boxes, shot, i, {0, surface.point, surface.normal}, wear, on_hit));
     });
     return hits.count;
 }

@@ -3,8 +3,6 @@
 // In the hash grid, short paths are looked up as balls. Long, thin ones walk through it together, one cell a round.
 #pragma once
 
-#include "thwack/broadphase/batch.hpp"
-#include "thwack/broadphase/grid_traverse.hpp"
 #include "thwack/broadphase/plane_search.hpp"
 
 #include <cstring>
@@ -86,9 +84,9 @@ struct PathBalls {
 
             // The ball's radius is half the length, plus the path's own radius, plus the middle's rounding error.
             SimdVec3<float> middle = (path.from + path.to) * (scale / 2), half = (path.to - path.from) * (scale / 2);
-            const Floats error = sum_xyz(detail::abs(middle)) * test_error<float>;
+            const Floats error = sum_xyz(abs(middle)) * test_error<float>;
             const Floats width = (path.radius + batch.extra_radius) * scale + error;
-            const Floats ball = detail::sqrt(sum_xyz(half * half)) + width;
+            const Floats ball = sqrt(sum_xyz(half * half)) + width;
             truncate(middle.x).store(&x[i]);
             truncate(middle.y).store(&y[i]);
             truncate(middle.z).store(&z[i]);
@@ -104,7 +102,7 @@ struct PathBalls {
             // Any other needs the cells from middle - reach to middle + reach. The margin covers the rest.
             Ints hash = 0, extra = 0;
             const auto add_axis = [&](std::size_t axis, Floats center, Floats extent) THWACK_INLINE_LAMBDA {
-                const Floats reach = clamped(detail::abs(extent) + width - margin, 0, 0.98F * half_cell);
+                const Floats reach = clamped(abs(extent) + width - margin, 0, 0.98F * half_cell);
                 const Ints first = cell_at(center - reach), last = cell_at(center + reach);
                 hash = hash + first * stride(axis);
                 extra = extra + extra + (last - first);
@@ -139,9 +137,8 @@ THWACK_NOINLINE inline PathSet search_short_paths(const BucketTable table, float
     if (!balls.too_long.any()) {
         for (std::uint32_t path = 0; path < batch.count; ++path) add_read(path, 0);
     } else {
-        for (std::uint32_t path = 0; path < batch.count; ++path) {
+        for (std::uint32_t path = 0; path < batch.count; ++path)
             if (!balls.too_long.has(path)) add_read(path, 0);
-        }
     }
 
     const auto [x, y, z] = table.strides;
@@ -174,7 +171,7 @@ THWACK_NOINLINE inline void search_long_paths(const HashGrid& grid, float cells_
         const Float4 from = batch.paths[path].from() * scale, to = batch.paths[path].to() * scale;
         // The path is widened by all that rounding can add up to over the walk.
         const float width = (batch.paths[path].radius() + batch.extra_radius) * cells_per_unit +
-                            x_of(max_xyz(detail::abs(from) + detail::abs(to))) * walk_error<float>;
+                            x_of(max_xyz(abs(from) + abs(to))) * walk_error<float>;
         if (width > static_cast<float>(cell_margin / 2)) return batch.given_up.add(path);
         walks[path].begin(from, to - from, width, low, high);
         keep_if_unfinished(path);
@@ -248,7 +245,7 @@ THWACK_INLINE bool are_within(float range, const BatchPath<float>* paths, std::s
     for (std::size_t i = 0; i < count; ++i) {
         THWACK_UNROLL
         for (std::size_t k = 0; k < 8; k += Floats::width)
-            signs = signs | (limit - bits_of(detail::abs(Floats::load(&paths[i].numbers[k]))));
+            signs = signs | (limit - bits_of(abs(Floats::load(&paths[i].numbers[k]))));
     }
     return signs.sign_bits() == 0;
 }
@@ -279,8 +276,8 @@ void search_batch(const BroadPhase<T>& phase, Batch& batch, bool any_hit, PairSi
     if (phase.tree.leaf_count > 0) {
         Float4 longest = 0;
         for (std::size_t i = 0; i < batch.count; ++i)
-            longest = larger(longest, detail::abs(batch.paths[i].to() - batch.paths[i].from()));
-        const auto run = static_cast<double>(x_of(max_xyz(longest)));
+            longest = larger(longest, abs(batch.paths[i].to() - batch.paths[i].from()));
+        const auto run = to_double(x_of(max_xyz(longest)));
         if (run < 2 * phase.cell) {
             search_tree<OverlapTest>(phase.tree, batch, false, pairs, sink);
         } else {

@@ -28,18 +28,18 @@ struct FatSphere {
     T size_squared = 0;
 
     [[nodiscard]] THWACK_INLINE Vec3d anchor() const noexcept { return Vec3d(row[0], row[1], row[2]); }
-    [[nodiscard]] THWACK_INLINE double drift_squared() const noexcept { return static_cast<double>(row[3]); }
+    [[nodiscard]] THWACK_INLINE double drift_squared() const noexcept { return to_double(row[3]); }
 
     /// Whether it covers a sphere, and is at most twice its size.
     [[nodiscard]] THWACK_INLINE bool fits(const Vec3d& center, double radius) const noexcept {
-        const auto size = static_cast<double>(size_squared);
+        const auto size = to_double(size_squared);
         return length_squared(center - anchor()) < drift_squared() && square(radius) <= size &&
                size <= square(2 * radius);
     }
 
     /// The radius, about the anchor, within which its shapes stay. It allows for the rounding of `fits`.
     [[nodiscard]] THWACK_INLINE double outer_radius() const noexcept {
-        return (std::sqrt(drift_squared()) + std::sqrt(static_cast<double>(size_squared))) * (1 + walk_error<double>);
+        return (std::sqrt(drift_squared()) + std::sqrt(to_double(size_squared))) * (1 + walk_error<double>);
     }
 };
 
@@ -108,7 +108,7 @@ struct BroadPhaseData : SearchStructures {
         if (proxies[proxy].structure != Proxy::Structure::tree) return false;
         const Aabb held = bounds_at(tree, proxies[proxy].leaf),
                    now = aabb_around(bounds.center - origin, bounds.extents);
-        const auto excess = static_cast<double>(max_component((held.high - held.low) - (now.high - now.low)));
+        const auto excess = to_double(max_component((held.high - held.low) - (now.high - now.low)));
         return min_component(smaller(now.low - held.low, held.high - now.high)) >= 0 && excess <= bounds.radius + cell;
     }
 

@@ -49,7 +49,7 @@ using LeafTracker = FunctionRef<void(std::uint32_t, BvhPlace)>;
 /// Rounds outward to float.
 inline Aabb aabb_around(const Vec3d& center, const Vec3d& extents) noexcept {
     const Vec3d limit(2 * max_coordinate);
-    const Vec3d padded = extents + (detail::abs(center) + extents) * narrowing_error<double>;
+    const Vec3d padded = extents + (abs(center) + extents) * narrowing_error<double>;
     return {Vec3<float>(clamped_to(limit, center - padded)), Vec3<float>(clamped_to(limit, center + padded))};
 }
 
@@ -188,7 +188,7 @@ struct LeafRun {
     std::size_t count = 0;
     Aabb box{};
 
-    [[nodiscard]] auto cost() const { return static_cast<double>(half_area(box)) * static_cast<double>(count); }
+    [[nodiscard]] auto cost() const { return to_double(half_area(box)) * to_double(count); }
     LeafRun operator+(const LeafRun& run) const noexcept { return {first, count + run.count, merged(box, run.box)}; }
 };
 
@@ -233,9 +233,8 @@ THWACK_NOINLINE inline std::size_t split_by_area(const LeafRun& run) noexcept {
         }
     }
     BvhLeaf* split = run.first;
-    for (BvhLeaf* leaf = run.first; leaf != end; ++leaf) {
+    for (BvhLeaf* leaf = run.first; leaf != end; ++leaf)
         if (bin_of(*leaf, best_axis) < best_bin) std::swap(*leaf, *split++);
-    }
     return static_cast<std::size_t>(split - run.first);
 }
 

@@ -41,9 +41,9 @@ struct alignas(64) SlabTest {
 
     THWACK_INLINE void begin(Float4 from, Float4 to, float radius) noexcept {
         // The path is grown by a slack, within which it is also tilted so that it is parallel to no axis.
-        const Float4 slack = (max_xyz(detail::abs(from) + detail::abs(to)) + radius) * test_error<float> + least_length;
+        const Float4 slack = (max_xyz(abs(from) + abs(to)) + radius) * test_error<float> + least_length;
         const Float4 travel = to - from, reach = flip_sign(slack + radius, travel);
-        const Float4 per_travel = flip_sign(1 / larger(detail::abs(travel), slack * 0.125F), travel);
+        const Float4 per_travel = flip_sign(1 / larger(abs(travel), slack * 0.125F), travel);
         per_travel.store(inverse.data());
         ((from + reach) * per_travel).store(near_bias.data());
         ((from - reach) * per_travel).store(far_bias.data());
@@ -66,7 +66,7 @@ struct alignas(64) SlabTest {
 /// The distance from a point to each box (Ericson, 5.1.3). A key is that distance, rounded down.
 struct DistanceTest {
     Vec3<float> point;
-    float slack = max_component(detail::abs(point)) * narrowing_error<float> + least_length;
+    float slack = max_component(abs(point)) * narrowing_error<float> + least_length;
 
     Floats::Mask operator()(const float* planes, float limit, float* keys) const noexcept {
         const auto squared_gap = [=](std::size_t axis, float at) THWACK_INLINE_LAMBDA {
@@ -75,7 +75,7 @@ struct DistanceTest {
             return gap * gap;
         };
         const Floats squared = squared_gap(0, point.x) + squared_gap(1, point.y) + squared_gap(2, point.z);
-        const Floats distance = detail::sqrt(squared) * (1 - walk_error<float>)-slack;
+        const Floats distance = sqrt(squared) * (1 - walk_error<float>)-slack;
         distance.store(keys);
         return distance <= limit;
     }
@@ -87,7 +87,7 @@ struct OverlapTest {
     std::array<float, 4> low, high;
 
     THWACK_INLINE void begin(Float4 from, Float4 to, float radius) noexcept {
-        const Float4 size = detail::abs(from) + detail::abs(to) + radius;
+        const Float4 size = abs(from) + abs(to) + radius;
         const Float4 reach = size * test_error<float> + radius + least_length;
         (smaller(from, to) - reach).store(low.data());
         (larger(from, to) + reach).store(high.data());
@@ -171,7 +171,7 @@ template <std::invocable<std::uint32_t> OnLeaf = IndexVisitor>
 void traverse(const Bvh& tree, const Vec3d& from, const Vec3d& travel, double scale, Order order,
               const SearchLimits& limits, Exactly<OnLeaf> on_leaf) {
     const auto radius = [&] { return static_cast<float>(smaller(limits.radius * scale, 8 * max_coordinate)); };
-    if (max_component(detail::abs(travel)) == 0) {
+    if (max_component(abs(travel)) == 0) {
         return traverse_nearest_first(tree, DistanceTest{Vec3<float>(from)}, radius(), [&](std::uint32_t id) {
             on_leaf(id);
             return limits.max_fraction < 0 ? -1 : radius();

@@ -66,7 +66,7 @@ public:
                 grid.add(proxies[i], bounds_of(proxies[i]), phase_.origin);
         }
         sort_discs(grid, bounds_at_);
-        phase_.cell = 1 / static_cast<double>(grid.per_cell.y);
+        phase_.cell = 1 / to_double(grid.per_cell.y);
         if (grid.count == grid.disc_count) phase_.tree = {};
         if (grid.count < grid.disc_count) place_outliers(grid, &grid.proxies[grid.count], grid.disc_count - grid.count);
     }
@@ -124,7 +124,7 @@ private:
         for (std::size_t i = 0; i < sample_count; ++i) {
             const Bounds bounds = bounds_of(list_[sample_of(i, count)]);
             centers[i] = bounds.center;
-            sizes[i] = larger(bounds.radius, max_component(detail::abs(bounds.center)) * least_cell_share + least_cell);
+            sizes[i] = larger(bounds.radius, max_component(abs(bounds.center)) * least_cell_share + least_cell);
             for (double& known : neighbours[i]) known = square(4 * largest<double>);
         }
         for (std::size_t k = 0; k < count; ++k) {
@@ -154,7 +154,7 @@ private:
     /// Whether a sphere would be a poor bound for a shape: it is long or flat, or too large to square in float.
     [[nodiscard]] bool needs_aabb(const Bounds& bounds) const noexcept {
         return (bounds.radius > phase_.cell / 2 && bounds.is_slender()) ||
-               max_component(detail::abs(bounds.center)) + bounds.radius + phase_.cell > max_coordinate;
+               max_component(abs(bounds.center)) + bounds.radius + phase_.cell > max_coordinate;
     }
 
     /// How much room to leave around a shape. More room means fewer moves but more candidates, so only fast shapes get
@@ -168,14 +168,14 @@ private:
     THWACK_NOINLINE double fatten(FatSphere<T>& fat, const Bounds& bounds) noexcept {
         const double scale = larger(phase_.cell, bounds.radius), last_drift = std::sqrt(fat.drift_squared());
         const Vec3d offset = bounds.center - fat.anchor();
-        const double distance = detail::length(offset), overshoot = last_drift > 0 ? distance - last_drift : 0;
+        const double distance = length(offset), overshoot = last_drift > 0 ? distance - last_drift : 0;
         const double allowance = drift_allowance(last_drift, overshoot, scale);
 
         // A shape that has drifted out will probably keep going, so the anchor goes ahead of it. That halves the moves.
         const Vec3d ahead =
             bounds.center + offset * (overshoot > 0 && overshoot < scale / 4 ? 0.9 * allowance / distance : 0);
         const Vec3<T> anchor(ahead);
-        const double drift = allowance + detail::length(ahead - Vec3d(anchor));
+        const double drift = allowance + length(ahead - Vec3d(anchor));
 
         // A shape that has just outgrown its sphere will probably keep growing.
         const auto size_squared = static_cast<T>(square(bounds.radius));
@@ -189,7 +189,7 @@ private:
     [[nodiscard]] bool fatten_for_grid(std::uint32_t proxy, const Bounds& bounds) noexcept {
         const double most = max_grid_radius * phase_.cell;
         return !needs_aabb(bounds) && bounds.radius <= most && fatten(phase_.fat_spheres[proxy], bounds) <= most &&
-               max_component(detail::abs(bounds.center - phase_.origin)) < max_grid_coordinate * phase_.cell;
+               max_component(abs(bounds.center - phase_.origin)) < max_grid_coordinate * phase_.cell;
     }
 
     /// Returns a proxy's bounds in the tree: tight if it has never moved, and otherwise fat.
@@ -321,7 +321,7 @@ private:
         }
         const Aabb now = aabb_around(bounds.center - phase_.origin, bounds.extents),
                    last = last_leaf ? *last_leaf : now;
-        const auto overshoot = static_cast<double>(max_component(larger(last.low - now.low, now.high - last.high)));
+        const auto overshoot = to_double(max_component(larger(last.low - now.low, now.high - last.high)));
         ++phase_.tree_insertions;
         return insert(phase_.tree, proxy, fatten_for_tree(proxy, bounds, overshoot), leaf_tracker());
     }

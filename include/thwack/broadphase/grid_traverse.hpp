@@ -97,7 +97,7 @@ struct CellWalk {
     THWACK_INLINE void begin(Float4 from, Float4 travel, float width, Float4 low, Float4 high) noexcept {
         constexpr float least_run = 0x1p-20F; // It stands in for a travel of 0, and is far within the cells' margin.
         constexpr float bias = max_walk_coordinate, fixed = fixed_per_cell;
-        per_cell = 1 / larger(detail::abs(travel), least_run);
+        per_cell = 1 / larger(abs(travel), least_run);
 
         // The slab test against the bounds.
         const Float4 inverse = flip_sign(per_cell, travel);
@@ -112,7 +112,7 @@ struct CellWalk {
         crossing = enter + larger(face - point, 0) * per_cell;
 
         const Float4 xyz = load_row({1, 1, 1, 0}), w = load_row({0, 0, 0, 1});
-        const Float4 length = x_of(larger(detail::sqrt(sum_xyz(travel * travel)), least_run));
+        const Float4 length = x_of(larger(sqrt(sum_xyz(travel * travel)), least_run));
         truncate(travel * xyz * 32767 / length).store(middle.data());
         for (std::size_t axis = 0; axis < 3; ++axis) along[axis] = static_cast<std::int16_t>(middle[axis]);
         start = from * xyz * fixed;
@@ -146,7 +146,7 @@ struct CapsuleFilter {
 
     [[nodiscard]] THWACK_INLINE bool touches(const Vec3d& center, double sphere_radius) const noexcept {
         const Vec3d offset = center - from;
-        const Vec3d gap = offset - travel * clamped(detail::dot(offset, travel) * per_length_squared, 0, 1);
+        const Vec3d gap = offset - travel * clamped(dot(offset, travel) * per_length_squared, 0, 1);
         return length_squared(gap) <= square(sphere_radius + radius);
     }
 

@@ -193,11 +193,11 @@ THWACK_INLINE Int3 cell_of_fixed(const Int3& point) noexcept {
 
     // The centre is rounded to the nearest step. The radius grows to make up for that, and for a search's rounding.
     const Int3 steps = cell_of(center * steps_per_cell);
-    const double error = detail::length(center * steps_per_cell - Vec3d(steps));
+    const double error = length(center * steps_per_cell - Vec3d(steps));
     const PackedSphere sphere =
         bytes(steps.x, steps.y, steps.z, (radius + search_rounding) * steps_per_cell + error + 1);
     return all_cells(first, last, [&](const Int3& cell) THWACK_INLINE_LAMBDA {
-        const Vec3d gap = larger(detail::abs(center - Vec3d(cell)) - (0.5 + cell_margin), Vec3d(0));
+        const Vec3d gap = larger(abs(center - Vec3d(cell)) - (0.5 + cell_margin), Vec3d(0));
         return length_squared(gap) > radius * radius || add_sphere(grid.table, grid.table.hash_of(cell), sphere, proxy);
     });
 }
@@ -236,12 +236,12 @@ inline CellCube cells_of(const RegionMap& map, std::uint32_t id) noexcept {
 
 /// A bit for each part of a region that a ball touches.
 inline std::uint64_t parts_touching(const CellCube& region, const Vec3d& center, double radius) noexcept {
-    const double width = static_cast<double>(region.width) / 4;
+    const double width = to_double(region.width) / 4;
     const Vec3<float> offset((center - Vec3d(region.first) + 0.5) / width);
 
     // The squared gap, in parts, from the centre to each of the four slices of parts along an axis.
     const auto gaps = [](float at) THWACK_INLINE_LAMBDA {
-        const Float4 gap = larger(detail::abs(at - load_row({0.5, 1.5, 2.5, 3.5})) - 0.5F, 0);
+        const Float4 gap = larger(abs(at - load_row({0.5, 1.5, 2.5, 3.5})) - 0.5F, 0);
         return gap * gap;
     };
     std::array<float, 4> y{}, z{};
@@ -259,7 +259,7 @@ inline std::uint64_t parts_touching(const CellCube& region, const Vec3d& center,
 
 THWACK_NOINLINE inline Aabb region_bounds(const RegionMap& map, std::uint32_t id) noexcept {
     const auto [first, width] = cells_of(map, id);
-    const Vec3d half(static_cast<double>(width) / 2);
+    const Vec3d half(to_double(width) / 2);
     return aabb_around(Vec3d(first) + (half - 0.5), half);
 }
 
@@ -272,8 +272,7 @@ THWACK_NOINLINE inline Aabb region_bounds(const RegionMap& map, std::uint32_t id
         const std::uint64_t parts =
             parts_touching({at << map.shift, std::int64_t{1} << map.shift}, center, radius + 2 * cell_margin);
         if (parts == 0) return true;
-        const auto hash =
-            static_cast<std::uint32_t>(detail::dot(at, {0x51b54a33, 0x2bc98389, 0x0cb92ba7})) * 0x9e3779b9U;
+        const auto hash = static_cast<std::uint32_t>(dot(at, {0x51b54a33, 0x2bc98389, 0x0cb92ba7})) * 0x9e3779b9U;
         auto id = static_cast<std::uint32_t>(std::uint64_t{hash} * 2 * map.capacity >> 32U);
         for (; map.set[id].occupied != 0; id = id + 1 < 2 * map.capacity ? id + 1 : 0) {
             if (cells_of(map, id).first != at << map.shift) continue;

@@ -61,7 +61,7 @@ struct PlaneGrid : Discs {
     /// Lists a proxy for the next commit. Clamping its centre can only bring it nearer to a query.
     THWACK_API void add(std::uint32_t proxy, const Bounds& bounds, const Vec3d& origin) noexcept {
         const Vec3d center = clamped_to(Vec3d(2 * max_coordinate), bounds.center - origin);
-        const double reach = bounds.radius + max_component(detail::abs(center)) * narrowing_error<double>;
+        const double reach = bounds.radius + max_component(abs(center)) * narrowing_error<double>;
         listed.x[disc_count] = static_cast<float>(center.x);
         listed.y[disc_count] = static_cast<float>(center.y);
         listed.radius[disc_count] = static_cast<float>(smaller(reach, 2 * max_coordinate));

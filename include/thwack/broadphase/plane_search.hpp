@@ -80,9 +80,8 @@ private:
     static constexpr auto steps = [] {
         std::array<std::array<std::int32_t, 4>, 16> table{};
         for (std::size_t lanes = 0; lanes < 16; ++lanes) {
-            for (std::uint32_t lane = 0, count = 0; lane < 4; ++lane) {
+            for (std::uint32_t lane = 0, count = 0; lane < 4; ++lane)
                 if ((lanes >> lane & 1U) != 0) table[lanes][count++] = static_cast<std::int32_t>(batch_pair(lane, 0));
-            }
         }
         return table;
     }();
@@ -104,7 +103,7 @@ template <std::size_t N, class Lanes = Simd<float, N>>
 THWACK_INLINE PlanePath<Lanes> plane_path(Simd<float, N> x, Lanes y, Lanes to_x, Lanes to_y, Lanes radius) noexcept {
     const Lanes run_x = to_x - x, run_y = to_y - y,
                 squared = larger(run_x * run_x + run_y * run_y, square(least_length));
-    const Lanes size = (detail::abs(x) + detail::abs(y)) + (detail::abs(to_x) + detail::abs(to_y)) + radius;
+    const Lanes size = (abs(x) + abs(y)) + (abs(to_x) + abs(to_y)) + radius;
     return {x, y, run_x, run_y, 1 / squared, radius + size * test_error<float> + least_length};
 }
 
@@ -146,10 +145,8 @@ THWACK_NOINLINE void search_rows(const std::same_as<PlaneGrid> auto& grid, const
     const Vec2d scale(grid.per_cell), corner(grid.corner);
     const Vec2d start = (Vec2d(from.y < to.y ? from : to) - corner) * scale;
     const Vec2d end = (Vec2d(from.y < to.y ? to : from) - corner) * scale;
-    const Vec2d reach = scale * static_cast<double>(x_of(path.radius) + grid.top_radius) + plane_rounding;
-    const auto whole = [](double cell) {
-        return static_cast<std::uint32_t>(clamped(cell, 0, static_cast<double>(plane_cells)));
-    };
+    const Vec2d reach = scale * to_double(x_of(path.radius) + grid.top_radius) + plane_rounding;
+    const auto whole = [](double cell) { return static_cast<std::uint32_t>(clamped(cell, 0, to_double(plane_cells))); };
     const auto x_at = [&, slope = (end.x - start.x) / larger(end.y - start.y, plane_rounding / 2)](double y) {
         return y <= start.y ? start.x : y >= end.y ? end.x : start.x + (y - start.y) * slope;
     };
@@ -180,9 +177,9 @@ template <Scalar T>
 THWACK_NOINLINE void search_plane(const BroadPhase<T>& phase, const Vec3<T>& world_from, const Vec3<T>& to, T radius,
                                   Order order, VisitorRef visit) {
     const PlaneGrid& grid = phase.plane;
-    SearchLimits limits{1, static_cast<double>(radius)};
+    SearchLimits limits{1, to_double(radius)};
     const Vec3d from = Vec3d(world_from) - phase.origin, travel = Vec3d(to) - Vec3d(world_from);
-    const double extent = max_component(detail::abs(from) + detail::abs(travel)), slack = extent * cast_error;
+    const double extent = max_component(abs(from) + abs(travel)), slack = extent * cast_error;
     if (extent >= max_coordinate) {
         for (std::size_t i = 0; i < grid.disc_count && limits.max_fraction >= 0; ++i) visit(grid.proxies[i], limits);
         return;
@@ -190,11 +187,11 @@ THWACK_NOINLINE void search_plane(const BroadPhase<T>& phase, const Vec3<T>& wor
     if (phase.tree.leaf_count > 0)
         traverse(phase.tree, from, travel, 1, order, limits, [&](std::uint32_t proxy) { visit(proxy, limits); });
     if (grid.count == 0 || limits.max_fraction < 0) return;
-    const double cells = max_component(detail::abs(travel)) * static_cast<double>(grid.per_cell.y);
+    const double cells = max_component(abs(travel)) * to_double(grid.per_cell.y);
     if (cells < 4) return search_rows(grid, from, from + travel, slack, limits, visit);
 
     // A long path is clipped to the grid. If a hit may end it, it goes in pieces, each twice as long as the last.
-    const double reach = limits.radius + slack + static_cast<double>(grid.top_radius);
+    const double reach = limits.radius + slack + to_double(grid.top_radius);
     const Vec3d low(Vec2d(grid.low) - reach, -1), high(Vec2d(grid.high) + reach, 1);
     auto [enter, leave] = GridRay{from, travel}.clip(low, high, {0, 1});
     for (double piece = order == Order::any ? 1 : 4 / cells; enter <= smaller(leave, limits.padded_fraction());
@@ -216,7 +213,7 @@ THWACK_NOINLINE void search_plane(const std::same_as<PlaneGrid> auto& grid, Batc
     for (std::size_t i = 0; i < batch.count; i += Floats::width) {
         auto [from, to, radius] = load_paths<float>([&](std::size_t k) -> auto& { return batch.paths[i + k]; });
         auto path = plane_path(from.x, from.y, to.x, to.y, radius + batch.extra_radius);
-        longest = larger(longest, detail::abs(path.run_x) + detail::abs(path.run_y));
+        longest = larger(longest, abs(path.run_x) + abs(path.run_y));
         path.x.store(&paths.x[i]);
         path.y.store(&paths.y[i]);
         path.run_x.store(&paths.run_x[i]);

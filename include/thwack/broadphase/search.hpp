@@ -4,10 +4,7 @@
 // must come from the exact tests and not depend on the order. That is also why it does not depend on earlier updates.
 #pragma once
 
-#include "thwack/broadphase/broad_phase.hpp"
-#include "thwack/broadphase/grid_traverse.hpp"
 #include "thwack/broadphase/plane_search.hpp"
-#include "thwack/simd/vectors.hpp"
 
 namespace thwack::detail::inline THWACK_ISA {
 
@@ -28,13 +25,12 @@ THWACK_INLINE std::optional<PointQuery> point_query(const BroadPhase<T>& phase, 
     if constexpr (std::same_as<T, float>) {
         const Float4 a = load_xyz(from), b = load_xyz(to);
         if (!are_within(static_cast<float>(max_coordinate), a, b)) return std::nullopt;
-        const Float4 span = detail::abs(b - a) + detail::abs(a + b) * test_error<float>;
+        const Float4 span = abs(b - a) + abs(a + b) * test_error<float>;
         length_squared = x_of(sum_xyz(span * span));
         sum = to_vec3(a + b);
     } else {
         sum = (from - phase.origin) + (to - phase.origin);
-        length_squared =
-            detail::length_squared(detail::abs(to - from) + detail::abs(sum) * (cell_margin / max_grid_coordinate));
+        length_squared = detail::length_squared(abs(to - from) + abs(sum) * (cell_margin / max_grid_coordinate));
     }
     if (phase.grid.sphere_count == 0 || bits_of(radius) >= bits_of(phase.point_query_length / 2) ||
         bits_of(length_squared) >= bits_of(square(phase.point_query_length - 2 * radius))) {
@@ -51,7 +47,7 @@ template <Scalar T, ProxyVisitor Visit>
 class Search {
 public:
     Search(const BroadPhase<T>& phase, double radius, Visit& visit) noexcept
-        : phase_(phase), visit_(visit), limits_{1, radius}, budget_(static_cast<double>(phase.proxy_count + 2048)) {}
+        : phase_(phase), visit_(visit), limits_{1, radius}, budget_(to_double(phase.proxy_count + 2048)) {}
 
     THWACK_INLINE bool in_bucket(const Bucket* bucket, const SphereFilter auto& filter) {
         for (;; bucket = &table_.buckets[bucket->overflow]) {
@@ -66,9 +62,8 @@ public:
 
     /// The last resort, for a query that spans more cells than are worth reading, or lies beyond the structures' range.
     THWACK_NOINLINE bool in_every_proxy() {
-        for (std::uint32_t proxy = 0; proxy < phase_.proxy_count; ++proxy) {
+        for (std::uint32_t proxy = 0; proxy < phase_.proxy_count; ++proxy)
             if (phase_.proxies[proxy].live && !offer(proxy)) break;
-        }
         limits_.max_fraction = -1;
         return false;
     }
@@ -107,7 +102,7 @@ private:
         if (left < 0) return false;
 
         // The walk is in float, so it is measured from a nearby cell: one at which packed coordinates wrap to 0.
-        const double span = smaller(left, 16 * min_component(detail::abs(ray.inverse)));
+        const double span = smaller(left, 16 * min_component(abs(ray.inverse)));
         const Vec3d start = ray.from + ray.travel * enter;
         const Int3 base = cell_of(start / 4.0) * std::int64_t{4};
         CellWalk walk;
@@ -116,7 +111,7 @@ private:
         const std::uint32_t base_hash = table_.hash_of(base);
         for (const Bucket* next = &table_[base_hash + walk.advance(table_)];;) {
             const ChordFilter filter = walk.filter();
-            const auto time = static_cast<double>(walk.time);
+            const auto time = to_double(walk.time);
             const Bucket* const bucket = std::exchange(next, &table_[base_hash + walk.advance(table_)]);
             prefetch(next);
             if (!in_bucket(bucket, filter)) return false;
@@ -142,7 +137,7 @@ private:
     /// A small query reads the cells in its bounds. A large one reads only the occupied parts of each region.
     THWACK_NOINLINE void thick_in_grid(const GridRay& ray) {
         CapsuleFilter filter{ray.from, ray.travel, 1 / larger(length_squared(ray.travel), square(least_travel)), 0, {}};
-        if (max_component(detail::abs(ray.travel)) + 2 * radius() < 3) {
+        if (max_component(abs(ray.travel)) + 2 * radius() < 3) {
             const Vec3d to = ray.from + ray.travel, reach(radius() + search_rounding);
             const Vec3d low = larger(smaller(ray.from, to) - reach, phase_.grid.low);
             in_cells(cell_of(low), cell_of(smaller(larger(ray.from, to) + reach, phase_.grid.high)), filter);
@@ -186,9 +181,9 @@ private:
 template <Scalar T, ProxyVisitor Visit>
 THWACK_INLINE void search_inline(const BroadPhase<T>& phase, const Vec3<T>& from, const Vec3<T>& to, T radius,
                                  Order order, Visit visit) {
-    Search<T, Visit> state(phase, static_cast<double>(radius), visit);
+    Search<T, Visit> state(phase, to_double(radius), visit);
     const Vec3d start = Vec3d(from) - phase.origin, travel = Vec3d(to) - Vec3d(from);
-    const double extent = max_component(detail::abs(start) + detail::abs(travel));
+    const double extent = max_component(abs(start) + abs(travel));
     if (phase.tree.leaf_count > 0 &&
         !(extent < max_coordinate ? state.in_tree(start, travel, order) : state.in_every_proxy()))
         return;

@@ -1,8 +1,7 @@
 // Bullets against ships, enemies, walls, rocks and shields, all in one pass.
 #pragma once
 
-#include "thwack/combat/bullets.hpp"
-#include "thwack/combat/detail/targets.hpp"
+#include "thwack/combat/detail/bullet_pass.hpp"
 #include "thwack/index/shape_index.hpp"
 
 #include <tuple>

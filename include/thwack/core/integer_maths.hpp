@@ -23,7 +23,7 @@ constexpr std::int64_t fixed_mul(std::int64_t value, Fixed factor) noexcept {
 /// floor(sqrt(n)), for 0 <= n <= 2^62.
 inline std::int64_t isqrt(std::int64_t n) noexcept {
     // std::sqrt gives only the first guess. The loops correct it, so its rounding cannot affect the result.
-    auto root = static_cast<std::int64_t>(std::sqrt(static_cast<double>(n)));
+    auto root = static_cast<std::int64_t>(std::sqrt(to_double(n)));
     while (root * root > n) --root;
     while ((root + 1) * (root + 1) <= n) ++root;
     return root;
@@ -132,7 +132,7 @@ constexpr float to_float(std::int64_t whole, SoftFloat unit) noexcept {
 
 /// The float nearest `value`, whatever the CPU's rounding mode. A subnormal gives 0, and a NaN gives infinity.
 constexpr float nearest_float(Scalar auto value) noexcept {
-    const auto bits = std::bit_cast<std::uint64_t>(static_cast<double>(value));
+    const auto bits = std::bit_cast<std::uint64_t>(to_double(value));
     const auto biased = static_cast<int>(bits >> 52U & 0x7FFU);
     return to_float(soft_scaled(bits << 11U | std::uint64_t{1} << 63U, biased - 1023 - 63), bits >> 63U != 0);
 }

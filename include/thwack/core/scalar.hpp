@@ -97,6 +97,16 @@ constexpr T square(T value) noexcept {
     return value * value;
 }
 
+constexpr double to_double(Number auto value) noexcept {
+    return static_cast<double>(value);
+}
+
+/// Rounds a size to `T`, and stops at the largest valid number.
+template <Scalar T>
+constexpr T capped(double size) noexcept {
+    return static_cast<T>(smaller(size, largest<double>));
+}
+
 /// The indices of a mask's set bits, from the lowest, as a range.
 struct EachBit {
     std::uint64_t rest;

@@ -1,4 +1,5 @@
 // Arithmetic on glm's vectors. Sums are taken in one fixed order, because glm's own vary with its version and settings.
+// Each function here is more specialised than glm's of the same name, so it is the one that a call finds.
 #pragma once
 
 #include "thwack/core/scalar.hpp"
@@ -91,7 +92,7 @@ THWACK_INLINE constexpr Vec3<T> cross(const Vec3<T>& a, const Vec3<T>& b) noexce
 
 template <glm::length_t N, Number T>
 THWACK_INLINE constexpr T length_squared(const glm::vec<N, T, glm::defaultp>& v) noexcept {
-    return detail::dot(v, v);
+    return dot(v, v);
 }
 
 template <glm::length_t N, Scalar T>

@@ -29,33 +29,22 @@ THWACK_API void outline(const S& shape, F&& sink) {
     const detail::LineWriter<n, T, F> out{sink};
     if constexpr (detail::HasTwoPoses<S>) {
         const auto swept = detail::swept_of<n, T>(shape);
-        if (detail::check_input(swept.from.validity(n) & swept.to.validity(n), "outline"))
-            detail::draw_swept(out, swept);
+        if (detail::check_input(swept.from.validity(n) & swept.to.validity(n), "outline")) out.motion(swept);
     } else if constexpr (PathLike<S> && !detail::HasShape<S>) {
         const auto path = detail::path_of<n, double>(shape);
         if (!detail::check_input(path.validity(), "outline")) return;
         if (path.radius == 0) return out.line(path.from, path.to);
-        detail::draw_solid(out, detail::solid_from(BasicCapsule<double>{path.from, path.to, path.radius}));
+        out.shape(detail::solid_from(BasicCapsule<double>{path.from, path.to, path.radius}));
     } else {
         const auto solid = detail::solid_of<n, T>(shape);
-        if (detail::check_input(solid.validity(n), "outline")) detail::draw_solid(out, solid);
+        if (detail::check_input(solid.validity(n), "outline")) out.shape(solid);
     }
 }
 
 /// Draws a sector's two arcs and two straight edges. A whole ring has no edges, and a pie slice has no inner arc.
 template <Scalar T, Callback F>
 THWACK_API void outline(const BasicSector<T>& sector, F&& sink) {
-    if (!detail::check_input(sector.validity(), "outline")) return;
-    const detail::LineWriter<2, T, F> out{sink};
-    const detail::ArcFrame frame = detail::arc_frame(sector.start, sector.sweep);
-    const detail::Vec2d center(sector.center);
-    const auto inner = static_cast<double>(sector.inner_radius), outer = static_cast<double>(sector.outer_radius);
-
-    out.arc(center, frame.x * outer, frame.y * outer, 0, frame.sweep);
-    if (inner > 0) out.arc(center, frame.x * inner, frame.y * inner, 0, frame.sweep);
-    if (frame.sweep == detail::two_pi) return;
-    for (const detail::Vec2d& end : {frame.x, frame.direction(frame.sweep)})
-        out.line(center + end * inner, center + end * outer);
+    if (detail::check_input(sector.validity(), "outline")) detail::LineWriter<2, T, F>{sink}.grown_sector(sector, 0);
 }
 
 /// Draws a hit as a mark on the surface at its `point`, and an arrow of the given length along its `normal`.
@@ -63,13 +52,13 @@ template <DrawableHit H, Number L, Callback F>
 THWACK_API void outline(const H& hit, L length, F&& sink) {
     using namespace detail;
     constexpr int n = dimension_of<decltype(H::point)>;
-    const Vec3d point = detail::lifted_point<n, double>(hit.point),
-                normal = detail::lifted_point<n, double>(hit.normal);
+    const Vec3d point = detail::lifted_point<n, double>(hit.point);
+    const Vec3d normal = detail::lifted_point<n, double>(hit.normal);
     const auto size = static_cast<double>(length);
     const Validity validity = number<"point">(point) & number<"normal">(normal) &
                               rule<"normal", " is zero">(normal != Vec3d(0)) & non_negative<"length">(size);
     const LineWriter<n, ShapePrecision<decltype(H::point)>, F> out{sink};
-    if (check_input(validity, "outline")) draw_arrow(out, point, normal, size);
+    if (check_input(validity, "outline")) out.arrow(point, normal, size);
 }
 
 /// Draws a hit with an arrow of length 1.
@@ -81,7 +70,7 @@ THWACK_API void outline(const H& hit, F&& sink) {
 /// Draws the region in which a wedge hits a point: the pie slice, plus a strip `blade_size` wide along each edge.
 template <Scalar T, LineSink<Vec2<T>> F>
 THWACK_API void outline(const BasicWedge<T>& wedge, F&& sink) {
-    if (detail::check_input(wedge.validity(), "outline")) detail::draw_wedge<T, F>({sink}, wedge, 0);
+    if (detail::check_input(wedge.validity(), "outline")) detail::LineWriter<2, T, F>{sink}.swept_wedge(wedge, 0);
 }
 
 /// Draws the region that each blade swept in the latest tick. The pivot is a 2D vector, or a struct with a position.
@@ -90,11 +79,9 @@ THWACK_API void outline(const BasicSwing<T>& swing, const P& pivot, F&& sink) {
     for (int k = 0, blades = thwack::blade_count(swing); k < blades; ++k) {
         const BasicWedge<T> wedge = thwack::blade_wedge(swing, pivot, k);
         if (!detail::check_input(wedge.validity(), "outline")) return;
-        if (swing.blade == Blade::spoke) {
-            detail::draw_wedge<T, F>({sink}, wedge, swing.inner_radius);
-        } else {
-            detail::draw_grown_sector<T, F>({sink}, thwack::blade_sector(swing, pivot, k), swing.blade_size);
-        }
+        const detail::LineWriter<2, T, F> out{sink};
+        swing.blade == Blade::spoke ? out.swept_wedge(wedge, swing.inner_radius)
+                                    : out.grown_sector(thwack::blade_sector(swing, pivot, k), swing.blade_size);
     }
 }
 

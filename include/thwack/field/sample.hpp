@@ -55,7 +55,7 @@ template <Scalar T = float>
 template <Scalar T = float>
 [[nodiscard]] THWACK_API Result<BasicField<T>> sample_field(const BasicFieldSpec<T>& spec) {
     if (auto error = detail::apply_rules(spec).error) return std::move(*error);
-    return detail::lay_out(spec, {});
+    return detail::FieldLayout<T>(spec, {}).run();
 }
 
 /// Lays out a field with an exclusion of `avoid_radius` around each entity whose `tags` hold one of `avoid_tags`.
@@ -72,7 +72,7 @@ template <Scalar T = float, Range Entities, ElementFunction<Entities> Projection
         avoided.push_back({detail::rounded(center), detail::nearest_float(spec.avoid_radius)});
     });
     if (rules.error) return std::move(*rules.error);
-    return detail::lay_out(spec, avoided);
+    return detail::FieldLayout<T>(spec, avoided).run();
 }
 
 } // namespace thwack

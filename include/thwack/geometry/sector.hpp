@@ -1,7 +1,6 @@
 // An annular sector, such as a shield or a cone, as the target of an overlap test or a cast. Both are exact.
 #pragma once
 
-#include "thwack/geometry/detail/read_solids.hpp"
 #include "thwack/geometry/detail/sector_queries.hpp"
 
 namespace thwack {

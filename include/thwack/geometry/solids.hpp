@@ -12,6 +12,9 @@ namespace thwack::detail {
 /// A length below this is too small to divide by, and is treated as zero. Its square is still a normal double.
 inline constexpr double negligible = 0x1p-500;
 
+template <Scalar T>
+using Path = BasicSweptSphere<T>;
+
 enum class SolidKind : std::uint8_t { box, sphere, capsule, rounded_box };
 
 /// A box grown by a radius. A capsule's core is a line along its own +x, which runs toward the `to` end.
@@ -118,7 +121,7 @@ THWACK_INLINE Vec3<T> saturated(const Vec3d& v) noexcept {
 /// The sum of two sizes, which stops at the largest valid number.
 template <Scalar T>
 THWACK_INLINE T saturated_sum(T a, T b) noexcept {
-    return static_cast<T>(smaller(static_cast<double>(a) + static_cast<double>(b), largest<double>));
+    return capped<T>(to_double(a) + to_double(b));
 }
 
 /// A solid in another precision.
@@ -157,7 +160,7 @@ template <Scalar T>
 THWACK_INLINE Solid<T> solid_from(const BasicRect<T>& rect) noexcept {
     const auto& [center, half, angle] = rect;
     Vec2<T> half_turn{1, angle}; // Right for an angle of 0, and invalid for an invalid one.
-    if (is_number(angle) && angle != 0) half_turn = Vec2<T>(cos_sin(static_cast<double>(angle) / 2));
+    if (is_number(angle) && angle != 0) half_turn = Vec2<T>(cos_sin(to_double(angle) / 2));
     return {{lifted(center), {half.x, half.y, smaller(half.x, half.y)}, make_quat<T>(0, 0, half_turn.y, half_turn.x)}};
 }
 
@@ -174,7 +177,7 @@ Solid<T> solid_from(const BasicCapsule<T, N>& capsule) noexcept {
     const auto ahead = static_cast<T>(static_cast<int>(d.x >= 0)); // A branch would be mispredicted.
     const T behind = 1 - ahead;
     const Quat<T> orientation = make_quat(z * behind, -z * ahead, y * ahead + behind, ahead + y * behind);
-    const Vec3<T> half{static_cast<T>(smaller(length, largest<double>)), 0, 0};
+    const Vec3<T> half{capped<T>(length), 0, 0};
     return {{Vec3<T>(Vec3d(from) + d), half, orientation}, capsule.radius, SolidKind::capsule};
 }
 

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "thwack/core/reaction.hpp"
-#include "thwack/geometry/detail/wedge_prefilter.hpp"
+#include "thwack/geometry/detail/wedge_kernel.hpp"
 
 namespace thwack {
 

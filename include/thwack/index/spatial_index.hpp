@@ -5,7 +5,6 @@
 #include "thwack/index/detail/batch_queries.hpp"
 #include "thwack/index/detail/ordered.hpp"
 #include "thwack/index/detail/pairs.hpp"
-#include "thwack/index/results.hpp"
 
 namespace thwack {
 

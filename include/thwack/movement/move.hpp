@@ -104,24 +104,19 @@ struct Walker {
     double least_cosine, step_height;
     std::optional<Ground> ground{};
 
-    [[nodiscard]] Vec3d level(const Vec3d& v) const noexcept { return v - up * detail::dot(up, v); }
-    [[nodiscard]] double feet() const noexcept { return detail::dot(mover.center(), up) - mover.reach_along(up); }
-    [[nodiscard]] bool is_flat(const Vec3d& normal) const noexcept { return detail::dot(normal, up) >= least_cosine; }
-    [[nodiscard]] bool is_wall(const Plane& plane) const noexcept {
-        return !is_flat(plane.normal) && !is_flat(-plane.normal);
-    }
-    [[nodiscard]] double rise(const Vec3d& normal) const noexcept {
-        return detail::length(level(normal)) / detail::dot(normal, up);
-    }
+    [[nodiscard]] Vec3d level(const Vec3d& v) const noexcept { return v - up * dot(up, v); }
+    [[nodiscard]] double feet() const noexcept { return dot(mover.center(), up) - mover.reach_along(up); }
+    [[nodiscard]] bool is_flat(const Vec3d& normal) const noexcept { return dot(normal, up) >= least_cosine; }
+    [[nodiscard]] bool is_wall(const Plane& plane) const { return !is_flat(plane.normal) && !is_flat(-plane.normal); }
+    [[nodiscard]] double rise(const Vec3d& normal) const noexcept { return length(level(normal)) / dot(normal, up); }
 
     /// The part of a velocity along the ground, clipped as if each wall stood upright, so that none can be climbed.
     [[nodiscard]] std::optional<Vec3d> pace(const Vec3d& wanted, const Planes& planes) const noexcept {
         if (planes.count == 0) return level(wanted);
         Planes upright;
         for (const Plane& plane : planes) {
-            if (!is_wall(plane)) continue;
-            upright.add(
-                {.normal = level(plane.normal) / detail::length(level(plane.normal)), .velocity = plane.velocity});
+            const Vec3d normal = level(plane.normal);
+            if (is_wall(plane)) upright.add({.normal = normal / length(normal), .velocity = plane.velocity});
         }
         return clipped(level(wanted), upright);
     }
@@ -131,11 +126,10 @@ struct Walker {
         return mover.move(velocity, until, 0, planes, [this](const Vec3d& wanted, const Planes& met) {
             const std::optional<Vec3d> along = pace(wanted, met);
             if (!along) return along;
-            double climb = detail::dot(wanted, up);
+            double climb = dot(wanted, up);
             for (const Plane& plane : met) {
-                if (!is_flat(plane.normal)) continue;
-                climb =
-                    larger(climb, detail::dot(plane.normal, plane.velocity - *along) / detail::dot(plane.normal, up));
+                const double closing = dot(plane.normal, plane.velocity - *along);
+                if (is_flat(plane.normal)) climb = larger(climb, closing / dot(plane.normal, up));
             }
             return clipped(*along + up * climb, met);
         });
@@ -151,7 +145,7 @@ struct Walker {
         BasicHit<double> hit;
         const BasicSweptSphere<double> probe{below + up * (height + reach), below + up * (feet() - reach), skin};
         if (!find_hit(probe, shape, hit) || hit.started_inside) return std::nullopt;
-        return Ground{contact, hit.normal, detail::dot(hit.point, up)};
+        return Ground{contact, hit.normal, dot(hit.point, up)};
     }
 
     /// Drops by up to `distance` and returns the ground there, if there is any. A round body on the edge of a step has
@@ -161,11 +155,11 @@ struct Walker {
         const auto hit = mover.cast(up * -distance, 0, nullptr, mover.now.time == 0 ? Stop::early : Stop::at_core);
         if (!hit) return std::nullopt;
         mover.now.offset -= up * (distance * hit->reached);
-        const double height = detail::dot(hit->point, up);
+        const double height = dot(hit->point, up);
         if (is_flat(hit->normal)) return Ground{*hit, hit->normal, height};
         // A contact at right angles to that surface is on a steep slope, beside a seam.
         const auto top = height - feet() <= 2 * step_height ? top_of(*hit, height) : std::nullopt;
-        return top && is_flat(top->normal) && detail::dot(top->normal, hit->normal) > least_lean ? top : std::nullopt;
+        return top && is_flat(top->normal) && dot(top->normal, hit->normal) > least_lean ? top : std::nullopt;
     }
 
     /// Sets `ground` to what the body is on, or lands on within `distance`. With none the body stays where it is.
@@ -182,11 +176,11 @@ struct Walker {
     Vec3d stride(const Vec3d& own, double until) {
         const auto start = mover.now;
         const Ground from = *ground;
-        const double span = until - start.time, run = detail::length(own) * span, skin = mover.skin(), foot = feet();
+        const double span = until - start.time, run = length(own) * span, skin = mover.skin(), foot = feet();
         const Vec3d carry = mover.velocity_of(from.contact, span);
-        const double base = from.height + detail::dot(carry, up) * span;
+        const double base = from.height + dot(carry, up) * span;
         const auto follow_down = [&](double highest) {
-            const double risen = larger(detail::dot(mover.now.offset - start.offset - carry * span, up), 0);
+            const double risen = larger(dot(mover.now.offset - start.offset - carry * span, up), 0);
             const double steepest = smaller(std::sqrt(1 - square(least_cosine)) / least_cosine, max_mover_steps);
             return land(risen + step_height + run * steepest, [&](const Ground& to) {
                 const double slope = run * larger(rise(from.normal), rise(to.normal)) + 2 * skin;
@@ -211,8 +205,7 @@ struct Walker {
             mover.now.offset += up * ((height + 2 * skin) * (ceiling ? ceiling->reached : 1));
             // However slow the body is, it must get far enough over the edge for its core to land.
             move(own * larger(6 * skin / run, 1) + carry, until, planes = {});
-            if (detail::dot(mover.now.offset - slid.offset, own) > skin / 2 * detail::length(own) &&
-                follow_down(step_height))
+            if (dot(mover.now.offset - slid.offset, own) > skin / 2 * length(own) && follow_down(step_height))
                 return pace(own + carry, planes).value_or(level(carry)) - level(carry);
         }
         mover.now = slid;
@@ -224,14 +217,12 @@ struct Walker {
     [[nodiscard]] bool walk(Vec3d& velocity) {
         const Vec3d own = level(velocity);
         Vec3d left = own;
-        double climb = detail::dot(velocity, up);
-        const double rounding = detail::length(velocity) * angle_error;
-        const auto lift = [&](const Ground& on) {
-            return larger(detail::dot(mover.velocity_of(on.contact, 1), up), 0);
-        };
+        double climb = dot(velocity, up);
+        const double rounding = length(velocity) * angle_error;
+        const auto lift = [&](auto& on) { return larger(dot(mover.velocity_of(on.contact, 1), up), 0); };
 
         // A stride is short enough to meet each stair.
-        const double strides = detail::length(own) / larger(step_height / 2, mover.thickness() / 4);
+        const double strides = length(own) / larger(step_height / 2, mover.thickness() / 4);
         const bool stuck = mover.play_tick(velocity, strides, [&](double until) {
             if (mover.now.time == 0) {
                 land(0, [&](const Ground& on) {
@@ -247,7 +238,7 @@ struct Walker {
                 return;
             }
             Planes planes;
-            const double rate = detail::dot(move(own + up * climb, until, planes), up);
+            const double rate = dot(move(own + up * climb, until, planes), up);
             left = pace(own, planes).value_or(Vec3d(0));
             land(0, [&](const Ground& on) { return climb <= lift(on) + rounding; });
             if (planes.count > 0) climb = climb < 0 && rate > climb * parallel ? 0 : smaller(climb, rate);
@@ -268,19 +259,15 @@ struct Tick {
     [[nodiscard]] Validity validity() const noexcept {
         const Validity parts = body.validity(N) & number<"velocity">(velocity) & non_negative<"dt">(dt);
         if (!parts.valid) return parts;
-        return number<"the end of the move">(
-            2 * (detail::length(body.core.center) + size_of<N>(body) + detail::length(velocity) * dt));
+        const double end = length(body.core.center) + size_of<N>(body) + length(velocity) * dt;
+        return number<"the end of the move">(2 * end);
     }
 
     template <GameStruct S, IndexFilter Accept>
     [[nodiscard]] Body<N, T> mover(const IndexData<T>& index, const S& solid, Accept& accept) const noexcept {
-        return {index,
-                narrowed(filter_of(solid), accept),
-                index.rewind(static_cast<T>(dt)),
-                body,
-                id_of(solid),
-                detail::length(velocity) * dt,
-                std::same_as<T, float> || std::same_as<ShapePrecision<S>, float>};
+        const Filter filter = narrowed(filter_of(solid), accept);
+        const bool in_float = std::same_as<T, float> || std::same_as<ShapePrecision<S>, float>;
+        return {index, filter, index.rewind(static_cast<T>(dt)), body, id_of(solid), length(velocity) * dt, in_float};
     }
 
     static auto rounded(const Vec3d& v) noexcept { return lowered<N>(saturated<T>(v)); }
@@ -318,9 +305,8 @@ template <Scalar T, int N, SolidLike S = detail::BracedBall<N, T>, VectorLike V 
     const bool stuck = mover.play_tick(
         travel, 1, [&](double until) { travel = mover.slide(travel, until, static_cast<double>(options.bounce)); });
     const auto& [offset, time, met, last] = mover.now;
-    return {tick.rounded(offset),      tick.per_second(travel, tick.velocity), met.count,
-            tick.rounded(last.normal), met.count > 0 ? last.index : 0,         stuck,
-            tick.surfaces(mover)};
+    const auto speed = tick.per_second(travel, tick.velocity), normal = tick.rounded(last.normal);
+    return {tick.rounded(offset), speed, met.count, normal, met.empty() ? 0 : last.index, stuck, tick.surfaces(mover)};
 }
 
 /// `slide` among the shapes that `accept` allows, with no bounce.
@@ -347,9 +333,8 @@ template <Scalar T, int N, SolidLike S = detail::BracedBall<N, T>, VectorLike V 
     up /= detail::length(up);
     // A ramp that is built at exactly the steepest slope is ground, however it was rounded. An upright wall never is.
     const double least_cosine = larger(cos_sin(static_cast<double>(options.max_slope)).x - angle_error, least_lean);
-    Walker<N, T> walker{mover, up, least_cosine,
-                        options.step_height ? static_cast<double>(*options.step_height)
-                                            : mover.reach_along(up) * 2 / 5};
+    const double step = options.step_height ? static_cast<double>(*options.step_height) : mover.reach_along(up) * 2 / 5;
+    Walker<N, T> walker{mover, up, least_cosine, step};
     const bool stuck = walker.walk(travel);
     BasicWalk<T, N> moved{tick.rounded(mover.now.offset), tick.per_second(travel, tick.velocity), stuck};
     if (const auto& ground = walker.ground) {

@@ -9,7 +9,7 @@ namespace thwack::detail::inline THWACK_ISA {
 /// parts shapes that share a centre.
 template <int N>
 Vec3d scatter(std::uint32_t i) noexcept {
-    const auto turns = [i](std::uint32_t step) { return static_cast<double>(i * step); };
+    const auto turns = [i](std::uint32_t step) { return to_double(i * step); };
     return N == 2 ? Vec3d{turns(0xc13fa9a9), turns(0x91e10da5), 0}
                   : Vec3d{turns(0xd1b54a33), turns(0xabc98389), turns(0x8cb92ba7)};
 }
@@ -26,15 +26,12 @@ template <int N, Scalar T>
 THWACK_INLINE void start_push(IndexData<T>& crowd, std::uint32_t i, bool takes_part) noexcept {
     const auto& [x, y, z, radius] = crowd.records[i].center_and_radius;
     const bool is_circle = crowd.records[i].kind == SolidKind::sphere;
-    const double size = is_circle ? static_cast<double>(radius) : size_of<N>(widened<double>(crowd.solid_at(i)));
+    const double size = is_circle ? to_double(radius) : size_of<N>(widened<double>(crowd.solid_at(i)));
     const bool is_plain = is_circle && is_between(static_cast<float>(radius), least_filter_size, most_filter_size);
     const auto scale = static_cast<T>(steps_in_size<T> / power_of_two_below(size));
     const T signed_scale = is_plain ? scale : -scale;
-    Push<T>& push = crowd.pushes[i];
-    push.circle_and_scale = {x, y, is_circle ? radius : static_cast<T>(smaller(size, largest<double>)),
-                             takes_part ? signed_scale : 0};
-    push.sum = {};
-    push.overlaps = false;
+    const T reach = is_circle ? radius : capped<T>(size);
+    crowd.pushes[i] = {{x, y, reach, takes_part ? signed_scale : 0}};
 }
 
 /// Adds half of a pair's depth to the sum of each.
@@ -43,11 +40,11 @@ THWACK_NOINLINE void add_pushes(IndexData<T>& crowd, std::uint32_t a, std::uint3
     if (crowd.pushes[a].scale() == 0 || crowd.pushes[b].scale() == 0) return;
     const Solid<T> first = crowd.solid_at(a), second = crowd.solid_at(b);
     Vec3d way = Vec3d(first.core.center) - Vec3d(second.core.center);
-    const double apart = detail::length(lowered<N>(way));
+    const double apart = length(lowered<N>(way));
     double depth = sum_of_radii(first, second) - apart;
     if (first.kind != SolidKind::sphere || second.kind != SolidKind::sphere) {
         const auto gap = separation_of<N>(crowd.solid_at(a), crowd.solid_at(b));
-        depth = -static_cast<double>(gap.distance);
+        depth = -to_double(gap.distance);
         way = Vec3d(gap.normal);
     } else {
         way *= 1 / (apart + negligible);
@@ -55,13 +52,11 @@ THWACK_NOINLINE void add_pushes(IndexData<T>& crowd, std::uint32_t a, std::uint3
     depth = (depth + std::abs(depth)) / 2; // A near miss adds nothing, which costs less than a branch.
     if (apart < negligible) [[unlikely]] {
         way = scatter<N>(a) - scatter<N>(b);
-        way /= detail::length(way);
+        way /= length(way);
     }
     const auto add = [&](Push<T>& push, double side) THWACK_INLINE_LAMBDA {
-        const Vec3d steps = way * (side * smaller(depth / 2 * push.scale(), most_steps<T>));
-        THWACK_UNROLL
-        for (int k = 0; k < N; ++k) push.sum[static_cast<std::size_t>(k)] += static_cast<std::int64_t>(steps[k]);
-        push.overlaps |= depth > 0;
+        const Int3 steps(way * (side * smaller(depth / 2 * push.scale(), most_steps<T>)));
+        push.add(steps.x, steps.y, N == 3 ? steps.z : 0, depth > 0);
     };
     add(crowd.pushes[a], 1);
     add(crowd.pushes[b], -1);
@@ -81,8 +76,8 @@ THWACK_INLINE unsigned add_circle_pushes(Push<float>* pushes, std::invocable<std
     auto [first, scale_a] = load_columns<float>([&](std::size_t k) { return a[k]->circle_and_scale.data(); });
     auto [second, scale_b] = load_columns<float>([&](std::size_t k) { return b[k]->circle_and_scale.data(); });
     const Floats x = bounded(first.x - second.x), y = bounded(first.y - second.y);
-    const Floats reach = bounded(first.z + second.z), apart = detail::sqrt(x * x + y * y), depth = reach - apart;
-    const auto is_sure = (0 < smaller(scale_a, scale_b)) & (reach * filter_margin < smaller(apart, detail::abs(depth)));
+    const Floats reach = bounded(first.z + second.z), apart = sqrt(x * x + y * y), depth = reach - apart;
+    const auto is_sure = (0 < smaller(scale_a, scale_b)) & (reach * filter_margin < smaller(apart, abs(depth)));
     const auto overlaps = is_sure & (0 < depth);
 
     const Floats half_depth = select(overlaps, depth * 0.5F, 0);
@@ -95,16 +90,10 @@ THWACK_INLINE unsigned add_circle_pushes(Push<float>* pushes, std::invocable<std
     truncate(x * push_b).store(steps[2].data());
     truncate(y * push_b).store(steps[3].data());
     const unsigned touching = overlaps.bits();
-    const auto add = [](Push<float>& push, std::int64_t along_x, std::int64_t along_y, bool is_touching)
-                         THWACK_INLINE_LAMBDA {
-                             push.sum[0] += along_x;
-                             push.sum[1] += along_y;
-                             push.overlaps |= is_touching;
-                         };
     THWACK_UNROLL
     for (std::size_t k = 0; k < Floats::width; ++k) {
-        add(*a[k], steps[0][k], steps[1][k], (touching >> k & 1U) != 0);
-        add(*b[k], -steps[2][k], -steps[3][k], (touching >> k & 1U) != 0);
+        a[k]->add(steps[0][k], steps[1][k], 0, (touching >> k & 1U) != 0);
+        b[k]->add(-steps[2][k], -steps[3][k], 0, (touching >> k & 1U) != 0);
     }
     return ~is_sure.bits() & ((1U << Floats::width) - 1);
 }
@@ -153,8 +142,8 @@ std::size_t push_apart(IndexData<T>& crowd, const IndexData<T>* walls, OnOffset&
         if (!push.overlaps || (crowd.version() != version && !crowd.is_live(i))) continue;
         const auto& [x, y, z] = push.sum;
         VecN<N, double> offset = lowered<N>(Vec3d(x, y, z)) * (1 / push.scale()); // The scale is a power of two.
-        const auto size = static_cast<double>(push.circle_and_scale[2]);
-        if (length_squared(offset) > square(size)) offset *= size / detail::length(offset);
+        const auto size = to_double(push.circle_and_scale[2]);
+        if (length_squared(offset) > square(size)) offset *= size / length(offset);
         if (walls != nullptr) {
             Body<N, T> mover(*walls, narrowed({}, is_wall), {}, widened<double>(crowd.solid_at(i)), no_id, size,
                              std::same_as<T, float>);

@@ -43,7 +43,7 @@ THWACK_API constexpr RampSample sample_ramp(double life) noexcept {
 
 /// `offset`, clamped to a length of `limit`.
 THWACK_API Vec2d clamp_length(const Vec2d& offset, double limit) noexcept {
-    const double distance = detail::length(offset);
+    const double distance = length(offset);
     return distance > 0 ? offset / distance * smaller(distance, limit) : offset;
 }
 

@@ -73,7 +73,7 @@ THWACK_API constexpr auto reach_of(const HasBlades auto& b) noexcept {
 /// Checks the fields that a swing copies from its weapon.
 THWACK_INLINE Validity validate_blades(const HasBlades auto& b) noexcept {
     constexpr double least = 1e-30; // With less speed or arc, the lifetime could be too long to be valid, or zero.
-    const double speed = std::abs(static_cast<double>(b.orbit_speed)), arc = b.arc ? static_cast<double>(*b.arc) : 1;
+    const double speed = std::abs(to_double(b.orbit_speed)), arc = b.arc ? to_double(*b.arc) : 1;
     const bool is_shield = b.blade == Blade::shield, is_spoke_or_orb = b.blade == Blade::spoke || b.blade == Blade::orb;
     const bool is_timing = b.timing == Timing::per_tick || b.timing == Timing::continuous;
     return non_negative<"orbit_radius">(b.orbit_radius) & number<"orbit_speed">(b.orbit_speed) &
@@ -161,9 +161,8 @@ template <Scalar T, std::integral L>
     if (!weapon.validity().valid) return 0;
     BladeStep best = *weapon.blade_steps.begin();
     for (const BladeStep step : weapon.blade_steps) best = step.level < best.level ? step : best;
-    for (const BladeStep step : weapon.blade_steps) {
+    for (const BladeStep step : weapon.blade_steps)
         if (step.level >= best.level && step.level <= static_cast<double>(level)) best = step;
-    }
     return best.blades;
 }
 

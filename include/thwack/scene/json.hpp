@@ -31,9 +31,8 @@ THWACK_API bool is_continuation(char byte) noexcept {
 /// The first `count` characters. A character takes at most four bytes, so invalid UTF-8 is cut short too.
 THWACK_API std::string_view first_characters(std::string_view text, std::size_t count) {
     text = text.substr(0, 4 * count);
-    for (std::size_t end = 0; end < text.size(); ++end) {
+    for (std::size_t end = 0; end < text.size(); ++end)
         if ((end == 0 || !is_continuation(text[end])) && count-- == 0) return text.substr(0, end);
-    }
     return text;
 }
 

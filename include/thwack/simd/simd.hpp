@@ -136,9 +136,8 @@ template <std::same_as<SetBits> Table>
 inline constexpr Table set_bits = [] {
     Table table;
     for (std::size_t mask = 0; mask < 256; ++mask) {
-        for (std::uint8_t bit = 0; bit < 8; ++bit) {
+        for (std::uint8_t bit = 0; bit < 8; ++bit)
             if ((mask >> bit & 1U) != 0) table.places[mask][table.counts[mask]++] = bit;
-        }
     }
     return table;
 }();

@@ -4,7 +4,6 @@
 // Do not make a local `SimdVec3` const. GCC then keeps it in memory, and copies it in halves, which stalls.
 #pragma once
 
-#include "thwack/core/vector.hpp"
 #include "thwack/simd/simd.hpp"
 
 namespace thwack::detail::inline THWACK_ISA {
@@ -80,7 +79,7 @@ struct SimdVec3 {
 // clang-format off
 template <Scalar T> THWACK_INLINE Simd<T> dot(const SimdVec2<T>& a, const SimdVec2<T>& b) noexcept { return a.x * b.x + a.y * b.y; }
 template <Scalar T> THWACK_INLINE Simd<T> cross(const SimdVec2<T>& a, const SimdVec2<T>& b) noexcept { return a.x * b.y - a.y * b.x; }
-template <Scalar T> THWACK_INLINE SimdVec3<T> abs(const SimdVec3<T>& a) noexcept { return {detail::abs(a.x), detail::abs(a.y), detail::abs(a.z)}; }
+template <Scalar T> THWACK_INLINE SimdVec3<T> abs(const SimdVec3<T>& a) noexcept { return {abs(a.x), abs(a.y), abs(a.z)}; }
 template <Scalar T> THWACK_INLINE SimdVec3<T> yzx(const SimdVec3<T>& a) noexcept { return {a.y, a.z, a.x}; }
 template <Scalar T> THWACK_INLINE Simd<T> sum_xyz(const SimdVec3<T>& a) noexcept { return a.x + a.y + a.z; }
 template <Scalar T> THWACK_INLINE Simd<T> min_component(const SimdVec3<T>& a) noexcept { return smaller(smaller(a.x, a.y), a.z); }

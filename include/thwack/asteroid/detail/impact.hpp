@@ -18,7 +18,7 @@ THWACK_INLINE Solid<T> hitbox_of(const BasicBox<T>& box, T rounding) noexcept {
 /// Moves an exact hit of a ray on to the first of `steps` samples that is in the rock, as that is at the same moment.
 /// Returns false if there is none.
 template <Scalar T>
-[[nodiscard]] THWACK_NOINLINE bool move_to_sample(const BasicSweptSphere<T>& ray, const Sweep& rock, int steps,
+[[nodiscard]] THWACK_NOINLINE bool move_to_sample(const Path<T>& ray, const Sweep& rock, int steps,
                                                   BasicHit<T>& hit) noexcept {
     if (only_slides(rock) && rock.travel == Vec3d(0)) {
         const auto sample = first_sample(ray.from, ray.to, widened<T>(rock.start).core, steps);
@@ -28,7 +28,7 @@ template <Scalar T>
     const LocalPath local = relative_path(ray, rock);
     const RelativeMotion motion{rock, local.from, local.to - local.from, 0};
     for (int step = static_cast<int>(hit.t * static_cast<T>(steps)); step <= steps; ++step) {
-        const double t = static_cast<double>(step) / steps;
+        const double t = to_double(step) / steps;
         if (const Vec3d sample = motion.snapshot_at(t).center; contains(rock.frame.half, sample)) {
             hit = {static_cast<T>(t), saturated<T>(point_at(rock, sample, 1)), hit.normal, step == 0};
             return true;
@@ -48,35 +48,34 @@ struct Impulse {
 };
 
 template <Scalar T>
-THWACK_NOINLINE Impulse<T> impulse_in_double(const BasicSweptSphere<T>& shot, const BasicHit<T>& contact,
-                                             const BasicBox<T>& rock, T rock_radius,
-                                             const BasicRockRules<T>& rules) noexcept {
+THWACK_NOINLINE Impulse<T> impulse_in_double(const Path<T>& shot, const BasicHit<T>& contact, const BasicBox<T>& rock,
+                                             T rock_radius, const BasicRockRules<T>& rules) noexcept {
     constexpr double least_radius = 1e-100; // Its square can still be divided by.
     const Vec3d direction = direction_of(shot, contact.normal);
     const Vec3d lever = saturated<double>(Vec3d(contact.point)) - Vec3d(rock.center);
-    const double radius = larger(static_cast<double>(rock_radius), least_radius);
-    return {Vec3<T>(direction), saturated<T>(direction * (static_cast<double>(rules.push) / radius)),
-            saturated<T>(detail::cross(lever, direction) * (static_cast<double>(rules.spin) / square(radius))),
+    const double radius = larger(to_double(rock_radius), least_radius);
+    return {Vec3<T>(direction), saturated<T>(direction * (to_double(rules.push) / radius)),
+            saturated<T>(cross(lever, direction) * (to_double(rules.spin) / square(radius))),
             to_local(rock, contact.point)};
 }
 
 /// In float where no product can overflow or underflow, and otherwise in double.
 template <Scalar T>
-THWACK_INLINE Impulse<T> impulse_of(const BasicSweptSphere<T>& shot, const BasicHit<T>& contact,
-                                    const BasicBox<T>& rock, T radius, const BasicRockRules<T>& rules) noexcept {
+THWACK_INLINE Impulse<T> impulse_of(const Path<T>& shot, const BasicHit<T>& contact, const BasicBox<T>& rock, T radius,
+                                    const BasicRockRules<T>& rules) noexcept {
     if constexpr (std::same_as<T, float>) {
         constexpr float most = 0x1p24F; // A product or a quotient of five such numbers is a normal float.
         const Float4 from = load_xyz(shot.from), to = load_xyz(shot.to), limit = most_filter_size;
         const Float4 point = load_xyz(contact.point), center = load_xyz(rock.center);
         const bool is_tame = are_within(limit, from, to) && are_within(limit, point, center);
         const Float4 travel = is_tame ? to - from : limit, lever = is_tame ? point - center : limit;
-        const float factors = x_of(sum_xyz(detail::abs(lever))) + std::abs(rules.push) + std::abs(rules.spin);
-        if (is_between(x_of(max_xyz(detail::abs(travel))), 1 / most, most) && is_between(radius, 1 / most, most) &&
+        const float factors = x_of(sum_xyz(abs(lever))) + std::abs(rules.push) + std::abs(rules.spin);
+        if (is_between(x_of(max_xyz(abs(travel))), 1 / most, most) && is_between(radius, 1 / most, most) &&
             is_between(factors, 0, most) && is_between(x_of(scale_of(rock.orientation)), 0.25F, 4)) [[likely]] {
             FloatFrame frame = float_frame(rock.orientation);
-            const Float4 direction = travel / detail::sqrt(Float4(x_of(sum_xyz(travel * travel))));
+            const Float4 direction = travel / sqrt(Float4(x_of(sum_xyz(travel * travel))));
             return {to_vec3(direction), to_vec3(direction * (rules.push / radius)),
-                    to_vec3(detail::cross(lever, direction) * (rules.spin / square(radius))),
+                    to_vec3(cross(lever, direction) * (rules.spin / square(radius))),
                     to_vec3(frame.to_local(lever) * (1 / x_of(frame.scale)))};
         }
     }

@@ -3,7 +3,6 @@
 
 #include "thwack/asteroid/detail/impact.hpp"
 #include "thwack/asteroid/detail/read_rocks.hpp"
-#include "thwack/combat/detail/targets.hpp"
 #include "thwack/index/detail/update.hpp"
 
 namespace thwack::detail {
@@ -21,6 +20,18 @@ struct RockSize {
     [[nodiscard]] THWACK_INLINE BasicAsteroid<T> asteroid() const noexcept {
         return {radius, {}, original[0], {original[1], original[2], original[3]}};
     }
+
+    /// A quick test that every number is above 0, and valid.
+    [[nodiscard]] THWACK_INLINE bool is_ordinary() const noexcept {
+        const auto is_length = [](T length) { return bits_of(length) - 1 < bits_of(largest<T>); };
+        if constexpr (std::same_as<T, float>) {
+            const auto bits = bits_of(Float4::load(original.data()));
+            return is_length(radius) && ((bits - 1) | (bits_of(Float4(largest<T>)) - bits)).sign_bits() == 0;
+        } else {
+            const auto& [first, x, y, z] = original;
+            return is_length(radius) && is_length(first) && is_length(x) && is_length(y) && is_length(z);
+        }
+    }
 };
 
 template <Scalar T>
@@ -29,100 +40,90 @@ struct RockData {
     List<RockSize<T>> sizes{};
     std::uint32_t reporting = no_index; ///< The rock whose hit a callback is now handling.
     FlightNumbers piercers{};           ///< How many bullets have been given a number.
+
+    /// Whether a call may use the rocks. It may not if `BoxIndex::update` has put other boxes in their place.
+    [[nodiscard]] THWACK_API Validity validity(const IndexData<T>& index) const noexcept {
+        return rules.validity() &
+               rule<"index", " was last updated as a BoxIndex">(index.holds_rocks || index.size() == 0);
+    }
+
+    /// Keeps a rock's size, and puts its hitbox in a record. Returns whether the size is valid.
+    [[nodiscard]] THWACK_INLINE bool read(std::size_t i, const GameStruct auto& rock, Record<T>& record) noexcept {
+        auto [radius, half, original_radius, original] = detail::asteroid_of<T>(rock);
+        RockSize<T>& kept = sizes[i];
+        prefetch_ahead(kept);
+        kept.original = {original_radius, original.x, original.y, original.z};
+        kept.radius = radius;
+        record.set({{detail::position_of<3, T>(rock), {half.x, half.y, half.z}, detail::orientation_of<T>(rock)}});
+        if (kept.is_ordinary() && !(rules.rounding > 0)) [[likely]]
+            return true;
+        record.set(hitbox_of(record.core(), rules.rounding));
+        return check_input(kept.asteroid().validity(), "update", i);
+    }
+
+    /// Fits a rock's hitbox to its radius, or removes the rock if it has none.
+    THWACK_NOINLINE THWACK_API void refit(IndexData<T>& index, std::uint32_t i) {
+        const BasicAsteroid<T> size = sizes[i].asteroid();
+        if (size.radius == 0 || !index.is_live(i)) return index.remove(i);
+        Record<T>& record = index.records[i];
+        const Solid<T> before = record.solid();
+        const Solid<T> now =
+            hitbox_of<T>({{}, rescaled(size.original_half_extents, size.radius, size.original_radius)}, rules.rounding);
+        const auto& half = now.core.half_extents;
+        record.center_and_radius[3] = now.radius;
+        record.half_extents_and_speed = {half.x, half.y, half.z, record.speed()};
+
+        // A hitbox grows if the original half extents were out of proportion. The broad phase must hear of that.
+        if (max_component(half - before.core.half_extents) <= 0 && now.radius <= before.radius) return;
+        if (index.motion != MotionKind::none) record.set_speed(index.motion_at(i).speed(half));
+        check_bounds(index, i);
+        ++index.broad_phase.generation;
+        commit(index);
+    }
+
+    /// Calls back with a hit on rock `i`, and wears the index's copy of the rock unless the callback ignores the hit.
+    ///
+    /// The radius goes down before the callback, so that a hit from inside it adds to this one. The hitbox shrinks
+    /// after, so that a blast at the hit's point still reaches the rock.
+    template <Callback OnHit>
+    THWACK_INLINE Reaction report_hit(IndexData<T>& index, const Bullet<T>& bullet, std::uint32_t i,
+                                      const BasicHit<T>& contact, T damage, OnHit& on_hit) {
+        static_assert(Takes<OnHit, BasicBulletHit<T>>,
+                      "thwack: for rocks, write the callback as [](const thwack::BulletHit& hit) {}");
+        const T before = sizes[i].radius;
+        BasicBulletHit<T> hit = impact(bullet, contact, index.records[i], sizes[i].asteroid(), damage, rules);
+        hit.rock = i;
+        const T left = sizes[i].radius = hit.destroyed ? 0 : hit.asteroid.radius;
+        const std::uint32_t outer = std::exchange(reporting, i);
+        const Reaction reaction = detail::call_back<Reaction::stop>(on_hit, hit);
+        if (reporting == no_index) return reaction; // The callback has updated the index from the game's rocks.
+        reporting = outer;
+
+        T& radius = sizes[i].radius;
+        if (reaction == Reaction::ignore && radius == left) {
+            radius = before;
+            return reaction;
+        }
+        if (reaction == Reaction::ignore && radius > 0) radius += hit.wear;
+        if (outer == i) return reaction;
+
+        // Mostly the hit's own half extents are the new ones, and only shrink the box.
+        ++index.broad_phase.shrink_count;
+        const auto& half = hit.asteroid.half_extents;
+        auto& [x, y, z, speed] = index.records[i].half_extents_and_speed;
+        const bool only_shrinks = half.x <= x && half.y <= y && half.z <= z;
+        if (radius == left && left > 0 && !(rules.rounding > 0) && only_shrinks) [[likely]] {
+            x = half.x, y = half.y, z = half.z;
+        } else {
+            refit(index, i);
+        }
+        return reaction;
+    }
 };
 
 } // namespace thwack::detail
 
 namespace thwack::detail::inline THWACK_ISA {
-
-/// A quick test that every number of a size is above 0, and valid.
-template <Scalar T>
-THWACK_INLINE bool is_ordinary(const RockSize<T>& size) noexcept {
-    const auto is_length = [](T length) { return bits_of(length) - 1 < bits_of(largest<T>); };
-    if constexpr (std::same_as<T, float>) {
-        const auto bits = bits_of(Float4::load(size.original.data()));
-        return is_length(size.radius) && ((bits - 1) | (bits_of(Float4(largest<T>)) - bits)).sign_bits() == 0;
-    } else {
-        const auto& [radius, x, y, z] = size.original;
-        return is_length(size.radius) && is_length(radius) && is_length(x) && is_length(y) && is_length(z);
-    }
-}
-
-/// Keeps a rock's size, and puts its hitbox in a record. Returns whether the size is valid.
-template <Scalar T, GameStruct E>
-[[nodiscard]] THWACK_INLINE bool read_rock(RockData<T>& rocks, std::size_t i, const E& rock,
-                                           Record<T>& record) noexcept {
-    auto [radius, half, original_radius, original] = detail::asteroid_of<T>(rock);
-    RockSize<T>& kept = rocks.sizes[i];
-    prefetch_ahead(kept);
-    kept.original = {original_radius, original.x, original.y, original.z};
-    kept.radius = radius;
-    record.set({{detail::position_of<3, T>(rock), {half.x, half.y, half.z}, detail::orientation_of<T>(rock)}});
-    if (is_ordinary(kept) && !(rocks.rules.rounding > 0)) [[likely]]
-        return true;
-    record.set(hitbox_of(record.core(), rocks.rules.rounding));
-    return check_input(kept.asteroid().validity(), "update", i);
-}
-
-/// Fits a rock's hitbox to its radius, or removes the rock if it has none.
-template <Scalar T>
-THWACK_NOINLINE void refit(IndexData<T>& index, const RockData<T>& rocks, std::uint32_t i) {
-    const BasicAsteroid<T> size = rocks.sizes[i].asteroid();
-    if (size.radius == 0 || !index.is_live(i)) return index.remove(i);
-    Record<T>& record = index.records[i];
-    const Solid<T> before = record.solid();
-    const Solid<T> now = hitbox_of<T>({{}, rescaled(size.original_half_extents, size.radius, size.original_radius)},
-                                      rocks.rules.rounding);
-    const auto& half = now.core.half_extents;
-    record.center_and_radius[3] = now.radius;
-    record.half_extents_and_speed = {half.x, half.y, half.z, record.speed()};
-
-    // A hitbox grows if the original half extents were out of proportion. The broad phase must hear of that.
-    if (max_component(half - before.core.half_extents) <= 0 && now.radius <= before.radius) return;
-    if (index.motion != MotionKind::none) record.set_speed(index.motion_at(i).speed(half));
-    check_bounds(index, i);
-    ++index.broad_phase.generation;
-    commit(index);
-}
-
-/// Calls back with a hit on rock `i`, and wears the index's copy of the rock unless the callback ignores the hit.
-///
-/// The radius goes down before the callback, so that a hit from inside it adds to this one. The hitbox shrinks after,
-/// so that a blast at the hit's point still reaches the rock.
-template <Scalar T, Callback OnHit>
-THWACK_INLINE Reaction report_hit(IndexData<T>& index, RockData<T>& rocks, const Bullet<T>& bullet, std::uint32_t i,
-                                  const BasicHit<T>& contact, T damage, OnHit& on_hit) {
-    static_assert(Takes<OnHit, BasicBulletHit<T>>,
-                  "thwack: for rocks, write the callback as [](const thwack::BulletHit& hit) {}");
-    const T before = rocks.sizes[i].radius;
-    BasicBulletHit<T> hit = impact(bullet, contact, index.records[i], rocks.sizes[i].asteroid(), damage, rocks.rules);
-    hit.rock = i;
-    const T left = rocks.sizes[i].radius = hit.destroyed ? 0 : hit.asteroid.radius;
-    const std::uint32_t outer = std::exchange(rocks.reporting, i);
-    const Reaction reaction = detail::call_back<Reaction::stop>(on_hit, hit);
-    if (rocks.reporting == no_index) return reaction; // The callback has updated the index from the game's rocks.
-    rocks.reporting = outer;
-
-    T& radius = rocks.sizes[i].radius;
-    if (reaction == Reaction::ignore && radius == left) {
-        radius = before;
-        return reaction;
-    }
-    if (reaction == Reaction::ignore && radius > 0) radius += hit.wear;
-    if (outer == i) return reaction;
-
-    // Mostly the hit's own half extents are the new ones, and only shrink the box.
-    ++index.broad_phase.shrink_count;
-    const auto& half = hit.asteroid.half_extents;
-    auto& [x, y, z, speed] = index.records[i].half_extents_and_speed;
-    const bool only_shrinks = half.x <= x && half.y <= y && half.z <= z;
-    if (radius == left && left > 0 && !(rocks.rules.rounding > 0) && only_shrinks) [[likely]] {
-        x = half.x, y = half.y, z = half.z;
-    } else {
-        refit(index, rocks, i);
-    }
-    return reaction;
-}
 
 /// One bullet's way through the rocks.
 template <Scalar T>
@@ -152,12 +153,6 @@ bool test_rock(const Cast<T>& cast, std::uint32_t i, BasicHit<T>& hit) {
     return steps == 0 || move_to_sample(cast.path, cast.index->sweep_at(i, cast.rewind), steps, hit);
 }
 
-/// Whether a call may use an index's rocks. It may not if `BoxIndex::update` has put other boxes in their place.
-template <Scalar T>
-Validity validate_rocks(const IndexData<T>& index, const BasicRockRules<T>& rules) noexcept {
-    return rules.validity() & rule<"index", " was last updated as a BoxIndex">(index.holds_rocks || index.size() == 0);
-}
-
 template <Scalar T, Callback OnHit>
 struct RockTargets : ShapeTargets<T, 3, IndexData<T>, OnHit> {
     using Shapes = typename RockTargets::ShapeTargets;
@@ -168,7 +163,7 @@ struct RockTargets : ShapeTargets<T, 3, IndexData<T>, OnHit> {
 
     bool begin(T dt) {
         flight.depth = flight.rocks.reporting != no_index ? 1 : 0;
-        return Shapes::begin(dt) && check_input(validate_rocks(data, flight.rocks.rules), "shoot");
+        return Shapes::begin(dt) && check_input(flight.rocks.validity(data), "shoot");
     }
 
     THWACK_INLINE Cast<T> cast(const Bullet<T>& bullet) noexcept {
@@ -183,7 +178,7 @@ struct RockTargets : ShapeTargets<T, 3, IndexData<T>, OnHit> {
 
     THWACK_INLINE Reaction report(const Bullet<T>& bullet, std::uint32_t i, const BasicHit<T>& contact) {
         const Reaction reaction =
-            detail::report_hit(data, flight.rocks, bullet, i, contact, flight.rocks.rules.wear.per_hit, on_hit);
+            flight.rocks.report_hit(data, bullet, i, contact, flight.rocks.rules.wear.per_hit, on_hit);
         if (may_pierce && reaction != Reaction::stop) flight.pass(i);
         return reaction;
     }

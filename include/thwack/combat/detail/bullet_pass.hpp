@@ -7,13 +7,14 @@
 #include "thwack/combat/bullets.hpp"
 #include "thwack/index/detail/batch_queries.hpp"
 #include "thwack/index/detail/ordered.hpp"
+#include "thwack/index/detail/refit.hpp"
 
 namespace thwack::detail::inline THWACK_ISA {
 
 /// A copy of what the pass needs of a bullet, since a callback may change the game's own.
 template <Scalar T>
 struct Bullet {
-    BasicSweptSphere<T> path; ///< In the plane z = 0, if the pass is 2D.
+    Path<T> path; ///< In the plane z = 0, if the pass is 2D.
     T dt;
     std::size_t index;
     std::uint64_t id, shooter_id;
@@ -36,7 +37,7 @@ concept Targets = requires(S& targets, T dt, const Bullet<T>& bullet, std::uint3
 
 /// The path that a bullet flew in the last `dt` seconds. An invalid velocity gives an invalid path.
 template <int N, Scalar T, GameStruct E>
-THWACK_INLINE BasicSweptSphere<T> shot_of(const E& bullet, [[maybe_unused]] T dt) noexcept {
+THWACK_INLINE Path<T> shot_of(const E& bullet, [[maybe_unused]] T dt) noexcept {
     if constexpr (PlainPath<E>) {
         return detail::path_of<N, T>(bullet);
     } else if constexpr (!HasPreviousPosition<E> && !HasVelocity<E, N>) {
@@ -53,16 +54,16 @@ THWACK_INLINE BasicSweptSphere<T> shot_of(const E& bullet, [[maybe_unused]] T dt
 }
 
 template <Scalar T, GameStruct E>
-THWACK_INLINE Bullet<T> bullet_of(const E& bullet, const BasicSweptSphere<T>& path, T dt, std::size_t index) noexcept {
-    const BasicSweptSphere<T> copy{lowered<3>(path.from), lowered<3>(path.to), path.radius};
+THWACK_INLINE Bullet<T> bullet_of(const E& bullet, const Path<T>& path, T dt, std::size_t index) noexcept {
+    const Path<T> copy{lowered<3>(path.from), lowered<3>(path.to), path.radius};
     return {copy, dt, index, detail::id_of(bullet), detail::shooter_id_of(bullet), detail::filter_of(bullet).own_mask};
 }
 
 /// A path's direction as a unit vector, or -normal if it has no length.
 template <Scalar T>
-THWACK_INLINE Vec3d direction_of(const BasicSweptSphere<T>& path, const Vec3<T>& normal) noexcept {
+THWACK_INLINE Vec3d direction_of(const Path<T>& path, const Vec3<T>& normal) noexcept {
     const Vec3d travel = Vec3d(path.to) - Vec3d(path.from);
-    const double distance = detail::length(travel);
+    const double distance = length(travel);
     return distance > negligible ? travel / distance : Vec3d(0) - Vec3d(normal);
 }
 
@@ -145,7 +146,7 @@ std::size_t bullet_pass(R& bullets, typename First::Precision dt, P& projection,
         bool reported = false;
         const auto read = [dt](const auto& bullet)
                               THWACK_INLINE_LAMBDA { return detail::shot_of<First::dimensions, T>(bullet, dt); };
-        const auto resolve = [&](std::size_t index, const auto& bullet, const BasicSweptSphere<T>& path,
+        const auto resolve = [&](std::size_t index, const auto& bullet, const Path<T>& path,
                                  const Candidates* candidates) THWACK_INLINE_LAMBDA {
             hits += detail::fly(detail::bullet_of(bullet, path, dt, index), candidates, reported, first, others...);
             return true;
@@ -156,5 +157,85 @@ std::size_t bullet_pass(R& bullets, typename First::Precision dt, P& projection,
         return hits;
     }
 }
+
+/// `Data` is an `IndexData<T>`, which may be const. `OnHit` is a reference, unless the callback was a temporary.
+template <Scalar T, int N, std::destructible Data, Callback OnHit>
+struct ShapeTargets {
+    using Precision = T;
+    static constexpr int dimensions = N;
+    static constexpr bool may_pierce = Returns<Reaction, OnHit, BasicTargetHit<T, N>>;
+
+    Data& data;
+    OnHit on_hit;
+
+    bool begin(T dt) {
+        if constexpr (!std::is_const_v<Data>) cover_motion<N>(data, dt); // The queries of a const index widen instead.
+        return true;
+    }
+
+    [[nodiscard]] Data* index() const noexcept { return &data; }
+
+    [[nodiscard]] THWACK_INLINE Cast<T> cast(const Bullet<T>& bullet) const noexcept {
+        return cast_of<N>(data, bullet.path, data.rewind(bullet.dt), bullet.filter());
+    }
+
+    THWACK_INLINE Reaction report(const Bullet<T>& bullet, std::uint32_t i, const BasicHit<T>& contact) {
+        static_assert(Takes<OnHit, BasicTargetHit<T, N>>,
+                      "thwack: for shapes, write the callback as [](const thwack::TargetHit& hit) {}, or with "
+                      "TargetHit2D; a BulletHit needs a RockIndex that is not const");
+        return detail::call_back<Reaction::stop>(on_hit, target_hit<N>(bullet, i, data.records[i].id, contact));
+    }
+
+    void end() const noexcept {}
+};
+
+template <class R>
+concept RandomAccess =
+    requires(R& range) { detail::first_of(range) + (detail::end_of(range) - detail::first_of(range)); };
+
+/// Any indexed `Targets`, less those that the game's own list says are dead. `R` is a reference, unless the list was a
+/// temporary.
+template <Targets Base, Range R, ElementFunction<R> P>
+struct LivingTargets : Base {
+    using T = typename Base::Precision;
+
+    R list;
+    P projection;
+    std::size_t count = 0;
+
+    bool begin(T dt) {
+        count = static_cast<std::size_t>(detail::end_of(list) - detail::first_of(list));
+        return Base::begin(dt);
+    }
+
+    /// An element that the list does not reach is taken to be alive.
+    bool is_living(std::size_t i) {
+        bool living = i >= count;
+        if (living) return true;
+        auto&& element = *(detail::first_of(list) + static_cast<std::ptrdiff_t>(i));
+        detail::visit_entity(element, projection,
+                             [&](const auto& entity) { living = detail::is_alive(detail::members_of(entity)); });
+        return living;
+    }
+
+    THWACK_INLINE Cast<T> cast(const Bullet<T>& bullet) noexcept {
+        Cast<T> cast = Base::cast(bullet);
+        cast.filter.accept = [](void* self, std::size_t i) { return static_cast<LivingTargets*>(self)->is_living(i); };
+        cast.filter.context = this;
+        return cast;
+    }
+
+    THWACK_INLINE Reaction report(const Bullet<T>& bullet, std::uint32_t i, const BasicHit<T>& contact) {
+        const Reaction reaction = Base::report(bullet, i, contact);
+        if (!is_living(i)) Base::index()->remove(i);
+        return reaction;
+    }
+
+    /// A callback may have killed others too, as with a splash.
+    void end() {
+        for (std::size_t i = 0; i < count; ++i)
+            if (!is_living(i)) Base::index()->remove(i);
+    }
+};
 
 } // namespace thwack::detail::inline THWACK_ISA

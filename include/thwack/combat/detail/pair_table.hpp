@@ -64,9 +64,8 @@ public:
     THWACK_API void filter(std::predicate<PairCooldown&> auto keep) noexcept {
         std::fill_n(links_.begin(), pairs_.size(), 0);
         std::size_t kept = 1;
-        for (std::size_t i = front_, last = front_ + size(); i < last; ++i) {
+        for (std::size_t i = front_, last = front_ + size(); i < last; ++i)
             if (keep(pairs_[i])) link(kept++, pairs_[i]);
-        }
         front_ = 1;
         end_ = kept;
     }
@@ -100,9 +99,8 @@ private:
 
     /// The pair's index in the array, or 0. It branches on a collision alone, as whether a pair is held is a coin toss.
     [[nodiscard]] THWACK_INLINE std::size_t find(std::uint64_t a, std::uint64_t b) const noexcept {
-        for (std::size_t i = in_window(links_[bucket(a, b)]);; i = in_window(links_[pairs_.size() + i])) {
+        for (std::size_t i = in_window(links_[bucket(a, b)]);; i = in_window(links_[pairs_.size() + i]))
             if (smaller((pairs_[i].attacker ^ a) | (pairs_[i].target ^ b), i) == 0) return i;
-        }
     }
 
     THWACK_INLINE void link(std::size_t i, PairCooldown pair) noexcept {

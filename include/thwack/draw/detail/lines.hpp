@@ -14,6 +14,26 @@ inline int lines_in_arc(double sweep) noexcept {
     return static_cast<int>(clamped(std::ceil(std::abs(sweep) / two_pi * circle_lines), 1, circle_lines));
 }
 
+/// An arc in the plane, in axes that make its sweep positive. For a clockwise arc they are left-handed.
+struct ArcFrame {
+    Vec2d x, y;   ///< `x` points at the start of the arc.
+    double sweep; ///< From 0 to 2*pi.
+
+    ArcFrame(Scalar auto start, Scalar auto turn) noexcept
+        : x(cos_sin(to_double(start))), y(Vec2d(-x.y, x.x) * (turn < 0 ? -1.0 : 1.0)),
+          sweep(smaller(std::abs(to_double(turn)), two_pi)) {}
+
+    [[nodiscard]] Vec2d direction(double angle) const noexcept {
+        const Vec2d unit = cos_sin(angle);
+        return x * unit.x + y * unit.y;
+    }
+};
+
+/// Which side of a box a corner is on, as 1 or -1 along each axis. Bit k of its number is for axis k.
+inline Vec3d sides_of(unsigned corner) noexcept {
+    return {(corner & 1U) != 0 ? -1 : 1, (corner & 2U) != 0 ? -1 : 1, (corner & 4U) != 0 ? -1 : 1};
+}
+
 /// Takes points in double, in which no valid shape overflows. The sink gets their first `N` components as `T`, clamped
 /// to the valid range.
 template <glm::length_t N, Scalar T, Callback F>
@@ -32,194 +52,148 @@ struct LineWriter {
     /// Draws center + x * cos(angle) + y * sin(angle), for angles from `start` to `start + sweep`.
     template <VectorLike Point>
     void arc(const Point& center, const Point& x, const Point& y, double start, double sweep) const {
-        const auto point_at = [&](double angle) {
-            const Vec2d unit = cos_sin(angle);
+        const int lines = lines_in_arc(sweep);
+        const auto at = [&](int i) {
+            const Vec2d unit = cos_sin(start + sweep * i / lines);
             return center + x * unit.x + y * unit.y;
         };
-        const int lines = lines_in_arc(sweep);
-        Point from = point_at(start);
-        for (int i = 1; i <= lines; ++i) {
-            const Point to = point_at(start + sweep * i / lines);
-            line(std::exchange(from, to), to);
+        for (int i = 0; i < lines; ++i) line(at(i), at(i + 1));
+    }
+
+    /// An arrow from a surface, with a mark that lies in that surface: a cross in space, and a line in the plane.
+    void arrow(const Vec3d& point, const Vec3d& normal, double length) const {
+        const auto unit = [](const Vec3d& v) { return v / detail::length(v); };
+        const Vec3d along = unit(normal / max_component(abs(normal)));
+        // The axis on which the normal is shortest is never parallel to it (Hughes and Moller, 1999).
+        const Vec3d across = unit(cross(along, N == 2 ? Vec3d(0, 0, 1) : best_axis(-abs(along))));
+        const double barb = length / 10;
+        const Vec3d tip = point + along * length, neck = tip - along * (2 * barb);
+        line(point, tip);
+        for (glm::length_t k = 1; k < N; ++k) {
+            const Vec3d side = (k == 1 ? across : cross(along, across)) * barb;
+            line(point - side * 2.0, point + side * 2.0);
+            line(tip, neck + side);
+            line(tip, neck - side);
         }
     }
-};
 
-/// An arc in the plane, in axes that make its sweep positive. For a clockwise arc they are left-handed.
-struct ArcFrame {
-    Vec2d x, y;   ///< `x` points at the start of the arc.
-    double sweep; ///< From 0 to 2*pi.
-
-    [[nodiscard]] Vec2d direction(double angle) const noexcept {
-        const Vec2d unit = cos_sin(angle);
-        return x * unit.x + y * unit.y;
+    /// A rectangle grown by a radius, in the plane of the unit vectors `x` and `y`.
+    void rounded_rect(const Vec3d& center, Vec3d x, Vec3d y, Vec2d half, double radius) const {
+        for (int quarter = 0; quarter < 4; ++quarter) {
+            const Vec3d side = center + x * (half.x + radius), corner = center + x * half.x + y * half.y;
+            if (half.y > 0) line(side - y * half.y, side + y * half.y);
+            arc(corner, x * radius, y * radius, 0, half_pi);
+            x = std::exchange(y, -x);
+            half = {half.y, half.x};
+        }
     }
-};
 
-template <Scalar T>
-ArcFrame arc_frame(T start, T sweep) noexcept {
-    const Vec2d x = cos_sin(static_cast<double>(start));
-    const Vec2d left(-x.y, x.x);
-    return {x, sweep < 0 ? -left : left, smaller(std::abs(static_cast<double>(sweep)), two_pi)};
-}
-
-/// An arrow from a surface, with a mark that lies in that surface: a cross in space, and a line in the plane.
-template <glm::length_t N, Scalar T, Callback F>
-void draw_arrow(const LineWriter<N, T, F>& out, const Vec3d& point, const Vec3d& normal, double length) {
-    const auto unit = [](const Vec3d& v) { return v / detail::length(v); };
-    const Vec3d along = unit(normal / max_component(detail::abs(normal)));
-    // The axis on which the normal is shortest is never parallel to it (Hughes and Moller, 1999).
-    const Vec3d across = unit(detail::cross(along, N == 2 ? Vec3d(0, 0, 1) : best_axis(-detail::abs(along))));
-    const double barb = length / 10;
-    const Vec3d tip = point + along * length, neck = tip - along * (2 * barb);
-    out.line(point, tip);
-    for (glm::length_t k = 1; k < N; ++k) {
-        const Vec3d side = (k == 1 ? across : detail::cross(along, across)) * barb;
-        out.line(point - side * 2.0, point + side * 2.0);
-        out.line(tip, neck + side);
-        out.line(tip, neck - side);
-    }
-}
-
-/// A rectangle grown by a radius, in the plane of the unit vectors `x` and `y`.
-template <glm::length_t N, Scalar T, Callback F>
-void draw_rounded_rect(const LineWriter<N, T, F>& out, const Vec3d& center, Vec3d x, Vec3d y, Vec2d half,
-                       double radius) {
-    for (int quarter = 0; quarter < 4; ++quarter) {
-        const Vec3d side = center + x * (half.x + radius), corner = center + x * half.x + y * half.y;
-        if (half.y > 0) out.line(side - y * half.y, side + y * half.y);
-        out.arc(corner, x * radius, y * radius, 0, half_pi);
-        x = std::exchange(y, -x);
-        half = {half.y, half.x};
-    }
-}
-
-/// Which side of a box a corner is on, as 1 or -1 along each axis. Bit k of its number is for axis k.
-inline Vec3d sides_of(unsigned corner) noexcept {
-    return {(corner & 1U) != 0 ? -1 : 1, (corner & 2U) != 0 ? -1 : 1, (corner & 4U) != 0 ? -1 : 1};
-}
-
-/// The edges of a solid that has no radius. For any other, its section by the plane of each face of its core.
-template <glm::length_t N, Scalar T, Callback F, Scalar U>
-void draw_solid(const LineWriter<N, T, F>& out, const Solid<U>& solid) {
-    const BoxFrame frame = frame_of(solid.core);
-    if (solid.radius == 0) {
-        const auto corner = [&](unsigned i) { return point_to_world(frame, frame.half * sides_of(i)); };
-        for (unsigned i = 0; i < 1U << N; ++i) {
-            for (unsigned bit = 1; bit < 1U << N; bit *= 2) {
-                if ((i & bit) == 0) out.line(corner(i), corner(i | bit));
+    /// The edges of a solid that has no radius. For any other, its section by the plane of each face of its core.
+    template <Scalar U>
+    void shape(const Solid<U>& solid) const {
+        const BoxFrame frame = frame_of(solid.core);
+        if (solid.radius == 0) {
+            const auto corner = [&](unsigned i) { return point_to_world(frame, frame.half * sides_of(i)); };
+            for (unsigned i = 0; i < 1U << N; ++i) {
+                for (unsigned bit = 1; bit < 1U << N; bit *= 2)
+                    if ((i & bit) == 0) line(corner(i), corner(i | bit));
             }
+            return;
         }
-        return;
-    }
-    const std::array<Vec3d, 3> axes{frame.x / frame.scale, frame.y / frame.scale, frame.z / frame.scale};
-    const Vec3d extents(solid.core.half_extents);
-    const std::array<double, 3> half{extents.x, extents.y, N == 3 ? extents.z : 0};
-    for (std::size_t k = N == 3 ? 0 : 2; k < 3; ++k) {
-        const std::size_t i = (k + 1) % 3, j = (k + 2) % 3;
-        const auto section = [&](double height) {
-            draw_rounded_rect(out, frame.center + axes[k] * height, axes[i], axes[j], {half[i], half[j]},
-                              static_cast<double>(solid.radius));
-        };
-        section(half[k]);
-        if (half[k] > 0) section(-half[k]);
-    }
-}
-
-/// The solid at both ends, and the path of each corner of its core, as `cast` follows them.
-template <glm::length_t N, Scalar T, Callback F>
-void draw_swept(const LineWriter<N, T, F>& out, const Swept<Solid<T>>& swept) {
-    draw_solid(out, swept.from);
-    draw_solid(out, swept.to);
-
-    const auto [start, frame, end, travel, growth, radius_growth, turn, pivot] = sweep_of(swept);
-    const int steps = lines_in_arc(turn.angle);
-    for (unsigned corner = 0; corner < 1U << N; ++corner) {
-        // A core with no size along an axis has one corner there, not two.
-        Vec3d side = sides_of(corner);
-        bool repeats = false;
-        for (glm::length_t k = 0; k < N; ++k)
-            repeats = repeats || (side[k] < 0 && frame.half[k] == 0 && growth[k] == 0);
-        if (repeats) continue;
-
-        side.x += pivot;
-        Vec3d before{0, 0, 0};
-        for (int step = 0; step <= steps; ++step) {
-            const double t = static_cast<double>(step) / steps;
-            const Vec3d arm = unrotated((frame.half + growth * t) * side, turn.axis, cos_sin(-turn.angle * t));
-            const Vec3d now = point_to_world(frame, arm - Vec3d{frame.half.x * pivot, 0, 0}) + travel * t;
-            if (step > 0) out.line(before, now);
-            before = now;
+        const std::array<Vec3d, 3> axes{frame.x / frame.scale, frame.y / frame.scale, frame.z / frame.scale};
+        const Vec3d extents(solid.core.half_extents);
+        const std::array<double, 3> half{extents.x, extents.y, N == 3 ? extents.z : 0};
+        for (std::size_t k = N == 3 ? 0 : 2; k < 3; ++k) {
+            const std::size_t i = (k + 1) % 3, j = (k + 2) % 3;
+            const auto section = [&](double height) {
+                rounded_rect(frame.center + axes[k] * height, axes[i], axes[j], {half[i], half[j]},
+                             to_double(solid.radius));
+            };
+            section(half[k]);
+            if (half[k] > 0) section(-half[k]);
         }
     }
-}
 
-/// A wedge, less the disc of radius `hole` about its pivot.
-template <Scalar T, Callback F>
-void draw_wedge(const LineWriter<2, T, F>& out, const BasicWedge<T>& wedge, T hole) {
-    if (hole > wedge.reach) return;
-    const ArcFrame frame = arc_frame(wedge.start, wedge.sweep);
-    const Vec2d pivot(wedge.pivot);
-    const auto inner = static_cast<double>(hole), reach = static_cast<double>(wedge.reach);
-    const double width = smaller(static_cast<double>(wedge.blade_size), reach);
+    /// The solid at both ends, and the path of each corner of its core, as `cast` follows them.
+    void motion(const Swept<Solid<T>>& swept) const {
+        shape(swept.from);
+        shape(swept.to);
 
-    const auto tolerance = [&](double radius) {
-        return radius > 0 ? detail::asin(smaller(width, radius) / radius) : 0;
-    };
-    const auto rim = [&](double radius) {
-        const double sweep = smaller(frame.sweep + 2 * tolerance(radius), two_pi);
-        out.arc(pivot, frame.x * radius, frame.y * radius, -tolerance(radius), sweep);
-        return sweep;
-    };
-    if (inner > 0) rim(inner);
-    if (rim(reach) == two_pi) return;
-
-    // Each strip has a square end at the pivot. If the sweep is over half a turn, the strips' outer sides meet before
-    // they reach the pivot, on the line that bisects the unswept gap.
-    const double half_gap = pi - frame.sweep / 2;
-    const double turn = smaller(half_gap, half_pi);
-    const double depth = width / cos_sin(turn).y;
-    const auto side = [&](double edge, double outward) {
-        const auto on_rim = [&](double radius) {
-            return pivot + frame.direction(edge + outward * tolerance(radius)) * radius;
-        };
-        if (inner > depth) return out.line(on_rim(reach), on_rim(inner));
-        const Vec2d corner = pivot + frame.direction(edge + outward * turn) * depth;
-        out.line(on_rim(reach), corner);
-        if (half_gap > turn && width > 0) out.line(corner, inner > 0 ? on_rim(inner) : pivot);
-    };
-    side(0, -1);
-    side(frame.sweep, 1);
-}
-
-/// The points within `size` of a sector.
-template <Scalar T, Callback F>
-void draw_grown_sector(const LineWriter<2, T, F>& out, const BasicSector<T>& sector, T size) {
-    const ArcFrame frame = arc_frame(sector.start, sector.sweep);
-    const Vec2d center(sector.center);
-    const auto inner = static_cast<double>(sector.inner_radius), outer = static_cast<double>(sector.outer_radius);
-    const auto rounding = static_cast<double>(size);
-    for (const double radius : {outer + rounding, inner - rounding}) {
-        if (radius > 0 && frame.sweep > 0) out.arc(center, frame.x * radius, frame.y * radius, 0, frame.sweep);
+        const Sweep sweep = sweep_of(swept);
+        const int steps = lines_in_arc(sweep.turn.angle);
+        for (unsigned corner = 0; corner < 1U << N; ++corner) {
+            // A core with no size along an axis has one corner there, not two.
+            const Vec3d side = sides_of(corner), size = sweep.frame.half + abs(sweep.growth);
+            if ((side.x < 0 && size.x == 0) || (side.y < 0 && size.y == 0) || (side.z < 0 && size.z == 0)) continue;
+            const auto at = [&](double t) { return point_at(sweep, (sweep.frame.half + sweep.growth * t) * side, t); };
+            for (int i = 0; i < steps; ++i) line(at(to_double(i) / steps), at((i + 1.0) / steps));
+        }
     }
-    if (frame.sweep == two_pi) return;
 
-    // Each end is half of a capsule. It is made with the sector's bisector as the x axis, and the other is its mirror
-    // image. They overlap where y < 0, so that part is cut off.
-    const Vec2d x = frame.direction(frame.sweep / 2);
-    const Vec2d y(-x.y, x.x);
-    auto both_ends = [&](Vec2d from, Vec2d to) {
-        if (from.y < 0 && to.y < 0) return;
-        if (from.y < 0 || to.y < 0) (from.y < 0 ? from : to) = from + (to - from) * (from.y / (from.y - to.y));
-        for (const Vec2d& up : {y, -y}) out.line(center + x * from.x + up * from.y, center + x * to.x + up * to.y);
-    };
-    const LineWriter<2, double, decltype(both_ends)> end{both_ends};
-    const Vec2d along = cos_sin(frame.sweep / 2);
-    const Vec2d across = Vec2d(-along.y, along.x) * rounding;
-    if (inner < outer) end.line(along * inner + across, along * outer + across);
-    if (rounding == 0) return;
-    end.arc(along * outer, along * rounding, across, 0, half_pi);
-    end.arc(along * inner, along * -rounding, across, 0, half_pi);
-}
+    /// A wedge, less the disc of radius `hole` about its pivot.
+    void swept_wedge(const BasicWedge<T>& wedge, T hole) const {
+        if (hole > wedge.reach) return;
+        const ArcFrame frame(wedge.start, wedge.sweep);
+        const Vec2d pivot(wedge.pivot);
+        const auto inner = to_double(hole), reach = to_double(wedge.reach);
+        const double width = smaller(to_double(wedge.blade_size), reach);
+
+        const auto tolerance = [&](double radius) {
+            return radius > 0 ? detail::asin(smaller(width, radius) / radius) : 0;
+        };
+        const auto rim = [&](double radius) {
+            const double sweep = smaller(frame.sweep + 2 * tolerance(radius), two_pi);
+            arc(pivot, frame.x * radius, frame.y * radius, -tolerance(radius), sweep);
+            return sweep;
+        };
+        if (inner > 0) rim(inner);
+        if (rim(reach) == two_pi) return;
+
+        // Each strip has a square end at the pivot. If the sweep is over half a turn, the strips' outer sides meet
+        // before they reach the pivot, on the line that bisects the unswept gap.
+        const double half_gap = pi - frame.sweep / 2;
+        const double turn = smaller(half_gap, half_pi);
+        const double depth = width / cos_sin(turn).y;
+        const auto side = [&](double edge, double outward) {
+            const auto on_rim = [&](double radius) {
+                return pivot + frame.direction(edge + outward * tolerance(radius)) * radius;
+            };
+            if (inner > depth) return line(on_rim(reach), on_rim(inner));
+            const Vec2d corner = pivot + frame.direction(edge + outward * turn) * depth;
+            line(on_rim(reach), corner);
+            if (half_gap > turn && width > 0) line(corner, inner > 0 ? on_rim(inner) : pivot);
+        };
+        side(0, -1);
+        side(frame.sweep, 1);
+    }
+
+    /// The points within `size` of a sector.
+    void grown_sector(const BasicSector<T>& sector, T size) const {
+        const ArcFrame frame(sector.start, sector.sweep);
+        const Vec2d center(sector.center);
+        const auto inner = to_double(sector.inner_radius), outer = to_double(sector.outer_radius);
+        const auto rounding = to_double(size);
+        for (const double radius : {outer + rounding, inner - rounding})
+            if (radius > 0 && frame.sweep > 0) arc(center, frame.x * radius, frame.y * radius, 0, frame.sweep);
+        if (frame.sweep == two_pi) return;
+
+        // Each end is half of a capsule. It is made with the sector's bisector as the x axis, and the other is its
+        // mirror image. They overlap where y < 0, so that part is cut off.
+        const Vec2d x = frame.direction(frame.sweep / 2);
+        const Vec2d y(-x.y, x.x);
+        auto both_ends = [&](Vec2d from, Vec2d to) {
+            if (from.y < 0 && to.y < 0) return;
+            if (from.y < 0 || to.y < 0) (from.y < 0 ? from : to) = from + (to - from) * (from.y / (from.y - to.y));
+            for (const Vec2d& up : {y, -y}) line(center + x * from.x + up * from.y, center + x * to.x + up * to.y);
+        };
+        const LineWriter<2, double, decltype(both_ends)> end{both_ends};
+        const Vec2d along = cos_sin(frame.sweep / 2);
+        const Vec2d across = Vec2d(-along.y, along.x) * rounding;
+        if (inner < outer) end.line(along * inner + across, along * outer + across);
+        if (rounding == 0) return;
+        end.arc(along * outer, along * rounding, across, 0, half_pi);
+        end.arc(along * inner, along * -rounding, across, 0, half_pi);
+    }
+};
 
 } // namespace thwack::detail::inline THWACK_ISA

@@ -20,7 +20,7 @@ struct Axes {
 
     /// Rotates a vector from the world's axes to these.
     [[nodiscard]] THWACK_INLINE Int3 to_local(const Int3& v) const noexcept {
-        return Int3{detail::dot(of[0], v), detail::dot(of[1], v), detail::dot(of[2], v)} >> fixed_bits;
+        return Int3{dot(of[0], v), dot(of[1], v), dot(of[2], v)} >> fixed_bits;
     }
 
     /// Rotates one back. Each of the three terms is rounded down by itself.
@@ -73,11 +73,11 @@ inline bool boxes_apart(const LatticeRock& a, const LatticeRock& b, std::int64_t
     Int3 r[3], abs_r[3];
     THWACK_UNROLL
     for (int i = 0; i < 3; ++i) {
-        abs_r[i] = detail::abs(r[i] = b.axes.to_local(a.axes.of[i]));
-        if (std::abs(along_a[i]) - ha[i] - (detail::dot(hb, abs_r[i]) >> fixed_bits) >= gap + margin) return true;
+        abs_r[i] = abs(r[i] = b.axes.to_local(a.axes.of[i]));
+        if (std::abs(along_a[i]) - ha[i] - (dot(hb, abs_r[i]) >> fixed_bits) >= gap + margin) return true;
     }
     const Int3 extents_of_a = (abs_r[0] * ha.x + abs_r[1] * ha.y + abs_r[2] * ha.z) >> fixed_bits;
-    if (max_component(detail::abs(along_b) - hb - extents_of_a) >= gap + margin) return true;
+    if (max_component(abs(along_b) - hb - extents_of_a) >= gap + margin) return true;
 
     // The cross product of axis i of a with axis j of b.
     THWACK_UNROLL
@@ -182,11 +182,10 @@ inline bool breaks_gap(const LatticeRock& rock, const Obstacle& obstacle) noexce
     const auto [x, y, z, w] = obstacle.orientation;
     const Axes axes = axes_of({x, y, z, w});
     // The margin covers the rounding of both centres, and the error in the axes, which a long offset magnifies.
-    const std::int64_t gap =
-        obstacle.gap + 3 * distance_margin + (detail::dot(detail::abs(offset), Int3(1)) >> lattice_bits);
+    const std::int64_t gap = obstacle.gap + 3 * distance_margin + (dot(abs(offset), Int3(1)) >> lattice_bits);
 
     // The sphere, by the obstacle's closest point (Ericson, Real-Time Collision Detection, 5.1.4).
-    const Int3 local = axes.to_local(offset), outside = larger(detail::abs(local) - half, Int3(0));
+    const Int3 local = axes.to_local(offset), outside = larger(abs(local) - half, Int3(0));
     const std::int64_t reach = coarse(rock.bounding_radius) + gap + rounding_margin(coarse(rock.bounding_radius));
     if (length_squared(outside) >= square(reach)) return false;
     if (length_squared(outside) < square(coarse(rock.radius) + gap)) return true;

@@ -2,7 +2,6 @@
 // steps. Layouts depend on every rounding here.
 #pragma once
 
-#include "thwack/core/integer_maths.hpp"
 #include "thwack/field/field.hpp"
 
 namespace thwack::detail::inline THWACK_ISA {
@@ -123,7 +122,7 @@ inline Vec3<float> to_vector(const Int3& v, SoftFloat unit) noexcept {
 
 /// The float nearest a + b, in any rounding mode. The double is either exact, or far from a tie between two floats.
 constexpr float float_sum(float a, float b) noexcept {
-    return nearest_float(static_cast<double>(a) + static_cast<double>(b));
+    return nearest_float(to_double(a) + to_double(b));
 }
 
 /// The largest magnitude among a vector's components.

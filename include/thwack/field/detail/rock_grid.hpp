@@ -59,9 +59,8 @@ public:
     [[nodiscard]] THWACK_INLINE bool any_candidate(const RockBounds& rock, float gap, RockTest auto& test) const {
         const auto any_in = [&](const Block& block) THWACK_INLINE_LAMBDA {
             const float reach = rock.bounding_radius + gap;
-            for (const std::size_t i : EachBit{within(block, block.bounding_radius, rock.center, reach, 1 + margin)}) {
+            for (const std::size_t i : EachBit{within(block, block.bounding_radius, rock.center, reach, 1 + margin)})
                 if (test(block[i])) return true;
-            }
             return false;
         };
         if (any_in(first_)) return true;
@@ -131,8 +130,7 @@ public:
 
     /// Whether a sphere touches the grid, and is small enough to be listed in only a few of its cells.
     [[nodiscard]] bool suits(const Int3& center, std::int64_t radius) const noexcept {
-        return max_component(detail::abs(center) - half_size_) <= radius && radius * scale_ <= std::int64_t{2}
-                                                                                                   << root_bits;
+        return max_component(abs(center) - half_size_) <= radius && radius * scale_ <= std::int64_t{2} << root_bits;
     }
 
     void insert(const RockBounds& rock) {

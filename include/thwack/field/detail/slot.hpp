@@ -1,7 +1,6 @@
 // A slot's random draws, and the rock that they become. Saved seeds depend on the order and rounding of every draw.
 #pragma once
 
-#include "thwack/asteroid/asteroid.hpp"
 #include "thwack/field/detail/clearance.hpp"
 #include "thwack/field/detail/spec_rules.hpp"
 
@@ -45,7 +44,7 @@ Slot draw_slot(const BasicFieldSpec<T>& spec, const Shell& shell, Random& seeds)
 
     const Vec3<T> stretch = spec.stretch ? spec.stretch(slot.mesh_seed) : asteroid_stretch<T>(slot.mesh_seed);
     const auto stretched = [&](T factor) {
-        if (!is_within(factor, most_stretch) || is_negative(factor)) slot.bad_factor = static_cast<double>(factor);
+        if (!is_within(factor, most_stretch) || is_negative(factor)) slot.bad_factor = to_double(factor);
         return slot.bad_factor ? 0.0F : to_float(soft(slot.radius) * soft_prop(factor));
     };
     slot.half_extents = {stretched(stretch.x), stretched(stretch.y), stretched(stretch.z)};
@@ -112,10 +111,10 @@ public:
             };
             // With q = 4v - 2, cos(2 pi v) = sin((|q| - 1) pi/2) and sin(2 pi v) = sin((1 - ||q - 1| - 2|) pi/2).
             const Floats q = Floats::load(&centered_v_[i]) * (4 * unit);
-            const Floats cos_azimuth = quarter_sin(detail::abs(q) - 1);
-            const Floats sin_azimuth = quarter_sin(1 - detail::abs(detail::abs(q - 1) - 2));
+            const Floats cos_azimuth = quarter_sin(abs(q) - 1);
+            const Floats sin_azimuth = quarter_sin(1 - abs(abs(q - 1) - 2));
             // point = distance * (sin(polar) cos(azimuth), cos(polar), sin(polar) sin(azimuth))
-            const Floats ring = distance(shell.horizontal) * detail::sqrt(Floats::load(&sin_polar_squared_[i]));
+            const Floats ring = distance(shell.horizontal) * sqrt(Floats::load(&sin_polar_squared_[i]));
             (ring * cos_azimuth).store(&points_[0][i]);
             (distance(shell.vertical) * Floats::load(&cos_polar_[i])).store(&points_[shell.up == Up::y ? 1 : 2][i]);
             (ring * sin_azimuth).store(&points_[shell.up == Up::y ? 2 : 1][i]);

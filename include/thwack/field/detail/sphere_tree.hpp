@@ -64,15 +64,14 @@ private:
 
     /// For each point x of the rock, dot(x, n) <= dot(x, normal) + |x| * spread, and |x| <= farthest.
     static bool may_cross(const LatticeRock& rock, std::int64_t farthest, const PlaneBound& planes) {
-        const std::int64_t extent = detail::dot(rock.half_extents, detail::abs(rock.axes.to_local(planes.normal)));
-        const std::int64_t support =
-            detail::dot(rock.center, planes.normal) + larger(extent, rock.radius << fixed_bits);
+        const std::int64_t extent = dot(rock.half_extents, abs(rock.axes.to_local(planes.normal)));
+        const std::int64_t support = dot(rock.center, planes.normal) + larger(extent, rock.radius << fixed_bits);
         return (support >> fixed_bits) + fixed_mul(farthest, planes.spread) >= planes.distance;
     }
 
     /// The unit vector toward a point. The origin gives +x.
     static Vec3d toward(const Vec3d& point) noexcept {
-        const double distance = detail::length(point);
+        const double distance = length(point);
         return distance > 0 ? point / distance : Vec3d(1, 0, 0);
     }
 
@@ -106,17 +105,17 @@ private:
     }
 
     [[nodiscard]] Node enclose(std::span<const Leaf> spheres, const Vec3<float>& center) const noexcept {
-        const auto step = static_cast<double>(to_float(1, soft_scaled(1, step_exponent_)));
+        const auto step = to_double(to_float(1, soft_scaled(1, step_exponent_)));
         const Vec3d normal = toward(Vec3d(center));
         double radius = 0, spread = 0, nearest = farthest_plane * step;
         for (const auto& [sphere, index] : spheres) {
             const Vec3d position(sphere.center);
-            const double distance = detail::length(position);
-            const auto own = static_cast<double>(sphere.radius);
+            const double distance = length(position);
+            const auto own = to_double(sphere.radius);
             const double padded = own + padding * step + relative_padding * (distance + own);
-            radius = larger(radius, detail::length(position - Vec3d(center)) + padded);
+            radius = larger(radius, length(position - Vec3d(center)) + padded);
             nearest = smaller(nearest, distance - padded);
-            spread = larger(spread, detail::length(toward(position) - normal));
+            spread = larger(spread, length(toward(position) - normal));
         }
         const auto steps = static_cast<std::int64_t>(larger(nearest / step, -farthest_plane));
         const PlaneBound planes{Int3(normal * double{fixed_one}), static_cast<Fixed>(spread * fixed_one), steps};

@@ -34,12 +34,12 @@ inline constexpr double level_slope = 0x1p-30;    ///< An edge with a smaller si
 inline constexpr double least_sine = 0x1p-60;     ///< Directions with a smaller sine have no usable cross product.
 
 THWACK_INLINE bool contains(const Vec3d& half, const Vec3d& point) noexcept {
-    return max_component(detail::abs(point) - half) <= 0;
+    return max_component(abs(point) - half) <= 0;
 }
 
 /// Whether a sphere touches the box.
 THWACK_INLINE bool sphere_touches(const Vec3d& half, const Vec3d& center, double radius) noexcept {
-    const Vec3d gap = detail::abs(center - clamped_to(half, center));
+    const Vec3d gap = abs(center - clamped_to(half, center));
     return length_squared(gap) <= radius * radius && max_component(gap) <= radius; // The squares may underflow.
 }
 
@@ -47,7 +47,7 @@ THWACK_INLINE bool sphere_touches(const Vec3d& half, const Vec3d& center, double
 THWACK_INLINE Vec3d best_axis(const Vec3d& score) noexcept {
     const int x = static_cast<int>(score.x >= larger(score.y, score.z));
     const int z = static_cast<int>(score.z > larger(score.x, score.y));
-    return {static_cast<double>(x), static_cast<double>(1 - x - z), static_cast<double>(z)};
+    return {to_double(x), to_double(1 - x - z), to_double(z)};
 }
 
 /// The normal of the face on `axis` that is on the side of `point`.
@@ -58,8 +58,8 @@ THWACK_INLINE Vec3d face_toward(const Vec3d& axis, const Vec3d& point) noexcept 
 /// The unit vector out of the box toward a point; from inside, that of the nearest face.
 inline Vec3d outward_normal(const Vec3d& half, const Vec3d& point) noexcept {
     const Vec3d gap = point - clamped_to(half, point);
-    const double distance = detail::length(gap);
-    return distance > negligible ? gap / distance : face_toward(best_axis(detail::abs(point) - half), point);
+    const double distance = length(gap);
+    return distance > negligible ? gap / distance : face_toward(best_axis(abs(point) - half), point);
 }
 
 THWACK_INLINE double norm(const Quat<double>& q) noexcept {
@@ -72,7 +72,7 @@ THWACK_INLINE Quat<double> conditioned(const Quat<T>& orientation) noexcept {
     const Quat<double> q(orientation);
     if (const double n = detail::norm(q); n >= 0.25 && n <= 4) [[likely]]
         return q;
-    const double peak = larger(max_component(detail::abs(Vec3d{q.x, q.y, q.z})), std::abs(q.w));
+    const double peak = larger(max_component(abs(Vec3d{q.x, q.y, q.z})), std::abs(q.w));
     return peak == 0 ? make_quat<double>(0, 0, 0, 1) : make_quat(q.x / peak, q.y / peak, q.z / peak, q.w / peak);
 }
 
@@ -99,7 +99,7 @@ THWACK_NOINLINE BoxFrame frame_of(const Solid<T>& solid) noexcept {
 }
 
 THWACK_INLINE Vec3d vector_to_local(const BoxFrame& frame, const Vec3d& v) noexcept {
-    return {detail::dot(frame.x, v), detail::dot(frame.y, v), detail::dot(frame.z, v)};
+    return {dot(frame.x, v), dot(frame.y, v), dot(frame.z, v)};
 }
 
 /// Rotates a vector and keeps its length. Adding 0 turns -0 into 0.
@@ -133,29 +133,29 @@ Vec3<T> to_local(const BasicBox<T>& box, const Exactly<Vec3<T>>& point) noexcept
 /// The distance from a point to a solid; 0 from inside.
 template <Scalar T>
 THWACK_INLINE T distance_to(const Solid<T>& solid, const Exactly<Vec3<T>>& point) noexcept {
-    double distance = solid.kind == SolidKind::sphere ? detail::length(Vec3d(point) - Vec3d(solid.core.center)) : 0;
+    double distance = solid.kind == SolidKind::sphere ? length(Vec3d(point) - Vec3d(solid.core.center)) : 0;
     if (solid.kind != SolidKind::sphere) {
         BoxFrame frame = frame_of(solid.core);
         const Vec3d local = point_to_local(frame, point);
-        distance = detail::length(local - clamped_to(frame.half, local)) / frame.scale;
+        distance = length(local - clamped_to(frame.half, local)) / frame.scale;
     }
-    return larger(static_cast<T>(smaller(distance, largest<double>)) - solid.radius, 0);
+    return larger(capped<T>(distance) - solid.radius, 0);
 }
 
 template <Scalar T>
 SurfacePoint<T> nearest_surface(const Solid<T>& solid, const Vec3<T>& point) noexcept {
     Vec3d on_core(solid.core.center), normal = Vec3d(point) - on_core;
-    double distance = solid.kind == SolidKind::sphere ? detail::length(normal) : 0;
+    double distance = solid.kind == SolidKind::sphere ? length(normal) : 0;
     if (distance > negligible) {
         normal /= distance;
     } else {
         const BoxFrame frame = frame_of(solid);
         const Vec3d local = point_to_local(frame, point), nearest = clamped_to(frame.half, local);
-        distance = detail::length(local - nearest) / frame.scale;
+        distance = length(local - nearest) / frame.scale;
         on_core = point_to_world(frame, nearest);
         normal = vector_to_world(frame, outward_normal(frame.half, local));
     }
-    const T gap = static_cast<T>(smaller(distance, largest<double>)) - solid.radius;
+    const T gap = capped<T>(distance) - solid.radius;
     if (gap <= 0) return {point, Vec3<T>(normal), 0};
     return {solid.radius > 0 ? Vec3<T>(on_core) + Vec3<T>(normal) * solid.radius : Vec3<T>(on_core), Vec3<T>(normal),
             gap};

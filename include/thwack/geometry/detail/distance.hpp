@@ -56,12 +56,12 @@ THWACK_INLINE LocalBox local_box(const BoxFrame& frame, const BasicBox<T>& box) 
 
 /// A vector of the frame, along the box's axes.
 THWACK_INLINE Vec3d along_axes(const LocalBox& box, const Vec3d& v) noexcept {
-    return {detail::dot(box.axes[0], v), detail::dot(box.axes[1], v), detail::dot(box.axes[2], v)};
+    return {dot(box.axes[0], v), dot(box.axes[1], v), dot(box.axes[2], v)};
 }
 
 /// A length that all rounding errors are in proportion to.
 THWACK_INLINE double span_of(const Vec3d& half, const LocalBox& other) noexcept {
-    return max_component(detail::abs(other.center)) + max_component(half) + max_component(other.half);
+    return max_component(abs(other.center)) + max_component(half) + max_component(other.half);
 }
 
 /// A first guess: project on one box, then on the other, then on the first again.
@@ -80,7 +80,7 @@ THWACK_INLINE void start_by_projection(ActiveSet& set, const Vec3d& half, const 
 /// A first guess from a rough normal: the corner, edge or face of each box that is furthest toward the other.
 THWACK_INLINE void start_along(ActiveSet& set, const Vec3d& normal) noexcept {
     for (std::size_t k = 6; k-- > 0;) {
-        const double slope = detail::dot(normal, set.axis[k]);
+        const double slope = dot(normal, set.axis[k]);
         const bool level = std::abs(slope) < level_slope;
         set.s[k] = std::copysign(set.half[k], -slope) * static_cast<double>(!level);
         set.r += set.axis[k] * set.s[k];
@@ -88,23 +88,23 @@ THWACK_INLINE void start_along(ActiveSet& set, const Vec3d& normal) noexcept {
         set.free_count += static_cast<std::size_t>(level) & static_cast<std::size_t>(set.half[k] > 0) &
                           static_cast<std::size_t>(set.free_count < 2);
     }
-    if (set.free_count == 2 && std::abs(detail::dot(set.axis[set.free[0]], set.axis[set.free[1]])) > parallel_cosine)
+    if (set.free_count == 2 && std::abs(dot(set.axis[set.free[0]], set.axis[set.free[1]])) > parallel_cosine)
         set.free_count = 1;
 }
 
 /// Moves the free coordinates toward the least |r|. If one reaches its bound first, fixes it there and returns false.
 [[nodiscard]] THWACK_INLINE bool descend(ActiveSet& set) noexcept {
     // Back substitution: dual[i] is at right angles to the free axes before the i-th.
-    const Vec3d first = set.axis[set.free[0]], across = detail::cross(first, set.axis[set.free[1]]);
-    const std::array<Vec3d, 3> dual{first, detail::cross(across, first), across};
+    const Vec3d first = set.axis[set.free[0]], across = cross(first, set.axis[set.free[1]]);
+    const std::array<Vec3d, 3> dual{first, cross(across, first), across};
     std::array<double, 3> move{};
     Vec3d rest = set.r;
     double fraction = 1;
     std::size_t blocked = 3;
     for (std::size_t i = set.free_count; i-- > 0;) {
         const std::size_t k = set.free[i];
-        const double slope = detail::dot(dual[i], set.axis[k]);
-        if (std::abs(slope) > least_pivot) move[i] = -detail::dot(dual[i], rest) / slope;
+        const double slope = dot(dual[i], set.axis[k]);
+        if (std::abs(slope) > least_pivot) move[i] = -dot(dual[i], rest) / slope;
         rest += set.axis[k] * move[i];
         const double room = larger(set.half[k] - set.s[k] * std::copysign(1.0, move[i]), 0);
         if (room < fraction * std::abs(move[i])) {
@@ -126,10 +126,10 @@ THWACK_INLINE void start_along(ActiveSet& set, const Vec3d& normal) noexcept {
 THWACK_INLINE Vec3d residual_direction(const ActiveSet& set) noexcept {
     const Vec3d first = set.axis[set.free[0]];
     if (set.free_count == 0) return set.r;
-    if (set.free_count == 1) return detail::cross(detail::cross(first, set.r), first);
+    if (set.free_count == 1) return cross(cross(first, set.r), first);
     if (set.free_count == 3) return {0, 0, 0};
-    const Vec3d across = detail::cross(first, set.axis[set.free[1]]);
-    return across * std::copysign(1.0, detail::dot(across, set.r));
+    const Vec3d across = cross(first, set.axis[set.free[1]]);
+    return across * std::copysign(1.0, dot(across, set.r));
 }
 
 /// `guess` is a likely normal, or zero. For boxes that touch, the distance is 0, the points are one that they share,
@@ -148,11 +148,11 @@ inline ClosestPoints closest_points(const Vec3d& half, const LocalBox& other, co
         if ((warm || steps > 0) && !descend(set)) continue;
 
         const Vec3d direction = residual_direction(set);
-        const double size = detail::length(direction);
+        const double size = length(direction);
         distance = 0;
         if (size < negligible) break;
         normal = direction / size;
-        distance = detail::dot(normal, set.r);
+        distance = dot(normal, set.r);
         if (distance <= tolerance) break;
         set.r = normal * distance;
 
@@ -160,7 +160,7 @@ inline ClosestPoints closest_points(const Vec3d& half, const LocalBox& other, co
         double most = tolerance;
         std::size_t best = 6;
         for (std::size_t k = 0; k < 6; ++k) {
-            const double slope = detail::dot(normal, set.axis[k]);
+            const double slope = dot(normal, set.axis[k]);
             const double gain = set.half[k] * std::abs(slope) + set.s[k] * slope;
             best = gain > most ? k : best;
             most = larger(gain, most);
@@ -178,13 +178,13 @@ inline ClosestPoints closest_points(const Vec3d& half, const LocalBox& other, co
 template <int N, std::invocable<Vec3d, double, double> Visit>
 THWACK_INLINE void for_each_axis(const Vec3d& half, const LocalBox& other, Visit visit) noexcept {
     const auto& [x, y, z] = other.axes;
-    const Vec3d spread = detail::abs(x) * other.half.x + detail::abs(y) * other.half.y + detail::abs(z) * other.half.z;
+    const Vec3d spread = abs(x) * other.half.x + abs(y) * other.half.y + abs(z) * other.half.z;
     visit(Vec3d{1, 0, 0}, 1, half.x + spread.x);
     visit(Vec3d{0, 1, 0}, 1, half.y + spread.y);
     if (N == 3) visit(Vec3d{0, 0, 1}, 1, half.z + spread.z);
     for (int j = 0; j < N; ++j) {
         const Vec3d& axis = other.axes[static_cast<std::size_t>(j)];
-        visit(axis, 1, detail::dot(detail::abs(axis), half) + other.half[j]);
+        visit(axis, 1, dot(abs(axis), half) + other.half[j]);
     }
 
     // Each of the other's edges, crossed with each of the frame's. Such an axis has only the components p and q.
@@ -218,13 +218,13 @@ SeparatingAxis least_penetration(const Vec3d& half, const LocalBox& other) noexc
     std::size_t count = 0, best = 0;
     double most = -square(largest<double>);
     for_each_axis<N>(half, other, [&](const Vec3d& axis, double size, double extent) THWACK_INLINE_LAMBDA {
-        const double gap = (std::abs(detail::dot(axis, other.center)) - extent) / size;
+        const double gap = (std::abs(dot(axis, other.center)) - extent) / size;
         axes[count] = {gap, axis};
         best += (count++ - best) * static_cast<std::size_t>(gap > most + tolerance);
         most = larger(gap, most);
     });
     const auto [gap, axis] = axes[best];
-    return {gap, axis / (detail::dot(axis, other.center) < 0 ? -detail::length(axis) : detail::length(axis))};
+    return {gap, axis / (dot(axis, other.center) < 0 ? -length(axis) : length(axis))};
 }
 
 } // namespace thwack::detail::inline THWACK_ISA

@@ -40,7 +40,7 @@ struct FloatFilter : FloatFrame {
     Float4 from, travel, half, radius, margin;
     bool usable; ///< The shapes are valid, and small enough that no product overflows.
 
-    [[nodiscard]] THWACK_INLINE bool starts_outside() const noexcept { return any_negative(half - detail::abs(from)); }
+    [[nodiscard]] THWACK_INLINE bool starts_outside() const noexcept { return any_negative(half - abs(from)); }
 };
 
 /// Compares bits, so that NaN is outside the range even under fast-math.
@@ -67,12 +67,11 @@ THWACK_INLINE FloatFrame float_frame(const Quat<float>& q) noexcept {
 template <std::same_as<Float4>... Moved>
 THWACK_INLINE FloatFilter float_filter(const Box& box, Float4 from, Float4 to, float radius, Moved... moved) noexcept {
     const Float4 center = load_xyz(box.center), half = load_xyz(box.half_extents), ball = radius;
-    const Float4 most =
-        larger(larger(detail::abs(from), detail::abs(to)), larger(detail::abs(center), larger(half, ball)));
-    if (((most_summand < most) | (2 < detail::abs(load_xyz(box.orientation)))).bits() != 0) [[unlikely]]
+    const Float4 most = larger(larger(abs(from), abs(to)), larger(abs(center), larger(half, ball)));
+    if (((most_summand < most) | (2 < abs(load_xyz(box.orientation)))).bits() != 0) [[unlikely]]
         return FloatFilter{};
     const Float4 offset = ((from - center) + ... + moved), travel = ((to - from) - ... - moved);
-    const Float4 size = sum_xyz(detail::abs(offset) + (detail::abs(travel) + half + ball));
+    const Float4 size = sum_xyz(abs(offset) + (abs(travel) + half + ball));
 
     // This comes first because a product that overflowed would go on to raise FE_INVALID.
     if (!(is_between(x_of(size), least_filter_size, most_filter_size) &&
@@ -92,12 +91,12 @@ THWACK_INLINE FloatFilter float_filter(const Box& box, Float4 from, Float4 to, f
 /// The separating axis test of a segment and a box (Ericson, Real-Time Collision Detection, 5.3.3). Some component is
 /// negative if they are apart. The axes are the box's three, and each of those crossed with the path.
 THWACK_INLINE Float4 least_overlap(const FloatFilter& filter, Float4 half) noexcept {
-    const Float4 speed = detail::abs(filter.travel);
+    const Float4 speed = abs(filter.travel);
     // half.x + |travel.x| / 2 - |middle.x|, doubled
-    const Float4 by_faces = (half + half) + speed - detail::abs((filter.from + filter.from) + filter.travel);
+    const Float4 by_faces = (half + half) + speed - abs((filter.from + filter.from) + filter.travel);
     // half.x * |travel.y| + half.y * |travel.x| - |cross(from, travel).z|
     const Float4 by_edges = half * yzx(speed) + yzx(half) * speed -
-                            detail::abs(filter.from * yzx(filter.travel) - yzx(filter.from) * filter.travel);
+                            abs(filter.from * yzx(filter.travel) - yzx(filter.from) * filter.travel);
     return smaller(by_faces, by_edges);
 }
 
@@ -116,8 +115,8 @@ struct FaceEntry {
 /// away from the face's edges, each by at least the margin.
 [[nodiscard]] THWACK_INLINE bool find_face_entry(const FloatFilter& filter, FaceEntry& entry) noexcept {
     // t = max over the axes of (|from| - half - radius) / |travel|; `axis` is 1 where that is reached.
-    const Float4 speed = larger(detail::abs(filter.travel), least_speed);
-    const Float4 gap = detail::abs(filter.from) - (filter.half + filter.radius);
+    const Float4 speed = larger(abs(filter.travel), least_speed);
+    const Float4 gap = abs(filter.from) - (filter.half + filter.radius);
     const Float4 times = gap / speed;
     const Float4 later = larger(yzx(times), zxy(times));
     const Float4 axis = masked(later < times, 1), aside = 1 - axis;
@@ -128,14 +127,14 @@ struct FaceEntry {
     // On the others: |center| <= half - margin, less how far the path slides while it crosses the margin.
     const Float4 room_along = smaller(gap, 0 - flip_sign(filter.travel, filter.from) - gap) - filter.margin;
     const Float4 room_aside =
-        (filter.half - filter.margin - detail::abs(entry.center)) * sum_xyz(speed * axis) - speed * filter.margin;
+        (filter.half - filter.margin - abs(entry.center)) * sum_xyz(speed * axis) - speed * filter.margin;
     return !any_negative(room_along * axis + room_aside * aside);
 }
 
 /// Whether the path surely starts inside the box, and nearer to one face than to any other. Sets that face's normal.
 [[nodiscard]] THWACK_INLINE bool find_nearest_face(const FloatFilter& filter, Float4& face) noexcept {
     // depth = half - |from|; `axis` is 1 where that is least, by the margin.
-    const Float4 distance = detail::abs(filter.from), depth = filter.half - distance;
+    const Float4 distance = abs(filter.from), depth = filter.half - distance;
     const Float4 axis = masked(depth + filter.margin < smaller(yzx(depth), zxy(depth)), 1);
     face = flip_sign(axis, filter.from);
     return !any_negative(smaller(depth, sum_xyz(axis * distance)) - filter.margin);
@@ -154,7 +153,7 @@ struct FaceEntry {
 
     // The error of t grows with the box, and `ricochet` must bound it from the path alone. So a box that is 16 times
     // the path's size, such as a floor under the world's origin, is left to double.
-    const Float4 from = load_xyz(path.from), path_size = detail::abs(from) + detail::abs(load_xyz(path.to) - from);
+    const Float4 from = load_xyz(path.from), path_size = abs(from) + abs(load_xyz(path.to) - from);
     FaceEntry entry;
     if (!find_face_entry(filter, entry) || any_negative(sum_xyz(path_size) * (16 * filter_margin) - filter.margin))
         return false;
@@ -169,9 +168,8 @@ struct FaceEntry {
 
 /// Turns `v` about `turn`, by its length in radians: Rodrigues' formula, with two terms of each series.
 THWACK_INLINE Float4 turned(Float4 v, Float4 turn) noexcept {
-    const Float4 angle_squared = sum_xyz(turn * turn), across = detail::cross(turn, v);
-    return v + across * (1 - angle_squared * (1.0F / 6)) +
-           detail::cross(turn, across) * (0.5F - angle_squared * (1.0F / 24));
+    const Float4 angle_squared = sum_xyz(turn * turn), across = cross(turn, v);
+    return v + across * (1 - angle_squared * (1.0F / 6)) + cross(turn, across) * (0.5F - angle_squared * (1.0F / 24));
 }
 
 enum class Verdict : std::uint8_t { miss, hit, unsure };
@@ -182,21 +180,20 @@ enum class Verdict : std::uint8_t { miss, hit, unsure };
 /// bend = max |c''| / 8 of its chord. So the filter tests the chord, with `bend` more margin, and one step of Newton's
 /// method then moves the hit onto the curve.
 template <std::same_as<float> T>
-THWACK_INLINE Verdict filter_moving(const BasicSweptSphere<T>& path, const Solid<T>& solid, Float4 moved, Float4 turn,
+THWACK_INLINE Verdict filter_moving(const Path<T>& path, const Solid<T>& solid, Float4 moved, Float4 turn,
                                     BasicHit<T>& hit) noexcept {
     const Float4 from = load_xyz(path.from), center = load_xyz(solid.core.center), one = 1;
     FloatFilter filter =
         float_filter(solid.core, from, load_xyz(path.to), saturated_sum(path.radius, solid.radius), moved);
-    const Float4 angle = sum_xyz(detail::abs(turn));
+    const Float4 angle = sum_xyz(abs(turn));
     if (!filter.usable || x_of(angle) > most_filter_turn) [[unlikely]]
         return Verdict::unsure;
 
     // |c''| <= 2 |spin x step| + |spin|^2 |c|
     const Float4 shrink = filter.inverse_scale(), spin = filter.to_local(turn) * shrink;
     const Float4 start = filter.from, step = filter.travel;
-    const Float4 bend = sum_xyz(detail::abs(detail::cross(spin, step)) * 0.25F +
-                                (detail::abs(start) + detail::abs(step)) * (angle * angle * 0.125F));
-    const Float4 margin = filter.margin + sum_xyz(detail::abs(moved)) * (filter.scale * filter_margin);
+    const Float4 bend = sum_xyz(abs(cross(spin, step)) * 0.25F + (abs(start) + abs(step)) * (angle * angle * 0.125F));
+    const Float4 margin = filter.margin + sum_xyz(abs(moved)) * (filter.scale * filter_margin);
     filter.from = turned(start, spin);
     filter.travel = (start + step) - filter.from;
     filter.margin = margin + bend;
@@ -211,11 +208,11 @@ THWACK_INLINE Verdict filter_moving(const BasicSweptSphere<T>& path, const Solid
         if (!find_face_entry(filter, entry)) return Verdict::unsure;
 
         // Newton's step leaves an error of 4 bend (bend / speed)^2, which must be as small as a few roundings.
-        const float share = x_of(bend) / x_of(sum_xyz(detail::abs(filter.travel) * entry.axis));
+        const float share = x_of(bend) / x_of(sum_xyz(abs(filter.travel) * entry.axis));
         if (share > 1.0F / 16 || 256 * x_of(bend) * square(share) > x_of(margin)) return Verdict::unsure;
         face = flip_sign(entry.axis, filter.from);
         const Float4 back = spin * (one - entry.t), at = turned(start + step * entry.t, back);
-        const Float4 velocity = turned(step, back) - detail::cross(spin, at);
+        const Float4 velocity = turned(step, back) - cross(spin, at);
         const Float4 height = sum_xyz(face * at - entry.axis * (filter.half + filter.radius));
         const Float4 correction = -x_of(height) / x_of(sum_xyz(face * velocity));
         t = entry.t + correction;

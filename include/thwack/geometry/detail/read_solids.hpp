@@ -77,7 +77,7 @@ THWACK_INLINE constexpr Vec3<T> lifted_point(const V& v) noexcept {
 }
 
 template <int N, Scalar T, PathLike P>
-THWACK_INLINE constexpr BasicSweptSphere<T> path_of(const P& path) noexcept {
+THWACK_INLINE constexpr Path<T> path_of(const P& path) noexcept {
     return {detail::lifted_point<N, T>(THWACK_MEMBER(path, from)), detail::lifted_point<N, T>(THWACK_MEMBER(path, to)),
             static_cast<T>(detail::radius_or_zero(path))};
 }

@@ -27,27 +27,27 @@ inline Vec2d gap_from_edge(const LocalSector& sector, const Vec2d& point) noexce
 template <Scalar T>
 bool touches(const BasicSector<T>& sector, const BasicCircle<T>& circle) noexcept {
     const Vec2d offset = Vec2d(circle.center) - Vec2d(sector.center);
-    const double radius = static_cast<double>(circle.radius), distance = detail::length(offset);
-    const auto inner = static_cast<double>(sector.inner_radius), outer = static_cast<double>(sector.outer_radius);
+    const double radius = to_double(circle.radius), distance = length(offset);
+    const auto inner = to_double(sector.inner_radius), outer = to_double(sector.outer_radius);
     if (distance > outer + radius || distance < inner - radius) return false;
 
     // The circle touches the whole ring, so it touches the sector if its centre lies between the two straight edges.
     // Otherwise the closest point is on the nearer edge. The slack covers the rounding error of the gap along it.
     const WedgeFrame<T> frame(sector.sweep);
     const Vec2d gap = gap_from_edge({inner, outer, frame.edge}, to_local(frame.bisector(sector.start), offset));
-    return gap.y <= 0 || detail::length(gap) <= radius + distance * angular_slack<double>;
+    return gap.y <= 0 || length(gap) <= radius + distance * angular_slack<double>;
 }
 
 /// The unit vector out of a sector toward a point; from inside, that of the nearest part of the boundary.
 inline Vec2d outward_normal(const LocalSector& sector, const Vec2d& point) noexcept {
     const auto& [inner, outer, edge] = sector;
-    const double distance = detail::length(point);
+    const double distance = length(point);
     const Vec2d radial = distance > negligible ? point / distance : Vec2d{1, 0};
     const Vec2d off_arc = distance - inner < outer - distance && inner > 0 ? -radial : radial;
     if (edge == Vec2d(0)) return off_arc;
 
     const Vec2d gap = gap_from_edge(sector, point);
-    const double size = detail::length(gap);
+    const double size = length(gap);
     const double depth = smaller(inner > 0 ? distance - inner : outer, outer - distance);
     if (gap.y <= 0 && depth < size) return off_arc;
     const Vec2d normal = to_world(edge, size > negligible ? gap / (gap.y <= 0 ? -size : size) : Vec2d{0, 1});
@@ -64,22 +64,22 @@ std::optional<BasicHit2D<T>> boundary_contact(const LocalSector& sector, const B
 
     // The centre enters the circle of radius outer + r, or leaves that of inner - r, at a bearing within the sweep.
     const Vec2<T> travel = path.to - path.from;
-    const T speed = detail::length(travel);
+    const T speed = length(travel);
     for (const T side : {1.0, -1.0}) {
         const T arc = side > 0 ? sector.outer : sector.inner, reach = arc + side * path.radius;
         if (speed < negligible || reach < negligible) continue;
         const Vec2<T> heading = travel / speed;
-        const T aside = detail::cross(heading, path.from), room = square(reach) - square(aside);
+        const T aside = cross(heading, path.from), room = square(reach) - square(aside);
         if (room < 0) continue;
-        const T along = -side * std::sqrt(room), run = along - detail::dot(heading, path.from);
+        const T along = -side * std::sqrt(room), run = along - dot(heading, path.from);
         const Vec2<T> bearing = (heading * along + Vec2<T>{-heading.y, heading.x} * aside) / reach;
 
         // Which side of the arc an end is on is decided as `touches` decides it, however `run` rounds.
-        const bool starts_clear = side * (detail::length(path.from) - reach) > 0;
-        const bool ends_past = side * (detail::length(path.to) - reach) <= 0;
+        const bool starts_clear = side * (length(path.from) - reach) > 0;
+        const bool ends_past = side * (length(path.to) - reach) <= 0;
         const bool crosses_arc =
             (starts_clear && ends_past) || (run <= speed && (run >= 0 || (side < 0 && starts_clear)));
-        const bool is_in_sweep = detail::cross(sector.edge, Vec2d{bearing.x, std::abs(bearing.y)}) <= 0;
+        const bool is_in_sweep = cross(sector.edge, Vec2d{bearing.x, std::abs(bearing.y)}) <= 0;
         if (crosses_arc && is_in_sweep) offer(clamped(run / speed, 0, 1), bearing * arc, bearing * side);
     }
 
@@ -108,7 +108,7 @@ std::optional<BasicHit2D<T>> cast_at_sector(const BasicSweptCircle<T>& path, con
     const Vec2d from = to_local(axis, Vec2d(path.from) - center), to = to_local(axis, Vec2d(path.to) - center);
     if (touches(sector, BasicCircle<T>{path.from, path.radius}))
         return BasicHit2D<T>{0, path.from, Vec2<T>(to_world(axis, outward_normal(local, from)) + 0.0), true};
-    const auto hit = boundary_contact<DependentDouble<T>>(local, {from, to, static_cast<double>(path.radius)});
+    const auto hit = boundary_contact<DependentDouble<T>>(local, {from, to, to_double(path.radius)});
     if (!hit) return std::nullopt;
     const Vec2d point = to_world(axis, hit->point) + 0.0, normal = to_world(axis, hit->normal) + 0.0;
     return BasicHit2D<T>{static_cast<T>(hit->t), Vec2<T>(center + point), Vec2<T>(normal), false};
@@ -123,11 +123,10 @@ bool touches(const BasicSector<T>& sector, const Solid<T>& solid) noexcept {
     const BoxFrame box = frame_of(solid);
     const auto corner = [&](double x, double y) { return Vec2d(point_to_world(box, box.half * Vec3d{x, y, 0})); };
     const BasicSector<double> wide = sector_of<double>(sector);
-    const auto radius = static_cast<double>(solid.radius);
+    const auto radius = to_double(solid.radius);
     Vec2d from = corner(1, -1);
-    for (const Vec2d& to : {corner(1, 1), corner(-1, 1), corner(-1, -1), corner(1, -1)}) {
+    for (const Vec2d& to : {corner(1, 1), corner(-1, 1), corner(-1, -1), corner(1, -1)})
         if (cast_at_sector<DependentDouble<T>>({std::exchange(from, to), to, radius}, wide)) return true;
-    }
     const Vec2d tip = wide.center + cos_sin(wide.start) * wide.outer_radius;
     return sphere_touches(box.half, point_to_local(box, lifted(tip)), radius * box.scale);
 }

@@ -25,24 +25,21 @@ struct Parabola {
 /// The height of a point or a vector that does not turn, along a normal that does.
 THWACK_INLINE Parabola height_of(const Vec3d& v, const Vec3d& velocity, const Vec3d& normal, const Vec3d& plane_spin,
                                  double max_step) noexcept {
-    if (plane_spin == Vec3d(0)) return {detail::dot(normal, v), detail::dot(normal, velocity), 0};
-    const auto [rate, acceleration, jerk] =
-        height_rates(v, velocity, normal, plane_spin, detail::length(plane_spin), max_step);
-    return {detail::dot(normal, v), rate, std::abs(acceleration) + jerk * max_step / 3};
+    if (plane_spin == Vec3d(0)) return {dot(normal, v), dot(normal, velocity), 0};
+    const auto [rate, acceleration, jerk] = height_rates(v, velocity, normal, plane_spin, length(plane_spin), max_step);
+    return {dot(normal, v), rate, std::abs(acceleration) + jerk * max_step / 3};
 }
 
 /// The height of a unit vector v that turns, along a normal that does too. With relative spin p, its rate is
 /// p . (normal x v).
 THWACK_INLINE Parabola height_of_turning(const Vec3d& v, const Vec3d& spin, const Vec3d& normal,
                                          const Vec3d& plane_spin, double max_step) noexcept {
-    if (plane_spin == spin) return {detail::dot(normal, v), 0, 0};
-    const Vec3d relative = plane_spin - spin, dn = detail::cross(plane_spin, normal), dv = detail::cross(spin, v);
-    const double acceleration = detail::dot(relative, detail::cross(dn, v) + detail::cross(normal, dv));
-    const double tilt = detail::length(dn), speed = detail::length(dv);
-    const double jerk =
-        detail::length(relative) * (tilt * (detail::length(plane_spin) + 2 * speed) + speed * detail::length(spin));
-    return {detail::dot(normal, v), detail::dot(relative, detail::cross(normal, v)),
-            std::abs(acceleration) + jerk * max_step / 3};
+    if (plane_spin == spin) return {dot(normal, v), 0, 0};
+    const Vec3d relative = plane_spin - spin, dn = cross(plane_spin, normal), dv = cross(spin, v);
+    const double acceleration = dot(relative, cross(dn, v) + cross(normal, dv));
+    const double tilt = length(dn), speed = length(dv);
+    const double jerk = length(relative) * (tilt * (length(plane_spin) + 2 * speed) + speed * length(spin));
+    return {dot(normal, v), dot(relative, cross(normal, v)), std::abs(acceleration) + jerk * max_step / 3};
 }
 
 /// The height of the point `(length + growth * s) * axis`, given that of the axis.
@@ -104,8 +101,8 @@ struct SolidMotion : RelativeMotion {
         double enter = 0, leave = 1;
         for_each_axis<N>(half, start, [&](const Vec3d& axis, double size, double extent) THWACK_INLINE_LAMBDA {
             // Mirrored, so that the target comes down the axis.
-            const double rate = detail::dot(axis, velocity), side = std::copysign(1.0, -rate);
-            const double height = detail::dot(axis, start.center) * side, limit = extent + radius * size;
+            const double rate = dot(axis, velocity), side = std::copysign(1.0, -rate);
+            const double height = dot(axis, start.center) * side, limit = extent + radius * size;
             const double speed = larger(std::abs(rate), negligible), time = (height - limit) / speed;
             normals[++count] = axis * side;
             last += (count - last) * static_cast<std::size_t>(time > enter);
@@ -113,7 +110,7 @@ struct SolidMotion : RelativeMotion {
             leave = smaller((height + limit + slack * size + negligible) / speed, leave);
         });
         if (enter > leave * (1 + rounding_error)) return false;
-        first = {smaller(enter, 1), last == 0 ? normals[0] : normals[last] / detail::length(normals[last])};
+        first = {smaller(enter, 1), last == 0 ? normals[0] : normals[last] / length(normals[last])};
         return true;
     }
 
@@ -168,17 +165,16 @@ struct SolidMotion : RelativeMotion {
                                  bool is_slow) const noexcept {
         const Vec3d on_target = along_axes(now.target, normal);
         if (box.turn.angle + box.pivot + target_turn.angle + target_pivot == 0) {
-            const double growth =
-                detail::dot(detail::abs(normal), box.growth) + detail::dot(detail::abs(on_target), target_growth);
-            const double closing = growth + radius_growth - detail::dot(normal, now.velocity);
+            const double growth = dot(abs(normal), box.growth) + dot(abs(on_target), target_growth);
+            const double closing = growth + radius_growth - dot(normal, now.velocity);
             return {gap < closing ? gap / closing : 1, normal};
         }
 
         const Vec3d own_edge = flattest_edge(now.half, normal), pick = flattest_edge(now.target.half, on_target);
         const Vec3d edge = now.target.axes[0] * pick.x + now.target.axes[1] * pick.y + now.target.axes[2] * pick.z;
-        const Vec3d across = detail::cross(normal, own_edge);
-        const double sine = detail::dot(edge, across);
-        const double roll = std::abs(sine) > level_slope ? detail::dot(spin - now.target_spin, across) / sine : 0;
+        const Vec3d across = cross(normal, own_edge);
+        const double sine = dot(edge, across);
+        const double roll = std::abs(sine) > level_slope ? dot(spin - now.target_spin, across) / sine : 0;
 
         double step = 0;
         Vec3d best_spin = spin;
@@ -192,7 +188,7 @@ struct SolidMotion : RelativeMotion {
         }
 
         // The normal at the end of the step: turned with its plane, and seen from the frame as it is then.
-        const double rate = detail::length(best_spin);
+        const double rate = length(best_spin);
         const Vec3d later = rate > negligible ? unrotated(normal, best_spin / rate, cos_sin(-rate * step)) : normal;
         return {step, unrotated(later, box.turn.axis, cos_sin(box.turn.angle * step))};
     }
@@ -216,7 +212,7 @@ template <int N, Scalar T>
     const double arm = longest_arm(frame.half, mover.growth, mover.pivot);
     const double target_arm = longest_arm(start.half, growth, target.pivot), reach = motion.reach() + target_arm;
     const double turning = (mover.turn.angle > 0 ? arm : 0) + (target.turn.angle > 0 ? target_arm : 0);
-    const double error = (reach + detail::length(from)) * (2 * kernel_error);
+    const double error = (reach + length(from)) * (2 * kernel_error);
     const auto contact = time_of_impact(motion, reach, turning * impact_tolerance + error + negligible, first);
     if (!contact) return false;
 
@@ -225,7 +221,7 @@ template <int N, Scalar T>
     const Vec3d outward = -along_axes(motion.snapshot_at(contact->t).target, contact->normal);
     const Vec3d normal{kept(outward.x), kept(outward.y), kept(outward.z)};
     const Vec3d point = contact->point * (target.frame.scale / frame.scale);
-    hit = hit_on<T>(target, {contact->t, point, normal / detail::length(normal)});
+    hit = hit_on<T>(target, {contact->t, point, normal / length(normal)});
     return true;
 }
 
@@ -235,7 +231,7 @@ THWACK_INLINE bool is_path(const Sweep& mover) noexcept {
 }
 
 template <Scalar T>
-BasicSweptSphere<T> path_of(const Sweep& sphere) noexcept {
+Path<T> path_of(const Sweep& sphere) noexcept {
     return {saturated<T>(sphere.start.core.center), Vec3<T>(sphere.end), static_cast<T>(sphere.start.radius)};
 }
 
@@ -263,7 +259,7 @@ template <int N, Scalar T>
 
 /// What can be cast: a path, or a solid that moves.
 template <class M, class T>
-concept Mover = std::same_as<M, BasicSweptSphere<T>> || std::same_as<M, Sweep>;
+concept Mover = std::same_as<M, Path<T>> || std::same_as<M, Sweep>;
 
 template <int N, Scalar T, Mover<T> M>
 [[nodiscard]] THWACK_NOINLINE bool find_hit(const M& mover, const Swept<Solid<T>>& target, BasicHit<T>& hit) noexcept {

@@ -11,7 +11,7 @@ THWACK_NOINLINE bool touches_in_double(Vec3<T> center, T radius, const BasicBox<
     if (std::same_as<T, float> && !check_input(BasicSphere<T>{center, radius}.validity() & box.validity(), "overlaps"))
         return false;
     const BoxFrame frame = frame_of(box);
-    return sphere_touches(frame.half, point_to_local(frame, center), static_cast<double>(radius) * frame.scale);
+    return sphere_touches(frame.half, point_to_local(frame, center), to_double(radius) * frame.scale);
 }
 
 /// Whether a sphere touches a box. In double, both must be valid.
@@ -20,7 +20,7 @@ THWACK_INLINE bool touches(const BasicSphere<T>& sphere, const BasicBox<T>& box)
     if constexpr (std::same_as<T, float>) {
         const FloatFilter filter = float_filter(box, load_xyz(sphere.center), load_xyz(sphere.center), sphere.radius);
         // gap = max(|center| - half, 0), and they touch if |gap| <= radius.
-        const Float4 gap = larger(detail::abs(filter.from) - filter.half, 0);
+        const Float4 gap = larger(abs(filter.from) - filter.half, 0);
         const float radius = x_of(filter.radius), margin = x_of(filter.margin);
         const float surplus = x_of(sum_xyz(gap * gap)) - radius * radius;
         if (filter.usable && std::abs(surplus) > margin * (2 * radius + margin)) [[likely]]
@@ -33,8 +33,8 @@ THWACK_INLINE bool touches(const BasicSphere<T>& sphere, const BasicBox<T>& box)
 template <Scalar T>
 THWACK_INLINE bool touches_grown(const BasicSphere<T>& sphere, const BasicBox<T>& box) noexcept {
     const BoxFrame frame = frame_of(box);
-    const Vec3d gap = detail::abs(point_to_local(frame, sphere.center)) - frame.half;
-    return max_component(gap) <= static_cast<double>(sphere.radius) * frame.scale;
+    const Vec3d gap = abs(point_to_local(frame, sphere.center)) - frame.half;
+    return max_component(gap) <= to_double(sphere.radius) * frame.scale;
 }
 
 /// Whether to work in the frame of the solid at `a`, and not that at `b`. Choosing by position keeps the order of a
@@ -60,9 +60,9 @@ bool touches(const BasicBox<T>& a, const BasicBox<T>& b) noexcept {
     // The slack lets boxes that are stacked exactly touch, and covers an axis so short that its products underflow.
     constexpr double underflow = 0x1p-900;
     const auto separates = [&](const Vec3d& axis) {
-        const Vec3d along{detail::dot(axis, x), detail::dot(axis, y), detail::dot(axis, z)};
-        const double extent = detail::dot(detail::abs(axis), frame.half) + detail::dot(detail::abs(along), half);
-        return std::abs(detail::dot(axis, center)) > extent * (1 + rounding_error) + underflow;
+        const Vec3d along{dot(axis, x), dot(axis, y), dot(axis, z)};
+        const double extent = dot(abs(axis), frame.half) + dot(abs(along), half);
+        return std::abs(dot(axis, center)) > extent * (1 + rounding_error) + underflow;
     };
     const auto separates_by = [&](const Vec3d& edge) {
         return separates(edge) || separates({0, -edge.z, edge.y}) || separates({edge.z, 0, -edge.x}) ||
@@ -74,7 +74,7 @@ bool touches(const BasicBox<T>& a, const BasicBox<T>& b) noexcept {
 
 template <Scalar T>
 THWACK_INLINE double sum_of_radii(const Solid<T>& a, const Solid<T>& b) noexcept {
-    return static_cast<double>(a.radius) + static_cast<double>(b.radius);
+    return to_double(a.radius) + to_double(b.radius);
 }
 
 /// `touches`, for any pair but two spheres.
@@ -88,7 +88,7 @@ bool cores_within_radii(const Solid<T>& a, const Solid<T>& b) noexcept {
     if (a.kind == SolidKind::box && b.kind == SolidKind::box) return touches(a.core, b.core);
 
     const Vec3d offset = Vec3d(a.core.center) - Vec3d(b.core.center);
-    const double reach = detail::length(Vec3d(a.core.half_extents)) + detail::length(Vec3d(b.core.half_extents));
+    const double reach = length(Vec3d(a.core.half_extents)) + length(Vec3d(b.core.half_extents));
     if (length_squared(offset) > square(reach + radius) * (1 + kernel_error)) return false;
 
     const bool a_is_first = comes_first(a.core.center, b.core.center);
@@ -118,8 +118,8 @@ template <std::same_as<float> T>
                                                  BasicSeparation<T>& found) noexcept {
     const Vec3d offset = a.center - b.center;
     const double aa = length_squared(a.arm) + negligible, bb = length_squared(b.arm) + negligible;
-    const double ab = detail::dot(a.arm, b.arm);
-    const double along_a = detail::dot(a.arm, offset), along_b = detail::dot(b.arm, offset);
+    const double ab = dot(a.arm, b.arm);
+    const double along_a = dot(a.arm, offset), along_b = dot(b.arm, offset);
 
     // |offset + a.arm * s - b.arm * t| is least. Start where the whole lines are closest, then project on each in turn.
     const double determinant = std::abs(aa * bb - ab * ab) + negligible, per_aa = 1 / aa, per_bb = 1 / bb;
@@ -127,7 +127,7 @@ template <std::same_as<float> T>
     const double t_bb = clamped(along_b + start, -bb, bb), t = t_bb * per_bb;
     const double s = clamped(ab * per_bb * t_bb - along_a, -aa, aa) * per_aa;
     const Vec3d gap = offset + a.arm * s - b.arm * t;
-    const double size = detail::length(gap), distance = size - (a.radius + b.radius);
+    const double size = length(gap), distance = size - (a.radius + b.radius);
 
     // The margin is far above the rounding of a `Solid`, so `overlaps` agrees with the sign.
     const double span_squared = length_squared(b.center) + aa + bb + square(size);
@@ -152,12 +152,11 @@ template <FloatCapsuleOrSphere A, FloatCapsuleOrSphere B, class T = decltype(A::
         if constexpr (std::same_as<S, Capsule>) return shape;
     };
     const BasicCapsule<T> a = as_capsule(first), b = as_capsule(second);
-    const auto size_of = [](const BasicCapsule<T>& c) THWACK_INLINE_LAMBDA {
-        return detail::abs(load_xyz(c.from)) + detail::abs(load_xyz(c.to));
-    };
+    const auto size_of = [](const BasicCapsule<T>& c)
+                             THWACK_INLINE_LAMBDA { return abs(load_xyz(c.from)) + abs(load_xyz(c.to)); };
     const auto from_middle = [](const BasicCapsule<T>& c) THWACK_INLINE_LAMBDA {
         const Vec3d from(c.from), arm = (Vec3d(c.to) - from) * 0.5;
-        return CenteredCapsule{from + arm, arm, static_cast<double>(c.radius)};
+        return CenteredCapsule{from + arm, arm, to_double(c.radius)};
     };
     const T size = x_of(sum_xyz(size_of(a) + size_of(b))) + (a.radius + b.radius);
     return is_between(size, 0, largest<T>) && (bits_of(a.radius) | bits_of(b.radius)) < sign_bit<T> &&
@@ -171,8 +170,8 @@ BasicSeparation<T> separation_of(const Solid<T>& a, const Solid<T>& b) noexcept 
         const auto is_round = [](SolidKind kind) { return kind == SolidKind::sphere || kind == SolidKind::capsule; };
         const auto centered = [](const Solid<T>& solid) THWACK_INLINE_LAMBDA {
             const BoxFrame frame = frame_of(solid);
-            const double half = static_cast<double>(solid.core.half_extents.x) / frame.scale;
-            return CenteredCapsule{frame.center, frame.x * half, static_cast<double>(solid.radius)};
+            const double half = to_double(solid.core.half_extents.x) / frame.scale;
+            return CenteredCapsule{frame.center, frame.x * half, to_double(solid.radius)};
         };
         BasicSeparation<T> found;
         if (is_round(a.kind) && is_round(b.kind) && find_separation(centered(a), centered(b), found)) return found;
@@ -195,7 +194,7 @@ BasicSeparation<T> separation_of(const Solid<T>& a, const Solid<T>& b) noexcept 
     if (std::abs(distance) <= (span_of(frame.half, other) + radius) * filter_error + least_gap)
         distance = touches(a, b) ? smaller(distance, 0) : larger(distance, least_gap);
     return {static_cast<T>(clamped(distance, -largest<double>, largest<double>)),
-            Vec3<T>(point_to_world(frame, cores.on_frame) + normal * static_cast<double>(b.radius)), Vec3<T>(normal)};
+            Vec3<T>(point_to_world(frame, cores.on_frame) + normal * to_double(b.radius)), Vec3<T>(normal)};
 }
 
 } // namespace thwack::detail::inline THWACK_ISA

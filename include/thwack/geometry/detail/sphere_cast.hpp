@@ -86,7 +86,7 @@ THWACK_INLINE std::optional<LocalContact> contact_at(double t, const Vec3d& cent
                                                      const Vec3d& direction, const Vec3d& sides) noexcept {
     const auto kept = [](double component, double side) { return (component + std::copysign(component, side)) * 0.5; };
     const Vec3d normal{kept(direction.x, sides.x), kept(direction.y, sides.y), kept(direction.z, sides.z)};
-    const double size = detail::length(normal);
+    const double size = length(normal);
     if (size < negligible) return std::nullopt;
 
     // Going far along the normal, and then back to the box, lands exactly on each face that the normal leaves.
@@ -106,12 +106,12 @@ THWACK_INLINE std::optional<LocalContact> first_root(const LocalPath& path, cons
         const double until = smaller(min_component(Vec3d{x.until, y.until, z.until}), 1);
 
         // Distance to a convex set is convex in time: once it stops falling it never falls again.
-        if (detail::dot(gap, velocity) >= 0) break;
+        if (dot(gap, velocity) >= 0) break;
 
         // The root is measured back from the closest approach, since a long shot's discriminant loses its digits.
-        const double speed = detail::length(velocity);
+        const double speed = length(velocity);
         const Vec3d heading = velocity / speed;
-        const double ahead = -detail::dot(gap, heading);
+        const double ahead = -dot(gap, heading);
         const Vec3d aside = gap + heading * ahead;
         if (const double room = radius * radius - length_squared(aside); room >= 0) {
             const double back = smaller(std::sqrt(room), ahead);
@@ -142,8 +142,7 @@ inline std::optional<LocalContact> sphere_contact(const LocalPath& path, const V
 template <Scalar T>
 THWACK_NOINLINE std::optional<BasicHit<T>> cast_in_double(Vec3<T> from, Vec3<T> to, T radius,
                                                           const BasicBox<T>& box) noexcept {
-    if (std::same_as<T, float> &&
-        !check_input(BasicSweptSphere<T>{from, to, radius}.validity() & box.validity(), "cast"))
+    if (std::same_as<T, float> && !check_input(Path<T>{from, to, radius}.validity() & box.validity(), "cast"))
         return std::nullopt;
     const BoxFrame frame = frame_of(box);
     const LocalPath path{point_to_local(frame, from), point_to_local(frame, to)};
@@ -157,7 +156,7 @@ THWACK_NOINLINE std::optional<BasicHit<T>> cast_in_double(Vec3<T> from, Vec3<T> 
         if (contains(frame.half, path.from)) return hit_at_start(frame, from);
         return in_world(face_contact(path, frame.half, slabs));
     }
-    const double reach = static_cast<double>(radius) * frame.scale;
+    const double reach = to_double(radius) * frame.scale;
     if (sphere_touches(frame.half, path.from, reach)) return hit_at_start(frame, from);
     if (const auto contact = sphere_contact(path, frame.half, reach)) return in_world(*contact);
     return std::nullopt;
@@ -166,8 +165,7 @@ THWACK_NOINLINE std::optional<BasicHit<T>> cast_in_double(Vec3<T> from, Vec3<T> 
 /// Returns whether a path hits a box, and if so sets `hit`. In double, both must be valid. Compilers keep an out
 /// parameter in registers, but copy an optional through memory, which stalls.
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE bool find_hit(const BasicSweptSphere<T>& path, const BasicBox<T>& box,
-                                          BasicHit<T>& hit) noexcept {
+[[nodiscard]] THWACK_INLINE bool find_hit(const Path<T>& path, const BasicBox<T>& box, BasicHit<T>& hit) noexcept {
     if constexpr (std::same_as<T, float>) {
         FloatFilter filter = float_filter(box, load_xyz(path.from), load_xyz(path.to), path.radius);
         if (filter.usable && surely_misses(filter)) return false;
@@ -181,7 +179,7 @@ template <Scalar T>
 
 /// `find_hit` for any solid: a wider path against its core, with the hit then moved out to the surface.
 template <Scalar T>
-[[nodiscard]] THWACK_NOINLINE bool find_hit_on_core(const BasicSweptSphere<T>& path, const Solid<T>& solid,
+[[nodiscard]] THWACK_NOINLINE bool find_hit_on_core(const Path<T>& path, const Solid<T>& solid,
                                                     BasicHit<T>& hit) noexcept {
     if (!find_hit({path.from, path.to, saturated_sum(path.radius, solid.radius)}, solid.core, hit)) return false;
     if (solid.radius > 0 && !hit.started_inside) hit.point += hit.normal * solid.radius;
@@ -190,23 +188,23 @@ template <Scalar T>
 
 /// `find_hit` for a sphere. The path starts at `from`, which a caller shifts by the sphere's own move if it has one.
 template <int N = 3, Scalar T>
-[[nodiscard]] THWACK_INLINE bool find_hit_on_sphere(const Vec3d& start, const BasicSweptSphere<T>& path,
-                                                    const Solid<T>& solid, BasicHit<T>& hit) noexcept {
+[[nodiscard]] THWACK_INLINE bool find_hit_on_sphere(const Vec3d& start, const Path<T>& path, const Solid<T>& solid,
+                                                    BasicHit<T>& hit) noexcept {
     // |offset + travel * t| = radius. The discriminant is taken from the cross product, because for a long shot the
     // usual b^2 - 4ac loses its digits. In the plane that product is one number.
     using Vector = VecN<N, double>;
     const auto rounded = [](const Vector& v) THWACK_INLINE_LAMBDA { return Vec3<T>(lifted(v)); };
     const Vector from = lowered<N>(start), to(lowered<N>(path.to)), center(lowered<N>(solid.core.center));
     const Vector offset = from - center, travel = to - from;
-    const double radius_squared = square(static_cast<double>(path.radius) + static_cast<double>(solid.radius));
-    if (detail::dot(offset, offset) <= radius_squared) {
-        const double distance = detail::length(offset);
+    const double radius_squared = square(to_double(path.radius) + to_double(solid.radius));
+    if (dot(offset, offset) <= radius_squared) {
+        const double distance = length(offset);
         set_hit(hit, 0, rounded(from), distance > negligible ? rounded(offset / distance) : Vec3<T>{1, 0, 0}, true);
         return true;
     }
-    const auto moment = detail::cross(offset, travel);
-    const double approach = -detail::dot(offset, travel), speed_squared = detail::dot(travel, travel);
-    const double discriminant = radius_squared * speed_squared - detail::dot(moment, moment);
+    const auto moment = cross(offset, travel);
+    const double approach = -dot(offset, travel), speed_squared = dot(travel, travel);
+    const double discriminant = radius_squared * speed_squared - dot(moment, moment);
     if (discriminant < 0 || approach <= 0) return false;
 
     // t = (approach - root) / |travel|^2. A path that ends on the sphere hits it, however that rounds.
@@ -214,21 +212,20 @@ template <int N = 3, Scalar T>
     if (run > speed_squared && length_squared(to - center) > radius_squared) return false;
 
     // From the centre to the closest approach, then back along the path to t, all times |travel|^2.
-    const Vector outward = detail::cross(travel, moment) - travel * clamped(root, approach - speed_squared, approach);
-    const double size = detail::length(outward);
+    const Vector outward = cross(travel, moment) - travel * clamped(root, approach - speed_squared, approach);
+    const double size = length(outward);
     if (size < negligible) [[unlikely]]
         return find_hit_on_core({saturated<T>(lifted(from)), path.to, path.radius},
                                 solid_from(BasicSphere<T>{rounded(center), solid.radius}), hit);
     const Vector normal = outward / size + 0.0;
     set_hit(hit, static_cast<T>(run < speed_squared ? run / speed_squared : 1),
-            rounded(center + normal * static_cast<double>(solid.radius)), rounded(normal), false);
+            rounded(center + normal * to_double(solid.radius)), rounded(normal), false);
     return true;
 }
 
 /// Returns whether a valid path hits a valid solid, and if so sets `hit`.
 template <int N = 3, Scalar T>
-[[nodiscard]] THWACK_INLINE bool find_hit(const BasicSweptSphere<T>& path, const Solid<T>& solid,
-                                          BasicHit<T>& hit) noexcept {
+[[nodiscard]] THWACK_INLINE bool find_hit(const Path<T>& path, const Solid<T>& solid, BasicHit<T>& hit) noexcept {
     return solid.kind == SolidKind::sphere ? find_hit_on_sphere<N>(Vec3d(path.from), path, solid, hit)
                                            : find_hit_on_core(path, solid, hit);
 }

@@ -9,16 +9,16 @@ inline constexpr double most_turn = 8 * pi; ///< Radians a tick. A faster spin c
 
 /// Turns `v` backward about a unit axis, by the angle that has this cosine and sine (Rodrigues' formula).
 THWACK_INLINE Vec3d unrotated(const Vec3d& v, const Vec3d& axis, const Vec2d& turned) noexcept {
-    const Vec3d across = detail::cross(axis, v);
-    return v - across * turned.y + detail::cross(axis, across) * (1 - turned.x);
+    const Vec3d across = cross(axis, v);
+    return v - across * turned.y + cross(axis, across) * (1 - turned.x);
 }
 
 /// The shortest rotation from one orientation to another.
 inline AxisAngle rotation_between(const Quat<double>& from, const Quat<double>& to) noexcept {
     // conjugate(from) * to, grouped so that the terms cancel exactly when the two are the same.
     const Vec3d a{from.x, from.y, from.z}, b{to.x, to.y, to.z};
-    const Vec3d vector = (b * from.w - a * to.w) - detail::cross(a, b);
-    const double scalar = from.w * to.w + detail::dot(a, b), sine = detail::length(vector);
+    const Vec3d vector = (b * from.w - a * to.w) - cross(a, b);
+    const double scalar = from.w * to.w + dot(a, b), sine = length(vector);
     if (sine < negligible) return {};
     return {vector / (scalar < 0 ? -sine : sine), 2 * detail::atan2(sine, std::abs(scalar))};
 }
@@ -26,7 +26,7 @@ inline AxisAngle rotation_between(const Quat<double>& from, const Quat<double>& 
 /// The shortest rotation from the frame's +x to a direction, with no twist about it. A half turn is about z.
 inline AxisAngle swing_toward(const Vec3d& direction) noexcept {
     const Vec3d axis{0, -direction.z, direction.y};
-    const double sine = detail::length(axis);
+    const double sine = length(axis);
     if (sine < least_sine) return direction.x < 0 ? AxisAngle{{0, 0, 1}, pi} : AxisAngle{};
     return {axis / sine, detail::atan2(sine, direction.x)};
 }
@@ -53,8 +53,8 @@ Sweep sweep_of(const Swept<Solid<T>>& swept) noexcept {
     const double half = from.core.half_extents.x;
     const Vec3d arm = last.x * (to.core.half_extents.x / last.scale);
     const Vec3d change = arm - sweep.frame.x * (half / sweep.frame.scale);
-    const double span = larger(detail::length(from.core.center), detail::length(sweep.end)) + 4 * half;
-    if (detail::length(change) <= span * static_cast<double>(epsilon<T>)) {
+    const double span = larger(length(from.core.center), length(sweep.end)) + 4 * half;
+    if (length(change) <= span * to_double(epsilon<T>)) {
         sweep.growth = {0, 0, 0};
     } else if (turns) {
         sweep.end -= arm;
@@ -121,7 +121,7 @@ Solid<double> pose_at(const std::same_as<Sweep> auto& sweep, double t) noexcept 
 
 /// The furthest that a corner of a box ever is from the point that it turns about.
 inline double longest_arm(const Vec3d& half, const Vec3d& growth, double pivot) noexcept {
-    return larger(detail::length(half), detail::length(half + growth)) * (1 + pivot);
+    return larger(length(half), length(half + growth)) * (1 + pivot);
 }
 
 /// No point of the solid is ever further than this from the point that it turns about.

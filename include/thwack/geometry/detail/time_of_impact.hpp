@@ -38,12 +38,10 @@ inline constexpr int max_impact_steps = 1024; ///< After this many, a cast repor
 /// w and at most |w|(3|w x u| + |w||w x p|) long. `spin_rate` is |w|.
 THWACK_INLINE HeightRates height_rates(const Vec3d& point, const Vec3d& velocity, const Vec3d& normal,
                                        const Vec3d& spin, double spin_rate, double max_step) noexcept {
-    const Vec3d tangential = detail::cross(spin, point);
-    const double coriolis = detail::length(detail::cross(spin, velocity));
-    return {detail::dot(normal, velocity - tangential),
-            detail::dot(normal, detail::cross(spin, tangential - velocity * 2.0)),
-            detail::length(detail::cross(spin, normal)) *
-                (3 * coriolis + spin_rate * (detail::length(tangential) + coriolis * max_step))};
+    const Vec3d tangential = cross(spin, point);
+    const double coriolis = length(cross(spin, velocity));
+    return {dot(normal, velocity - tangential), dot(normal, cross(spin, tangential - velocity * 2.0)),
+            length(cross(spin, normal)) * (3 * coriolis + spin_rate * (length(tangential) + coriolis * max_step))};
 }
 
 /// The least positive root of gap - closing * s - acceleration * s^2 / 2, or `max_step` if that is sooner.
@@ -78,7 +76,7 @@ struct RelativeMotion {
 
     [[nodiscard]] THWACK_INLINE SurfacePoint<double> nearest_at(const Snapshot& now, Vec3d /*guess*/) const noexcept {
         const Vec3d center = now.center - Vec3d{now.half.x * box.pivot, 0, 0}, nearest = clamped_to(now.half, center);
-        return {nearest, outward_normal(now.half, center), detail::length(center - nearest)};
+        return {nearest, outward_normal(now.half, center), length(center - nearest)};
     }
 
     /// How far time can advance, up to `max_step`, before the gap across a plane that is fixed to the box could close.
@@ -87,7 +85,7 @@ struct RelativeMotion {
     [[nodiscard]] Step safe_step(const Snapshot& now, const Vec3d& normal, double gap, double max_step,
                                  bool is_slow) const noexcept {
         const auto [rate, accel, jerk] = height_rates(now.center, now.velocity, normal, spin, box.turn.angle, max_step);
-        const double growth = detail::dot(detail::abs(normal), box.growth) + normal.x * box.growth.x * box.pivot;
+        const double growth = dot(abs(normal), box.growth) + normal.x * box.growth.x * box.pivot;
         const double step = time_to_close(gap, growth + radius_growth - rate, jerk * max_step / 3 - accel, max_step);
         const double still = is_slow ? time_across_still_plane(now, normal, gap, max_step) : 0;
         if (still <= step) return {step, normal};
@@ -98,7 +96,7 @@ struct RelativeMotion {
     /// turns, as at a sword's hilt. Each axis rises toward the plane no faster than its end swings and grows.
     [[nodiscard]] double time_across_still_plane(const Snapshot& now, const Vec3d& normal, double gap,
                                                  double max_step) const noexcept {
-        double closing = radius_growth - detail::dot(normal, now.velocity);
+        double closing = radius_growth - dot(normal, now.velocity);
         for (int i = 0; i < 3; ++i) {
             const double swing = std::sqrt(square(spin[(i + 1) % 3]) + square(spin[(i + 2) % 3]));
             const double pivot = i == 0 ? box.pivot : 0, longest = now.half[i] + larger(box.growth[i], 0) * max_step;
@@ -117,9 +115,9 @@ struct RelativeMotion {
 std::optional<LocalContact> time_of_impact(const std::derived_from<RelativeMotion> auto& motion, double reach,
                                            double tolerance, const Step& first = {}) noexcept {
     // Only the time within a ball around the box matters, however long the shot.
-    const double speed = larger(detail::length(motion.velocity), negligible);
+    const double speed = larger(length(motion.velocity), negligible);
     const Vec3d heading = motion.velocity / speed;
-    const double ahead = -detail::dot(motion.from, heading);
+    const double ahead = -dot(motion.from, heading);
     const double room = square(reach + 8 * tolerance) - length_squared(motion.from + heading * ahead);
     if (room < 0) return std::nullopt;
     const double end = smaller((ahead + std::sqrt(room)) / speed, 1);
@@ -147,16 +145,16 @@ std::optional<LocalContact> time_of_impact(const std::derived_from<RelativeMotio
 
 /// A path as a moving target sees it.
 template <Scalar T>
-THWACK_INLINE LocalPath relative_path(const BasicSweptSphere<T>& path, const Sweep& target) noexcept {
+THWACK_INLINE LocalPath relative_path(const Path<T>& path, const Sweep& target) noexcept {
     return {point_to_local(target.frame, path.from) + arm_at(target, 0),
             vector_to_local(target.frame, Vec3d(path.to) - target.end)};
 }
 
 /// Returns whether a valid path hits a moving solid, and if so sets `hit`.
 template <int N = 3, Scalar T>
-[[nodiscard]] bool find_hit(const BasicSweptSphere<T>& path, const Sweep& target, BasicHit<T>& hit) noexcept {
+[[nodiscard]] bool find_hit(const Path<T>& path, const Sweep& target, BasicHit<T>& hit) noexcept {
     const BoxFrame& frame = target.frame;
-    const double radius = (static_cast<double>(path.radius) + target.start.radius) * frame.scale;
+    const double radius = (to_double(path.radius) + target.start.radius) * frame.scale;
     if (const Vec3d start = point_to_local(frame, path.from); sphere_touches(frame.half, start, radius)) {
         hit = hit_inside<T>(target, Vec3d(path.from), vector_to_world(frame, outward_normal(frame.half, start)));
         return true;
@@ -165,7 +163,7 @@ template <int N = 3, Scalar T>
     // If the target only slides, subtracting its motion from the path has left a still box.
     const LocalPath local = relative_path(path, target);
     const auto search = [&](const RelativeMotion& motion) {
-        const double reach = motion.reach(), error = detail::length(motion.from) * kernel_error;
+        const double reach = motion.reach(), error = length(motion.from) * kernel_error;
         return time_of_impact(motion, reach, reach * impact_tolerance + error + negligible);
     };
     const auto contact = only_slides(target) ? sphere_contact(local, frame.half, radius)

@@ -26,12 +26,12 @@ THWACK_NOINLINE void for_each_path(const IndexData<T>* const (&indexes)[Count], 
     bool goes_on = true;
     const auto add = [&](const auto& entity) THWACK_INLINE_LAMBDA {
         if (!detail::is_alive(entity)) return;
-        BasicSweptSphere<T> path = read(entity);
+        Path<T> path = read(entity);
         if (!is_negative(path.radius)) batch.set(count++, stop, path);
     };
     const auto settle = [&](const auto& entity) THWACK_INLINE_LAMBDA {
         if (!detail::is_alive(entity)) return;
-        BasicSweptSphere<T> path = read(entity);
+        Path<T> path = read(entity);
         if (batch.was_miss(next, number) && batch.holds(next, path)) [[likely]] {
             ++next;
             return;
@@ -66,7 +66,7 @@ template <int N, Scalar T, Range R, ElementFunction<R> P,
 void for_each_first_hit(const IndexData<T>& index, R& paths, P& projection, Accept& accept, const char* call,
                         OnResult on_result) {
     const auto read = [](const auto& entity) THWACK_INLINE_LAMBDA { return detail::path_of<N, T>(entity); };
-    const auto resolve = [&](std::size_t number, const auto& entity, const BasicSweptSphere<T>& path,
+    const auto resolve = [&](std::size_t number, const auto& entity, const Path<T>& path,
                              const Candidates* candidates) THWACK_INLINE_LAMBDA {
         if (candidates == nullptr && !check_input(path.validity(), call, number)) return on_result(number, nullptr);
         Cast<T> cast = cast_of<N>(index, path, {}, detail::narrowed(detail::filter_of(entity), accept));
@@ -81,7 +81,7 @@ void for_each_first_hit(const IndexData<T>& index, R& paths, P& projection, Acce
 
 /// Whether a path is blocked or invalid, where its batch is not sure that it is.
 template <int N, Scalar T>
-THWACK_NOINLINE bool is_blocked(const IndexData<T>& index, BasicSweptSphere<T> path, const Candidates* candidates,
+THWACK_NOINLINE bool is_blocked(const IndexData<T>& index, Path<T> path, const Candidates* candidates,
                                 std::size_t number) {
     if (candidates == nullptr)
         return !check_input(path.validity(), "for_each_blocked", number) || is_blocked<N>(index, path, Filter{});
@@ -104,7 +104,7 @@ std::size_t for_each_blocked(const IndexData<T>& index, R& lines, P& projection,
     if constexpr (std::same_as<Accept, AcceptAll> && !HintsAtMask<Line> && !HintsAtShooterId<Line> &&
                   !HintsAtOwner<Line>) {
         const auto read = [](const auto& entity) THWACK_INLINE_LAMBDA { return detail::path_of<N, T>(entity); };
-        const auto resolve = [&](std::size_t number, const auto& /*entity*/, const BasicSweptSphere<T>& path,
+        const auto resolve = [&](std::size_t number, const auto& /*entity*/, const Path<T>& path,
                                  const Candidates* candidates) THWACK_INLINE_LAMBDA {
             const bool is_sure = candidates != nullptr && candidates->max_fraction < 0;
             const bool blocks = is_sure || is_blocked<N>(index, {path.from, path.to, path.radius}, candidates, number);

@@ -64,14 +64,13 @@ struct alignas(64) Record {
 
     /// No point of the solid is further than this from where it ends the tick, as far back as a query looks.
     [[nodiscard]] THWACK_INLINE double drift(Rewind<T> rewind) const noexcept {
-        return static_cast<double>(speed()) * static_cast<double>(larger(rewind.travel, rewind.turn));
+        return to_double(speed()) * to_double(larger(rewind.travel, rewind.turn));
     }
 
     /// The bounds of the solid as it stands.
     [[nodiscard]] THWACK_INLINE Bounds bounds() const noexcept {
         const Vec3d center(core().center), half(core().half_extents);
-        const double rounding = larger(static_cast<double>(center_and_radius[3]), 0),
-                     radius = detail::length(half) + rounding;
+        const double rounding = larger(to_double(center_and_radius[3]), 0), radius = length(half) + rounding;
 
         // The slack covers the rounding of a cast, which can put a hit that far outside a large, flat box.
         const double slack = radius * (std::same_as<T, float> ? test_error<double> : cast_error);
@@ -79,8 +78,7 @@ struct alignas(64) Record {
 
         // The extents of an OBB along the world's axes (Ericson, Real-Time Collision Detection, 4.2.6).
         const BoxFrame frame = frame_of(solid());
-        const Vec3d extents =
-            detail::abs(frame.x) * half.x + detail::abs(frame.y) * half.y + detail::abs(frame.z) * half.z;
+        const Vec3d extents = abs(frame.x) * half.x + abs(frame.y) * half.y + abs(frame.z) * half.z;
         return {center, extents / frame.scale + (rounding + slack), radius, min_component(half) + rounding};
     }
 };
@@ -97,14 +95,14 @@ struct Motion {
     /// No point of a solid is faster than |velocity| + |spin| |half extents|. Each length is taken as the sum of its
     /// components, which needs no root.
     [[nodiscard]] THWACK_API T speed(const Vec3<T>& half_extents) const noexcept {
-        const auto sum = [](const Vec3<T>& v) { return detail::dot(detail::abs(Vec3d(v)), Vec3d(1)); };
-        return static_cast<T>(smaller(sum(velocity) + sum(spin) * sum(half_extents), largest<double>));
+        const auto sum = [](const Vec3<T>& v) { return dot(abs(Vec3d(v)), Vec3d(1)); };
+        return capped<T>(sum(velocity) + sum(spin) * sum(half_extents));
     }
 
     /// How a solid came to where it is.
     [[nodiscard]] THWACK_API Sweep sweep_to(const Solid<T>& solid, Rewind<T> rewind) const noexcept {
-        return detail::sweep_to(solid, saturated<double>(Vec3d(velocity) * static_cast<double>(rewind.travel)),
-                                Vec3d(spin) * static_cast<double>(rewind.turn));
+        return detail::sweep_to(solid, saturated<double>(Vec3d(velocity) * to_double(rewind.travel)),
+                                Vec3d(spin) * to_double(rewind.turn));
     }
 };
 
@@ -128,7 +126,12 @@ struct Push {
     std::array<std::int64_t, 3> sum{}; ///< In fixed point.
     bool overlaps = false;
 
-    [[nodiscard]] THWACK_INLINE double scale() const { return std::abs(static_cast<double>(circle_and_scale[3])); }
+    [[nodiscard]] THWACK_INLINE double scale() const { return std::abs(to_double(circle_and_scale[3])); }
+
+    THWACK_INLINE void add(std::int64_t x, std::int64_t y, std::int64_t z, bool touches) noexcept {
+        sum[0] += x, sum[1] += y, sum[2] += z;
+        overlaps |= touches;
+    }
 };
 
 /// It holds no pointer to code, so an index outlives a hot reload of the game. `i` is an element's index.
@@ -189,34 +192,32 @@ struct IndexData {
     /// Whether a live element's bounds reach further back than `covered_time`.
     [[nodiscard]] THWACK_INLINE bool is_fast(std::size_t i) const noexcept {
         return cover.fast_seconds > covered_time() &&
-               length_squared(Vec3d(motion_at(i).velocity)) > square(static_cast<double>(cover.slow_speed));
+               length_squared(Vec3d(motion_at(i).velocity)) > square(to_double(cover.slow_speed));
     }
 
     /// The radius to search with, for a query of this radius.
     [[nodiscard]] THWACK_INLINE T search_radius(T radius, Rewind<T> back) const noexcept {
         if (back.travel <= covered_time()) return radius;
         const T speed = back.travel <= cover.fast_seconds ? cover.slow_speed : cover.top_speed;
-        const double beyond = static_cast<double>(speed) * static_cast<double>(back.travel - covered_time());
-        return static_cast<T>(
-            smaller((static_cast<double>(radius) + beyond) * (1 + test_error<double>), largest<double>));
+        const double beyond = to_double(speed) * to_double(back.travel - covered_time());
+        return capped<T>((to_double(radius) + beyond) * (1 + test_error<double>));
     }
 
     /// What the broad phase is told of an element: bounds that hold its whole flight.
     [[nodiscard]] THWACK_NOINLINE THWACK_API Bounds bounds_at(std::size_t i) const noexcept {
         Bounds bounds = records[i].bounds();
         auto& [center, extents, radius, thickness] = bounds;
-        const auto speed = static_cast<double>(records[i].speed());
+        const auto speed = to_double(records[i].speed());
         if (speed == 0 || motion == MotionKind::poses)
             return {center, extents + speed, radius + speed, thickness + speed};
 
         const auto [velocity, spin] = motion_at(i);
         if (spin != Vec3<T>(0)) bounds = {center, Vec3d(radius * (1 + test_error<double>)), radius, radius};
-        const Vec3d flight = Vec3d(velocity) * static_cast<double>(is_fast(i) ? cover.fast_seconds : covered_time());
-        const Vec3d reach =
-            max_component(detail::abs(flight)) * cast_error + detail::abs(flight) * (1 + test_error<double>);
+        const Vec3d flight = Vec3d(velocity) * to_double(is_fast(i) ? cover.fast_seconds : covered_time());
+        const Vec3d reach = max_component(abs(flight)) * cast_error + abs(flight) * (1 + test_error<double>);
         const double drift = reach.x + reach.y + reach.z;
         if (is_planar || drift > radius / 2)
-            return {center - flight / 2.0, extents + reach / 2.0, radius + detail::length(reach) / 2, thickness};
+            return {center - flight / 2.0, extents + reach / 2.0, radius + length(reach) / 2, thickness};
 
         // A slow solid keeps its centre, so that an update can check it quickly. The spare share lets the speed vary
         // without a move in the broad phase.

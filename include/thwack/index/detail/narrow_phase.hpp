@@ -37,7 +37,7 @@ template <Scalar T>
 struct Cast {
     /// Returns whether the mover hits target `i`, and if so sets the hit.
     bool (*test)(const Cast&, std::uint32_t i, BasicHit<T>&);
-    BasicSweptSphere<T> path;            ///< The mover, or if that is another solid, a path that holds it.
+    Path<T> path;                        ///< The mover, or if that is another solid, a path that holds it.
     const IndexData<T>* index = nullptr; ///< Null if the targets are few, and are all tested.
     Searcher<T> search = nullptr;        ///< Of the index's broad phase.
     Rewind<T> rewind{};
@@ -84,49 +84,46 @@ THWACK_INLINE bool sees(const IndexData<T>& index, std::size_t i, const Filter& 
 
 /// Rounds a path to `T`, and widens it by more than that loses.
 template <Scalar T>
-BasicSweptSphere<T> rounded_outward(const Vec3d& from, const Vec3d& to, double radius) noexcept {
-    const double extent = max_component(larger(detail::abs(from), detail::abs(to)));
-    const double width = extent * (4 * static_cast<double>(epsilon<T>)) + radius * (1 + walk_error<double>);
+Path<T> rounded_outward(const Vec3d& from, const Vec3d& to, double radius) noexcept {
+    const double extent = max_component(larger(abs(from), abs(to)));
+    const double width = extent * (4 * to_double(epsilon<T>)) + radius * (1 + walk_error<double>);
     return {saturated<T>(from), saturated<T>(to),
             extent + width < largest<double> ? static_cast<T>(width) : largest<T>};
 }
 
 /// A capsule around a valid solid, along its longest axis.
 template <Scalar T>
-THWACK_INLINE BasicSweptSphere<T> bounding_capsule(const Solid<T>& solid) noexcept {
+THWACK_INLINE Path<T> bounding_capsule(const Solid<T>& solid) noexcept {
     if (solid.kind == SolidKind::sphere) return {solid.core.center, solid.core.center, solid.radius};
     const BoxFrame frame = frame_of(solid.core);
     const Vec3d half(solid.core.half_extents), along = half * best_axis(half), arm = vector_to_world(frame, along);
     return rounded_outward<T>(frame.center - arm, frame.center + arm,
-                              detail::length(half - along) + static_cast<double>(solid.radius) +
-                                  max_component(half) * cast_error);
+                              length(half - along) + to_double(solid.radius) + max_component(half) * cast_error);
 }
 
 /// A path that holds a moving solid at every moment. It follows the point that the solid turns about.
 template <Scalar T>
-BasicSweptSphere<T> bounding_path(const Sweep& sweep) noexcept {
+Path<T> bounding_path(const Sweep& sweep) noexcept {
     return is_path(sweep) ? path_of<T>(sweep)
                           : rounded_outward<T>(sweep.end - sweep.travel, sweep.end, reach_of(sweep));
 }
 
 /// Where a path starts, seen from a sphere that has moved: as far off as the sphere has gone.
 template <Scalar T>
-THWACK_INLINE Vec3d relative_start(const BasicSweptSphere<T>& path, const Motion<T>& motion,
-                                   Rewind<T> rewind) noexcept {
-    return saturated<double>(Vec3d(path.from) + Vec3d(motion.velocity) * static_cast<double>(rewind.travel));
+THWACK_INLINE Vec3d relative_start(const Path<T>& path, const Motion<T>& motion, Rewind<T> rewind) noexcept {
+    return saturated<double>(Vec3d(path.from) + Vec3d(motion.velocity) * to_double(rewind.travel));
 }
 
 /// Returns whether a valid path hits a solid that has moved to where it is, and if so sets `hit`.
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE bool find_hit(const BasicSweptSphere<T>& path, const Record<T>& record,
-                                          const Motion<T>& motion, Rewind<T> rewind, BasicHit<T>& hit) noexcept {
+[[nodiscard]] THWACK_INLINE bool find_hit(const Path<T>& path, const Record<T>& record, const Motion<T>& motion,
+                                          Rewind<T> rewind, BasicHit<T>& hit) noexcept {
     const Solid<T> solid = record.solid();
     if (solid.kind == SolidKind::sphere)
         return find_hit_on_sphere(relative_start(path, motion, rewind), path, solid, hit);
     if constexpr (std::same_as<T, float>) {
-        const auto turn_rate = static_cast<double>(max_component(detail::abs(motion.spin)));
-        if (record.drift(rewind) + turn_rate * static_cast<double>(rewind.turn) <
-            static_cast<double>(most_filter_size)) {
+        const auto turn_rate = to_double(max_component(abs(motion.spin)));
+        if (record.drift(rewind) + turn_rate * to_double(rewind.turn) < to_double(most_filter_size)) {
             const Verdict verdict = filter_moving(path, solid, load_xyz(motion.velocity) * rewind.travel,
                                                   load_xyz(motion.spin) * rewind.turn, hit);
             if (verdict != Verdict::unsure) [[likely]]
@@ -138,8 +135,7 @@ template <Scalar T>
 
 /// Returns whether a valid path hits a still solid, and if so sets `hit`. A box's filter is inlined.
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE bool find_hit(const BasicSweptSphere<T>& path, const Record<T>& record,
-                                          BasicHit<T>& hit) noexcept {
+[[nodiscard]] THWACK_INLINE bool find_hit(const Path<T>& path, const Record<T>& record, BasicHit<T>& hit) noexcept {
     if (record.kind == SolidKind::sphere) return find_hit_on_sphere(Vec3d(path.from), path, record.solid(), hit);
     return record.kind == SolidKind::box ? find_hit(path, record.core(), hit)
                                          : find_hit_on_core(path, record.solid(), hit);
@@ -177,7 +173,7 @@ bool test_sweep(const Cast<T>& cast, std::uint32_t i, BasicHit<T>& hit) {
 }
 
 template <int N, Scalar T>
-THWACK_INLINE Cast<T> cast_of(const IndexData<T>& index, const BasicSweptSphere<T>& path, Rewind<T> rewind,
+THWACK_INLINE Cast<T> cast_of(const IndexData<T>& index, const Path<T>& path, Rewind<T> rewind,
                               const Filter& filter) noexcept {
     auto test = test_path<T>;
     if constexpr (N == 2) test = index.has_corners ? test : test_circle<T>;
@@ -197,8 +193,7 @@ Cast<T> cast_of(const IndexData<T>& index, const Sweep& sweep, Rewind<T> rewind,
 
 /// The path by which a sphere has come to where it is in the last `dt` seconds. Invalid motion gives an invalid path.
 template <int N, Scalar T, GameStruct E>
-THWACK_INLINE BasicSweptSphere<T> path_to(const BasicSphere<T>& sphere, const E& entity,
-                                          [[maybe_unused]] T dt) noexcept {
+THWACK_INLINE Path<T> path_to(const BasicSphere<T>& sphere, const E& entity, [[maybe_unused]] T dt) noexcept {
     if constexpr (HasPreviousPosition<E> && !(HasShape<E> && HasPosition<E>)) {
         return {detail::lifted_point<N, T>(THWACK_MEMBER(entity, previous_position)), sphere.center, sphere.radius};
     } else {
@@ -221,10 +216,10 @@ THWACK_INLINE auto mover_of(const E& entity, [[maybe_unused]] T dt, const char* 
         const Swept<Solid<T>> swept = detail::swept_of<N, T>(entity);
         return if_valid(swept.from.validity(N) & swept.to.validity(N), [&] { return sweep_of(swept); });
     } else if constexpr (PlainPath<E> && !CapsuleIn<E, N>) {
-        const BasicSweptSphere<T> path = detail::path_of<N, T>(entity);
+        const Path<T> path = detail::path_of<N, T>(entity);
         return if_valid(path.validity(), [&] { return path; });
     } else if constexpr (ReadsAs<E, N, BasicSphere<T>>) {
-        const BasicSweptSphere<T> path = detail::path_to<N>(detail::read_shape<N, T>(entity), entity, dt);
+        const Path<T> path = detail::path_to<N>(detail::read_shape<N, T>(entity), entity, dt);
         const Validity ball = number<"position">(path.to) & non_negative<"radius">(path.radius);
         return if_valid(ball & number<"velocity">(path.from), [&] { return path; });
     } else {
@@ -237,7 +232,7 @@ THWACK_INLINE auto mover_of(const E& entity, [[maybe_unused]] T dt, const char* 
 
 /// Whether a valid path touches a live element where it ends the tick.
 template <Scalar T>
-THWACK_INLINE bool blocks(const Record<T>& record, const BasicSweptSphere<T>& path) noexcept {
+THWACK_INLINE bool blocks(const Record<T>& record, const Path<T>& path) noexcept {
     if (record.kind == SolidKind::box && path.radius == 0)
         return touches(BasicSegment<T>{path.from, path.to}, record.core());
     return [&record, path]() THWACK_NOINLINE_LAMBDA {

@@ -85,10 +85,10 @@ public:
     [[nodiscard]] bool advance() noexcept {
         if (last.value == 1 && last.key == ~0U) return false;
         // Among dense hits, the next window is aimed at seven eighths full. Otherwise it takes the rest of the path.
-        const double share = static_cast<double>(count_) / static_cast<double>(ranks_.size());
-        const double width = share < 0.25 ? 1 : static_cast<double>(last.value - start_) * 0.875 / share;
+        const double share = to_double(count_) / to_double(ranks_.size());
+        const double width = share < 0.25 ? 1 : to_double(last.value - start_) * 0.875 / share;
         after = last;
-        last = {static_cast<T>(smaller(static_cast<double>(after.value) + width, 1)), ~0U};
+        last = {static_cast<T>(smaller(to_double(after.value) + width, 1)), ~0U};
         return true;
     }
 
@@ -111,10 +111,9 @@ private:
         const IndexData<T>& index = *cast.index;
         const Vec3d from(cast.path.from), travel = Vec3d(cast.path.to) - from;
         const double per_length_squared = 1 / larger(length_squared(travel), negligible);
-        const auto radius = static_cast<double>(cast.path.radius), done = static_cast<double>(start_);
+        const auto radius = to_double(cast.path.radius), done = to_double(start_);
         const double slack =
-            (max_component(detail::abs(from) + detail::abs(travel)) + radius) * static_cast<double>(filter_margin) +
-            std::sqrt(negligible);
+            (max_component(abs(from) + abs(travel)) + radius) * to_double(filter_margin) + std::sqrt(negligible);
         const double inner_radius = after.value < 0 || cast.is_bound ? 0 : radius - slack;
 
         const auto consider_near = [&](std::uint32_t i) THWACK_INLINE_LAMBDA {
@@ -122,17 +121,16 @@ private:
             // and one whose bounding sphere it has not reached by the end will be hit later, if at all.
             const Solid<T> solid = index.solid_at(i);
             const Vec3d offset = Vec3d(solid.core.center) - from;
-            const double nearest = larger(detail::dot(offset, travel) * per_length_squared, 0);
+            const double nearest = larger(dot(offset, travel) * per_length_squared, 0);
             const auto gap_squared = [&](double until) {
                 return length_squared(offset - travel * smaller(nearest, until));
             };
             const double drift = index.records[i].drift(cast.rewind);
-            const double size =
-                detail::length(Vec3d(solid.core.half_extents)) + static_cast<double>(solid.radius) + drift;
+            const double size = length(Vec3d(solid.core.half_extents)) + to_double(solid.radius) + drift;
             const double inner = after.value > 0 || (set << 24U | i) <= after.key ? inner_radius - drift : 0;
             const double outer = radius + slack + size * (1 + walk_error<double>);
             const double too_early = inner * std::abs(inner) - gap_squared(done);
-            const double too_late = gap_squared(static_cast<double>(last.value)) - square(outer);
+            const double too_late = gap_squared(to_double(last.value)) - square(outer);
             if (larger(too_early, too_late) <= 0) consider(cast, set, i); // One branch, since neither is predictable.
         };
         if ((crowded_sets_ >> set & 1U) != 0) {
@@ -140,10 +138,9 @@ private:
                 if (index.is_live(i)) consider_near(i);
             return;
         }
-        BasicSweptSphere<T> part = cast.path;
+        Path<T> part = cast.path;
         if (after.value >= 0)
-            part = rounded_outward<T>(from + travel * done, from + travel * static_cast<double>(last.value),
-                                      radius + slack);
+            part = rounded_outward<T>(from + travel * done, from + travel * to_double(last.value), radius + slack);
         part.radius = index.search_radius(part.radius, cast.rewind);
         crowded_sets_ |= (for_each_near<T>(cast.search, index, part, 0, consider_near) ? 1U : 0U) << set;
     }
@@ -300,21 +297,21 @@ THWACK_NOINLINE std::size_t find_nearest(const IndexData<T>& index, const Vec3<T
         *place = rank;
         if (count < ranks.size()) return;
         last = ranks.back();
-        limits.radius = smaller(limits.radius, static_cast<double>(padded(last.value)));
+        limits.radius = smaller(limits.radius, to_double(padded(last.value)));
     };
 
     // A small search is the quickest. In space, the nearest are mostly within half a cell, and if they are not, a tree
     // leads to them. The plane has none, so there the search starts from the edge of the grid, and widens.
     const BroadPhase<T>& phase = index.broad_phase;
-    double start = larger(static_cast<double>(after.value), 0), reach = phase.cell / 2;
+    double start = larger(to_double(after.value), 0), reach = phase.cell / 2;
     if constexpr (N == 2) {
         const Vec3d at = Vec3d(point) - phase.origin, low(lifted(phase.plane.low)), high(lifted(phase.plane.high));
-        start = larger(start, detail::length(larger(larger(low - at, at - high), Vec3d(0))));
-        reach = static_cast<double>(phase.plane.spacing) * std::sqrt(0.4 * static_cast<double>(ranks.size() + 1));
+        start = larger(start, length(larger(larger(low - at, at - high), Vec3d(0))));
+        reach = to_double(phase.plane.spacing) * std::sqrt(0.4 * to_double(ranks.size() + 1));
     }
     for (int guesses = N == 2 ? 6 : 1;; --guesses, reach *= 2) {
         const bool is_last = guesses == 0 || count == ranks.size();
-        const T radius = is_last ? last.value : static_cast<T>(smaller(start + reach, static_cast<double>(last.value)));
+        const T radius = is_last ? last.value : static_cast<T>(smaller(start + reach, to_double(last.value)));
         bool found_few = false;
         if constexpr (N == 2 && std::same_as<T, float>)
             found_few = after.value < 0 &&

@@ -9,7 +9,7 @@ namespace thwack::detail::inline THWACK_ISA {
 
 /// A path that holds a live element, as far back as a query looks.
 template <Scalar T>
-THWACK_INLINE BasicSweptSphere<T> bounding_path(const IndexData<T>& index, std::uint32_t i, Rewind<T> rewind) noexcept {
+THWACK_INLINE Path<T> bounding_path(const IndexData<T>& index, std::uint32_t i, Rewind<T> rewind) noexcept {
     return index.moves(i, rewind) ? bounding_path<T>(index.sweep_at(i, rewind)) : bounding_capsule(index.solid_at(i));
 }
 
@@ -45,7 +45,7 @@ void for_each_near_pair(const IndexData<T>& index, Exactly<T> dt,
             for (std::uint32_t link = found.first; link != 0; link = found.links[link].next)
                 few.add(found.links[link].index);
             if (is_known && few.for_each(visit_pair)) continue;
-            BasicSweptSphere<T> path = bounding_path(index, a, rewind);
+            Path<T> path = bounding_path(index, a, rewind);
             path.radius = index.search_radius(path.radius, rewind);
             for_each_near<T>(search<N, T>, index, path, a + 1, visit_pair);
         }

@@ -1,7 +1,6 @@
 // The searches that an index's queries are made of: the broad phase offers candidates, and the narrow phase tests each.
 #pragma once
 
-#include "thwack/broadphase/search.hpp"
 #include "thwack/index/detail/narrow_phase.hpp"
 
 namespace thwack::detail::inline THWACK_ISA {
@@ -15,30 +14,29 @@ inline constexpr T tie_window = static_cast<T>(std::same_as<T, float> ? 0x1p-19 
 /// tiles meet, that is so of each buried face, and not of the exposed one that the mover was over.
 template <Scalar T>
 THWACK_NOINLINE double seam_time(const Cast<T>& cast, std::uint32_t i, T time, Vec3<T> normal) {
-    const auto t = static_cast<double>(time);
+    const auto t = to_double(time);
     if (t == 0 || (cast.test != test_path<T> && !cast.is_bound) || cast.index->moves(i, cast.rewind)) return t;
     const Solid<T> solid = cast.index->solid_at(i);
     const Vec3d from(cast.path.from), travel = Vec3d(cast.path.to) - from;
 
     // On a long path the window is cut down to a small share of the box, so that a box further on is never preferred.
     // The fraction may then be too coarse to tell which way the mover came.
-    const double length = detail::length(travel),
-                 share = static_cast<double>(max_component(solid.core.half_extents)) / 256;
-    const double window = smaller(share / larger(length, negligible), static_cast<double>(tie_window<T>));
-    if (solid.kind != SolidKind::box || window <= t * static_cast<double>(4 * epsilon<T>)) return t;
+    const double length = detail::length(travel), share = to_double(max_component(solid.core.half_extents)) / 256;
+    const double window = smaller(share / larger(length, negligible), to_double(tie_window<T>));
+    if (solid.kind != SolidKind::box || window <= t * to_double(4 * epsilon<T>)) return t;
     const BoxFrame frame = frame_of(solid);
     const Vec3d before = point_to_local(frame, from + travel * (t - window));
     const Vec3d gap = cast.is_bound ? cast.gap_at(cast, solid, t - window)
                                     : vector_to_world(frame, before - clamped_to(frame.half, before)) / frame.scale;
-    const double aside = detail::length(detail::cross(gap, Vec3d(normal)));
+    const double aside = detail::length(cross(gap, Vec3d(normal)));
     const bool is_ball = !cast.is_bound && cast.path.radius > 0;
-    if (aside > detail::length(gap) * (is_ball ? 0.25 : static_cast<double>(fraction_error)))
+    if (aside > detail::length(gap) * (is_ball ? 0.25 : to_double(fraction_error)))
         return t + (window + smaller(aside / (length + negligible), window)) / 2;
 
     // A ball meets a buried edge only just after the face beside it, but with a normal that leans.
-    const Vec3d along = detail::abs(vector_to_local(frame, Vec3d(normal))) / frame.scale;
+    const Vec3d along = abs(vector_to_local(frame, Vec3d(normal))) / frame.scale;
     const bool leans = along.x + along.y + along.z > 1 + 0x1p-16; // Well above a normal's rounding.
-    return is_ball && leans ? t * (1 + 4 * static_cast<double>(epsilon<T>)) : t;
+    return is_ball && leans ? t * (1 + 4 * to_double(epsilon<T>)) : t;
 }
 
 /// The earliest hit so far.
@@ -65,7 +63,7 @@ private:
         if (other.t >= hit.t - tie_window<T>) {
             const double theirs = seam_time(cast, i, other.t, other.normal),
                          ours = seam_time(cast, index, hit.t, hit.normal);
-            won_tie |= theirs > static_cast<double>(other.t) || ours > static_cast<double>(hit.t);
+            won_tie |= theirs > to_double(other.t) || ours > to_double(hit.t);
             if (theirs > ours || (theirs == ours && i > index)) return;
         }
         hit = lowered<3>(other);
@@ -86,7 +84,7 @@ THWACK_NOINLINE void search_earliest(const Cast<T>& cast, Earliest<T>& best) {
     cast.search(cast.index->broad_phase, from, to, cast.index->search_radius(radius, cast.rewind), Order::nearest_first,
                 [&](std::uint32_t i, SearchLimits& limits) THWACK_INLINE_LAMBDA {
                     best.consider(cast, i);
-                    limits.max_fraction = smaller(static_cast<double>(best.hit.t + tie_window<T>), 1);
+                    limits.max_fraction = smaller(to_double(best.hit.t + tie_window<T>), 1);
                 });
 }
 
@@ -108,7 +106,7 @@ THWACK_INLINE Earliest<T> earliest(const Cast<T>& cast) {
 
 /// The earliest hit of a path on the shapes where they end the tick. An invalid path has none.
 template <int N, Scalar T>
-THWACK_INLINE Earliest<T> earliest(const IndexData<T>& index, const BasicSweptSphere<T>& path, const Filter& filter) {
+THWACK_INLINE Earliest<T> earliest(const IndexData<T>& index, const Path<T>& path, const Filter& filter) {
     // Most short paths need only one bucket, so that much is inlined. It also shows that the path is valid.
     Earliest<T> best;
     if (N == 3 && index.broad_phase.tree.leaf_count == 0) {
@@ -128,7 +126,7 @@ THWACK_INLINE Earliest<T> earliest(const IndexData<T>& index, const BasicSweptSp
 
 /// Whether a valid path touches any shape that it sees.
 template <int N, Scalar T>
-THWACK_NOINLINE bool is_blocked(const IndexData<T>& index, const BasicSweptSphere<T>& path, const Filter& filter) {
+THWACK_NOINLINE bool is_blocked(const IndexData<T>& index, const Path<T>& path, const Filter& filter) {
     bool blocked = false;
     const auto visit = [&](std::uint32_t i, SearchLimits& limits) THWACK_INLINE_LAMBDA {
         if (!sees(index, i, filter) || !blocks(index.records[i], path)) return;
@@ -191,7 +189,7 @@ struct FewIndices {
 /// Calls `visit(i)` once for each live element from `first` on that a valid path may touch, in ascending order. Returns
 /// whether those were so many that it is as quick to visit every element.
 template <Scalar T>
-THWACK_NOINLINE bool for_each_near(Searcher<T> search, const IndexData<T>& index, const BasicSweptSphere<T>& path,
+THWACK_NOINLINE bool for_each_near(Searcher<T> search, const IndexData<T>& index, const Path<T>& path,
                                    std::uint32_t first, IndexVisitor visit) {
     const auto visit_live = [&](std::uint32_t i) {
         if (index.is_live(i)) visit(i);
@@ -220,7 +218,7 @@ THWACK_NOINLINE bool for_each_near(Searcher<T> search, const IndexData<T>& index
 
 /// Calls `visit(i)` once for each live element that a valid path may touch, in ascending order.
 template <int N, Scalar T>
-void for_each_near(const IndexData<T>& index, const BasicSweptSphere<T>& path, IndexVisitor visit) {
+void for_each_near(const IndexData<T>& index, const Path<T>& path, IndexVisitor visit) {
     for_each_near<T>(search<N, T>, index, path, 0, visit);
 }
 

@@ -15,7 +15,7 @@ THWACK_NOINLINE void check_bounds(IndexData<T>& index, std::size_t i, bool may_h
     BroadPhase<T>& phase = index.broad_phase;
     const Bounds bounds = index.bounds_at(i);
     const Record<T>& record = index.records[i];
-    index.has_vast |= max_component(detail::abs(bounds.center)) + bounds.radius > static_cast<double>(most_summand);
+    index.has_vast |= max_component(abs(bounds.center)) + bounds.radius > to_double(most_summand);
     for (const T part : record.orientation)
         index.has_vast |= larger(std::abs(part), record.speed()) > static_cast<T>(most_filter_size);
     if constexpr (N == 2) {
@@ -46,15 +46,13 @@ void cover_motion(IndexData<T>& index, T dt) {
     MotionCover<T>& cover = index.cover;
     cover.longest_dt = larger(cover.longest_dt, dt);
     const double cheap_widening = index.broad_phase.cell * (N == 2 ? 0.25 : cell_margin / 4);
-    const auto widening = static_cast<double>(index.search_radius(T{0}, index.rewind(dt)));
+    const auto widening = to_double(index.search_radius(T{0}, index.rewind(dt)));
     if (widening <= cheap_widening || dt <= cover.fast_seconds || dt > longest_tick<T>) return;
     cover.fast_seconds = dt;
-    cover.slow_speed =
-        static_cast<T>(smaller(cheap_widening / static_cast<double>(dt - cover.seconds), largest<double>));
+    cover.slow_speed = capped<T>(cheap_widening / to_double(dt - cover.seconds));
     index.broad_phase.plane.disc_count = 0;
-    for (std::size_t i = 0; i < index.size(); ++i) {
+    for (std::size_t i = 0; i < index.size(); ++i)
         if (index.is_live(i) && (N == 2 || index.is_fast(i))) check_bounds<N>(index, i);
-    }
     ++index.broad_phase.generation;
     commit<N>(index);
 }

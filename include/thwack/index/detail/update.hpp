@@ -15,7 +15,7 @@ namespace thwack::detail::inline THWACK_ISA {
 template <std::size_t Width>
 THWACK_INLINE Simd<std::int32_t, Width> excess(Simd<float, Width> lanes) noexcept {
     constexpr std::int32_t headroom = INT32_MAX - std::bit_cast<std::int32_t>(most_filter_size);
-    return bits_of(detail::abs(lanes)) + headroom;
+    return bits_of(abs(lanes)) + headroom;
 }
 
 THWACK_INLINE Ints excess(const SimdVec3<float>& lanes) noexcept {
@@ -170,12 +170,12 @@ private:
 
         const unsigned live = (0 <= radius).bits();
         Floats size = radius;
-        if constexpr (!AllSpheres) size = size + detail::sqrt(sum_xyz(half * half));
+        if constexpr (!AllSpheres) size = size + sqrt(sum_xyz(half * half));
         const T seconds = index_.covered_time();
-        const Floats linear = sum_xyz(detail::abs(velocity));
+        const Floats linear = sum_xyz(abs(velocity));
         if constexpr (Moves) {
             std::array<T, Floats::width> speeds;
-            (AllSpheres ? linear : linear + sum_xyz(detail::abs(spin)) * sum_xyz(half)).store(speeds.data());
+            (AllSpheres ? linear : linear + sum_xyz(abs(spin)) * sum_xyz(half)).store(speeds.data());
             THWACK_UNROLL
             for (std::size_t k = 0; k < Floats::width; ++k) records[k].set_speed(speeds[k]);
             top_speeds_ = larger(top_speeds_, linear);
@@ -207,7 +207,7 @@ private:
     /// Lists a disc around the flight of each record in `lanes`, and returns those.
     THWACK_INLINE unsigned list_discs(std::size_t first, unsigned lanes, const SimdVec3<T>& center,
                                       const SimdVec3<T>& half_flight, Simd<T> size) noexcept {
-        SimdVec3<T> drift = detail::abs(half_flight) + detail::abs(center) * narrowing_error<T>;
+        SimdVec3<T> drift = abs(half_flight) + abs(center) * narrowing_error<T>;
         PlaneGrid& grid = phase_.plane;
         auto& [x, y, radius, proxies] = grid.listed;
         const std::size_t start = grid.disc_count;
@@ -257,7 +257,7 @@ private:
         if (has_motions()) record.set_speed(motion.speed(core.half_extents));
         index_.cover.top_speed = larger(index_.cover.top_speed, linear);
         if constexpr (N == 3 && std::same_as<T, double> && Kind != MotionKind::poses) {
-            const T size = detail::length(core.half_extents) + radius + linear * index_.covered_time();
+            const T size = length(core.half_extents) + radius + linear * index_.covered_time();
             if (phase_.fat_spheres[phase_.expected_proxy(i)].fits(core.center, size) || is_unchanged(i)) return;
         }
         check_bounds<N>(index_, i, true);
@@ -282,11 +282,10 @@ template <Scalar T>
     if (start == end) return true;
     const Sweep& sweep = index.sweeps[i] = sweep_of(Swept{start, end});
     const double turning = reach_of(sweep) * (smaller(sweep.turn.angle, 2) + test_error<double>);
-    const double growth =
-        detail::length(sweep.growth) * (1 + sweep.pivot) / sweep.frame.scale + std::abs(sweep.radius_growth);
-    const double rounding = max_component(detail::abs(sweep.end)) * static_cast<double>(4 * epsilon<T>);
-    const double speed = rounding + (detail::length(sweep.travel) + turning + growth) * (1 + test_error<double>);
-    record.set_speed(static_cast<T>(clamped(speed, static_cast<double>(least_length), largest<double>)));
+    const double growth = length(sweep.growth) * (1 + sweep.pivot) / sweep.frame.scale + std::abs(sweep.radius_growth);
+    const double rounding = max_component(abs(sweep.end)) * to_double(4 * epsilon<T>);
+    const double speed = rounding + (length(sweep.travel) + turning + growth) * (1 + test_error<double>);
+    record.set_speed(static_cast<T>(clamped(speed, to_double(least_length), largest<double>)));
     return true;
 }
 

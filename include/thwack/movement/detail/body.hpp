@@ -8,7 +8,6 @@
 // everywhere, and a move that stays in front of that plane is safe.
 #pragma once
 
-#include "thwack/core/reaction.hpp"
 #include "thwack/index/spatial_index.hpp"
 
 #include <algorithm>
@@ -53,13 +52,13 @@ std::optional<Vec3d> nearest_within(const HalfSpace* spaces, std::size_t count, 
     std::optional<Vec3d> best = point;
     for (std::size_t i = 0; best && i < count; ++i) {
         const auto& [normal, least, index] = spaces[i];
-        if (detail::dot(normal, *best) >= least - tolerance) continue;
+        if (dot(normal, *best) >= least - tolerance) continue;
         best.reset();
         if constexpr (sizeof...(fixed) < 3) {
-            const Vec3d free = (normal - ... - (fixed * detail::dot(fixed, normal)));
-            const double size = detail::length(free);
+            const Vec3d free = (normal - ... - (fixed * dot(fixed, normal)));
+            const double size = length(free);
             if (square(size) < parallel) break;
-            const Vec3d along = free / size, on_plane = point + along * ((least - detail::dot(normal, point)) / size);
+            const Vec3d along = free / size, on_plane = point + along * ((least - dot(normal, point)) / size);
             best = nearest_within(spaces, i, on_plane, tolerance, fixed..., along);
         }
     }
@@ -70,15 +69,15 @@ std::optional<Vec3d> nearest_within(const HalfSpace* spaces, std::size_t count, 
 /// out at over twice their speed.
 inline std::optional<Vec3d> clipped(const Vec3d& wanted, const Planes& planes) noexcept {
     ShortList<HalfSpace> spaces;
-    double limit = 2 * detail::length(wanted), fastest = 0;
+    double limit = 2 * length(wanted), fastest = 0;
     for (const Plane& plane : planes) {
-        spaces.add({plane.normal, detail::dot(plane.normal, plane.velocity)});
-        fastest = larger(fastest, detail::length(plane.velocity));
+        spaces.add({plane.normal, dot(plane.normal, plane.velocity)});
+        fastest = larger(fastest, length(plane.velocity));
     }
     limit += 2 * fastest;
     const auto velocity = nearest_within(spaces.begin(), spaces.count, wanted, limit * parallel / 8);
-    if (!velocity || detail::length(*velocity) > limit) return std::nullopt;
-    return detail::length(*velocity) > limit * parallel ? *velocity : Vec3d(0);
+    if (!velocity || length(*velocity) > limit) return std::nullopt;
+    return length(*velocity) > limit * parallel ? *velocity : Vec3d(0);
 }
 
 /// Gives the velocity to go on with from the wanted one and the planes that hold the body, as `clipped` does.
@@ -93,7 +92,7 @@ THWACK_INLINE double power_of_two_below(double length) noexcept {
 template <int N>
 THWACK_INLINE double size_of(const Solid<double>& solid) noexcept {
     if (solid.kind == SolidKind::sphere) return solid.radius;
-    return detail::length(lowered<N>(solid.core.half_extents)) + solid.radius;
+    return length(lowered<N>(solid.core.half_extents)) + solid.radius;
 }
 
 /// One body on its way through one tick.
@@ -142,7 +141,7 @@ public:
         span = larger(span, shortest_span);
         const double start = smaller(now.time, 1 - span);
         const BoxFrame from = frame_of(pose_at(sweep, start).core), to = frame_of(pose_at(sweep, start + span).core);
-        const Vec3d foot = center() - plane.normal * detail::dot(plane.normal, center() - plane.point);
+        const Vec3d foot = center() - plane.normal * dot(plane.normal, center() - plane.point);
         return (point_to_world(to, point_to_local(from, foot) * (to.scale / from.scale)) - foot) / span;
     }
 
@@ -154,9 +153,9 @@ public:
             keep_deepest(worst, i, Vec3d(0), 1);
             if (!index_.moves(i, rewind_)) return;
             const Sweep sweep = index_.sweep_at(i, rewind_);
-            const double arm = size_of<N>(body_) + detail::length(travel) + detail::length(sweep.travel);
-            count =
-                larger(count, 4 * sweep.turn.angle * (arm + sweep.turn.angle * size_of<N>(sweep.start)) / thickness());
+            const double arm = size_of<N>(body_) + length(travel) + length(sweep.travel);
+            const double angle = sweep.turn.angle;
+            count = larger(count, 4 * angle * (arm + angle * size_of<N>(sweep.start)) / thickness());
         });
         if (worst && is_inside(*worst)) {
             part_from_twin(*worst);
@@ -165,7 +164,7 @@ public:
         bool clear = true;
         const int strides = static_cast<int>(std::ceil(clamped(count, 1, max_mover_steps)));
         for (int k = 1; k <= strides; ++k) {
-            stride(static_cast<double>(k) / strides);
+            stride(to_double(k) / strides);
             widen_skin(0);
             clear = make_room();
         }
@@ -191,7 +190,7 @@ public:
     Vec3d move(Vec3d wanted, double until, double bounce, Planes& planes, Steer steer) {
         Vec3d velocity = wanted;
         double left = until > now.time ? until - now.time : 1;
-        for (int step = 0; step < max_mover_steps && planes.count < planes.values.size(); ++step) {
+        for (int step = 0; step < max_mover_steps && planes.count < planes.capacity; ++step) {
             const auto hit = cast(velocity * left, until - now.time, &planes);
             const double fraction = hit ? hit->reached : 1;
             now.offset += velocity * (left * fraction);
@@ -204,7 +203,7 @@ public:
 
             // Without a bounce it is always the first velocity that is clipped. Clipping what is left of it would
             // carry the body past a corner, and the next tick would bring it back.
-            const double approach = smaller(detail::dot(velocity - hit->velocity, hit->normal), 0);
+            const double approach = smaller(dot(velocity - hit->velocity, hit->normal), 0);
             if (bounce > 0) wanted = velocity - hit->normal * ((1 + bounce) * approach);
             std::optional<Vec3d> next = steer(wanted, planes);
             while (!next && stop_smallest_pusher(planes)) next = steer(wanted, planes);
@@ -228,7 +227,7 @@ public:
     bool make_room(bool may_escape = true) {
         const auto worst = deepest(Vec3d(0), 1);
         if (!worst || (is_inside(*worst) && !may_escape)) return !worst;
-        const double depth = shortfall(*worst, Vec3d(0), 1), moved = detail::length(now.offset);
+        const double depth = shortfall(*worst, Vec3d(0), 1), moved = length(now.offset);
         std::optional<Vec3d> best;
         ShortList<HalfSpace> first, met;
 
@@ -243,9 +242,8 @@ public:
         if (best) now.offset += *best;
         if (!is_inside(*worst)) return true;
         if (!best) met = {{{{worst->normal, 0, worst->index}}}, 1};
-        for (const HalfSpace& space : met) {
+        for (const HalfSpace& space : met)
             if (space.index != no_index) note(space);
-        }
         if (!best) slide(worst->normal * depth, now.time);
         return best.has_value();
     }
@@ -262,13 +260,13 @@ private:
     /// The skin is 4 float roundings of the body's position, and enough of its size to cover those of a large floor's.
     /// It is a power of two, so that it is the same from tick to tick.
     void widen_skin(double travel) noexcept {
-        const double place = (max_component(detail::abs(center())) + travel) * (in_float_ ? 0x1p-21 : 0x1p-42);
+        const double place = (max_component(abs(center())) + travel) * (in_float_ ? 0x1p-21 : 0x1p-42);
         skin_ = larger(skin_, power_of_two_below(larger(place, size_of<N>(body_) * (in_float_ ? 0x1p-16 : 0x1p-26))));
     }
 
     [[nodiscard]] double reach_of(const Solid<double>& solid, const Vec3d& unit) const noexcept {
-        const Vec3d along = detail::abs(vector_to_local(frame_, unit));
-        return detail::dot(along, solid.core.half_extents) / frame_.scale + solid.radius;
+        const Vec3d along = abs(vector_to_local(frame_, unit));
+        return dot(along, solid.core.half_extents) / frame_.scale + solid.radius;
     }
 
     Plane measure(Solid<double> core, const Vec3d& at, const Solid<double>& shape, std::uint32_t i) {
@@ -279,7 +277,7 @@ private:
             skin_ = larger(skin_, error);
         const double gap = distance - (reach_of(body_, normal) - reach_of(core, normal));
         if (!index_.moves(i, rewind_))
-            measured_[i % measured_.size()] = {normal, detail::dot(normal, now.offset + at) - gap, i};
+            measured_[i % measured_.size()] = {normal, dot(normal, now.offset + at) - gap, i};
         return {normal, point, {0, 0, 0}, gap, distance - skin_ / 4, 0, 0, i};
     }
 
@@ -294,19 +292,18 @@ private:
             if (plane.room < -skin_ / 4) return std::nullopt;
         }
         const Vec3d velocity = velocity_of(plane, span), relative = travel - velocity * span;
-        const double least_closing = (detail::length(travel) + detail::length(relative)) * parallel + negligible;
+        const double least_closing = (length(travel) + length(relative)) * parallel + negligible;
 
         // Newton's method, to the skin and then on to the core. That part may pass the end of the move, so that a slow
         // body feels the surface that it leans on.
         double t = 0, reached = 2;
         for (int step = 0;; ++step) {
-            const double closing = -detail::dot(plane.normal, relative);
+            const double closing = -dot(plane.normal, relative);
             if (closing <= least_closing) return std::nullopt;
             if (reached > 1 && (plane.gap <= 1.5 * skin_ || step == max_mover_steps)) reached = t;
             if (plane.room <= skin_ * (stop == Stop::early ? 1 : 0.125) || step == max_mover_steps) {
-                const double stopped = t + plane.room / closing;
-                return Plane{plane.normal,      plane.point, velocity, plane.gap + closing * t,
-                             closing * stopped, reached,     stopped,  i};
+                const double stopped = t + plane.room / closing, gap = plane.gap + closing * t;
+                return Plane{plane.normal, plane.point, velocity, gap, closing * stopped, reached, stopped, i};
             }
             t += (reached > 1 ? plane.gap - skin_ : plane.room) / closing;
             if (reached > 1 && t > 1) return std::nullopt;
@@ -321,13 +318,13 @@ private:
         const Vec3d longest = half * best_axis(half), middle = center() + (from + to) / 2.0, run = (to - from) / 2.0;
         const bool along_body = length_squared(longest) > length_squared(run);
         const Vec3d arm = along_body ? vector_to_world(frame_, longest) : run;
-        const double girth = along_body ? detail::length(half - longest) + detail::length(run) : detail::length(half);
-        BasicSweptSphere<T> bounds = rounded_outward<T>(middle - arm, middle + arm, girth + body_.radius + 2 * skin_);
+        const double girth = along_body ? length(half - longest) + length(run) : length(half);
+        Path<T> bounds = rounded_outward<T>(middle - arm, middle + arm, girth + body_.radius + 2 * skin_);
         bounds.radius = index_.search_radius(bounds.radius, rewind_);
         for_each_near<N>(index_, bounds, [&](std::uint32_t i) {
             if (const HalfSpace& known = measured_[i % measured_.size()]; known.index == i) {
-                const double first = detail::dot(known.normal, now.offset + from) - known.least;
-                const double last = first + detail::dot(known.normal, to - from);
+                const double first = dot(known.normal, now.offset + from) - known.least;
+                const double last = first + dot(known.normal, to - from);
                 if (first >= skin_ / 2 && (last >= first || last > 1.5 * skin_)) return;
             }
             if (sees(index_, i, filter_) && !is_own(i) && !(has_twins_ && is_twin(i))) visit(i);
@@ -339,14 +336,13 @@ private:
         if (!same_entity(id_, index_.records[i].id)) return false;
         const Solid<double> held = widened<double>(index_.solid_at(i)),
                             middle{{body_.core.center}, 0, SolidKind::sphere};
-        return touches(core_, held) && (size_of<N>(held) <= size_of<N>(body_) + skin_ || touches(middle, held) ||
-                                        touches(core_, shape_at(i, 0)));
+        const bool is_no_larger = size_of<N>(held) <= size_of<N>(body_) + skin_;
+        return touches(core_, held) && (is_no_larger || touches(middle, held) || touches(core_, shape_at(i, 0)));
     }
 
     [[nodiscard]] bool is_twin(std::uint32_t i) const noexcept {
         const Solid<double> held = widened<double>(index_.solid_at(i));
-        return detail::length(held.core.center - body_.core.center) + std::abs(size_of<N>(held) - size_of<N>(body_)) <=
-               skin_;
+        return length(held.core.center - body_.core.center) + std::abs(size_of<N>(held) - size_of<N>(body_)) <= skin_;
     }
 
     /// Two bodies on one spot would take the same way out for ever. So each goes half way, and the lower id, or else
@@ -374,16 +370,16 @@ private:
     std::optional<Vec3d> squeezed(const Vec3d& wanted, const Vec3d& held, double left, double until,
                                   const Planes& planes, Steer steer) {
         constexpr double facing = -0.8; // The cosine between the normals of two sides, at the most.
-        const double rounding = detail::length(wanted) * parallel;
+        const double rounding = length(wanted) * parallel;
         for (std::size_t k = 0; k + 1 < planes.count; ++k) {
             const Vec3d a = planes.values[k].normal, b = planes.values[planes.count - 1].normal;
-            if (detail::dot(a, b) > facing || detail::dot(a, held) > rounding) continue;
-            for (const Vec3d& across : {(a - b) / detail::length(a - b), a, -b}) {
+            if (dot(a, b) > facing || dot(a, held) > rounding) continue;
+            for (const Vec3d& across : {(a - b) / length(a - b), a, -b}) {
                 Planes passage = planes;
                 passage.values[k].normal = across;
                 passage.values[planes.count - 1].normal = -across;
                 const Vec3d through = steer(wanted, passage).value_or(Vec3d(0));
-                if (detail::length(through) <= detail::length(held) + rounding) continue;
+                if (length(through) <= length(held) + rounding) continue;
                 if (const auto hit = cast(through * left, until - now.time); !hit || hit->reached > 0) return through;
             }
         }
@@ -396,7 +392,7 @@ private:
         const auto size = [this](const Plane& plane) { return size_of<N>(shape_at(plane.index, 1)); };
         for (std::size_t k = 0; k < planes.count; ++k) {
             Plane& plane = planes.values[k];
-            if (detail::dot(plane.normal, plane.velocity) <= 0) continue;
+            if (dot(plane.normal, plane.velocity) <= 0) continue;
             if (smallest == nullptr || size(plane) < size(*smallest)) smallest = &plane;
         }
         if (smallest != nullptr) smallest->velocity = {0, 0, 0};
@@ -407,7 +403,7 @@ private:
 
     /// How much further along a plane's normal than `at` the body must go to be `skins` clear. Half a skin is let pass.
     [[nodiscard]] double shortfall(const Plane& plane, const Vec3d& at, double skins) const noexcept {
-        return larger(skins * skin_ - plane.gap, skin_ / 2 - plane.room) - detail::dot(plane.normal, at);
+        return larger(skins * skin_ - plane.gap, skin_ / 2 - plane.room) - dot(plane.normal, at);
     }
 
     void keep_deepest(std::optional<Plane>& worst, std::uint32_t i, const Vec3d& at, double skins) {
@@ -425,15 +421,15 @@ private:
     /// A push within `spaces`, no longer than `limit`, that crosses nothing and ends `skins` clear of everything. Each
     /// round adds the plane that the last answer broke worst, so the buried sides of tiles never count.
     std::optional<Vec3d> way_out(ShortList<HalfSpace>& spaces, double skins, double limit) {
-        while (spaces.count < spaces.values.size()) {
+        while (spaces.count < spaces.capacity) {
             const auto push = nearest_within(spaces.begin(), spaces.count, Vec3d(0), skin_ / 4);
-            if (!push || detail::length(*push) > limit) break;
+            if (!push || length(*push) > limit) break;
             const auto hit = cast(*push, 0, nullptr, Stop::at_center);
             const bool crosses = hit && shortfall(*hit, *push, skins) > skin_ / 2;
             const auto worst = deepest(*push, skins);
             if (!crosses && !worst) return push;
             // A plane from the end of the push is the truer one, unless it is from the far side of what was crossed.
-            if (worst && (!crosses || detail::dot(worst->normal, hit->normal) > 0)) {
+            if (worst && (!crosses || dot(worst->normal, hit->normal) > 0)) {
                 spaces.add({worst->normal, shortfall(*worst, -*push, skins), worst->index});
             } else {
                 spaces.add({hit->normal, shortfall(*hit, Vec3d(0), skins), hit->index});
@@ -451,9 +447,9 @@ private:
         for (double reach = larger(depth, std::sqrt(depth * limit) / 4); reach < limit; reach *= 1.5) {
             for (int k = 0; k < (N == 2 ? 9 : 27); ++k) {
                 Vec3d way(k % 3 - 1, k / 3 % 3 - 1, N == 2 ? 0 : k / 9 - 1);
-                if (best) limit = detail::length(*best);
+                if (best) limit = length(*best);
                 if (way == Vec3d(0) || reach > limit) continue;
-                way /= detail::length(way);
+                way /= length(way);
                 const auto there = between.count == 2 ? deepest(way * reach, 1) : std::nullopt;
                 const auto is_parallel = [&](const HalfSpace& space) { return space.normal == there->normal; };
                 if (there && std::any_of(between.begin(), between.end(), is_parallel)) continue;

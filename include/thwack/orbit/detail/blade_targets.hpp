@@ -21,7 +21,7 @@ struct BladeTargets {
 
     /// An idle, finished or invalid swing blocks nothing, and the other targets are still served.
     bool begin(T dt) noexcept {
-        const auto seconds = static_cast<double>(dt);
+        const auto seconds = to_double(dt);
         const Vec2<T> center = detail::pivot_of<T>(ship);
         const Vec2d velocity = detail::velocity_in_tick(ship, center, seconds);
         pivot = Vec2d(center);
@@ -55,9 +55,9 @@ struct BladeTargets {
 
     void end() const noexcept {}
 
-    [[nodiscard]] OrbitMotion motion_of(const BasicSweptSphere<T>& path) const noexcept {
+    [[nodiscard]] OrbitMotion motion_of(const Path<T>& path) const noexcept {
         const Vec2d from(path.from), to(path.to);
-        return {to - pivot, (to - from - travel) / blades->dt, static_cast<double>(path.radius)};
+        return {to - pivot, (to - from - travel) / blades->dt, to_double(path.radius)};
     }
 
     static bool test(const Cast<T>& cast, std::uint32_t k, BasicHit<T>& hit) noexcept {

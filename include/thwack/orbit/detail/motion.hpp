@@ -47,9 +47,8 @@ public:
         : sign(swing.orbit_speed < 0 ? -1 : 1), clock_(swing.clock), whips_(swing.ramp == Ramp::whip),
           loops_(swing.loop), blades_(swing.blades), aim_(swing.aim) {
         constexpr double mean_speed = sample_ramp(1).integral; // Of the whip, as a fraction of full speed.
-        span_ = swing.arc ? static_cast<double>(*swing.arc) / (whips_ ? mean_speed : 1)
-                          : full_swing * (whips_ ? 1 : mean_speed);
-        lifetime_ = span_ / std::abs(static_cast<double>(swing.orbit_speed));
+        span_ = swing.arc ? to_double(*swing.arc) / (whips_ ? mean_speed : 1) : full_swing * (whips_ ? 1 : mean_speed);
+        lifetime_ = span_ / std::abs(to_double(swing.orbit_speed));
         max_rate = span_ / lifetime_ * clock_.scale;
 
         const double left = larger(lifetime_ - time_on(clock_, clock_.since), 0);
@@ -119,7 +118,7 @@ THWACK_INLINE Validity validate_motion(const HasBlades auto& swing) noexcept {
 
 /// The radians between a blade's two edges. Only a shield has any.
 double width_of(const HasBlades auto& swing) noexcept {
-    return swing.blade == Blade::shield ? smaller(static_cast<double>(swing.width), two_pi) : 0;
+    return swing.blade == Blade::shield ? smaller(to_double(swing.width), two_pi) : 0;
 }
 
 /// How far from the pivot a blade begins, before it is grown by `blade_size`.

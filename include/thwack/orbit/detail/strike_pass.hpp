@@ -2,7 +2,6 @@
 // the pairs of enemy and blade that are left are tested exactly, and nearly all of those are hits.
 #pragma once
 
-#include "thwack/geometry/detail/wedge_prefilter.hpp"
 #include "thwack/orbit/detail/time_of_impact.hpp"
 
 #include <algorithm>
@@ -15,10 +14,10 @@ THWACK_INLINE BasicTarget<double> target_of(const E& enemy, double dt) noexcept 
     static_assert(HasId<E> || HintsAtId<E>,
                   "thwack: cooldowns need a member `id` that is unique to each enemy; or pass a projection");
     const auto [center, radius] = detail::circle_of<T>(enemy);
-    return {detail::id_of(enemy),        Vec2d(center),
-            static_cast<double>(radius), detail::velocity_in_tick(enemy, center, dt),
-            detail::is_alive(enemy),     detail::is_lag_frozen(enemy),
-            detail::is_dying(enemy),     detail::spawn_age_of(enemy)};
+    return {detail::id_of(enemy),    Vec2d(center),
+            to_double(radius),       detail::velocity_in_tick(enemy, center, dt),
+            detail::is_alive(enemy), detail::is_lag_frozen(enemy),
+            detail::is_dying(enemy), detail::spawn_age_of(enemy)};
 }
 
 /// What the filter reads of an enemy.
@@ -55,12 +54,12 @@ public:
     BladePrefilter(const WedgeShape<T>& wedge, const BladeShape& blade, const Vec2d& ship_pace,
                    double seconds) noexcept {
         const double pace = length_bound(ship_pace);
-        const double extent = static_cast<double>(wedge.extent) + pace * seconds;
+        const double extent = to_double(wedge.extent) + pace * seconds;
         if (larger(extent, pace) > max_extent) return;
         wedge_ = wedge;
         ship_pace_ = Vec2<T>(ship_pace);
         hole_ = blade.hole > 0 ? static_cast<T>(smaller(blade.hole, max_extent)) + wedge.blade_size : 0;
-        const double longer = seconds * (1 + static_cast<double>(margin));
+        const double longer = seconds * (1 + to_double(margin));
         if (seconds > 0) seconds_ = static_cast<T>(clamped(longer, min_seconds, largest<double>));
         growth_ = wedge.blade_size + (wedge.reach + wedge.blade_size) * margin +
                   static_cast<T>(extent) * 8 * epsilon<T> + shortest_squared<T>;
@@ -84,9 +83,9 @@ public:
             if (follows) { // A path is no longer than |x| + |y|.
                 const auto pace = [=](std::size_t j) { return detail::pace_of<T>(block[i + j]); };
                 const SimdVec2<T> v = SimdVec2<T>::gather(pace) - ship_pace;
-                travel = (smaller(detail::abs(v.x), fastest) + smaller(detail::abs(v.y), fastest)) * seconds;
+                travel = (smaller(abs(v.x), fastest) + smaller(abs(v.y), fastest)) * seconds;
             }
-            const S radius = smaller(detail::abs(detail::radii_of<T>(block + i)), max_size);
+            const S radius = smaller(abs(detail::radii_of<T>(block + i)), max_size);
             const S size = radius * (1 + margin) + growth + travel;
             const S squared = dot(offset, offset), inner = larger(hole - size, 0), outer = reach + size;
             const unsigned touching = ((inner * inner <= squared) & (squared <= outer * outer)).bits();
@@ -102,8 +101,8 @@ public:
         const S cosine = wedge_.edge.x - rounding, sine = wedge_.edge.y + rounding;
         const S near_pivot = wedge_.edge.x > 0 ? 1 : square(wedge_.edge.y);
         for (Group& group : std::span(groups_.data(), count_)) {
-            const S squared = detail::dot(group.offset, group.offset), s = group.limit;
-            const S limit = cosine * detail::sqrt(larger(squared - s * s, 0)) - sine * s;
+            const S squared = dot(group.offset, group.offset), s = group.limit;
+            const S limit = cosine * sqrt(larger(squared - s * s, 0)) - sine * s;
             const S behind = behind_ + group.travel + group.travel + squared * (4 / max_size);
             group.limit = select(squared * near_pivot <= s * s, limit - behind, limit);
         }
@@ -117,7 +116,7 @@ public:
         THWACK_UNROLL
         for (std::size_t g = 0; g < count_; ++g) {
             const Group& group = groups_[g];
-            mask |= BlockMask{(group.limit <= detail::dot(axis, group.offset)).bits()} << group.first;
+            mask |= BlockMask{(group.limit <= dot(axis, group.offset)).bits()} << group.first;
         }
         return mask & in_ring_;
     }
@@ -349,7 +348,7 @@ private:
         const double ago = continuous_ ? turning_.time_to_tick_end(time) : 0;
         const OrbitMotion path = path_of(target);
         const Vec2d offset = path.end - path.velocity * ago;
-        const double distance = detail::length(offset);
+        const double distance = length(offset);
         const Vec2d direction = distance > 0 ? offset / distance : turning_.axis(k, time);
 
         // An orb's or a shield's spark is its closest point: at that time, or under per-tick timing in the whole tick.
@@ -372,7 +371,7 @@ private:
     BladePrefilter<T> prefilter_;
     Vec2d velocity_; ///< The ship's.
     double previous_age_ = swing_.previous_age, age_ = swing_.age;
-    double cooldown_ = static_cast<double>(swing_.contact_cooldown), wait_ = larger(cooldown_, shortest_cooldown);
+    double cooldown_ = to_double(swing_.contact_cooldown), wait_ = larger(cooldown_, shortest_cooldown);
     std::size_t blades_ = static_cast<std::size_t>(swing_.blades);
     bool continuous_ = swing_.timing == Timing::continuous;
     std::array<BladeMask, block_size> blades_of_; ///< For each candidate, the blades that may hit it.

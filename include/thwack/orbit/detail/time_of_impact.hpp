@@ -55,10 +55,10 @@ struct BladeShape {
     double hole, reach;
 
     explicit BladeShape(const HasBlades auto& swing) noexcept
-        : is_spoke(swing.blade == Blade::spoke), inner(static_cast<double>(inner_radius_of(swing))),
-          outer(static_cast<double>(swing.orbit_radius)), size(static_cast<double>(swing.blade_size)),
-          hole(is_spoke ? static_cast<double>(swing.inner_radius) : inner - size),
-          reach(is_spoke ? static_cast<double>(detail::reach_of(swing)) : outer + size) {}
+        : is_spoke(swing.blade == Blade::spoke), inner(to_double(inner_radius_of(swing))),
+          outer(to_double(swing.orbit_radius)), size(to_double(swing.blade_size)),
+          hole(is_spoke ? to_double(swing.inner_radius) : inner - size),
+          reach(is_spoke ? to_double(detail::reach_of(swing)) : outer + size) {}
 
     /// Whether an enemy that touches the ring touches the grown sector: it is between the edges, or close to one.
     [[nodiscard]] bool sector_touches(const Vec2d& edge, const Vec2d& local, double radius) const noexcept {
@@ -69,7 +69,7 @@ struct BladeShape {
     /// The point of the grown sector that is closest to `local`.
     [[nodiscard]] Vec2d closest_point(const Vec2d& edge, const Vec2d& local) const noexcept {
         const Vec2d from_edge = to_local(edge, {local.x, std::abs(local.y)});
-        const double distance = detail::length(local);
+        const double distance = length(local);
         Vec2d on_sector{inner, 0};
         if (from_edge.y > 0) {
             on_sector = Vec2d{edge.x, local.y < 0 ? -edge.y : edge.y} * clamped(from_edge.x, inner, outer);
@@ -230,13 +230,13 @@ private:
     [[nodiscard]] double skin(const OrbitMotion& path) const noexcept {
         if (blade.is_spoke) return 0;
         const double extent = length_bound(pivot_) + length_bound(path.velocity) * dt;
-        return slack * (blade.reach + path.radius) + 2 * static_cast<double>(epsilon<T>) * extent;
+        return slack * (blade.reach + path.radius) + 2 * to_double(epsilon<T>) * extent;
     }
 
     /// When an enemy's centre is within `limit` of the pivot (Ericson, Real-Time Collision Detection, 5.3.2).
     [[nodiscard]] Ages within(double limit, const OrbitMotion& path) const noexcept {
-        const double speed = detail::length(path.velocity);
-        if (speed == 0) return detail::length(path.end) <= limit ? all_ages : no_ages;
+        const double speed = length(path.velocity);
+        if (speed == 0) return length(path.end) <= limit ? all_ages : no_ages;
         const Vec2d local = to_local(path.velocity / speed, path.end);
         if (std::abs(local.y) > limit) return no_ages;
         const double half_chord = std::sqrt((limit - local.y) * (limit + local.y)), tick_end = tick.from + dt;
@@ -267,7 +267,7 @@ private:
         const auto squared = [&](double age) { return length_squared(offset_at(path, age)); };
         search.half_height = blade.is_spoke ? radius + blade.size : 0;
         search.rounding = blade.is_spoke ? 0 : radius + blade.size;
-        search.speed = detail::length(path.velocity);
+        search.speed = length(path.velocity);
         search.max_distance = std::sqrt(larger(squared(ages.from), squared(ages.to)));
 
         // Most searches begin with the tick, so that pose of each blade is computed once.
@@ -291,7 +291,7 @@ private:
         };
         const auto& [start, now, axis] = pose;
         const Vec2d local = to_local(axis, offset_at(path, ages.from)), outside = from_box(local);
-        const double distance = detail::length(outside), gap = distance - rounding;
+        const double distance = length(outside), gap = distance - rounding;
         const double tolerance = max_distance * slack, max_rate = motion.max_rate;
         if (gap <= tolerance) return false;
 
@@ -301,7 +301,7 @@ private:
         const double accel = (now.max_acceleration + square(max_rate)) * max_distance + 2 * max_rate * speed;
         const Vec2d velocity = to_local(axis, path.velocity) + Vec2d{local.y, -local.x} * now.rate;
         double h = ratio(gap, max_rate * max_distance + speed);
-        if (is_bounded) h = larger(time_to_close(gap, detail::dot(outside, velocity) / distance, accel), h);
+        if (is_bounded) h = larger(time_to_close(gap, dot(outside, velocity) / distance, accel), h);
         const double before = std::exchange(ages.from, ages.from + h);
         if (ages.from == before || ages.is_empty()) return false; // No change is a step below the precision of the age.
 

@@ -115,14 +115,14 @@ template <Scalar T>
 BasicSphere<double> group_bounds(const Group<T>& group, bool is_stretched) {
     constexpr double padding = 1e-4; // Of a length. A layout's margins are below 1e-5.
     const auto padded = [](const Vec3d& center, double radius) {
-        return BasicSphere<double>{center, radius + padding * (radius + detail::length(center))};
+        return BasicSphere<double>{center, radius + padding * (radius + length(center))};
     };
     if (!group.field)
-        return padded(Vec3d(group.rocks[0].position), detail::length(Vec3d(group.rocks[0].asteroid.half_extents)));
+        return padded(Vec3d(group.rocks[0].position), length(Vec3d(group.rocks[0].asteroid.half_extents)));
     const BasicFieldSpec<T>& spec = group.field->spec;
     const T shell = (spec.shell_inner + static_cast<T>(thickness_of(spec))) * larger(spec.vertical_squash, 1);
     const auto corner = static_cast<T>(is_stretched ? 2 * most_stretch : 3); // The built-in factors add up to 3.
-    return padded(Vec3d(spec.shell_center), static_cast<double>(shell + spec.max_radius * corner + spec.gap));
+    return padded(Vec3d(spec.shell_center), to_double(shell + spec.max_radius * corner + spec.gap));
 }
 
 /// Gives each field with no `avoidFields` every earlier group that it can reach, and checks the limits on avoiding.
@@ -137,7 +137,7 @@ std::optional<Error> find_earlier_groups(std::vector<Group<T>>& groups, std::spa
         const BasicSphere<double> own = group_bounds(group, is_stretched);
         const std::size_t earlier = group.field && !group.avoid_fields ? bounds.size() : 0;
         for (std::size_t k = 0; k < earlier; ++k) {
-            if (detail::length(own.center - bounds[k].center) <= own.radius + bounds[k].radius)
+            if (length(own.center - bounds[k].center) <= own.radius + bounds[k].radius)
                 group.avoided_groups.push_back(order[k]);
         }
         bounds.push_back(own);
@@ -195,7 +195,7 @@ Result<BasicScene<T>> lay_out_scene(ParsedScene<T>& parsed, const BasicSceneOpti
         for (const std::size_t other : group.avoided_groups) keep_clear_of(field.spec, parsed.groups[other]);
         field.spec.stretch = options.stretch;
         if (options.on_progress) field.spec.on_progress = report;
-        Result<BasicField<T>> sampled = lay_out(field.spec, group.avoided_entities);
+        Result<BasicField<T>> sampled = FieldLayout<T>(field.spec, group.avoided_entities).run();
         field.spec.on_progress = nullptr; // It refers to locals, and the spec is returned.
         if (!sampled) return Error{group.where() + sampled.error().message};
         slots_before += field.spec.count;

@@ -86,12 +86,6 @@ inline Json decode_utf16(std::string_view bytes, bool big_endian) {
     return bytes.size() % 2 == 0 ? Json::parse(literal += '"', nullptr, /*allow_exceptions=*/false) : Json();
 }
 
-/// Appends a space for each character of `token`, but keeps its line ends.
-inline void append_blanked(std::string& json, std::string_view token) {
-    for (const char byte : token)
-        if (!is_continuation(byte)) json += byte == '\n' || byte == '\r' ? byte : ' ';
-}
-
 /// Turns comments, no-break spaces and trailing commas into spaces. It checks depth too, since it knows the position.
 inline Result<std::string> strip_jsonc(std::string_view text, const std::string& what) {
     std::string json;
@@ -104,7 +98,8 @@ inline Result<std::string> strip_jsonc(std::string_view text, const std::string&
         const std::string_view token = take_token(text);
         if (token.starts_with("/*") && token.find("*/", 2) == npos) return error("this /* comment is never closed");
         if (is_blank(token)) {
-            append_blanked(json, token);
+            for (const char byte : token) // A space for each character, but the line ends stay.
+                if (!is_continuation(byte)) json += byte == '\n' || byte == '\r' ? byte : ' ';
             continue;
         }
         const char first = token[0];
@@ -247,9 +242,8 @@ private:
     /// The first few keys that lead to the current value, as in `"Belt" > "components"`.
     [[nodiscard]] std::string path() const {
         std::string keys;
-        for (std::size_t depth = 0; depth < smaller(stack_.size(), 6); ++depth) {
+        for (std::size_t depth = 0; depth < smaller(stack_.size(), 6); ++depth)
             if (stack_[depth].key) keys += (keys.empty() ? "" : " > ") + display_name(*stack_[depth].key);
-        }
         return keys;
     }
 

@@ -209,7 +209,7 @@ public:
                  std::string range = {}) const {
         if (range.empty()) range = "from " + text_of(least) + " to " + text_of(most);
         const Json whole = as_integer(value);
-        const auto fits = [&](double n) { return static_cast<double>(least) <= n && n <= static_cast<double>(most); };
+        const auto fits = [&](double n) { return to_double(least) <= n && n <= to_double(most); };
         if (!whole.is_number() || !fits(whole.get<double>())) return reject(name, "a whole number " + range, value);
         target = whole.get<N>();
     }
