@@ -44,9 +44,7 @@ struct BasicWear {
 using Asteroid = BasicAsteroid<float>;
 using Wear = BasicWear<float>;
 
-} // namespace thwack
-
-namespace thwack::detail::inline THWACK_ISA {
+namespace detail::inline THWACK_ISA {
 
 /// Half extents times numerator / denominator, and no more than `largest`. In double, so that floats round once.
 template <Scalar T>
@@ -60,9 +58,9 @@ THWACK_INLINE Vec3<T> rescaled(const Vec3<T>& half_extents, T numerator, T denom
 /// The rock with `wear` taken off its radius, which stops at 0, and its hitbox in proportion.
 template <Scalar T>
 THWACK_INLINE BasicAsteroid<T> shrunk(const BasicAsteroid<T>& rock, T wear) noexcept {
-    const T radius = larger(rock.radius - wear, 0);
-    return {radius, rescaled(rock.original_half_extents, radius, rock.original_radius), rock.original_radius,
-            rock.original_half_extents};
+    const auto& [before, half, first_radius, first_half] = rock;
+    const T radius = larger(before - wear, 0);
+    return {radius, rescaled(first_half, radius, first_radius), first_radius, first_half};
 }
 
 template <Scalar T>
@@ -72,9 +70,7 @@ THWACK_INLINE bool is_below_floor(const BasicAsteroid<T>& rock, T floor) noexcep
     return rock.radius == 0 || rock.radius < rock.original_radius * (floor - tolerance);
 }
 
-} // namespace thwack::detail::inline THWACK_ISA
-
-namespace thwack {
+} // namespace detail::inline THWACK_ISA
 
 /// A rock that has been worn from `original_radius` down to `radius`. Its next hit shrinks the box without a jump.
 template <Scalar T = float>

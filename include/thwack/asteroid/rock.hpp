@@ -1,11 +1,8 @@
-// What the calls on rocks take and give: the rules, a ready-made rock and ship, the hits, and the marks that they
-// leave.
+// What the calls on rocks take and give: the rules, a ready-made rock and ship, the hits, and their ripples.
 #pragma once
 
 #include "thwack/asteroid/asteroid.hpp"
 #include "thwack/core/id.hpp"
-
-#include <string_view>
 
 namespace thwack {
 

@@ -6,8 +6,7 @@
 
 namespace thwack {
 
-/// A `BoxIndex` of rocks, with each one's size and the rules for hitting them. Every query sees the rocks as hits have
-/// worn them since the latest `update`.
+/// A `BoxIndex` of rocks, with their sizes and the rules for hits. Queries see the wear since the latest `update`.
 template <Scalar T>
 class BasicRockIndex : public BasicBoxIndex<T> {
 public:
@@ -61,19 +60,18 @@ concept RockHandle = detail::Indirect<E> || detail::ReferenceWrapper<E> ||
 /// members, this also adds the push to `velocity` and the spin to `spin`, and clears `alive` if the rock is spent.
 template <Scalar T, RockHandle Handle>
 THWACK_API void apply_hit(const BasicBulletHit<T>& hit, Handle&& rock) noexcept {
-    using E = std::remove_reference_t<Handle>;
-    if constexpr (detail::Indirect<E> || detail::ReferenceWrapper<E>) {
+    using namespace detail;
+    if constexpr (Indirect<std::remove_reference_t<Handle>> || ReferenceWrapper<Handle>) {
         if (!detail::is_null(rock)) thwack::apply_hit(hit, detail::referent(rock));
     } else {
         BasicAsteroid<T> size = detail::current_size(rock, hit.asteroid);
-        const auto radii =
-            detail::non_negative<"radius">(size.radius) & detail::positive<"original_radius">(size.original_radius);
-        if (!detail::check_input(radii & detail::non_negative<"wear">(hit.wear), "apply_hit")) return;
+        const Validity radii = non_negative<"radius">(size.radius) & positive<"original_radius">(size.original_radius);
+        if (!check_input(radii & non_negative<"wear">(hit.wear), "apply_hit")) return;
         size = detail::shrunk(size, hit.wear);
         detail::write_size(rock, size);
         detail::add_motion(rock, hit.push, hit.spin);
         static_cast<void>(detail::is_alive(rock)); // A misspelt flag is a compile error.
-        if constexpr (detail::HasAlive<E>) {
+        if constexpr (HasAlive<std::remove_reference_t<Handle>>) {
             if (detail::is_below_floor(size, hit.floor)) rock.alive = false;
         }
     }
@@ -96,13 +94,13 @@ THWACK_API std::size_t blast(BasicRockIndex<T>& index, const S& sphere, Damage d
     constexpr T rounding = std::same_as<T, float> ? 8 * epsilon<T> : static_cast<T>(cast_error / 4);
     const T reach = saturated_sum(ball.radius, max_component(detail::abs(ball.center)) * rounding);
     Tally hits;
-    for_each_near<3>(boxes, {ball.center, ball.center, reach}, [&](std::uint32_t i) {
+    for_each_near(search<3, T>, boxes, {ball.center, ball.center, reach}, [&](std::uint32_t i) {
         const Solid<T> rock = boxes.solid_at(i);
         const T slack = max_component(rock.core.half_extents) * rounding + rock.radius * rounding;
         if (distance_to(rock, ball.center) - slack > reach || !sees(boxes, i, filter) || rocks.sizes[i].radius == 0)
             return;
         // A shot with no length is directed along -normal, which is away from the sphere's centre.
-        const SurfacePoint<T> surface = nearest_surface(rock, ball.center);
+        const BasicSeparation<T> surface = nearest_surface(rock, ball.center);
         const Bullet<T> shot{{ball.center, ball.center}, 0, 0, no_id, filter.shooter_id, filter.own_mask};
         hits.add(rocks.report_hit(boxes, shot, i, {0, surface.point, surface.normal}, wear, on_hit));
     });

@@ -5,8 +5,6 @@
 
 #include "thwack/broadphase/plane_search.hpp"
 
-#include <cstring>
-
 namespace thwack::detail::inline THWACK_ISA {
 
 /// A bucket in the high 32 bits and a path in the low 8. Once it is filtered, the next 8 are the lanes that it touches.
@@ -24,7 +22,7 @@ THWACK_INLINE BucketRead start_read(const BucketTable& table, std::uint32_t hash
 /// Filters the first `count` of `reads`, and their overflows, with `filter_of(path)`. It overwrites `reads`.
 THWACK_NOINLINE void read_buckets(const Bucket* buckets, BucketReads& reads, std::size_t count,
                                   std::invocable<std::uint32_t> auto filter_of, PairList& pairs, PairSink sink,
-                                  bool searching) {
+                                  bool midway) {
     const auto bucket_in = [=](BucketRead read) -> const Bucket& { return buckets[read >> 32U]; };
     const auto path_of = [](BucketRead read) { return static_cast<std::uint32_t>(read & 0xffU); };
     BucketReads touched;
@@ -49,7 +47,7 @@ THWACK_NOINLINE void read_buckets(const Bucket* buckets, BucketReads& reads, std
 
         // Each gives up its lowest lane, and stays in the list if it has more. So no branch depends on how many it has.
         while (kept > 0) {
-            if (pairs.count + kept + batch_padding > pairs.pairs.size()) sink(pairs, searching);
+            if (pairs.count + kept + batch_padding > pairs.pairs.size()) sink(pairs, midway);
             std::size_t pair_count = pairs.count, left = 0;
             for (std::size_t i = 0; i < kept; ++i) {
                 const BucketRead read = touched[i];
@@ -124,22 +122,18 @@ struct PathBalls {
 /// Finds the candidates of each path that fits in a ball one cell wide, and returns the other paths.
 THWACK_NOINLINE inline PathSet search_short_paths(const BucketTable table, float scale, const Batch& batch,
                                                   PairList& pairs, PairSink sink) {
-    const PathBalls balls(batch, table, scale);
+    const PathBalls balls(batch, table, scale * float{fixed_per_cell});
     const auto filter_of = [&](std::uint32_t i) THWACK_INLINE_LAMBDA {
-        return BallFilter{wrapped16(balls.x[i]), wrapped16(balls.y[i]), wrapped16(balls.z[i]),
-                          wrapped16(balls.radius[i])};
+        return BallFilter::at(balls.x[i], balls.y[i], balls.z[i], balls.radius[i]);
     };
     BucketReads reads;
     std::size_t count = 0;
     const auto add_read = [&](std::uint32_t path, std::uint32_t hash_step) THWACK_INLINE_LAMBDA {
         reads[count++] = start_read(table, static_cast<std::uint32_t>(balls.first_hash[path]) + hash_step, path);
     };
-    if (!balls.too_long.any()) {
-        for (std::uint32_t path = 0; path < batch.count; ++path) add_read(path, 0);
-    } else {
-        for (std::uint32_t path = 0; path < batch.count; ++path)
-            if (!balls.too_long.has(path)) add_read(path, 0);
-    }
+    const bool are_all_short = !balls.too_long.any();
+    for (std::uint32_t path = 0; path < batch.count; ++path)
+        if (are_all_short || !balls.too_long.has(path)) add_read(path, 0);
 
     const auto [x, y, z] = table.strides;
     const std::array<std::uint32_t, 8> hash_steps{0, x, y, x + y, z, x + z, y + z, x + y + z};
@@ -191,8 +185,7 @@ THWACK_NOINLINE inline void search_long_paths(const HashGrid& grid, float cells_
 
 /// Traverses the tree with every path at once, from one stack of (node, path) pairs.
 template <NodeTest Test>
-THWACK_NOINLINE void search_tree(const Bvh& tree, const Batch& batch, bool can_stop_early, PairList& pairs,
-                                 PairSink sink) {
+THWACK_NOINLINE void search_tree(const Bvh& tree, const Batch& batch, bool may_stop, PairList& pairs, PairSink sink) {
     std::array<Test, batch_size> tests;
     std::array<BatchPair, batch_size> round;
     std::array<BatchPair, 12 * batch_size> stack;
@@ -211,7 +204,7 @@ THWACK_NOINLINE void search_tree(const Bvh& tree, const Batch& batch, bool can_s
         const std::size_t top = size;
         size -= clamped(room / (bvh_width - 1), 1, smaller(size, batch_size));
         std::size_t count = 0;
-        if (can_stop_early) {
+        if (may_stop) {
             for (std::size_t i = size; i < top; ++i) {
                 round[count] = stack[i];
                 count += batch.max_fraction[path_in(stack[i])] >= 0 ? 1 : 0;
@@ -220,7 +213,7 @@ THWACK_NOINLINE void search_tree(const Bvh& tree, const Batch& batch, bool can_s
             count = top - size;
             std::memcpy(round.data(), &stack[size], count * sizeof(BatchPair));
         }
-        if (pairs.count + count * bvh_width + batch_padding > pairs.pairs.size()) sink(pairs, can_stop_early);
+        if (pairs.count + count * bvh_width + batch_padding > pairs.pairs.size()) sink(pairs, may_stop);
 
         std::size_t pair_count = pairs.count;
         for (std::size_t i = 0; i < count; ++i) {
@@ -232,20 +225,18 @@ THWACK_NOINLINE void search_tree(const Bvh& tree, const Batch& batch, bool can_s
             pair_count += compress(&pairs.pairs[pair_count], node.children.data(), lanes & node.leaves, path);
         }
         pairs.count = pair_count;
-        if (can_stop_early) sink(pairs, true);
+        if (may_stop) sink(pairs, true);
     }
 }
 
-/// Whether every number of these paths is within `range`. The bits of NaN are above those of any number, so comparing
-/// bits refuses it even under fast-math.
+/// Whether every number of these paths is within `range`, and none is NaN.
 THWACK_INLINE bool are_within(float range, const BatchPath<float>* paths, std::size_t count) noexcept {
-    const auto limit = bits_of(Floats(range));
-    auto signs = limit;
+    Ints signs = 0;
     THWACK_UNROLL
     for (std::size_t i = 0; i < count; ++i) {
         THWACK_UNROLL
         for (std::size_t k = 0; k < 8; k += Floats::width)
-            signs = signs | (limit - bits_of(abs(Floats::load(&paths[i].numbers[k]))));
+            signs = signs | excess(Floats::load(&paths[i].numbers[k]), range);
     }
     return signs.sign_bits() == 0;
 }
@@ -278,18 +269,14 @@ void search_batch(const BroadPhase<T>& phase, Batch& batch, bool any_hit, PairSi
         for (std::size_t i = 0; i < batch.count; ++i)
             longest = larger(longest, abs(batch.paths[i].to() - batch.paths[i].from()));
         const auto run = to_double(x_of(max_xyz(longest)));
-        if (run < 2 * phase.cell) {
-            search_tree<OverlapTest>(phase.tree, batch, false, pairs, sink);
-        } else {
-            search_tree<SlabTest>(phase.tree, batch, any_hit || run > 4 * phase.cell, pairs, sink);
-        }
+        run < 2 * phase.cell ? search_tree<OverlapTest>(phase.tree, batch, false, pairs, sink)
+                             : search_tree<SlabTest>(phase.tree, batch, any_hit || run > 4 * phase.cell, pairs, sink);
     }
     if constexpr (N == 2) {
         if (phase.plane.count > 0) search_plane(phase.plane, batch, pairs, sink);
     } else if (phase.grid.sphere_count > 0) {
         const auto scale = static_cast<float>(phase.cells_per_unit);
-        const PathSet long_paths =
-            search_short_paths(phase.grid.table, scale * static_cast<float>(fixed_per_cell), batch, pairs, sink);
+        const PathSet long_paths = search_short_paths(phase.grid.table, scale, batch, pairs, sink);
         if (long_paths.any()) search_long_paths(phase.grid, scale, long_paths, batch, pairs, sink);
     }
     sink(pairs, false);

@@ -18,7 +18,9 @@ struct List {
     std::vector<CacheLine> lines;
 
     static constexpr std::size_t lines_for(std::size_t count) noexcept { return (count * sizeof(E) + 63) / 64; }
-    [[nodiscard]] THWACK_INLINE std::size_t size() const noexcept { return lines.size() * 64 / sizeof(E); }
+    [[nodiscard]] THWACK_INLINE std::size_t size() const noexcept {
+        return sizeof(E) == 64 ? lines.size() : lines.size() * 64 / sizeof(E);
+    }
     [[nodiscard]] THWACK_INLINE E* data() noexcept { return reinterpret_cast<E*>(lines.data()); }
     [[nodiscard]] THWACK_INLINE const E* data() const noexcept { return reinterpret_cast<const E*>(lines.data()); }
     THWACK_INLINE E& operator[](std::size_t i) noexcept { return data()[i]; }
@@ -34,9 +36,7 @@ struct List {
     }
 };
 
-} // namespace thwack::detail
-
-namespace thwack::detail::inline THWACK_ISA {
+inline namespace THWACK_ISA {
 
 /// Buckets, nodes and batches have 24 bits for a proxy.
 inline constexpr std::size_t max_proxies = std::size_t{1} << 24U;
@@ -111,4 +111,5 @@ THWACK_NOINLINE T ranked(const std::array<T, N>& values, std::uint32_t rank) noe
     return found;
 }
 
-} // namespace thwack::detail::inline THWACK_ISA
+} // namespace THWACK_ISA
+} // namespace thwack::detail

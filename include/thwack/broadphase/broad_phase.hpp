@@ -1,5 +1,4 @@
-// The broad phase's data. It knows no shapes: each element of an index has a proxy, which is a number and
-// the bounds that the index gives for it.
+// The broad phase's data. It knows no shapes: each element of an index has a proxy, which is a number and its bounds.
 //
 // In space, compact proxies go in a hash grid of fat bounding spheres. Long, flat or huge ones go in a BVH, and where
 // those are common, as in a level with floors and walls, so does everything else. Fat bounds are larger than their
@@ -21,10 +20,9 @@ struct SearchStructures {
 inline constexpr std::uint32_t no_index = ~0U;
 
 /// Covers any shape whose centre is within the drift of the anchor, and whose bounding radius is at most the size.
-/// All zeros covers nothing.
 template <Scalar T>
 struct FatSphere {
-    std::array<T, 4> row{}; ///< The anchor, and the square of the drift.
+    std::array<T, 4> row{}; ///< The anchor, and the square of the drift. All zeros covers nothing.
     T size_squared = 0;
 
     [[nodiscard]] THWACK_INLINE Vec3d anchor() const noexcept { return Vec3d(row[0], row[1], row[2]); }
@@ -32,9 +30,8 @@ struct FatSphere {
 
     /// Whether it covers a sphere, and is at most twice its size.
     [[nodiscard]] THWACK_INLINE bool fits(const Vec3d& center, double radius) const noexcept {
-        const auto size = to_double(size_squared);
-        return length_squared(center - anchor()) < drift_squared() && square(radius) <= size &&
-               size <= square(2 * radius);
+        const double size = to_double(size_squared), squared = square(radius);
+        return length_squared(center - anchor()) < drift_squared() && squared <= size && size <= 4 * squared;
     }
 
     /// The radius, about the anchor, within which its shapes stay. It allows for the rounding of `fits`.
@@ -55,8 +52,7 @@ struct Proxy {
 
 template <Scalar T>
 struct BroadPhaseData : SearchStructures {
-    /// One allocation that the structures share, since any commit may move every proxy from one to another, and must do
-    /// so without allocating.
+    /// The structures share it, so that a commit can move every proxy from one to another without allocating.
     std::vector<CacheLine> arena;
 
     std::size_t proxy_count = 0, live_count = 0, moved_count = 0;
@@ -93,21 +89,29 @@ struct BroadPhaseData : SearchStructures {
         }
     }
 
+    /// Drops every proxy, whatever was under way.
+    THWACK_API void clear() noexcept {
+        static_cast<SearchStructures&>(*this) = {};
+        for (auto* lines : {&proxies.lines, &fat_spheres.lines}) lines->clear();
+        proxy_count = live_count = moved_count = shift = plane.count = plane.disc_count = 0;
+        has_shifted = false;
+    }
+
     /// The proxy that an element will have after the next commit, if it has shifted as far as the one before it.
     [[nodiscard]] THWACK_INLINE std::uint32_t expected_proxy(std::size_t index) const noexcept {
         return proxy_at[smaller(index + shift, proxy_count - 1)];
     }
 
-    [[nodiscard]] THWACK_INLINE auto index_of(std::uint32_t proxy) const {
-        return is_renumbered ? index_at[proxy] : proxy;
+    [[nodiscard]] THWACK_INLINE auto index_of(std::uint32_t id) const { return is_renumbered ? index_at[id] : id; }
+    [[nodiscard]] THWACK_INLINE Aabb aabb_of(const Bounds& b) const {
+        return aabb_around(b.center - origin, b.extents);
     }
 
     /// Whether a proxy can stay as it is, now that its shape has these bounds.
     [[nodiscard]] THWACK_NOINLINE THWACK_API bool still_covers(std::size_t proxy, const Bounds& bounds) const noexcept {
         if (fat_spheres[proxy].drift_squared() > 0) return fat_spheres[proxy].fits(bounds.center, bounds.radius);
         if (proxies[proxy].structure != Proxy::Structure::tree) return false;
-        const Aabb held = bounds_at(tree, proxies[proxy].leaf),
-                   now = aabb_around(bounds.center - origin, bounds.extents);
+        const Aabb held = bounds_at(tree, proxies[proxy].leaf), now = aabb_of(bounds);
         const auto excess = to_double(max_component((held.high - held.low) - (now.high - now.low)));
         return min_component(smaller(now.low - held.low, held.high - now.high)) >= 0 && excess <= bounds.radius + cell;
     }

@@ -23,8 +23,7 @@ using BvhPlace = std::uint32_t;
 
 struct alignas(64) BvhNode {
     std::array<float, 6 * bvh_width> planes;       ///< Rows of the children's low x, y, z, and then high x, y, z.
-    std::array<std::uint32_t, bvh_width> children; ///< The number of a node or the id of a leaf, times 256. A batch
-                                                   ///< keeps a query's number in the low byte.
+    std::array<std::uint32_t, bvh_width> children; ///< A node or a leaf's id, times 256, to leave room for a query.
     std::uint32_t inner, leaves;                   ///< A bit for each lane that holds a node, or a leaf.
     BvhPlace parent;                               ///< For a node on the free list, the next one.
 
@@ -39,17 +38,14 @@ struct Bvh {
     std::size_t leaf_count = 0;
 };
 
-} // namespace thwack::detail
-
-namespace thwack::detail::inline THWACK_ISA {
+inline namespace THWACK_ISA {
 
 /// Is told a leaf's id and its new place, whenever the tree puts a leaf somewhere.
 using LeafTracker = FunctionRef<void(std::uint32_t, BvhPlace)>;
 
 /// Rounds outward to float.
-inline Aabb aabb_around(const Vec3d& center, const Vec3d& extents) noexcept {
-    const Vec3d limit(2 * max_coordinate);
-    const Vec3d padded = extents + (abs(center) + extents) * narrowing_error<double>;
+THWACK_NOINLINE inline Aabb aabb_around(const Vec3d& center, const Vec3d& extents) noexcept {
+    const Vec3d limit(2 * max_coordinate), padded = extents + (abs(center) + extents) * narrowing_error<double>;
     return {Vec3<float>(clamped_to(limit, center - padded)), Vec3<float>(clamped_to(limit, center + padded))};
 }
 
@@ -64,9 +60,8 @@ THWACK_INLINE float half_area(const Aabb& box) noexcept {
 }
 
 THWACK_INLINE Aabb bounds_at(const Bvh& tree, BvhPlace place) noexcept {
-    const auto plane = [&](std::size_t row) {
-        return tree.nodes[place / bvh_width].planes[row * bvh_width + place % bvh_width];
-    };
+    const float* const column = &tree.nodes[place / bvh_width].planes[place % bvh_width];
+    const auto plane = [=](std::size_t row) { return column[row * bvh_width]; };
     return {{plane(0), plane(1), plane(2)}, {plane(3), plane(4), plane(5)}};
 }
 
@@ -94,10 +89,11 @@ inline std::uint32_t add_node(Bvh& tree, BvhPlace parent) noexcept {
     return node;
 }
 
-inline void set_leaf(Bvh& tree, BvhPlace place, std::uint32_t id, const Aabb& box) noexcept {
+inline void set_leaf(Bvh& tree, BvhPlace place, std::uint32_t id, const Aabb& box, LeafTracker track) noexcept {
     tree.nodes[place / bvh_width].children[place % bvh_width] = id << 8U;
     tree.nodes[place / bvh_width].leaves |= 1U << place % bvh_width;
     set_bounds(tree, place, box);
+    track(id, place);
 }
 
 /// The child that gains the least surface area by taking in `box`, with the gain counted as its whole new area if it
@@ -113,10 +109,8 @@ inline BvhPlace cheapest_lane(const Bvh& tree, std::uint32_t node, const Aabb& b
         const float area = half_area(child);
         // Between two nodes that both hold the box already, the small share of the area prefers the smaller.
         const float cost = half_area(merged(child, box)) - ((leaves >> lane & 1U) != 0 ? 0 : area * 0.999F);
-        if (cost < least) {
-            least = cost;
-            best = place_of(node, lane);
-        }
+        if (cost < least) best = place_of(node, lane);
+        least = smaller(cost, least);
     }
     return best;
 }
@@ -133,11 +127,9 @@ inline BvhPlace cheapest_lane(const Bvh& tree, std::uint32_t node, const Aabb& b
         } else if ((tree.nodes[node].leaves & lane_bit) != 0) {
             if (tree.free_list == 0 && tree.never_used == tree.capacity) return false;
             node = add_node(tree, place);
-            set_leaf(tree, place_of(node, 0), child, before);
-            track(child, place_of(node, 0));
+            set_leaf(tree, place_of(node, 0), child, before, track);
         } else {
-            set_leaf(tree, place, id, box);
-            track(id, place);
+            set_leaf(tree, place, id, box, track);
             ++tree.leaf_count;
             return true;
         }
@@ -163,8 +155,7 @@ inline void remove(Bvh& tree, BvhPlace leaf) noexcept {
         const BvhPlace parent = tree.nodes[node].parent;
         if ((tree.nodes[node].leaves | tree.nodes[node].inner) == 0) {
             tree.nodes[parent / bvh_width].inner &= ~(1U << parent % bvh_width);
-            tree.nodes[node].parent = tree.free_list;
-            tree.free_list = node;
+            tree.nodes[node].parent = std::exchange(tree.free_list, node);
         } else {
             set_bounds(tree, parent, node_bounds(tree, node));
         }
@@ -228,8 +219,7 @@ THWACK_NOINLINE inline std::size_t split_by_area(const LeafRun& run) noexcept {
             below = below + bins[i - 1];
             if (below.count == 0 || above[i].count == 0 || below.cost() + above[i].cost() >= least) continue;
             least = below.cost() + above[i].cost();
-            best_axis = axis;
-            best_bin = i;
+            best_axis = axis, best_bin = i;
         }
     }
     BvhLeaf* split = run.first;
@@ -265,8 +255,7 @@ THWACK_NOINLINE inline void build_node(Bvh& tree, std::uint32_t node, const Leaf
     for (std::size_t lane = 0; lane < count; ++lane) {
         const BvhPlace place = place_of(node, lane);
         if (runs[lane].count == 1) {
-            set_leaf(tree, place, runs[lane].first->id, runs[lane].box);
-            track(runs[lane].first->id, place);
+            set_leaf(tree, place, runs[lane].first->id, runs[lane].box, track);
         } else {
             set_bounds(tree, place, runs[lane].box);
             build_node(tree, add_node(tree, place), runs[lane], depth + 1, track);
@@ -292,4 +281,5 @@ inline double refit(Bvh& tree) noexcept {
     return sum / tree.never_used / (1 << 23);
 }
 
-} // namespace thwack::detail::inline THWACK_ISA
+} // namespace THWACK_ISA
+} // namespace thwack::detail

@@ -14,8 +14,7 @@ template <class Test>
 concept NodeTest = std::is_invocable_r_v<Floats::Mask, const Test&, const float*, float, float*>;
 
 /// Returns a bit for each child that is touched with a key of at most `limit`.
-THWACK_INLINE unsigned test_node(const NodeTest auto& test, const BvhNode& node, float limit,
-                                 ChildKeys& keys) noexcept {
+THWACK_INLINE unsigned test_node(const NodeTest auto& test, const BvhNode& node, float limit, ChildKeys& keys) {
     unsigned touched = 0;
     THWACK_UNROLL
     for (std::size_t lane = 0; lane < bvh_width; lane += Floats::width)
@@ -23,8 +22,7 @@ THWACK_INLINE unsigned test_node(const NodeTest auto& test, const BvhNode& node,
     return touched;
 }
 
-/// The slab test (Ericson, Real-Time Collision Detection, 5.3.3), against boxes grown by the radius. A key is the
-/// fraction of the path at which it enters the box.
+/// The slab test (Ericson, Real-Time Collision Detection, 5.3.3) on boxes grown by the radius. A key is when it enters.
 struct alignas(64) SlabTest {
     std::array<float, 4> inverse, near_bias, far_bias;
     std::array<std::uint8_t, 8> rows; ///< Where the three planes that the path meets first are, then the opposite ones.
@@ -81,8 +79,7 @@ struct DistanceTest {
     }
 };
 
-/// Whether each box overlaps the one around a path. For a short path this is nearly as tight as the slab test, and
-/// half the work. It sets no keys.
+/// Whether each box overlaps the one around a path. For a short path that is as good as slabs, in half the time.
 struct OverlapTest {
     std::array<float, 4> low, high;
 
@@ -107,8 +104,7 @@ template <class Visit>
 concept LeafVisitor = std::is_invocable_r_v<float, Visit&, std::uint32_t>;
 
 /// Visits the touched leaves, roughly nearest first, so that a visitor which lowers the limit skips the most.
-THWACK_INLINE void traverse_nearest_first(const Bvh& tree, const NodeTest auto& test, float limit,
-                                          LeafVisitor auto visit) {
+THWACK_INLINE void traverse_sorted(const Bvh& tree, const NodeTest auto& test, float limit, LeafVisitor auto visit) {
     struct Entry {
         float key;
         std::uint32_t child; ///< Times two, plus one for a leaf.
@@ -134,7 +130,7 @@ THWACK_INLINE void traverse_nearest_first(const Bvh& tree, const NodeTest auto& 
 }
 
 /// Visits the touched leaves in no order. That is quicker when any one hit ends the query, or none does.
-THWACK_INLINE void traverse_in_any_order(const Bvh& tree, const SlabTest& test, float limit, LeafVisitor auto visit) {
+THWACK_INLINE void traverse_unsorted(const Bvh& tree, const SlabTest& test, float limit, LeafVisitor auto visit) {
     std::array<std::uint32_t, bvh_width*(max_bvh_depth + 1)> stack;
     stack[0] = 0;
     for (std::size_t size = 1; size > 0;) {
@@ -172,7 +168,7 @@ void traverse(const Bvh& tree, const Vec3d& from, const Vec3d& travel, double sc
               const SearchLimits& limits, Exactly<OnLeaf> on_leaf) {
     const auto radius = [&] { return static_cast<float>(smaller(limits.radius * scale, 8 * max_coordinate)); };
     if (max_component(abs(travel)) == 0) {
-        return traverse_nearest_first(tree, DistanceTest{Vec3<float>(from)}, radius(), [&](std::uint32_t id) {
+        return traverse_sorted(tree, DistanceTest{Vec3<float>(from)}, radius(), [&](std::uint32_t id) {
             on_leaf(id);
             return limits.max_fraction < 0 ? -1 : radius();
         });
@@ -184,8 +180,7 @@ void traverse(const Bvh& tree, const Vec3d& from, const Vec3d& travel, double sc
         return static_cast<float>(limits.padded_fraction());
     };
     const auto limit = static_cast<float>(limits.padded_fraction());
-    order == Order::any ? traverse_in_any_order(tree, test, limit, visit)
-                        : traverse_nearest_first(tree, test, limit, visit);
+    order == Order::any ? traverse_unsorted(tree, test, limit, visit) : traverse_sorted(tree, test, limit, visit);
 }
 
 } // namespace thwack::detail::inline THWACK_ISA

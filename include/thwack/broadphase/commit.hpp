@@ -58,8 +58,7 @@ public:
         PlaneGrid& grid = phase_.plane;
         const std::size_t room = grid.keys.size();
         reserve_arena(List<BvhNode>::lines_for(max_nodes_for(room)) + List<BvhLeaf>::lines_for(room));
-        if (std::same_as<T, double> &&
-            grid.disc_count > 0) { // The discs are measured again, from an origin among them.
+        if (std::same_as<T, double> && grid.disc_count > 0) { // Measure the discs again, from an origin among them.
             const std::uint32_t* const proxies = grid.listed.proxies.data();
             choose_origin(proxies, grid.disc_count);
             for (std::uint32_t i = 0, count = std::exchange(grid.disc_count, 0); i < count; ++i)
@@ -99,13 +98,10 @@ private:
     THWACK_NOINLINE void place_outliers(PlaneGrid& grid, const std::uint32_t* outliers, std::uint32_t count) noexcept {
         CacheLine *start = phase_.arena.data(), *next = start + List<BvhNode>::lines_for(max_nodes_for(count));
         auto* const leaves = carve<BvhLeaf>(next, count);
-        for (std::uint32_t i = 0; i < count; ++i) {
-            const Bounds bounds = bounds_of(outliers[i]);
-            leaves[i] = {aabb_around(bounds.center - phase_.origin, bounds.extents), i};
-        }
+        for (std::uint32_t i = 0; i < count; ++i) leaves[i] = {phase_.aabb_of(bounds_of(outliers[i])), i};
         const auto set_leaves = [&] {
             for (std::size_t i = 0; i < count; ++i)
-                set_leaf(phase_.tree, grid.leaves[leaves[i].id], outliers[leaves[i].id], leaves[i].box);
+                set_leaf(phase_.tree, grid.leaves[leaves[i].id], outliers[leaves[i].id], leaves[i].box, ignore_leaf);
             return refit(phase_.tree);
         };
         if (count == phase_.tree.leaf_count && set_leaves() <= grid.log_area_when_built + 0.25) return;
@@ -117,9 +113,9 @@ private:
     /// Makes a cell as wide as the typical gap between proxies or as the typical proxy. "Typical" is a rank among a few
     /// samples, so neither an outlier nor the void between two clusters affects it.
     THWACK_NOINLINE void choose_cell(std::size_t count) noexcept {
-        constexpr std::size_t sample_count = 16, neighbour_count = 9;
+        constexpr std::size_t sample_count = 16, kept = 9;
         Vec3d centers[sample_count];
-        double neighbours[sample_count][neighbour_count]; // Squared distances, ascending, from itself on.
+        double neighbours[sample_count][kept]; // Squared distances, ascending, from itself on.
         std::array<double, sample_count> sizes{}, gaps{};
         for (std::size_t i = 0; i < sample_count; ++i) {
             const Bounds bounds = bounds_of(list_[sample_of(i, count)]);
@@ -131,23 +127,21 @@ private:
             const Vec3d center = bounds_of(list_[k]).center;
             for (std::size_t i = 0; i < sample_count; ++i) {
                 double distance = length_squared(center - centers[i]);
-                if (distance >= neighbours[i][neighbour_count - 1]) continue;
+                if (distance >= neighbours[i][kept - 1]) continue;
                 for (double& known : neighbours[i])
                     if (distance < known) std::swap(distance, known);
             }
         }
-        for (std::size_t i = 0; i < sample_count; ++i)
-            gaps[i] = std::sqrt(neighbours[i][smaller(neighbour_count, count) - 1]);
+        for (std::size_t i = 0; i < sample_count; ++i) gaps[i] = std::sqrt(neighbours[i][smaller(kept, count) - 1]);
 
-        // Proxies at the edge of a field see wide gaps, so the gap is taken from below the median. The factor puts
-        // about five spheres in a cell.
+        // A field's edge has wide gaps, so this takes one from below the median. About five spheres then share a cell.
         phase_.cell = larger(0.85 * (ranked(gaps, 2) + ranked(gaps, 4) + ranked(gaps, 6)) / 3, ranked(sizes, 8));
 
         // If the largest spheres are only a little too large, wider cells cost less than a tree beside the grid.
         const double widest = 1.2 * phase_.cell, radius_in_cells = max_grid_radius - 0.15;
         for (std::size_t k = 0; k < count; ++k) {
-            if (const double needed = bounds_of(list_[k]).radius / radius_in_cells; needed <= widest)
-                phase_.cell = larger(phase_.cell, needed);
+            const double needed = bounds_of(list_[k]).radius / radius_in_cells;
+            if (needed <= widest) phase_.cell = larger(phase_.cell, needed);
         }
     }
 
@@ -159,9 +153,8 @@ private:
 
     /// How much room to leave around a shape. More room means fewer moves but more candidates, so only fast shapes get
     /// much. The distance by which a shape overshot its last bounds shows its speed, unless it was teleported.
-    static double drift_allowance(double last_allowance, double overshoot, double scale) noexcept {
-        return clamped(overshoot < scale / 4 ? larger(16 * overshoot, 0.75 * last_allowance) : 0, scale / 32,
-                       scale / 4);
+    static double drift_allowance(double last_drift, double overshoot, double scale) noexcept {
+        return clamped(overshoot < scale / 4 ? larger(16 * overshoot, 0.75 * last_drift) : 0, scale / 32, scale / 4);
     }
 
     /// Puts a fat sphere around a shape whose bounds can be squared in `T`, and returns its outer radius.
@@ -172,10 +165,9 @@ private:
         const double allowance = drift_allowance(last_drift, overshoot, scale);
 
         // A shape that has drifted out will probably keep going, so the anchor goes ahead of it. That halves the moves.
-        const Vec3d ahead =
-            bounds.center + offset * (overshoot > 0 && overshoot < scale / 4 ? 0.9 * allowance / distance : 0);
-        const Vec3<T> anchor(ahead);
-        const double drift = allowance + length(ahead - Vec3d(anchor));
+        const double lead = overshoot > 0 && overshoot < scale / 4 ? 0.9 * allowance / distance : 0;
+        const Vec3<T> anchor(bounds.center + offset * lead);
+        const double drift = allowance + length(bounds.center + offset * lead - Vec3d(anchor));
 
         // A shape that has just outgrown its sphere will probably keep growing.
         const auto size_squared = static_cast<T>(square(bounds.radius));
@@ -264,12 +256,10 @@ private:
         std::size_t outliers = 0;
         Vec3d low(largest<double>), high(-largest<double>);
         for (std::size_t i = 0; i < phase_.live_count; ++i) {
-            if (const Bounds bounds = bounds_of(list_[i]); fatten_for_grid(list_[i], bounds)) {
-                low = smaller(low, bounds.center);
-                high = larger(high, bounds.center);
-            } else {
-                std::swap(list_[i], list_[outliers++]);
-            }
+            const Bounds bounds = bounds_of(list_[i]);
+            const bool fits = fatten_for_grid(list_[i], bounds);
+            if (fits) low = smaller(low, bounds.center), high = larger(high, bounds.center);
+            if (!fits) std::swap(list_[i], list_[outliers++]);
         }
         if (outliers > phase_.live_count / 32) return false;
 
@@ -314,13 +304,10 @@ private:
         const Bounds bounds = bounds_of(proxy);
         if (phase_.grid.table.buckets != nullptr && fatten_for_grid(proxy, bounds)) {
             RegionMap& map = phase_.regions;
-            const auto add_leaf = [&](std::uint32_t id) {
-                return insert(map.tree, id, region_bounds(map, id), ignore_leaf);
-            };
-            return insert_in_grid(proxy) && map_regions(proxy, add_leaf);
+            const auto add = [&](auto id) { return insert(map.tree, id, region_bounds(map, id), ignore_leaf); };
+            return insert_in_grid(proxy) && map_regions(proxy, add);
         }
-        const Aabb now = aabb_around(bounds.center - phase_.origin, bounds.extents),
-                   last = last_leaf ? *last_leaf : now;
+        const Aabb now = phase_.aabb_of(bounds), last = last_leaf ? *last_leaf : now;
         const auto overshoot = to_double(max_component(larger(last.low - now.low, now.high - last.high)));
         ++phase_.tree_insertions;
         return insert(phase_.tree, proxy, fatten_for_tree(proxy, bounds, overshoot), leaf_tracker());
@@ -337,8 +324,7 @@ private:
             for_each_hash(table, entry.cells, [&](std::uint32_t hash) { prefetch(&table[hash]); });
     }
 
-    /// Moves the proxies one by one. Returns false if a rebuild would be quicker, or the structures no longer suit
-    /// them.
+    /// Moves the proxies one by one. False if a rebuild would be quicker, or the structures no longer suit them.
     [[nodiscard]] THWACK_NOINLINE bool move_proxies() noexcept {
         const std::size_t count = phase_.live_count, when_built = phase_.live_when_built;
         if (phase_.moved_count > count / 3 + 4 || count > 2 * when_built || count < when_built / 2) return false;

@@ -8,11 +8,6 @@
 
 namespace thwack::detail::inline THWACK_ISA {
 
-/// Part of a path, as fractions of the whole. It is empty if `enter` is above `leave`.
-struct Interval {
-    double enter, leave;
-};
-
 /// In cells. It stands in for a travel of 0, to divide by.
 inline constexpr double least_travel = 1e-30;
 
@@ -23,8 +18,8 @@ struct GridRay {
     /// The slab test: the part of `range` that lies in an axis-aligned box.
     [[nodiscard]] THWACK_INLINE Interval clip(const Vec3d& low, const Vec3d& high, Interval range) const noexcept {
         const Vec3d at_low = (low - from) * inverse, at_high = (high - from) * inverse;
-        return {larger(max_component(smaller(at_low, at_high)), range.enter),
-                smaller(min_component(larger(at_low, at_high)), range.leave)};
+        return {larger(max_component(smaller(at_low, at_high)), range.from),
+                smaller(min_component(larger(at_low, at_high)), range.to)};
     }
 
     static double reciprocal(double v) noexcept { return 1 / (v + std::copysign(least_travel, v)); }
@@ -34,22 +29,20 @@ struct GridRay {
 template <class F>
 concept SphereFilter = std::is_invocable_r_v<unsigned, const F&, const Bucket&>;
 
-/// The low 16 bits of a number, in every lane.
-THWACK_INLINE Int16x8 wrapped16(std::int64_t value) noexcept {
-    return static_cast<std::int16_t>(value);
-}
-
 /// For a query ball with a radius of at most half a cell.
 struct BallFilter {
     Int16x8 x, y, z, radius;
 
+    /// Keeps the low 16 bits of each number.
+    THWACK_INLINE static BallFilter at(std::integral auto... numbers) {
+        return {static_cast<std::int16_t>(numbers)...};
+    }
+
     /// x^2 + y^2 + z^2 <= (sphere's radius + radius)^2. The squares on the left round down, which can only keep more.
-    [[nodiscard]] THWACK_INLINE unsigned within(const Bucket& bucket, Int16x8 dx, Int16x8 dy,
-                                                Int16x8 dz) const noexcept {
+    [[nodiscard]] THWACK_INLINE unsigned within(const Bucket& bucket, Int16x8 dx, Int16x8 dy, Int16x8 dz) const {
         const Int16x8 reach = load_high_bytes(bucket.spheres[3].data()) + radius;
-        const Int16x8 distance_squared =
-            add_saturated(add_saturated(multiply_high(dx, dx), multiply_high(dy, dy)), multiply_high(dz, dz));
-        return ~(multiply_high(reach, reach) < distance_squared).bits() & bucket.used;
+        const Int16x8 xy = add_saturated(multiply_high(dx, dx), multiply_high(dy, dy));
+        return ~(multiply_high(reach, reach) < add_saturated(xy, multiply_high(dz, dz))).bits() & bucket.used;
     }
 
     [[nodiscard]] THWACK_INLINE unsigned operator()(const Bucket& bucket) const noexcept {
@@ -72,7 +65,7 @@ struct ChordFilter {
 
         // s = clamp(dot(offset, direction), -length / 2, length / 2)
         const Int16x8 half_dot = multiply_high(x, along_x) + multiply_high(y, along_y) + multiply_high(z, along_z);
-        const Int16x8 half_s = clamped(half_dot, wrapped16(0) - quarter_length, quarter_length);
+        const Int16x8 half_s = clamped(half_dot, 0 - quarter_length, quarter_length);
         const Int16x8 twice_s = (half_s + half_s) + (half_s + half_s);
 
         // The chord's nearest point is at middle + s * direction.
@@ -133,8 +126,8 @@ struct CellWalk {
     }
 
     [[nodiscard]] THWACK_INLINE ChordFilter filter() const noexcept {
-        const BallFilter ball{wrapped16(middle[0]), wrapped16(middle[1]), wrapped16(middle[2]), radius};
-        return {ball, along[0], along[1], along[2], wrapped16(middle[3])};
+        const auto [x, y, z, quarter] = middle;
+        return {BallFilter::at(x, y, z, radius), along[0], along[1], along[2], static_cast<std::int16_t>(quarter)};
     }
 };
 
@@ -156,8 +149,7 @@ struct CapsuleFilter {
             const auto [x, y, z, size] = bucket.sphere(lane);
             const auto steps = [](int at, std::int64_t middle) { return static_cast<std::int8_t>(at - middle * 64); };
             const Vec3d offset(steps(x, cell.x), steps(y, cell.y), steps(z, cell.z));
-            kept |= static_cast<unsigned>(touches(Vec3d(cell) + offset / steps_per_cell, size / steps_per_cell))
-                    << lane;
+            kept |= unsigned{touches(Vec3d(cell) + offset / steps_per_cell, size / steps_per_cell)} << lane;
         }
         return kept;
     }

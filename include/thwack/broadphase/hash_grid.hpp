@@ -96,8 +96,7 @@ struct Region {
     std::uint64_t occupied; ///< A bit for each of its 4 x 4 x 4 parts that a sphere reaches. 0 for a free entry.
 };
 
-/// The occupied regions, as a hash set and as the leaves of a BVH. None is ever removed: when the set is full, the
-/// broad phase is rebuilt.
+/// The occupied regions, as a hash set and as a BVH's leaves. None is ever removed: a full set forces a rebuild.
 struct RegionMap {
     Region* set = nullptr;      ///< Open addressing, in twice `capacity` entries. A leaf's id is its place here.
     std::uint32_t capacity = 0; ///< The most regions.
@@ -106,17 +105,14 @@ struct RegionMap {
     Bvh tree;               ///< Measured in cells.
 };
 
-} // namespace thwack::detail
-
-namespace thwack::detail::inline THWACK_ISA {
+inline namespace THWACK_ISA {
 
 /// A table over zeroed buckets, for cells that mostly lie in a block with these dimensions.
 inline BucketTable make_table(Bucket* buckets, std::uint32_t capacity, const Vec3d& block) noexcept {
     const std::uint32_t primaries = capacity / 5 * 4;
     BucketTable table{.buckets = buckets, .primaries = primaries, .capacity = capacity, .never_used = primaries};
     if (block.x * block.y * block.z <= 2.0 * primaries) {
-        // The block is not much larger than the table, so number its cells row by row. Few collide, and neighbours are
-        // close in memory.
+        // The block nearly fits the table, so number its cells row by row. Few collide, and neighbours stay close.
         const std::uint32_t next_bucket = ~0U / primaries + 1;
         const std::uint32_t next_row = next_bucket * static_cast<std::uint32_t>(block.x);
         table.strides = {next_bucket, next_row, next_row * static_cast<std::uint32_t>(block.y)};
@@ -160,8 +156,7 @@ inline std::size_t remove_sphere(BucketTable& table, std::uint32_t hash, std::ui
             bucket->set(lane, front.sphere(newest), front.proxy(newest));
             if (const std::uint32_t overflow = front.overflow; newest == 0 && overflow != 0) {
                 front = table.buckets[overflow];
-                table.buckets[overflow].overflow = table.free_list;
-                table.free_list = overflow;
+                table.buckets[overflow].overflow = std::exchange(table.free_list, overflow);
                 --table.overflows;
             }
             return searched;
@@ -194,8 +189,7 @@ THWACK_INLINE Int3 cell_of_fixed(const Int3& point) noexcept {
     // The centre is rounded to the nearest step. The radius grows to make up for that, and for a search's rounding.
     const Int3 steps = cell_of(center * steps_per_cell);
     const double error = length(center * steps_per_cell - Vec3d(steps));
-    const PackedSphere sphere =
-        bytes(steps.x, steps.y, steps.z, (radius + search_rounding) * steps_per_cell + error + 1);
+    const auto sphere = bytes(steps.x, steps.y, steps.z, (radius + search_rounding) * steps_per_cell + error + 1);
     return all_cells(first, last, [&](const Int3& cell) THWACK_INLINE_LAMBDA {
         const Vec3d gap = larger(abs(center - Vec3d(cell)) - (0.5 + cell_margin), Vec3d(0));
         return length_squared(gap) > radius * radius || add_sphere(grid.table, grid.table.hash_of(cell), sphere, proxy);
@@ -269,13 +263,13 @@ THWACK_NOINLINE inline Aabb region_bounds(const RegionMap& map, std::uint32_t id
                                       FunctionRef<bool(std::uint32_t)> on_new) noexcept {
     const Int3 first = cell_of(center - (radius + cell_margin)), last = cell_of(center + (radius + cell_margin));
     return all_cells(first >> map.shift, last >> map.shift, [&](const Int3& at) {
-        const std::uint64_t parts =
-            parts_touching({at << map.shift, std::int64_t{1} << map.shift}, center, radius + 2 * cell_margin);
+        const CellCube region{at << map.shift, std::int64_t{1} << map.shift};
+        const std::uint64_t parts = parts_touching(region, center, radius + 2 * cell_margin);
         if (parts == 0) return true;
         const auto hash = static_cast<std::uint32_t>(dot(at, {0x51b54a33, 0x2bc98389, 0x0cb92ba7})) * 0x9e3779b9U;
         auto id = static_cast<std::uint32_t>(std::uint64_t{hash} * 2 * map.capacity >> 32U);
         for (; map.set[id].occupied != 0; id = id + 1 < 2 * map.capacity ? id + 1 : 0) {
-            if (cells_of(map, id).first != at << map.shift) continue;
+            if (cells_of(map, id).first != region.first) continue;
             map.set[id].occupied |= parts;
             return true;
         }
@@ -286,4 +280,5 @@ THWACK_NOINLINE inline Aabb region_bounds(const RegionMap& map, std::uint32_t id
     });
 }
 
-} // namespace thwack::detail::inline THWACK_ISA
+} // namespace THWACK_ISA
+} // namespace thwack::detail

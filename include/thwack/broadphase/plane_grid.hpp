@@ -19,9 +19,7 @@ struct Discs {
     List<std::uint32_t> proxies;
 
     THWACK_INLINE void set(std::size_t place, const Discs& from, std::size_t i) noexcept {
-        x[place] = from.x[i];
-        y[place] = from.y[i];
-        radius[place] = from.radius[i];
+        x[place] = from.x[i], y[place] = from.y[i], radius[place] = from.radius[i];
         proxies[place] = from.proxies[i];
     }
 };
@@ -80,9 +78,7 @@ struct PlaneGrid : Discs {
     [[nodiscard]] THWACK_INLINE Ints row_key(Ints row) const { return row * static_cast<std::int32_t>(stride); }
 };
 
-} // namespace thwack::detail
-
-namespace thwack::detail::inline THWACK_ISA {
+inline namespace THWACK_ISA {
 
 THWACK_INLINE void store(Ints lanes, std::uint32_t* to) noexcept {
     lanes.store(reinterpret_cast<std::int32_t*>(to));
@@ -114,10 +110,7 @@ float choose_cells(std::same_as<PlaneGrid> auto& grid, BoundsSource bounds_of) n
     constexpr float least_spacing = 1e-15F, most_spacing = 1e12F; // No coordinate overflows when measured in these.
     const auto sample = [&](const auto& column, std::size_t i) { return column[sample_of(i, grid.disc_count)]; };
     std::array<float, samples> x{}, y{}, gaps{}, sizes{};
-    for (std::size_t i = 0; i < samples; ++i) {
-        x[i] = sample(grid.listed.x, i);
-        y[i] = sample(grid.listed.y, i);
-    }
+    for (std::size_t i = 0; i < samples; ++i) x[i] = sample(grid.listed.x, i), y[i] = sample(grid.listed.y, i);
     for (std::size_t i = 0; i < samples; i += Floats::width) {
         const Floats none = square(most_spacing);
         Floats nearest = none, second = none; // Squared distances to the samples that are elsewhere.
@@ -182,4 +175,5 @@ THWACK_NOINLINE void sort_discs(std::same_as<PlaneGrid> auto& grid, BoundsSource
     grid.count = starts[size];
 }
 
-} // namespace thwack::detail::inline THWACK_ISA
+} // namespace THWACK_ISA
+} // namespace thwack::detail

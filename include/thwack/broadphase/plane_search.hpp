@@ -1,7 +1,6 @@
 // Searches of the plane's grid: for one path, for a batch, and for the pairs of its own discs.
 //
-// Each lists the runs of places that its cells hold, and then reads all the runs in one loop, four discs at a time,
-// with no branch on what it finds.
+// Each lists the runs of places that its cells hold. One branchless loop then reads all the runs, four discs at a time.
 #pragma once
 
 #include "thwack/broadphase/batch.hpp"
@@ -15,7 +14,7 @@ namespace thwack::detail::inline THWACK_ISA {
 template <std::size_t Capacity>
 class Runs {
 public:
-    explicit Runs(const PlaneGrid& grid) noexcept : starts_(grid.starts.data()), size_(grid.size) {}
+    explicit Runs(const PlaneGrid& grid) noexcept : grid_(grid), starts_(grid.starts.data()), size_(grid.size) {}
 
     [[nodiscard]] bool has_room(std::size_t runs) const noexcept { return count_ + runs <= Capacity; }
 
@@ -37,12 +36,11 @@ public:
 
     /// Pairs each query with the proxies whose discs pass `test(query, x, y, radius)`. It calls `flush()`, which must
     /// empty `pairs`, whenever that is full, and stops if it returns false.
-    THWACK_INLINE void read(const PlaneGrid& grid,
-                            const std::invocable<std::uint32_t, Float4, Float4, Float4> auto& test, PairList& pairs,
+    THWACK_INLINE void read(const std::invocable<std::uint32_t, Float4, Float4, Float4> auto& test, PairList& pairs,
                             FunctionRef<bool()> flush) {
-        const float *const x = grid.x.data(), *const y = grid.y.data(), *const radius = grid.radius.data();
+        const float *const x = grid_.x.data(), *const y = grid_.y.data(), *const r = grid_.radius.data();
         std::size_t first_found = pairs.count, found = first_found;
-        const auto name_proxies = [&, proxies = grid.proxies.data()]() THWACK_INLINE_LAMBDA {
+        const auto name_proxies = [&, proxies = grid_.proxies.data()]() THWACK_INLINE_LAMBDA {
             for (std::size_t i = first_found; i < found; ++i)
                 pairs.pairs[i] = batch_pair(proxies[id_in(pairs.pairs[i])], path_in(pairs.pairs[i]));
             pairs.count = found;
@@ -56,15 +54,13 @@ public:
                     first_found = found = 0;
                 }
                 const std::uint64_t run = runs_[i];
-                const auto length = static_cast<std::uint32_t>(run >> 32U);
-                const auto start = static_cast<BatchPair>(run);
+                const auto length = static_cast<std::uint32_t>(run >> 32U), start = static_cast<BatchPair>(run);
                 const std::uint32_t at = id_in(start);
-                const unsigned lanes =
-                    test(path_in(start), Float4::load(x + at), Float4::load(y + at), Float4::load(radius + at)).bits() &
-                    in_run[smaller(length, 4)];
-                (Simd<std::int32_t, 4>::load(steps[lanes].data()) + static_cast<std::int32_t>(start))
+                auto kept = test(path_in(start), Float4::load(x + at), Float4::load(y + at), Float4::load(r + at));
+                const unsigned lanes = kept.bits() & in_run[smaller(length, 4)];
+                (Simd<std::int32_t, 4>::load(steps.places[lanes].data()) + static_cast<std::int32_t>(start))
                     .store(reinterpret_cast<std::int32_t*>(&pairs.pairs[found]));
-                found += lane_counts[lanes];
+                found += steps.counts[lanes];
                 runs_[left] = run + batch_pair(4, 0) - (std::uint64_t{4} << 32U);
                 left += length > 4 ? 1 : 0;
             }
@@ -74,18 +70,11 @@ public:
 
 private:
     static constexpr std::array<std::uint8_t, 5> in_run{0, 1, 3, 7, 15};
-    static constexpr std::array<std::uint8_t, 16> lane_counts{0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
 
     /// For each set of lanes, what to add to a run's start to get the pair of each. That packs them with no shuffle.
-    static constexpr auto steps = [] {
-        std::array<std::array<std::int32_t, 4>, 16> table{};
-        for (std::size_t lanes = 0; lanes < 16; ++lanes) {
-            for (std::uint32_t lane = 0, count = 0; lane < 4; ++lane)
-                if ((lanes >> lane & 1U) != 0) table[lanes][count++] = static_cast<std::int32_t>(batch_pair(lane, 0));
-        }
-        return table;
-    }();
+    static constexpr const auto& steps = set_bits<std::int32_t, 4, batch_pair(1, 0)>;
 
+    const PlaneGrid& grid_;
     const std::uint32_t* starts_;
     std::uint32_t size_;
     std::size_t count_ = 0;
@@ -101,10 +90,9 @@ struct PlanePath {
 /// Grows the radius by the test's rounding.
 template <std::size_t N, class Lanes = Simd<float, N>>
 THWACK_INLINE PlanePath<Lanes> plane_path(Simd<float, N> x, Lanes y, Lanes to_x, Lanes to_y, Lanes radius) noexcept {
-    const Lanes run_x = to_x - x, run_y = to_y - y,
-                squared = larger(run_x * run_x + run_y * run_y, square(least_length));
+    const Lanes dx = to_x - x, dy = to_y - y, squared = larger(dx * dx + dy * dy, square(least_length));
     const Lanes size = (abs(x) + abs(y)) + (abs(to_x) + abs(to_y)) + radius;
-    return {x, y, run_x, run_y, 1 / squared, radius + size * test_error<float> + least_length};
+    return {x, y, dx, dy, 1 / squared, radius + size * test_error<float> + least_length};
 }
 
 /// The distance from each centre to the path's nearest point (Ericson, Real-Time Collision Detection, 5.1.2).
@@ -118,8 +106,7 @@ THWACK_INLINE Float4::Mask touches_discs(const PlanePath<Float4>& path, Float4 x
 /// The test of queries that are discs themselves, which is half the work.
 THWACK_INLINE auto ball_test(const float* x, const float* y, const float* radius) noexcept {
     return [=](std::uint32_t i, Float4 other_x, Float4 other_y, Float4 other_radius) THWACK_INLINE_LAMBDA {
-        const Float4 dx = other_x - x[i], dy = other_y - y[i];
-        const Float4 reach = other_radius + radius[i];
+        const Float4 dx = other_x - x[i], dy = other_y - y[i], reach = other_radius + radius[i];
         return dx * dx + dy * dy <= reach * reach;
     };
 }
@@ -133,11 +120,12 @@ THWACK_NOINLINE void search_rows(const std::same_as<PlaneGrid> auto& grid, const
                           all(smaller(limits.radius + slack, 8 * max_coordinate)));
     };
     PlanePath<Float4> path = path_now();
+    double radius = limits.radius;
     PairList pairs;
     const auto flush = [&] {
         for (std::size_t i = 0, count = std::exchange(pairs.count, 0); i < count && limits.max_fraction >= 0; ++i)
             visit(id_in(pairs.pairs[i]), limits);
-        path = path_now();
+        if (limits.radius != std::exchange(radius, limits.radius)) path = path_now();
         return limits.max_fraction >= 0;
     };
 
@@ -154,9 +142,8 @@ THWACK_NOINLINE void search_rows(const std::same_as<PlaneGrid> auto& grid, const
 
     Runs<64> runs(grid);
     std::uint32_t left = whole(smaller(start.x, end.x) - reach.x), right = whole(larger(start.x, end.x) + reach.x);
-    if (right - left >= grid.stride ||
-        std::uint64_t{last_row - row + 1} * grid.stride > grid.size) { // Some of its cells share keys.
-        runs.add(0, 0, grid.count);
+    if (right - left >= grid.stride || std::uint64_t{last_row - row + 1} * grid.stride > grid.size) {
+        runs.add(0, 0, grid.count); // Some of its cells share keys.
         row = last_row + 1;
     }
     do {
@@ -168,7 +155,7 @@ THWACK_NOINLINE void search_rows(const std::same_as<PlaneGrid> auto& grid, const
             }
             runs.add_cells(0, row * grid.stride + left, right - left + 1);
         }
-        runs.read(grid, [&](std::uint32_t, auto... disc) { return touches_discs(path, disc...); }, pairs, flush);
+        runs.read([&](std::uint32_t, auto... disc) { return touches_discs(path, disc...); }, pairs, flush);
     } while (flush() && row <= last_row);
 }
 
@@ -194,10 +181,9 @@ THWACK_NOINLINE void search_plane(const BroadPhase<T>& phase, const Vec3<T>& wor
     const double reach = limits.radius + slack + to_double(grid.top_radius);
     const Vec3d low(Vec2d(grid.low) - reach, -1), high(Vec2d(grid.high) + reach, 1);
     auto [enter, leave] = GridRay{from, travel}.clip(low, high, {0, 1});
-    for (double piece = order == Order::any ? 1 : 4 / cells; enter <= smaller(leave, limits.padded_fraction());
-         piece *= 2) {
+    for (double piece = order == Order::any ? 1 : 4 / cells; enter <= smaller(leave, limits.padded_fraction());) {
         search_rows(grid, from + travel * enter, from + travel * smaller(enter + piece, leave), slack, limits, visit);
-        enter += piece;
+        enter += std::exchange(piece, 2 * piece);
         if (enter >= leave || limits.max_fraction < 0) return;
     }
 }
@@ -214,15 +200,13 @@ THWACK_NOINLINE void search_plane(const std::same_as<PlaneGrid> auto& grid, Batc
         auto [from, to, radius] = load_paths<float>([&](std::size_t k) -> auto& { return batch.paths[i + k]; });
         auto path = plane_path(from.x, from.y, to.x, to.y, radius + batch.extra_radius);
         longest = larger(longest, abs(path.run_x) + abs(path.run_y));
-        path.x.store(&paths.x[i]);
-        path.y.store(&paths.y[i]);
-        path.run_x.store(&paths.run_x[i]);
-        path.run_y.store(&paths.run_y[i]);
+        path.x.store(&paths.x[i]), path.y.store(&paths.y[i]);
+        path.run_x.store(&paths.run_x[i]), path.run_y.store(&paths.run_y[i]);
         path.per_length_squared.store(&paths.per_length_squared[i]);
         path.radius.store(&paths.radius[i]);
         const Floats reach = path.radius + grid.top_radius;
-        const auto left = grid.whole_cell(0, smaller(from.x, to.x) - reach),
-                   low = grid.whole_cell(1, smaller(from.y, to.y) - reach);
+        const Ints left = grid.whole_cell(0, smaller(from.x, to.x) - reach);
+        const Ints low = grid.whole_cell(1, smaller(from.y, to.y) - reach);
         store(grid.row_key(low) + left, &keys[i]);
         store(grid.whole_cell(0, larger(from.x, to.x) + reach) - left, &widths[i]);
         const auto height = grid.whole_cell(1, larger(from.y, to.y) + reach) - low;
@@ -249,8 +233,8 @@ THWACK_NOINLINE void search_plane(const std::same_as<PlaneGrid> auto& grid, Batc
         return touches_discs({from_x[i], from_y[i], run_x[i], run_y[i], inverse[i], width[i]}, x, y, radius);
     };
     const auto flush = [&] { return sink(pairs, false), true; };
-    if ((0 < longest).bits() != 0) return runs.read(grid, test, pairs, flush);
-    runs.read(grid, ball_test(paths.x.data(), paths.y.data(), paths.radius.data()), pairs, flush);
+    if ((0 < longest).bits() != 0) return runs.read(test, pairs, flush);
+    runs.read(ball_test(paths.x.data(), paths.y.data(), paths.radius.data()), pairs, flush);
 }
 
 /// Takes pairs of proxies, and empties the list. `own[path_in(pair)]` is the other proxy of each.
@@ -276,17 +260,9 @@ THWACK_NOINLINE void search_neighbours(const std::same_as<PlaneGrid> auto& grid,
             runs.add_cells(i, left[i] + stride, right[i] - left[i] + 1);
         }
         const auto flush = [&] { return sink(pairs, &grid.proxies[first]), true; };
-        runs.read(grid, ball_test(x, y, radius), pairs, flush);
+        runs.read(ball_test(x, y, radius), pairs, flush);
         flush();
     }
-}
-
-/// The outliers are in ascending order.
-inline bool is_outlier(const PlaneGrid& grid, std::uint32_t proxy) noexcept {
-    const std::uint32_t* first = &grid.proxies[grid.count];
-    for (std::size_t count = grid.disc_count - grid.count; count > 1; count -= count / 2)
-        first += first[count / 2] <= proxy ? count / 2 : 0;
-    return *first == proxy;
 }
 
 } // namespace thwack::detail::inline THWACK_ISA

@@ -33,13 +33,12 @@ THWACK_INLINE std::optional<PointQuery> point_query(const BroadPhase<T>& phase, 
         length_squared = detail::length_squared(abs(to - from) + abs(sum) * (cell_margin / max_grid_coordinate));
     }
     if (phase.grid.sphere_count == 0 || bits_of(radius) >= bits_of(phase.point_query_length / 2) ||
-        bits_of(length_squared) >= bits_of(square(phase.point_query_length - 2 * radius))) {
+        bits_of(length_squared) >= bits_of(square(phase.point_query_length - 2 * radius)))
         return std::nullopt;
-    }
     const Int3 middle(sum * static_cast<T>(phase.cells_per_unit * (fixed_per_cell / 2)));
     constexpr auto reach = static_cast<std::int16_t>(cell_margin * fixed_per_cell);
     return PointQuery{&phase.grid.table[phase.grid.table.hash_of(cell_of_fixed(middle))],
-                      {wrapped16(middle.x), wrapped16(middle.y), wrapped16(middle.z), reach}};
+                      BallFilter::at(middle.x, middle.y, middle.z, reach)};
 }
 
 /// One search. Each step returns false once there is no more to do.
@@ -95,10 +94,9 @@ private:
     /// Measured in cells.
     [[nodiscard]] double radius() const noexcept { return limits_.radius * phase_.cells_per_unit; }
 
-    /// Walks along a thin path for up to 16 cells on each axis, and takes that off `range`. Returns whether any is
-    /// left.
+    /// Walks a thin path for up to 16 cells on each axis, and takes that off `range`. Returns whether any is left.
     bool along_cells(const GridRay& ray, Interval& range) {
-        const double enter = range.enter, left = smaller(range.leave, limits_.padded_fraction()) - enter;
+        const double enter = range.from, left = smaller(range.to, limits_.padded_fraction()) - enter;
         if (left < 0) return false;
 
         // The walk is in float, so it is measured from a nearby cell: one at which packed coordinates wrap to 0.
@@ -115,7 +113,7 @@ private:
             const Bucket* const bucket = std::exchange(next, &table_[base_hash + walk.advance(table_)]);
             prefetch(next);
             if (!in_bucket(bucket, filter)) return false;
-            if (time > 1) return (range.enter += span, span < left);
+            if (time > 1) return (range.from += span, span < left);
             if (enter + span * time > limits_.padded_fraction()) return false;
         }
     }
@@ -124,14 +122,13 @@ private:
     THWACK_NOINLINE void in_regions(const GridRay& ray, Interval rest,
                                     FunctionRef<void(const CellCube&, std::uint64_t, Interval)> visit) {
         const RegionMap& map = phase_.regions;
-        traverse(map.tree, ray.from, ray.travel, phase_.cells_per_unit, Order::nearest_first, limits_,
-                 [&](std::uint32_t id) {
-                     const CellCube cells = cells_of(map, id);
-                     const double reach = 0.5 + radius() + search_rounding;
-                     rest.leave = smaller(rest.leave, limits_.padded_fraction());
-                     const Interval range = ray.clip(Vec3d(cells.first) - reach, Vec3d(cells.last()) + reach, rest);
-                     if (range.enter <= range.leave) visit(cells, map.set[id].occupied, range);
-                 });
+        traverse(map.tree, ray.from, ray.travel, phase_.cells_per_unit, Order::nearest_first, limits_, [&](auto id) {
+            const CellCube cells = cells_of(map, id);
+            const double reach = 0.5 + radius() + search_rounding;
+            rest.to = smaller(rest.to, limits_.padded_fraction());
+            const Interval range = ray.clip(Vec3d(cells.first) - reach, Vec3d(cells.last()) + reach, rest);
+            if (!range.is_empty()) visit(cells, map.set[id].occupied, range);
+        });
     }
 
     /// A small query reads the cells in its bounds. A large one reads only the occupied parts of each region.
@@ -146,8 +143,8 @@ private:
         const double length = detail::length(ray.travel);
         in_regions(ray, {0, 1}, [&](const CellCube& region, std::uint64_t occupied, Interval range) {
             // The piece of the path that comes near this region lies in a ball, which picks the parts to look at.
-            const Vec3d middle = ray.from + ray.travel * ((range.enter + range.leave) / 2);
-            const double reach = radius() + search_rounding + length * (range.leave - range.enter) / 2;
+            const Vec3d middle = ray.from + ray.travel * ((range.from + range.to) / 2);
+            const double reach = radius() + search_rounding + length * (range.to - range.from) / 2;
             for (const std::size_t part : EachBit{occupied & parts_touching(region, middle, reach)})
                 if (!in_cells(region.part(part).first, region.part(part).last(), filter)) return;
         });
@@ -176,18 +173,15 @@ private:
     std::array<std::uint32_t, 8> recent_{~0U, ~0U, ~0U, ~0U, ~0U, ~0U, ~0U, ~0U};
 };
 
-/// Offers the index of every proxy that a sphere may touch as it moves along a valid path. A ball is a path of no
-/// length.
+/// Offers the index of every proxy that a sphere may touch along a valid path. A ball is a path of no length.
 template <Scalar T, ProxyVisitor Visit>
 THWACK_INLINE void search_inline(const BroadPhase<T>& phase, const Vec3<T>& from, const Vec3<T>& to, T radius,
                                  Order order, Visit visit) {
     Search<T, Visit> state(phase, to_double(radius), visit);
     const Vec3d start = Vec3d(from) - phase.origin, travel = Vec3d(to) - Vec3d(from);
     const double extent = max_component(abs(start) + abs(travel));
-    if (phase.tree.leaf_count > 0 &&
-        !(extent < max_coordinate ? state.in_tree(start, travel, order) : state.in_every_proxy()))
-        return;
-    if (phase.grid.sphere_count == 0) return;
+    if (extent >= max_coordinate) return static_cast<void>(state.in_every_proxy());
+    if ((phase.tree.leaf_count > 0 && !state.in_tree(start, travel, order)) || phase.grid.sphere_count == 0) return;
     if (const std::optional<PointQuery> point = point_query(phase, from, to, radius)) {
         state.in_bucket(point->bucket, point->filter);
     } else if (extent * phase.cells_per_unit < max_grid_coordinate) {
@@ -202,11 +196,8 @@ THWACK_INLINE void search_inline(const BroadPhase<T>& phase, const Vec3<T>& from
 template <int N, Scalar T>
 THWACK_NOINLINE void search(const BroadPhase<T>& phase, const Vec3<T>& from, const Vec3<T>& to, T radius, Order order,
                             VisitorRef visit) {
-    if constexpr (N == 2) {
-        search_plane(phase, from, to, radius, order, visit);
-    } else {
-        search_inline(phase, from, to, radius, order, visit);
-    }
+    if constexpr (N == 2) search_plane(phase, from, to, radius, order, visit);
+    if constexpr (N == 3) search_inline(phase, from, to, radius, order, visit);
 }
 
 /// `search<2>` or `search<3>`, for code that serves both and should compile only the one that a game uses.

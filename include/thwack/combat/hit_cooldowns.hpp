@@ -11,10 +11,6 @@ namespace thwack {
 inline constexpr float forever = detail::largest<float>;
 #pragma pop_macro("forever")
 
-namespace detail {
-inline constexpr double cooldown_tolerance = 1e-6; ///< Of a cooldown. One of a whole number of ticks then ends on time.
-} // namespace detail
-
 /// Whether an attacker must still skip a target: age - last_hit < contact_cooldown, all in seconds. The cooldown is
 /// shortened by one part in a million, so that rounding cannot add a tick to it.
 template <Number A, Number H, Number C>

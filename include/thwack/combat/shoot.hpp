@@ -14,23 +14,18 @@ concept TargetSet = detail::Targets<S>;
 
 /// Any index, const or not.
 template <class Reference, class Index = std::remove_cvref_t<Reference>>
-concept AnyIndex =
-    std::derived_from<Index, SpatialIndex<float, 3>> || std::derived_from<Index, SpatialIndex<float, 2>> ||
-    std::derived_from<Index, SpatialIndex<double, 3>> || std::derived_from<Index, SpatialIndex<double, 2>>;
+concept AnyIndex = detail::OneIn<Index, 2, SpatialIndex> || detail::OneIn<Index, 3, SpatialIndex>;
 
 /// An index's shapes, as targets for `shoot`. `on_hit` takes a `TargetHit`, or in the plane a `TargetHit2D`.
 template <Scalar T, int N, Callback OnHit>
 [[nodiscard]] THWACK_API auto against(SpatialIndex<T, N>& index, OnHit&& on_hit) {
-    return detail::ShapeTargets<T, N, detail::IndexData<T>, OnHit>{detail::IndexAccess::data(index),
-                                                                   std::forward<OnHit>(on_hit)};
+    return detail::ShapeTargets<T, N, false, OnHit>{detail::IndexAccess::data(index), std::forward<OnHit>(on_hit)};
 }
 
-/// A const index's shapes, as targets for `shoot`. It cannot fit the bounds of fast shapes to a long tick, so it may be
-/// slower.
+/// A const index's shapes, as targets for `shoot`. It may be slower, as it cannot fit fast shapes' bounds to a tick.
 template <Scalar T, int N, Callback OnHit>
 [[nodiscard]] THWACK_API auto against(const SpatialIndex<T, N>& index, OnHit&& on_hit) {
-    return detail::ShapeTargets<T, N, const detail::IndexData<T>, OnHit>{detail::IndexAccess::data(index),
-                                                                         std::forward<OnHit>(on_hit)};
+    return detail::ShapeTargets<T, N, true, OnHit>{detail::IndexAccess::data(index), std::forward<OnHit>(on_hit)};
 }
 
 /// An index's shapes or rocks, with the range and the projection of its latest `update`. `shoot` reads `alive` from
@@ -38,12 +33,10 @@ template <Scalar T, int N, Callback OnHit>
 template <AnyIndex Index, Range R, Callback OnHit, ElementFunction<R> P = std::identity>
 [[nodiscard]] THWACK_API auto against(Index& index, R&& targets, OnHit&& on_hit, P projection = {}) {
     auto all = against(index, std::forward<OnHit>(on_hit));
-    if constexpr (std::is_const_v<Index>) {
-        static_assert(detail::never<Index>, "thwack: the dead cannot leave a const index; leave the targets out");
-        return all;
-    } else if constexpr (!detail::RandomAccess<R>) {
-        static_assert(detail::never<R>, "thwack: these targets have no random access; leave them out, and call "
-                                        "index.remove(i) on a kill");
+    static_assert(!std::is_const_v<Index>, "thwack: the dead cannot leave a const index; leave the targets out");
+    static_assert(detail::RandomAccess<R> || std::is_const_v<Index>,
+                  "thwack: these targets have no random access; leave them out, and call index.remove(i) on a kill");
+    if constexpr (std::is_const_v<Index> || !detail::RandomAccess<R>) {
         return all;
     } else {
         return detail::LivingTargets<decltype(all), R, P>{std::move(all), std::forward<R>(targets), projection};

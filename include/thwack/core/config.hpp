@@ -46,13 +46,12 @@
 
 #define THWACK_PASTE(a, b, c) a##b##c
 #define THWACK_JOIN(a, b, c) THWACK_PASTE(a, b, c)
+#define THWACK_QUOTE(text) #text
+#define THWACK_STRING(text) THWACK_QUOTE(text)
 
 /// The inline namespace of every function, such as `avx2_fma_ieee`. The linker keeps one copy of each inline function,
 /// so without it a file built for SSE2 could end up calling AVX2 code. Data types stay outside and are shared.
 #define THWACK_ISA THWACK_JOIN(THWACK_SIMD, THWACK_LEVEL, THWACK_MATHS)
-
-#define THWACK_QUOTE(text) #text
-#define THWACK_STRING(text) THWACK_QUOTE(text)
 
 /// Marks a public function, or a member of a shared type. It puts `THWACK_ISA` in the function's symbol, as the inline
 /// namespace does for the machinery. MSVC has no such tag, and inlines the function instead.
@@ -70,18 +69,17 @@
 #define THWACK_INLINE_LAMBDA __attribute__((always_inline))
 #define THWACK_NOINLINE [[gnu::noinline]]
 #define THWACK_NOINLINE_LAMBDA __attribute__((noinline))
-#elif !defined(THWACK_NO_FORCED_INLINE) && defined(_MSC_VER)
-#define THWACK_INLINE __forceinline
+#else
 #define THWACK_INLINE_LAMBDA
-#define THWACK_NOINLINE __declspec(noinline)
 #define THWACK_NOINLINE_LAMBDA
-#else
-#if defined(_MSC_VER)
-#define THWACK_INLINE inline
-#else
+#if !defined(_MSC_VER)
 #define THWACK_INLINE THWACK_API
-#endif
-#define THWACK_INLINE_LAMBDA
 #define THWACK_NOINLINE
-#define THWACK_NOINLINE_LAMBDA
+#elif defined(THWACK_NO_FORCED_INLINE)
+#define THWACK_INLINE inline
+#define THWACK_NOINLINE
+#else
+#define THWACK_INLINE __forceinline
+#define THWACK_NOINLINE __declspec(noinline)
+#endif
 #endif

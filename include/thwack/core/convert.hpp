@@ -3,7 +3,8 @@
 
 #include "thwack/core/vector.hpp"
 
-namespace thwack::detail {
+namespace thwack {
+namespace detail {
 
 // clang-format off
 template <class V> concept LowerXy = requires(const V& v) { { v.x } -> Number; { v.y } -> Number; };
@@ -37,8 +38,7 @@ consteval int count_getters() noexcept {
         return 2;
     } else {
         // Bullet's 3D vector has a w(), which is padding. Its constructor tells it from a quaternion.
-        const bool is_padded =
-            std::is_constructible_v<V, float, float, float> && !std::is_constructible_v<V, float, float, float, float>;
+        const bool is_padded = requires { V(0.F, 0.F, 0.F); } && !requires { V(0.F, 0.F, 0.F, 0.F); };
         return (GetsXy<V> ? GetsW<V> || GetsScalar<V> : GetsUpperW<V>) && !is_padded ? 4 : 3;
     }
 }
@@ -46,9 +46,7 @@ consteval int count_getters() noexcept {
 template <class V, int AtLeast>
 concept HasGetters = detail::count_getters<std::remove_cvref_t<V>>() >= AtLeast;
 
-} // namespace thwack::detail
-
-namespace thwack {
+} // namespace detail
 
 /// Has `.x .y`, `.X .Y`, `x() y()` or `GetX() GetY()`, and perhaps more.
 template <class V>
@@ -66,9 +64,7 @@ concept Vector3Like = detail::LowerXyz<V> || detail::UpperXyz<V> || detail::HasG
 template <class V>
 concept QuaternionLike = detail::LowerXyzw<V> || detail::UpperXyzw<V> || detail::HasGetters<V, 4>;
 
-} // namespace thwack
-
-namespace thwack::detail::inline THWACK_ISA {
+namespace detail::inline THWACK_ISA {
 
 template <VectorLike V>
 inline constexpr int dimension = QuaternionLike<V> ? 4 : (Vector3Like<V> ? 3 : 2);
@@ -105,8 +101,8 @@ template <VectorLike V>
 using ComponentOf = decltype(detail::component<0>(std::declval<const V&>()));
 
 /// A type with getters, made by its constructor from a vector of as many components.
-template <VectorLike To, VectorLike From>
-constexpr To construct(const From& from) noexcept {
+template <VectorLike To>
+constexpr To construct(const VectorLike auto& from) noexcept {
     using N = ComponentOf<To>;
     const auto x = static_cast<N>(detail::component<0>(from)), y = static_cast<N>(detail::component<1>(from));
     if constexpr (dimension<To> == 2) {
@@ -152,9 +148,7 @@ constexpr auto make_vec(Ns... components) noexcept {
     return glm::vec<sizeof...(Ns), T, glm::defaultp>(static_cast<T>(components)...);
 }
 
-} // namespace thwack::detail::inline THWACK_ISA
-
-namespace thwack {
+} // namespace detail::inline THWACK_ISA
 
 /// Converts a vector or a quaternion to another type of as many components, by name: `as<Vector3>(hit.point)`.
 /// A type with getters is made by its constructor.

@@ -4,9 +4,9 @@
 #include "thwack/core/scalar.hpp"
 
 #include <algorithm> // For `std::identity`, its default projection: <functional> takes three times as long to compile.
-#include <span>      // For the iterator concepts: <iterator> would bring in the streams.
 
-namespace thwack::detail::inline THWACK_ISA {
+namespace thwack {
+namespace detail::inline THWACK_ISA {
 
 /// A pointer, a smart pointer or an optional.
 template <class E>
@@ -19,36 +19,26 @@ template <class E>
 concept ReferenceWrapper = !std::same_as<std::unwrap_reference_t<std::remove_cvref_t<E>>, std::remove_cvref_t<E>>;
 
 template <class R>
-concept Iterable = std::is_bounded_array_v<R> || requires(R& range) { range.begin() != range.end(); } ||
-                   requires(R& range) { begin(range) != end(range); };
+concept StandardRange = requires(R& range) { std::begin(range) != std::end(range); };
 
 template <class R>
-concept SizedRange = requires(R& range) {
-    { range.size() } -> std::integral;
-};
+concept Iterable = StandardRange<R> || requires(R& range) { begin(range) != end(range); };
+
+template <class R>
+concept SizedRange = std::integral<decltype(std::declval<R&>().size())>;
 
 /// The iterator that a range-for would start with.
 template <Iterable R>
 constexpr auto first_of(R& range) {
-    if constexpr (std::is_array_v<R>) {
-        return &range[0];
-    } else if constexpr (requires { range.begin(); }) {
-        return range.begin();
-    } else {
-        return begin(range);
-    }
+    if constexpr (StandardRange<R>) return std::begin(range);
+    if constexpr (!StandardRange<R>) return begin(range);
 }
 
 /// What a range-for would compare its iterator with.
 template <Iterable R>
 constexpr auto end_of(R& range) {
-    if constexpr (std::is_array_v<R>) {
-        return &range[0] + std::extent_v<R>;
-    } else if constexpr (requires { range.end(); }) {
-        return range.end();
-    } else {
-        return end(range);
-    }
+    if constexpr (StandardRange<R>) return std::end(range);
+    if constexpr (!StandardRange<R>) return end(range);
 }
 
 template <class E>
@@ -74,11 +64,10 @@ using ElementOf = std::remove_reference_t<decltype(*detail::first_of(std::declva
 
 /// A range that can be read more than once. An engine's own container, such as Unreal's `TArray`, may have iterators
 /// that do not say so, but one that knows its length or has subscripts holds its elements.
-template <class R>
-concept MultiPass =
-    std::forward_iterator<decltype(detail::first_of(std::declval<R&>()))> ||
-    (std::copy_constructible<decltype(detail::first_of(std::declval<R&>()))> &&
-     (requires(R& range) { range[0]; } || requires(R& range) { range.Num(); } || (SizedRange<R> && Iterable<const R>)));
+template <class R, class I = decltype(detail::first_of(std::declval<R&>()))>
+concept MultiPass = std::forward_iterator<I> ||
+                    (std::copy_constructible<I> &&
+                     (requires(R& r) { r[0]; } || requires(R& r) { r.Num(); } || (SizedRange<R> && Iterable<const R>)));
 
 template <class F, class E>
 concept TakesElement = std::invocable<F&, E&> || std::invocable<F&, decltype(detail::referent(std::declval<E&>()))>;
@@ -117,16 +106,13 @@ template <Iterable R, TakesElement<ElementOf<R>> P, class Visit>
 THWACK_INLINE constexpr std::size_t for_each_entity(R& range, P& projection, Visit visit) {
     std::size_t index = 0;
     for (auto&& element : range) {
-        detail::visit_entity(element, projection,
-                             [&](const auto& entity) THWACK_INLINE_LAMBDA { visit(index, entity); });
+        detail::visit_entity(element, projection, [&](const auto& entity) { visit(index, entity); });
         ++index;
     }
     return index;
 }
 
-} // namespace thwack::detail::inline THWACK_ISA
-
-namespace thwack {
+} // namespace detail::inline THWACK_ISA
 
 /// Anything that a range-for accepts, even if it can be read only once.
 template <class R>

@@ -22,25 +22,19 @@
 
 namespace thwack {
 
-/// Any struct, class or union. A call checks the members where it reads them, so that a missing one gives one error
-/// that names it.
+/// Any struct, class or union. A call checks each member where it reads it, so one error names any that is missing.
 template <class E>
 concept GameStruct = std::is_class_v<E> || std::is_union_v<E>;
 
 /// A struct with `from` and `to`.
 template <class E>
-concept PathLike = GameStruct<E> && requires(const E& e) {
-    e.from;
-    e.to;
-};
+concept PathLike = GameStruct<E> && requires(const E& e) { e.from; } && requires(const E& e) { e.to; };
 
 /// An integer or an enum of up to 32 bits, with a bit for each collision layer.
 template <class V>
 concept LayerBits = ((std::integral<V> && !std::same_as<V, bool>) || std::is_enum_v<V>) && sizeof(V) <= 4;
 
-} // namespace thwack
-
-namespace thwack::detail::inline THWACK_ISA {
+namespace detail::inline THWACK_ISA {
 
 inline constexpr std::uint32_t all_layers = ~0U;
 
@@ -117,13 +111,10 @@ template <class E, int N> concept HasVelocity = HasVelocityVector<E, N> || (N ==
 // clang-format on
 
 /// A reference to a member, or a copy if its struct is packed, since that reference would be misaligned.
-template <GameStruct E, class Member, class V = std::remove_cvref_t<Member>>
-using MemberView =
-    std::conditional_t<(alignof(E) < alignof(V)) && std::is_trivially_copy_constructible_v<V>, V, const V&>;
+template <class E, class Member, class V = std::remove_cvref_t<Member>>
+using View = std::conditional_t<(alignof(E) < alignof(V)) && std::is_trivially_copy_constructible_v<V>, V, const V&>;
 
-#define THWACK_MEMBER(entity, name)                                                                                    \
-    static_cast<::thwack::detail::MemberView<std::remove_cvref_t<decltype(entity)>, decltype((entity).name)>>(         \
-        (entity).name)
+#define THWACK_MEMBER(entity, name) static_cast<View<decltype(entity), decltype((entity).name)>>((entity).name)
 
 /// The member that holds the position, or the struct itself where it has x and y of its own.
 template <GameStruct E>
@@ -140,6 +131,10 @@ constexpr decltype(auto) position_member(const E& entity) noexcept {
 /// The precision of a vector's components; float for anything else.
 template <class V, class Plain = std::remove_cvref_t<V>>
 using PrecisionOf = Real<ComponentOf<std::conditional_t<VectorLike<Plain>, Plain, Vec2<float>>>>;
+
+/// The precision of a struct's position: double if that is, and otherwise float.
+template <GameStruct E>
+using PositionPrecision = PrecisionOf<decltype(detail::position_member(std::declval<const E&>()))>;
 
 /// The first `N` components of a vector.
 template <int N, Scalar T, VectorOf<N> V>
@@ -166,8 +161,8 @@ constexpr VecN<N, T> point_from(const V& v) noexcept {
     }
 }
 
-template <int N, Scalar T, GameStruct E>
-constexpr VecN<N, T> position_of(const E& entity) noexcept {
+template <int N, Scalar T>
+constexpr VecN<N, T> position_of(const GameStruct auto& entity) noexcept {
     return detail::point_from<N, T>(detail::position_member(entity));
 }
 
@@ -176,8 +171,8 @@ constexpr Quat<T> orientation_of(const E& entity) noexcept {
     if constexpr (HasQuaternion<E>) {
         return thwack::as<Quat<T>>(THWACK_MEMBER(entity, orientation));
     } else if constexpr (HasQxyzw<E>) {
-        return make_quat(static_cast<T>(entity.qx), static_cast<T>(entity.qy), static_cast<T>(entity.qz),
-                         static_cast<T>(entity.qw));
+        const Vec3<T> axis = make_vec<T>(entity.qx, entity.qy, entity.qz);
+        return make_quat(axis.x, axis.y, axis.z, static_cast<T>(entity.qw));
     } else if constexpr (HasRotation<E>) {
         return thwack::as<Quat<T>>(THWACK_MEMBER(entity, rotation));
     } else {
@@ -274,14 +269,7 @@ constexpr std::uint64_t shooter_id_of(const E& entity) noexcept {
     }
 }
 
-} // namespace thwack::detail::inline THWACK_ISA
-
-namespace thwack {
-
-/// The precision of a struct's position: double if that is, and otherwise float.
-template <GameStruct E>
-using PositionPrecision = detail::PrecisionOf<decltype(detail::position_member(std::declval<const E&>()))>;
-
+} // namespace detail::inline THWACK_ISA
 } // namespace thwack
 
 #undef THWACK_OPTIONAL

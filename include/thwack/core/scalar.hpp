@@ -9,8 +9,12 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
+#include <cstring>
 #include <initializer_list>
 #include <optional>
+#include <span> // It has the iterator concepts too: <iterator> would bring in the streams.
+#include <string_view>
 #include <type_traits>
 #include <utility>
 
@@ -52,9 +56,7 @@ struct ShortList {
     THWACK_INLINE friend bool operator==(const ShortList&, const ShortList&) = default;
 };
 
-} // namespace thwack
-
-namespace thwack::detail::inline THWACK_ISA {
+namespace detail::inline THWACK_ISA {
 
 /// A parameter that converts to `T` and takes no part in deducing it, so that `5` may stand beside floats.
 template <class T>
@@ -107,6 +109,12 @@ constexpr T capped(double size) noexcept {
     return static_cast<T>(smaller(size, largest<double>));
 }
 
+struct Interval {
+    double from, to;
+
+    [[nodiscard]] bool is_empty() const noexcept { return from > to; }
+};
+
 /// The indices of a mask's set bits, from the lowest, as a range.
 struct EachBit {
     std::uint64_t rest;
@@ -118,4 +126,5 @@ struct EachBit {
     bool operator==(const EachBit&) const = default;
 };
 
-} // namespace thwack::detail::inline THWACK_ISA
+} // namespace detail::inline THWACK_ISA
+} // namespace thwack

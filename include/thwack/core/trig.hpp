@@ -5,27 +5,15 @@
 
 namespace thwack::detail::inline THWACK_ISA {
 
-/// 1/first!, -1/(first + 2)!, 1/(first + 4)!, ...: on |x| <= pi/4 the tenth term is below 1e-17.
-constexpr std::array<double, 9> alternating_factorials(int first) noexcept {
-    std::array<double, 9> terms{};
-    double factorial = 1;
-    for (int n = first; double& term : terms) {
-        term = 1 / factorial;
-        factorial *= -(n + 1) * (n + 2);
-        n += 2;
-    }
-    return terms;
-}
+inline constexpr auto reciprocals = [](auto... whole) { return std::array{1 / to_double(whole)...}; };
 
-inline constexpr auto cosine_terms = alternating_factorials(0);
-inline constexpr auto sine_terms = alternating_factorials(1);
-
-/// 1, -1/3, 1/5, ...: on |x| <= tan(pi/16) the next term is below 1e-18.
-inline constexpr auto arctangent_terms = [] {
-    std::array<double, 12> terms{};
-    for (std::size_t i = 0; i < terms.size(); ++i) terms[i] = (i % 2 == 0 ? 1 : -1) / static_cast<double>(2 * i + 1);
-    return terms;
-}();
+// Taylor series in x^2. The next term of the first two is below 1e-17 on |x| <= pi/4, and that of the last is below
+// 1e-18 on |x| <= tan(pi/16). Each is given by the denominators of its terms.
+inline constexpr auto cosine_terms =
+    reciprocals(1, -2, 24, -720, 40320, -3628800, 479001600, -87178291200, 20922789888000);
+inline constexpr auto sine_terms =
+    reciprocals(1, -6, 120, -5040, 362880, -39916800, 6227020800, -1307674368000, 355687428096000);
+inline constexpr auto arctangent_terms = reciprocals(1, -3, 5, -7, 9, -11, 13, -15, 17, -19, 21, -23);
 
 /// terms[0] + terms[1] * x + terms[2] * x^2 + ..., by Horner's rule.
 template <std::size_t N>
@@ -36,9 +24,8 @@ constexpr double polynomial(const std::array<double, N>& terms, double x) noexce
     }(std::make_index_sequence<N - 1>{});
 }
 
-/// (cos, sin) of a finite angle. The error is under 1e-15 up to a million radians, and beyond that it is of the size of
-/// the angle's own rounding.
-inline Vec2<double> cos_sin(double angle) noexcept {
+/// (cos, sin) of a finite angle, to 1e-15 up to a million radians, and beyond that to the angle's own rounding.
+THWACK_NOINLINE inline Vec2d cos_sin(double angle) noexcept {
     if (std::abs(angle) > 0x1p20) angle = std::fmod(angle, two_pi);
 
     // Cody and Waite's range reduction: pi/2 in two parts, the first short enough that its multiples are exact.

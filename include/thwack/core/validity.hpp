@@ -6,19 +6,17 @@
 
 #include "thwack/core/vector.hpp"
 
-#include <string_view>
-
 #if !defined(THWACK_ON_INVALID) && !defined(NDEBUG)
 #include <cstdio>
 
-/// Called with each invalid value that a per-frame call skips. A game may define its own. Without `NDEBUG`, this one
-/// writes a line to standard error.
+/// Called with each invalid value that a per-frame call skips. Without `NDEBUG`, the default prints to standard error.
 #define THWACK_ON_INVALID(call, index, reason)                                                                         \
     static_cast<void>(std::fprintf(stderr, "thwack: %s skipped an invalid value (index %lu): %s\n", call,              \
                                    static_cast<unsigned long>(index), reason))
 #endif
 
-namespace thwack::detail {
+namespace thwack {
+namespace detail {
 
 template <Scalar T>
 using Bits = std::conditional_t<std::same_as<T, float>, std::uint32_t, std::uint64_t>;
@@ -60,9 +58,9 @@ THWACK_INLINE constexpr Validity operator&(Validity a, Validity b) noexcept {
     return {(static_cast<unsigned>(a.valid) & static_cast<unsigned>(b.valid)) != 0, a.valid ? b.reason : a.reason};
 }
 
-} // namespace thwack::detail
+} // namespace detail
 
-namespace thwack::detail::inline THWACK_ISA {
+namespace detail::inline THWACK_ISA {
 
 template <Scalar T>
 THWACK_INLINE Bits<T> bits_of(T value) noexcept {
@@ -73,13 +71,13 @@ THWACK_INLINE Bits<T> bits_of(T value) noexcept {
     return bits;
 }
 
-// The top bit of `overflow_bit` is set when a magnitude is above `largest`, as those of NaN and infinity are.
+/// The top bit is set when a magnitude is above `largest`, as those of NaN and infinity are.
 template <Scalar T>
 THWACK_INLINE Bits<T> overflow_bit(T value) noexcept {
     return std::bit_cast<Bits<T>>(largest<T>) - (bits_of(value) & ~sign_bit<T>);
 }
 
-// The top bit of `negative_bit` is set below zero. Taking 1 off the bits of -0 clears it.
+/// The top bit is set below zero. Taking 1 off the bits of -0 clears it.
 template <Scalar T>
 THWACK_INLINE Bits<T> negative_bit(T value) noexcept {
     return bits_of(value) & (bits_of(value) - 1);
@@ -146,9 +144,7 @@ THWACK_INLINE Validity positive(T value) noexcept {
     return validity.valid;
 }
 
-} // namespace thwack::detail::inline THWACK_ISA
-
-namespace thwack {
+} // namespace detail::inline THWACK_ISA
 
 /// One of thwack's shapes, entities or settings.
 template <class V>

@@ -8,8 +8,6 @@
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 
-#include <cstdlib>
-
 namespace thwack {
 
 /// `glm::vec2` or `glm::dvec2`.
@@ -28,9 +26,7 @@ using VecN = glm::vec<N, T, glm::defaultp>;
 template <class T>
 using Quat = glm::qua<T, glm::defaultp>;
 
-} // namespace thwack
-
-namespace thwack::detail::inline THWACK_ISA {
+namespace detail::inline THWACK_ISA {
 
 using Vec2d = Vec2<double>;
 using Vec3d = Vec3<double>;
@@ -43,10 +39,7 @@ using Int3 = Vec3<std::int64_t>;
 template <Scalar T>
 constexpr Quat<T> make_quat(T x, T y, T z, T w) noexcept {
     Quat<T> q{};
-    q.x = x;
-    q.y = y;
-    q.z = z;
-    q.w = w;
+    q.x = x, q.y = y, q.z = z, q.w = w;
     return q;
 }
 
@@ -152,4 +145,5 @@ constexpr Quat<T> product(const Quat<T>& a, const Quat<T>& b) noexcept {
                      a.w * b.z + a.z * b.w + a.x * b.y - a.y * b.x, a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z);
 }
 
-} // namespace thwack::detail::inline THWACK_ISA
+} // namespace detail::inline THWACK_ISA
+} // namespace thwack

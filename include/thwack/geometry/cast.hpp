@@ -21,8 +21,8 @@ template <Scalar Precision = float, SolidLike Target = detail::BracedBox<Precisi
     const auto cast_at_target = [&](const auto& moving, Validity validity) {
         if constexpr (HasTwoPoses<Target>) {
             const Swept<Solid<T>> swept = detail::swept_of<n, T>(target);
-            found = check_input(validity & swept.from.validity(n) & swept.to.validity(n), "cast") &&
-                    find_hit<n>(moving(), swept, hit);
+            validity = validity & swept.from.validity(n) & swept.to.validity(n);
+            found = check_input(validity, "cast") && find_hit<n>(moving(), swept, hit);
         } else {
             const Solid<T> solid = detail::solid_of<n, T>(target);
             found = check_input(validity & solid.validity(n), "cast") && find_hit<n>(moving(), solid, hit);
@@ -48,10 +48,7 @@ template <Scalar Precision = float, SolidLike Target = detail::BracedBox<Precisi
 
 /// Any kind of hit that has a `t` and a `normal`. If it has no `started_inside`, a `t` of 0 stands for that.
 template <class H>
-concept HitLike = requires(const H& hit) {
-    { hit.t } -> Number;
-    requires VectorLike<decltype(hit.normal)>;
-};
+concept HitLike = Number<decltype(H::t)> && VectorLike<decltype(H::normal)>;
 
 /// A copy of `path` that holds the rest of it after `hit`, reflected about the normal. It starts just off the
 /// surface, so it cannot hit the same still solid again. Empty for a path that `started_inside` and heads out, and for
@@ -72,8 +69,8 @@ template <PathLike P, HitLike H>
     // This offset is several times the error of `t` and of rounding the new ends, which grow with these lengths.
     // In double the error also grows with the solid's size, unknown here. This allows for 10^7 times the travel.
     constexpr bool in_float = std::same_as<ShapePrecision<P>, float> || std::same_as<decltype(hit.t), float>;
-    const Vec3d travel = flown.to - flown.from, normal = outward / detail::length(outward);
-    const Vec3d lengths = detail::abs(flown.from) / 8.0 + detail::abs(travel) * (in_float ? 1.0 : 256.0);
+    const Vec3d from = flown.from, travel = flown.to - from, normal = outward / detail::length(outward);
+    const Vec3d lengths = detail::abs(from) / 8.0 + detail::abs(travel) * (in_float ? 1.0 : 256.0);
     const double skin = (lengths.x + lengths.y + lengths.z + flown.radius) * (in_float ? 0x1p-18 : 0x1p-32);
 
     const double approach = -detail::dot(travel, normal);
@@ -87,8 +84,7 @@ template <PathLike P, HitLike H>
 
     // With its last bits dropped, a point is exact in the frame of each tile, so no crack opens where two walls meet.
     const auto coarse = [big = max_component(lengths) / 4](const Vec3d& point) { return (point + big) - big; };
-    const Vec3d start =
-        is_clear ? flown.from : coarse(flown.from + travel * (t - back) + normal * (skin - approach * back));
+    const Vec3d start = is_clear ? from : coarse(from + travel * (t - back) + normal * (skin - approach * back));
     const Vec3d end = coarse(start + (travel + normal * (2 * larger(approach, 0))) * (1 - t));
     P bounced = path;
     bounced.from = thwack::as<decltype(P::from)>(detail::lowered<n>(saturated<double>(start)));

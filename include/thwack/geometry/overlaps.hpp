@@ -19,10 +19,9 @@ template <Scalar Precision = float, GameStruct B = detail::BracedBox<Precision>,
           GameStruct S = detail::BracedBeside<detail::BracedBall, Precision, B>>
 [[nodiscard]] THWACK_INLINE bool in_grown_box(const S& ship, const B& rock) noexcept {
     using T = detail::ShapePrecision<S, B>;
-    const BasicSphere<T> sphere = detail::sphere_of<3, T>(ship);
+    const BasicSphere<T> ball = detail::sphere_of<3, T>(ship);
     const BasicBox<T> box = detail::box_of<T>(rock);
-    return detail::check_input(sphere.validity() & box.validity(), "in_grown_box") &&
-           detail::touches_grown(sphere, box);
+    return detail::check_input(ball.validity() & box.validity(), "in_grown_box") && detail::touches_grown(ball, box);
 }
 
 /// Whether two solids share a point, in space or in the plane. False for an invalid shape.
@@ -43,10 +42,9 @@ template <Scalar Precision = float, SolidLike B = detail::BracedBox<Precision>,
 }
 
 /// Whether a box in braces and a solid share a point.
-template <Scalar Precision = float, SolidLike B = detail::BracedBox<Precision>>
-[[nodiscard]] THWACK_API bool overlaps(const std::type_identity_t<detail::BracedBox<Precision>>& box,
-                                       const B& b) noexcept {
-    return thwack::overlaps(detail::box_of<Real<Precision, detail::ShapePrecision<B>>>(box), b);
+template <Scalar T = float, SolidLike B = detail::BracedBox<T>>
+[[nodiscard]] THWACK_API bool overlaps(const std::type_identity_t<detail::BracedBox<T>>& box, const B& b) noexcept {
+    return thwack::overlaps(detail::box_of<Real<T, detail::ShapePrecision<B>>>(box), b);
 }
 
 /// The gap between two solids, or minus their depth. Moving `a` by `-distance * normal` leaves them just touching.
@@ -77,8 +75,7 @@ template <GameStruct A, GameStruct B>
     }
 }
 
-/// The point of a solid that is nearest to `point`. From inside, that is `point` itself. If either is invalid, every
-/// component of the answer is NaN.
+/// The point of a solid that is nearest to `point`; from inside, `point` itself. It is all NaN if either is invalid.
 template <Scalar Precision = float, GameStruct S = detail::BracedBox<Precision>,
           VectorLike V = VecN<detail::dimension_of<S>, Real<Precision, detail::ShapePrecision<S>>>>
 [[nodiscard]] THWACK_API PointOf<S, V> closest_point(const S& shape, const V& point) noexcept {

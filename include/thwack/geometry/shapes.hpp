@@ -6,10 +6,10 @@
 
 namespace thwack {
 
-/// A solid ball.
-template <Scalar T>
+/// A solid ball, in `N` dimensions.
+template <Scalar T, int N = 3>
 struct BasicSphere {
-    Vec3<T> center{0, 0, 0}; ///< Its middle.
+    VecN<N, T> center{T{0}}; ///< Its middle.
     T radius = 0;            ///< Zero is a point.
 
     [[nodiscard]] THWACK_INLINE auto validity() const noexcept {
@@ -59,18 +59,6 @@ struct BasicCapsule {
         return detail::number<"from">(from) & detail::number<"to">(to) & detail::non_negative<"radius">(radius);
     }
     THWACK_INLINE friend bool operator==(const BasicCapsule&, const BasicCapsule&) = default;
-};
-
-/// A disc in the plane.
-template <Scalar T>
-struct BasicCircle {
-    Vec2<T> center{0, 0}; ///< Its middle.
-    T radius = 0;         ///< Zero is a point.
-
-    [[nodiscard]] THWACK_INLINE auto validity() const noexcept {
-        return detail::number<"center">(center) & detail::non_negative<"radius">(radius);
-    }
-    THWACK_INLINE friend bool operator==(const BasicCircle&, const BasicCircle&) = default;
 };
 
 /// A solid rectangle in the plane, at any angle.
@@ -186,6 +174,7 @@ struct BasicSeparation {
 };
 
 // clang-format off
+template <Scalar T> using BasicCircle = BasicSphere<T, 2>;           ///< A disc in the plane.
 template <Scalar T> using BasicCapsule2D = BasicCapsule<T, 2>;       ///< A capsule in the plane, such as a thin wall.
 template <Scalar T> using BasicSweptCircle = BasicSweptSphere<T, 2>; ///< The path of a circle.
 template <Scalar T> using BasicHit2D = BasicHit<T, 2>;               ///< A `Hit` in the plane.

@@ -7,7 +7,8 @@
 #include "thwack/core/trig.hpp"
 #include "thwack/geometry/shapes.hpp"
 
-namespace thwack::detail {
+namespace thwack {
+namespace detail {
 
 /// A length below this is too small to divide by, and is treated as zero. Its square is still a normal double.
 inline constexpr double negligible = 0x1p-500;
@@ -72,9 +73,9 @@ struct Sweep {
     double pivot = 0; ///< How many half extents that point lies behind the centre, along x: 0, or 1 for a capsule.
 };
 
-} // namespace thwack::detail
+} // namespace detail
 
-namespace thwack::detail::inline THWACK_ISA {
+namespace detail::inline THWACK_ISA {
 
 /// A vector of space, or of the plane z = 0, in space.
 template <glm::length_t N, Scalar T>
@@ -95,17 +96,10 @@ THWACK_INLINE BasicHit<T, N> lowered(const BasicHit<T>& hit) noexcept {
     return {hit.t, lowered<N>(hit.point), lowered<N>(hit.normal), hit.started_inside};
 }
 
-/// A copy for a rare call to take, so that the usual case need not keep the box in memory.
-template <Scalar T>
-THWACK_INLINE BasicBox<T> copy_of(const BasicBox<T>& box) noexcept {
-    const auto& [center, half, q] = box;
-    return {lowered<3>(center), lowered<3>(half), make_quat(q.x, q.y, q.z, q.w)};
-}
-
 /// Sets a hit one number at a time, for the same reason.
 template <Scalar T>
 THWACK_INLINE void set_hit(BasicHit<T>& hit, Exactly<T> t, const Vec3<T>& point, const Vec3<T>& normal,
-                           bool started_inside) noexcept {
+                           bool started_inside = false) noexcept {
     hit.t = t;
     hit.point.x = point.x, hit.point.y = point.y, hit.point.z = point.z;
     hit.normal.x = normal.x, hit.normal.y = normal.y, hit.normal.z = normal.z;
@@ -143,9 +137,8 @@ THWACK_INLINE Solid<T> solid_from(const BasicBox<T>& box) noexcept {
     return {box, 0, SolidKind::box};
 }
 
-template <Scalar T, template <class> class Ball>
-    requires std::same_as<Ball<T>, BasicSphere<T>> || std::same_as<Ball<T>, BasicCircle<T>>
-THWACK_INLINE Solid<T> solid_from(const Ball<T>& sphere) noexcept {
+template <Scalar T, int N>
+THWACK_INLINE Solid<T> solid_from(const BasicSphere<T, N>& sphere) noexcept {
     return {{lifted(sphere.center)}, sphere.radius, SolidKind::sphere};
 }
 
@@ -181,16 +174,13 @@ Solid<T> solid_from(const BasicCapsule<T, N>& capsule) noexcept {
     return {{Vec3<T>(Vec3d(from) + d), half, orientation}, capsule.radius, SolidKind::capsule};
 }
 
-} // namespace thwack::detail::inline THWACK_ISA
-
-namespace thwack {
+} // namespace detail::inline THWACK_ISA
 
 /// One of thwack's solids, of precision `T`, in `N` dimensions.
 template <class S, class T, int N = 3>
 concept SolidOf =
-    std::same_as<S, BasicCapsule<T, N>> ||
-    (N == 2 ? std::same_as<S, BasicCircle<T>> || std::same_as<S, BasicRect<T>>
-            : std::same_as<S, BasicSphere<T>> || std::same_as<S, BasicBox<T>> || std::same_as<S, BasicRoundedBox<T>>);
+    std::same_as<S, BasicSphere<T, N>> || std::same_as<S, BasicCapsule<T, N>> ||
+    (N == 2 ? std::same_as<S, BasicRect<T>> : std::same_as<S, BasicBox<T>> || std::same_as<S, BasicRoundedBox<T>>);
 
 /// Any one solid of `N` dimensions, for a list of mixed ones. It converts from each, and goes wherever one does.
 template <Scalar T, int N = 3>
@@ -214,8 +204,7 @@ public:
         } else {
             const auto& [center, half, q] = solid_.core;
             const auto z = static_cast<double>(q.z), w = static_cast<double>(q.w);
-            const auto angle = static_cast<T>(detail::atan2(2 * w * z, w * w - z * z));
-            return BasicRect<T>{Vec2<T>(center), Vec2<T>(half), angle};
+            return BasicRect<T>{Vec2<T>(center), Vec2<T>(half), T(detail::atan2(2 * w * z, w * w - z * z))};
         }
     }
 

@@ -8,13 +8,13 @@
 #include "thwack/geometry/detail/read_solids.hpp"
 #include "thwack/geometry/detail/sphere_cast.hpp"
 
-namespace thwack::detail::inline THWACK_ISA {
+namespace thwack {
+namespace detail::inline THWACK_ISA {
 
 /// The least t = i / steps at which from + (to - from) * t is in the box. The samples inside are those between the
 /// times of entry and exit, so no loop is needed, and nothing is found that the exact cast would miss.
 template <Scalar T>
-std::optional<BasicHit<T>> first_sample(const Vec3<T>& from, const Vec3<T>& to, const BasicBox<T>& box,
-                                        int steps) noexcept {
+std::optional<BasicHit<T>> first_sample(const Vec3<T>& from, const Vec3<T>& to, const BasicBox<T>& box, int steps) {
     const BoxFrame frame = frame_of(solid_from(box));
     const LocalPath path{point_to_local(frame, from), point_to_local(frame, to)};
     const Slabs slabs = slabs_of(path, frame.half);
@@ -29,9 +29,7 @@ std::optional<BasicHit<T>> first_sample(const Vec3<T>& from, const Vec3<T>& to, 
                        Vec3<T>(vector_to_world(frame, contact.normal)), false};
 }
 
-} // namespace thwack::detail::inline THWACK_ISA
-
-namespace thwack {
+} // namespace detail::inline THWACK_ISA
 
 /// The first of the points at t = 0, 1/steps, ... 1 that is in the box or on it, with the normal of the face that the
 /// shot entered by. A shot can tunnel through a box that lies between two points, where `cast` misses nothing. A shot

@@ -1,7 +1,6 @@
 // The orbit spec's swept-arc hitbox: the wedge that a blade swept, and which enemies lie in it.
 //
-// Each formula takes any number types. It returns float, or double if an argument is a double or the call names that
-// type, as in `hit_reach<double>`.
+// Each formula takes any number types, and returns float, unless one is a double or it is named: `hit_reach<double>`.
 #pragma once
 
 #include "thwack/core/reaction.hpp"
@@ -37,12 +36,11 @@ template <Scalar T = float, Number R, Number S, Number D>
 template <Scalar T = float, GameStruct P = Vec2<T>, Number R, Number S, Number A, Number B, Number X = int>
 [[nodiscard]] THWACK_API auto swept_wedge(const P& pivot, R orbit_radius, S blade_size, A previous, B now,
                                           X tip_extension = detail::default_tip_extension) noexcept {
-    using Out = Real<T, PositionPrecision<P>>;
-    return BasicWedge<Out>{.pivot = detail::pivot_of<Out>(pivot),
-                           .reach = static_cast<Out>(thwack::hit_reach<Out>(orbit_radius, blade_size, tip_extension)),
-                           .start = static_cast<Out>(detail::wrap_angle(static_cast<double>(previous))),
-                           .sweep = static_cast<Out>(thwack::sweep_delta<Out>(previous, now)),
-                           .blade_size = static_cast<Out>(blade_size)};
+    using Out = Real<T, detail::PositionPrecision<P>>;
+    const auto reach = static_cast<Out>(thwack::hit_reach<Out>(orbit_radius, blade_size, tip_extension));
+    const auto start = static_cast<Out>(detail::wrap_angle(static_cast<double>(previous)));
+    const auto sweep = static_cast<Out>(thwack::sweep_delta<Out>(previous, now));
+    return BasicWedge<Out>{detail::pivot_of<Out>(pivot), reach, start, sweep, static_cast<Out>(blade_size)};
 }
 
 /// The spec's test. With the enemy's distance and bearing measured from the pivot, it is hit when both checks pass:

@@ -46,8 +46,7 @@ struct Layers {
     constexpr explicit Layers(Bits bits) noexcept : mask(static_cast<std::uint32_t>(bits)) {}
 };
 
-/// `Layers`, or a function that takes a shape's index and says whether a query should consider it. It may be asked more
-/// than once about one shape.
+/// `Layers`, or a function that says whether a query sees the shape at an index. It may be asked twice about one.
 template <class F>
 concept IndexFilter = std::same_as<F, Layers> || std::predicate<F&, std::size_t>;
 

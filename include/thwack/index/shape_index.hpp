@@ -1,5 +1,4 @@
-// The indexes of any solids and of boxes. They differ only in how they read an element; spatial_index.hpp has their
-// queries.
+// The indexes of any solids and of boxes. They differ only in how they read an element, and share their queries.
 #pragma once
 
 #include "thwack/index/detail/update.hpp"

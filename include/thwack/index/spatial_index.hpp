@@ -1,10 +1,9 @@
 // The one index: ray casts, shape casts, sight lines, overlaps and neighbours among many shapes, through a broad phase.
 #pragma once
 
-#include "thwack/geometry/detail/sector_queries.hpp"
+#include "thwack/geometry/sector.hpp"
 #include "thwack/index/detail/batch_queries.hpp"
 #include "thwack/index/detail/ordered.hpp"
-#include "thwack/index/detail/pairs.hpp"
 
 namespace thwack {
 
@@ -24,29 +23,26 @@ template <Scalar T, int N>
 class SpatialIndex {
     using Path = detail::BracedPath<N, T>;
     using Point = detail::AnyPoint<N, T>;
+    using Hit = BasicIndexedHit<T, N>;
 
 public:
-    /// The first shape on a path, or in the way of a `Swept` solid. Braces stand for `{from, to}` or
-    /// `{from, to, radius}`.
+    /// The first shape on a path, or in the way of a `Swept` solid. Braces are `{from, to}` or `{from, to, radius}`.
     template <GameStruct M = Path, IndexFilter Accept = AcceptAll>
-    [[nodiscard]] THWACK_INLINE std::optional<BasicIndexedHit<T, N>> first_hit(const M& mover,
-                                                                               Accept accept = {}) const {
+    [[nodiscard]] THWACK_INLINE std::optional<Hit> first_hit(const M& mover, Accept accept = {}) const {
         if constexpr (detail::PlainPath<M>) {
             return answer(detail::earliest<N>(data_, detail::path_of<N, T>(mover), filter(mover, accept)));
         } else {
-            return first_hit_of(sweep_of(mover, "first_hit"), {}, filter(mover, accept));
+            return first_hit_of(sweep_of(mover, "first_hit"), detail::instant, filter(mover, accept));
         }
     }
 
     /// The first shape that a mover met in the last `dt` seconds, while both moved. The mover is a path, a `Swept`
     /// solid, or a solid that has a `velocity` or a `previous_position`.
     template <GameStruct M = Path, Number Seconds, IndexFilter Accept = AcceptAll>
-    [[nodiscard]] THWACK_API std::optional<BasicIndexedHit<T, N>> first_hit(const M& mover, Seconds dt,
-                                                                            Accept accept = {}) const {
+    [[nodiscard]] THWACK_API std::optional<Hit> first_hit(const M& mover, Seconds dt, Accept accept = {}) const {
         const auto tick = static_cast<T>(dt);
         if (!detail::check_input(detail::non_negative<"dt">(tick), "first_hit")) return std::nullopt;
-        return first_hit_of(detail::mover_of<N, T>(mover, tick, "first_hit"), data_.rewind(tick),
-                            filter(mover, accept));
+        return first_hit_of(detail::mover_of<N, T>(mover, tick, "first_hit"), tick, filter(mover, accept));
     }
 
     /// Whether no shape touches a path: a line of sight. It is quicker than `first_hit`. An invalid line is not clear.
@@ -65,8 +61,7 @@ public:
         detail::Rank<T> found{};
         if (!is_valid(center, max_distance, "nearest")) return std::nullopt;
         const detail::Filter seen = detail::narrowed({}, accept);
-        if (detail::find_nearest<N, T>(data_, center, max_distance, seen, {-1, 0}, {&found, 1}) == 0)
-            return std::nullopt;
+        if (!detail::find_nearest<N, T>(data_, center, max_distance, seen, {-1, 0}, {&found, 1})) return std::nullopt;
         return detail::nearest_of<N>(data_, found.key, center);
     }
 
@@ -75,7 +70,7 @@ public:
     /// Calls `on_hit(hit)` for each shape on a path or in the way of a `Swept` solid, nearest first.
     template <GameStruct M = Path, Callback OnHit, IndexFilter Accept = AcceptAll>
     THWACK_API std::size_t for_each_hit(const M& mover, OnHit&& on_hit, Accept accept = {}) const {
-        return for_each_hit_of(sweep_of(mover, "for_each_hit"), {}, filter(mover, accept), on_hit);
+        return each_hit_of(sweep_of(mover, "for_each_hit"), detail::instant, filter(mover, accept), on_hit);
     }
 
     /// Calls `on_hit(hit)` for each shape that a mover met in the last `dt` seconds while both moved, earliest first.
@@ -84,21 +79,18 @@ public:
     THWACK_API std::size_t for_each_hit(const M& mover, Seconds dt, OnHit&& on_hit, Accept accept = {}) const {
         const auto tick = static_cast<T>(dt);
         if (!detail::check_input(detail::non_negative<"dt">(tick), "for_each_hit")) return 0;
-        return for_each_hit_of(detail::mover_of<N, T>(mover, tick, "for_each_hit"), data_.rewind(tick),
-                               filter(mover, accept), on_hit);
+        return each_hit_of(detail::mover_of<N, T>(mover, tick, "for_each_hit"), tick, filter(mover, accept), on_hit);
     }
 
-    /// Calls `on_index(i)` for each shape that a solid or a `Sector` touches, lowest index first. Braces stand for
-    /// `{center, radius}`.
+    /// Calls `on_index(i)` for each shape that a solid, a `Sector` or `{center, radius}` touches, lowest index first.
     template <GameStruct S = detail::BracedBall<N, T>, Callback OnIndex, IndexFilter Accept = AcceptAll>
     THWACK_API std::size_t for_each_overlap(const S& shape, OnIndex&& on_index, Accept accept = {}) const {
         static_assert(detail::Takes<OnIndex, std::size_t>,
                       "thwack: write for_each_overlap's callback as [](std::size_t i) {}");
         detail::Tally found;
         const auto report_near = [&, seen = filter(shape, accept)](const BasicSweptSphere<T>& bounds, auto touches) {
-            detail::for_each_near<N>(data_, bounds, [&](std::uint32_t i) {
-                if (!found.stopped && detail::sees(data_, i, seen) && touches(i))
-                    found.report(on_index, std::size_t{i});
+            detail::for_each_near(detail::search<N, T>, data_, bounds, [&](std::size_t i) {
+                if (!found.stopped && detail::sees(data_, i, seen) && touches(i)) found.report(on_index, i);
             });
         };
         if constexpr (SectorLike<S> && N == 2) {
@@ -106,12 +98,12 @@ public:
             if (!detail::check_input(sector.validity(), "for_each_overlap")) return 0;
             const detail::Vec3d center(detail::lifted(sector.center));
             report_near(detail::rounded_outward<T>(center, center, static_cast<double>(sector.outer_radius)),
-                        [&](std::uint32_t i) { return detail::touches(sector, data_.solid_at(i)); });
+                        [&](std::size_t i) { return detail::touches(sector, data_.solid_at(i)); });
         } else {
             const detail::Solid<T> solid = detail::solid_of<N, T>(shape);
             if (!detail::check_input(solid.validity(N), "for_each_overlap")) return 0;
             report_near(detail::bounding_capsule(solid),
-                        [&](std::uint32_t i) { return detail::touches(solid, data_.records[i]); });
+                        [&](std::size_t i) THWACK_INLINE_LAMBDA { return detail::touches(solid, data_.records[i]); });
         }
         return found.count;
     }
@@ -121,9 +113,8 @@ public:
     template <Callback OnNearest, IndexFilter Accept = AcceptAll>
     THWACK_API std::size_t for_each_nearest(const Point& point, T max_distance, OnNearest&& on_nearest,
                                             Accept accept = {}) const {
-        static_assert(
-            detail::Takes<OnNearest, BasicNearest<T, N>>,
-            "thwack: write for_each_nearest's callback as [](const thwack::Nearest& next) {}, or with Nearest2D");
+        static_assert(detail::Takes<OnNearest, BasicNearest<T, N>>,
+                      "thwack: write for_each_nearest's callback as [](const thwack::Nearest& next) {}, or Nearest2D");
         const Vec3<T> center = detail::lifted_point<N, T>(point);
         if (!is_valid(center, max_distance, "for_each_nearest")) return 0;
         return detail::for_each_nearest<N>(data_, center, max_distance, detail::narrowed({}, accept), on_nearest);
@@ -137,19 +128,15 @@ public:
                       "first to get a hit too");
         detail::Tally pairs;
         const detail::Filter seen = detail::narrowed({}, accept);
-        detail::for_each_near_pair<N>(data_, detail::instant,
-                                      [&](std::uint32_t a, std::uint32_t b) THWACK_INLINE_LAMBDA {
-                                          if (!detail::sees(data_, a, seen) || !detail::sees(data_, b, seen))
-                                              return true;
-                                          if (detail::touches(data_.solid_at(a), data_.records[b]))
-                                              pairs.report(on_pair, std::size_t{a}, std::size_t{b});
-                                          return !pairs.stopped;
-                                      });
+        detail::for_each_near_pair<N>(data_, detail::instant, [&](std::size_t a, std::size_t b) THWACK_INLINE_LAMBDA {
+            if (!detail::sees(data_, a, seen) || !detail::sees(data_, b, seen)) return true;
+            if (detail::touches(data_.solid_at(a), data_.records[b])) pairs.report(on_pair, a, b);
+            return !pairs.stopped;
+        });
         return pairs.count;
     }
 
-    /// Calls `on_pair(a, b, hit)` once for each two shapes that met in the last `dt` seconds, with a < b, in order of a
-    /// and then b. The hit is on b.
+    /// Calls `on_pair(a, b, hit on b)` for each two shapes a < b that met in the last `dt` seconds, by a and then b.
     template <Number Seconds, Callback OnPair, IndexFilter Accept = AcceptAll>
     THWACK_API std::size_t for_each_pair(Seconds dt, OnPair&& on_pair, Accept accept = {}) const {
         static_assert(detail::Takes<OnPair, std::size_t, std::size_t, BasicHit<T, N>>,
@@ -174,14 +161,14 @@ public:
     /// each living one that hits. A projection may stand in place of `accept`.
     template <Range R, Callback OnHit, std::destructible Accept = AcceptAll, ElementFunction<R> P = std::identity>
     THWACK_API std::size_t for_each_first_hit(R&& paths, OnHit&& on_hit, Accept accept = {}, P projection = {}) const {
-        static_assert(detail::Takes<OnHit, std::size_t, BasicIndexedHit<T, N>>,
+        static_assert(detail::Takes<OnHit, std::size_t, Hit>,
                       "thwack: write for_each_first_hit's callback as [](std::size_t path, const thwack::IndexedHit& "
                       "hit) {}, or with IndexedHit2D");
         detail::Tally hits;
         if constexpr (OnlyProjection<Accept, P, R>) {
             hits.count = for_each_first_hit(paths, on_hit, AcceptAll{}, accept);
         } else {
-            const auto report = [&](std::size_t path, const BasicIndexedHit<T, N>* hit) {
+            const auto report = [&](std::size_t path, const Hit* hit) {
                 if (hit != nullptr) hits.report(on_hit, path, *hit);
                 return !hits.stopped;
             };
@@ -235,9 +222,8 @@ private:
         return detail::narrowed(detail::filter_of(query), accept);
     }
 
-    [[nodiscard]] THWACK_INLINE static bool is_valid(const Vec3<T>& point, T distance, const char* call) noexcept {
-        return detail::check_input(detail::number<"point">(point) & detail::non_negative<"max_distance">(distance),
-                                   call);
+    [[nodiscard]] THWACK_INLINE static bool is_valid(const Vec3<T>& point, T limit, const char* call) noexcept {
+        return detail::check_input(detail::number<"point">(point) & detail::non_negative<"max_distance">(limit), call);
     }
 
     /// The mover of a call that has no `dt`, which must say by itself how it moves.
@@ -245,34 +231,27 @@ private:
     [[nodiscard]] THWACK_INLINE static auto sweep_of(const M& mover, const char* call) noexcept {
         static_assert(detail::PlainPath<M> || detail::HasTwoPoses<M>,
                       "thwack: cast a path that has `from` and `to`, or a thwack::Swept{before, after}; or give `dt`");
-        if constexpr (detail::PlainPath<M>) {
-            return detail::mover_of<3, T>(detail::path_of<N, T>(mover), T{0}, call);
-        } else {
-            return detail::mover_of<N, T>(mover, T{0}, call);
-        }
+        if constexpr (detail::PlainPath<M>) return detail::mover_of<3, T>(detail::path_of<N, T>(mover), T{0}, call);
+        if constexpr (!detail::PlainPath<M>) return detail::mover_of<N, T>(mover, T{0}, call);
     }
 
-    [[nodiscard]] THWACK_INLINE std::optional<BasicIndexedHit<T, N>>
-    answer(const detail::Earliest<T>& first) const noexcept {
+    [[nodiscard]] THWACK_INLINE std::optional<Hit> answer(const detail::Earliest<T>& first) const noexcept {
         if (!first.found()) return std::nullopt;
         return detail::indexed<N>(data_, first.index, first.hit);
     }
 
     template <detail::Mover<T> M>
-    [[nodiscard]] THWACK_API auto first_hit_of(const std::optional<M>& mover, detail::Rewind<T> rewind,
-                                               const detail::Filter& seen) const {
-        return answer(mover ? detail::earliest(detail::cast_of<N>(data_, *mover, rewind, seen))
-                            : detail::Earliest<T>{});
+    [[nodiscard]] THWACK_API auto first_hit_of(const std::optional<M>& mover, T dt, const detail::Filter& seen) const {
+        return mover ? answer(earliest(detail::cast_of<N>(data_, *mover, data_.rewind(dt), seen))) : std::nullopt;
     }
 
     template <detail::Mover<T> M, Callback OnHit>
-    [[nodiscard]] THWACK_API std::size_t for_each_hit_of(const std::optional<M>& mover, detail::Rewind<T> rewind,
-                                                         const detail::Filter& seen, OnHit& on_hit) const {
-        static_assert(
-            detail::Takes<OnHit, BasicIndexedHit<T, N>>,
-            "thwack: write for_each_hit's callback as [](const thwack::IndexedHit& hit) {}, or with IndexedHit2D");
+    [[nodiscard]] THWACK_API std::size_t each_hit_of(const std::optional<M>& mover, T dt, const detail::Filter& seen,
+                                                     OnHit& on_hit) const {
+        static_assert(detail::Takes<OnHit, Hit>,
+                      "thwack: write for_each_hit's callback as [](const thwack::IndexedHit& hit) {}, or IndexedHit2D");
         if (!mover) return 0;
-        const std::array casts{detail::cast_of<N>(data_, *mover, rewind, seen)};
+        const std::array casts{detail::cast_of<N>(data_, *mover, data_.rewind(dt), seen)};
         const auto report = [&](std::uint32_t /*set*/, std::uint32_t i, const BasicHit<T>& hit) {
             return detail::call_back<Reaction::pierce>(on_hit, detail::indexed<N>(data_, i, hit));
         };

@@ -83,9 +83,7 @@ using Walk2D = BasicWalk<float, 2>;
 template <Scalar T>
 using BasicSlide2D = BasicSlide<T, 2>;
 
-} // namespace thwack
-
-namespace thwack::detail::inline THWACK_ISA {
+namespace detail::inline THWACK_ISA {
 
 inline constexpr double angle_error = 0x1p-16; ///< Radians by which rounding may tilt a game's ramp or velocity.
 inline constexpr double least_lean = 0x1p-10;  ///< Radians from upright. A surface that leans less holds nothing up.
@@ -152,7 +150,7 @@ struct Walker {
     /// a steep contact, so that is judged by the surface above it.
     std::optional<Ground> drop(double distance) {
         // The tick's first look is the wider, so that rounding cannot take a body off the edge that it ended on.
-        const auto hit = mover.cast(up * -distance, 0, nullptr, mover.now.time == 0 ? Stop::early : Stop::at_core);
+        const auto hit = mover.cast(up * -distance, 0, mover.now.time == 0 ? Stop::early : Stop::at_core);
         if (!hit) return std::nullopt;
         mover.now.offset -= up * (distance * hit->reached);
         const double height = dot(hit->point, up);
@@ -190,7 +188,8 @@ struct Walker {
 
         Planes planes;
         move(own + carry, until, planes);
-        const Vec3d left = pace(own + carry, planes).value_or(level(carry)) - level(carry);
+        const auto pace_left = [&] { return pace(own + carry, planes).value_or(level(carry)) - level(carry); };
+        const Vec3d left = pace_left();
         double needed = 0;
         for (const Plane& plane : planes) {
             if (const auto top = is_wall(plane) && run > negligible ? top_of(plane, base) : std::nullopt)
@@ -206,7 +205,7 @@ struct Walker {
             // However slow the body is, it must get far enough over the edge for its core to land.
             move(own * larger(6 * skin / run, 1) + carry, until, planes = {});
             if (dot(mover.now.offset - slid.offset, own) > skin / 2 * length(own) && follow_down(step_height))
-                return pace(own + carry, planes).value_or(level(carry)) - level(carry);
+                return pace_left();
         }
         mover.now = slid;
         follow_down(largest<double>);
@@ -259,8 +258,7 @@ struct Tick {
     [[nodiscard]] Validity validity() const noexcept {
         const Validity parts = body.validity(N) & number<"velocity">(velocity) & non_negative<"dt">(dt);
         if (!parts.valid) return parts;
-        const double end = length(body.core.center) + size_of<N>(body) + length(velocity) * dt;
-        return number<"the end of the move">(2 * end);
+        return number<"the end of the move">(2 * (length(body.core.center) + size_of<N>(body) + length(velocity) * dt));
     }
 
     template <GameStruct S, IndexFilter Accept>
@@ -284,9 +282,7 @@ struct Tick {
     }
 };
 
-} // namespace thwack::detail::inline THWACK_ISA
-
-namespace thwack {
+} // namespace detail::inline THWACK_ISA
 
 /// Moves a body by velocity * dt, and slides it along the shapes that it meets. It replaces the game's own move, so the
 /// body is given where it starts the tick. It never crosses a shape that it began clear of. It is pushed out of what it
@@ -297,13 +293,12 @@ template <Scalar T, int N, SolidLike S = detail::BracedBall<N, T>, VectorLike V 
                                                 Seconds dt, const BasicSlideOptions<T>& options = {},
                                                 Accept accept = {}) {
     using namespace detail;
-    const Tick<N, T> tick{detail::solid_of<N, double>(body), detail::lifted_point<N, double>(velocity),
-                          static_cast<double>(dt)};
+    const Tick<N, T> tick{detail::solid_of<N, double>(body), detail::lifted_point<N, double>(velocity), to_double(dt)};
     if (!check_input(tick.validity() & options.validity(), "slide")) return {.stuck = true};
     auto mover = tick.mover(IndexAccess::data(index), body, accept);
     Vec3d travel = tick.velocity * tick.dt;
-    const bool stuck = mover.play_tick(
-        travel, 1, [&](double until) { travel = mover.slide(travel, until, static_cast<double>(options.bounce)); });
+    const auto stride = [&](double until) { travel = mover.slide(travel, until, to_double(options.bounce)); };
+    const bool stuck = mover.play_tick(travel, 1, stride);
     const auto& [offset, time, met, last] = mover.now;
     const auto speed = tick.per_second(travel, tick.velocity), normal = tick.rounded(last.normal);
     return {tick.rounded(offset), speed, met.count, normal, met.empty() ? 0 : last.index, stuck, tick.surfaces(mover)};
@@ -325,8 +320,7 @@ template <Scalar T, int N, SolidLike S = detail::BracedBall<N, T>, VectorLike V 
                                               Seconds dt, const BasicWalkOptions<T, N>& options = {},
                                               Accept accept = {}) {
     using namespace detail;
-    const Tick<N, T> tick{detail::solid_of<N, double>(body), detail::lifted_point<N, double>(velocity),
-                          static_cast<double>(dt)};
+    const Tick<N, T> tick{detail::solid_of<N, double>(body), detail::lifted_point<N, double>(velocity), to_double(dt)};
     if (!check_input(tick.validity() & options.validity(), "walk")) return {.stuck = true};
     auto mover = tick.mover(IndexAccess::data(index), body, accept);
     Vec3d up = detail::lifted_point<N, double>(options.up), travel = tick.velocity * tick.dt;

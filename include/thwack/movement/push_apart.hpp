@@ -3,10 +3,10 @@
 
 #include "thwack/movement/detail/body.hpp"
 
-namespace thwack::detail::inline THWACK_ISA {
+namespace thwack {
+namespace detail::inline THWACK_ISA {
 
-/// A point for each index, spread evenly through a square or a cube (Roberts's R sequence). The way between two of them
-/// parts shapes that share a centre.
+/// An evenly spread point for each index (Roberts's R sequence). The way between two parts shapes that share a centre.
 template <int N>
 Vec3d scatter(std::uint32_t i) noexcept {
     const auto turns = [i](std::uint32_t step) { return to_double(i * step); };
@@ -29,9 +29,10 @@ THWACK_INLINE void start_push(IndexData<T>& crowd, std::uint32_t i, bool takes_p
     const double size = is_circle ? to_double(radius) : size_of<N>(widened<double>(crowd.solid_at(i)));
     const bool is_plain = is_circle && is_between(static_cast<float>(radius), least_filter_size, most_filter_size);
     const auto scale = static_cast<T>(steps_in_size<T> / power_of_two_below(size));
-    const T signed_scale = is_plain ? scale : -scale;
-    const T reach = is_circle ? radius : capped<T>(size);
-    crowd.pushes[i] = {{x, y, reach, takes_part ? signed_scale : 0}};
+    const T signed_scale = is_plain ? scale : -scale, reach = is_circle ? radius : capped<T>(size);
+    Push<T>& push = crowd.pushes[i];
+    push.circle_and_scale = {x, y, reach, takes_part ? signed_scale : 0};
+    push.sum = {}, push.overlaps = false;
 }
 
 /// Adds half of a pair's depth to the sum of each.
@@ -56,7 +57,8 @@ THWACK_NOINLINE void add_pushes(IndexData<T>& crowd, std::uint32_t a, std::uint3
     }
     const auto add = [&](Push<T>& push, double side) THWACK_INLINE_LAMBDA {
         const Int3 steps(way * (side * smaller(depth / 2 * push.scale(), most_steps<T>)));
-        push.add(steps.x, steps.y, N == 3 ? steps.z : 0, depth > 0);
+        push.add(steps.x, steps.y, depth > 0);
+        if (N == 3) push.sum[2] += steps.z;
     };
     add(crowd.pushes[a], 1);
     add(crowd.pushes[b], -1);
@@ -69,10 +71,7 @@ THWACK_INLINE unsigned add_circle_pushes(Push<float>* pushes, std::invocable<std
     const auto bounded = [&](Floats length) { return clamped(length, -0x1p60F, 0x1p60F); };
     std::array<Push<float>*, Floats::width> a, b;
     THWACK_UNROLL
-    for (std::size_t k = 0; k < Floats::width; ++k) {
-        a[k] = pushes + first_of_pair(k);
-        b[k] = pushes + second_of_pair(k);
-    }
+    for (std::size_t k = 0; k < Floats::width; ++k) a[k] = pushes + first_of_pair(k), b[k] = pushes + second_of_pair(k);
     auto [first, scale_a] = load_columns<float>([&](std::size_t k) { return a[k]->circle_and_scale.data(); });
     auto [second, scale_b] = load_columns<float>([&](std::size_t k) { return b[k]->circle_and_scale.data(); });
     const Floats x = bounded(first.x - second.x), y = bounded(first.y - second.y);
@@ -80,20 +79,17 @@ THWACK_INLINE unsigned add_circle_pushes(Push<float>* pushes, std::invocable<std
     const auto is_sure = (0 < smaller(scale_a, scale_b)) & (reach * filter_margin < smaller(apart, abs(depth)));
     const auto overlaps = is_sure & (0 < depth);
 
-    const Floats half_depth = select(overlaps, depth * 0.5F, 0);
-    const Floats per_length = 1 / larger(apart, 0x1p-60F);
+    const Floats half_depth = select(overlaps, depth * 0.5F, 0), per_length = 1 / larger(apart, 0x1p-60F);
     std::array<std::array<std::int32_t, Floats::width>, 4> steps;
     const Floats push_a = smaller(half_depth * scale_a, float{most_steps<float>}) * per_length;
     const Floats push_b = smaller(half_depth * scale_b, float{most_steps<float>}) * per_length;
-    truncate(x * push_a).store(steps[0].data());
-    truncate(y * push_a).store(steps[1].data());
-    truncate(x * push_b).store(steps[2].data());
-    truncate(y * push_b).store(steps[3].data());
+    truncate(x * push_a).store(steps[0].data()), truncate(y * push_a).store(steps[1].data());
+    truncate(x * push_b).store(steps[2].data()), truncate(y * push_b).store(steps[3].data());
     const unsigned touching = overlaps.bits();
     THWACK_UNROLL
     for (std::size_t k = 0; k < Floats::width; ++k) {
-        a[k]->add(steps[0][k], steps[1][k], 0, (touching >> k & 1U) != 0);
-        b[k]->add(-steps[2][k], -steps[3][k], 0, (touching >> k & 1U) != 0);
+        a[k]->add(steps[0][k], steps[1][k], (touching >> k & 1U) != 0);
+        b[k]->add(-steps[2][k], -steps[3][k], (touching >> k & 1U) != 0);
     }
     return ~is_sure.bits() & ((1U << Floats::width) - 1);
 }
@@ -102,13 +98,11 @@ THWACK_INLINE unsigned add_circle_pushes(Push<float>* pushes, std::invocable<std
 template <int N, Scalar T>
 THWACK_NOINLINE void sum_pushes(IndexData<T>& crowd) {
     if constexpr (N == 3) {
-        for_each_near_pair<3>(crowd, instant,
-                              [&](std::uint32_t a, std::uint32_t b) { return add_pushes<3>(crowd, a, b), true; });
+        for_each_near_pair<3>(crowd, instant, [&](auto a, auto b) { return add_pushes<3>(crowd, a, b), true; });
     } else {
         find_neighbours(crowd, [&](PairList& list, const std::uint32_t* own) {
             const std::size_t count = std::exchange(list.count, 0), width = Floats::width;
-            for (std::size_t k = 0; k < width; ++k)
-                list.pairs[count + k] = batch_pair(own[0], 0); // Itself, which adds nothing.
+            std::fill_n(&list.pairs[count], width, batch_pair(own[0], 0)); // Itself, which adds nothing.
             for (std::size_t i = 0; i < count; i += width) {
                 const auto a = [pairs = &list.pairs[i], own](std::size_t k) { return own[path_in(pairs[k])]; };
                 const auto b = [pairs = &list.pairs[i]](std::size_t k) { return id_in(pairs[k]); };
@@ -156,9 +150,7 @@ std::size_t push_apart(IndexData<T>& crowd, const IndexData<T>* walls, OnOffset&
     return tally.count;
 }
 
-} // namespace thwack::detail::inline THWACK_ISA
-
-namespace thwack {
+} // namespace detail::inline THWACK_ISA
 
 /// Calls `on_offset(index, offset)` once for each shape that overlaps others, lowest index first, and returns how many
 /// there were. The offset is the sum of half of each depth, and no longer than the radius of the shape's bounding

@@ -7,7 +7,8 @@
 #include "thwack/combat/hit_cooldowns.hpp"
 #include "thwack/geometry/wedge.hpp"
 
-namespace thwack::detail {
+namespace thwack {
+namespace detail {
 
 inline constexpr double ramp_floor = 0.3;          ///< The fraction of full speed that a swing starts with.
 inline constexpr double ramp_end = 0.7;            ///< The life at which it reaches full speed.
@@ -47,9 +48,7 @@ THWACK_API Vec2d clamp_length(const Vec2d& offset, double limit) noexcept {
     return distance > 0 ? offset / distance * smaller(distance, limit) : offset;
 }
 
-} // namespace thwack::detail
-
-namespace thwack {
+} // namespace detail
 
 /// The seconds that a swing lasts: 1.3 * 2*pi / |orbit_speed|. The speed is in radians a second, and is not zero.
 template <Scalar T = float, Number S>
@@ -93,7 +92,7 @@ template <Scalar T = float, Number A, std::integral K, std::integral N>
 /// It has the precision of the positions.
 template <Scalar T = float, GameStruct P = Vec2<T>, GameStruct E = Vec2<T>, Number R>
 [[nodiscard]] THWACK_API auto spark_point(const P& pivot, const E& enemy_position, R orbit_radius) noexcept {
-    using Out = Vec2<Real<T, PositionPrecision<P>, PositionPrecision<E>>>;
+    using Out = Vec2<Real<T, detail::PositionPrecision<P>, detail::PositionPrecision<E>>>;
     const auto from = detail::pivot_of<double>(pivot), to = detail::pivot_of<double>(enemy_position);
     return Out(from + detail::clamp_length(to - from, static_cast<double>(orbit_radius)));
 }

@@ -37,15 +37,13 @@ THWACK_API std::size_t strike(BasicSwing<T>& swing, const S& ship, R&& enemies, 
     std::uint64_t ship_id = no_id;
     if constexpr (HasId<S>) ship_id = detail::id_of(ship);
     const auto read = [](const auto& enemy, EnemyBounds<T>& copy) THWACK_INLINE_LAMBDA {
-        copy.position = detail::circle_of<T>(enemy).center;
-        copy.radius = detail::circle_of<T>(enemy).radius;
-        copy.velocity = detail::pace_of<T>(enemy);
-        copy.id = detail::id_of(enemy);
+        const auto [center, radius] = detail::circle_of<T>(enemy);
+        copy = {center, radius, detail::pace_of<T>(enemy), detail::id_of(enemy)};
     };
     const auto visit = [&](std::size_t first, const auto* block, std::size_t count, auto element_at) {
         // The callback may change or free an enemy, so it is read afresh through its element. A null one is dead.
         const auto target_at = [&](std::size_t i) THWACK_INLINE_LAMBDA {
-            BasicTarget<double> target{.id = no_id, .alive = false};
+            Enemy target{.id = no_id, .alive = false};
             auto&& element = element_at(i);
             const auto keep = [&](const auto& enemy) THWACK_INLINE_LAMBDA { target = detail::target_of<T>(enemy, dt); };
             detail::visit_entity(element, projection, keep);

@@ -110,11 +110,9 @@ template <Scalar T, Number D>
 THWACK_API void advance(BasicSwing<T>& swing, D dt) noexcept {
     if (swing.blades == 0 || !detail::check_input(detail::validate_motion(swing), "advance")) return;
     swing.previous_age = swing.age;
-    swing.dt = static_cast<double>(dt);
-    if (!detail::check_input(detail::non_negative<"dt">(swing.dt), "advance")) {
-        swing.dt = -1;
-        return;
-    }
+    const auto tick = static_cast<double>(dt);
+    swing.dt = detail::check_input(detail::non_negative<"dt">(tick), "advance") ? tick : -1;
+    if (swing.dt < 0) return;
     if (swing.speed_scale != swing.clock.scale && swing.age < detail::SwingMotion(swing).end) {
         const double lead = detail::time_on(swing.clock, swing.age) - swing.age;
         swing.clock = {swing.speed_scale, swing.age, detail::smaller(lead, detail::largest<double>)};

@@ -154,8 +154,7 @@ inline constexpr OrbitWeapon orbit_ring{.orbit_radius = 110,
 
 } // namespace weapons
 
-/// The number of blades at `level`, from the highest step at or below it. A level below every step uses the lowest
-/// step. An invalid weapon has no blades.
+/// The blades at `level`: those of the highest step at or below it, or else of the lowest. An invalid weapon has none.
 template <Scalar T, std::integral L>
 [[nodiscard]] THWACK_API int blade_count(const BasicOrbitWeapon<T>& weapon, L level) noexcept {
     if (!weapon.validity().valid) return 0;

@@ -4,7 +4,8 @@
 #include "thwack/scene/detail/layout.hpp"
 #include "thwack/scene/saves.hpp"
 
-namespace thwack::detail::inline THWACK_ISA {
+namespace thwack {
+namespace detail::inline THWACK_ISA {
 
 /// Refuses a scene whose rocks might not fit in a scene file, before any time is spent on laying them out.
 template <Scalar T>
@@ -115,9 +116,7 @@ private:
     bool in_components_ = false; ///< Whether the entity's latest key was "components".
 };
 
-} // namespace thwack::detail::inline THWACK_ISA
-
-namespace thwack {
+} // namespace detail::inline THWACK_ISA
 
 /// Reads a scene file's bytes, in UTF-8 or UTF-16, and lays out every `AsteroidField` clear of the other rocks and oil.
 /// An error names the entity and the prop, or the line and the column.

@@ -6,7 +6,8 @@
 #include "thwack/orbit/swing.hpp"
 #include "thwack/scene/detail/entities.hpp"
 
-namespace thwack::detail::inline THWACK_ISA {
+namespace thwack {
+namespace detail::inline THWACK_ISA {
 
 /// Calls `prop(key, member, allowed...)`, as `Props::read` takes them, for each member that weapons and swings share.
 void for_each_blade_prop(HasBlades auto& blades, Callback auto prop) {
@@ -73,7 +74,7 @@ inline void read_blade_steps(const Props& props, const Json& list, BladeSteps& s
 }
 
 /// Reads an array of pairs of ids, whose keys are `a` and `b`. `read_time(entry, pair.time)` reads the key `time`.
-void read_pairs(Props& props, const char* name, const char* a, const char* b, const char* time, PairTable& table,
+void read_pairs(Props& props, const char* name, const char* a, const char* b, const char* time, GameStruct auto& owner,
                 std::invocable<Props&, double&> auto read_time) {
     props.for_each_in(name, std::string(a) + ", " + b + " and " + time, [&](Props entry) {
         PairCooldown pair{};
@@ -82,7 +83,7 @@ void read_pairs(Props& props, const char* name, const char* a, const char* b, co
         read_time(entry, pair.time);
         entry.require({a, b, time});
         if (pair.attacker == no_id || pair.target == no_id) return; // No call can ask about it.
-        if (table.set(pair) != PairTable::long_ago)
+        if (PairTable::of(owner).set(pair) != PairTable::long_ago)
             entry.fail(std::string("an earlier entry has the same ") + a + " and " + b);
     });
 }
@@ -98,9 +99,7 @@ Result<V> read_object(const Json& json, const char* name, std::invocable<Props&,
     return value;
 }
 
-} // namespace thwack::detail::inline THWACK_ISA
-
-namespace thwack {
+} // namespace detail::inline THWACK_ISA
 
 /// Reads what `to_json` wrote, or an `Asteroid` component. A missing prop gets its default, and the game's own keys are
 /// ignored, but a key that is nearly one of the eight is an error.
@@ -113,8 +112,7 @@ template <Scalar T = float>
     });
 }
 
-/// Reads a weapon. A missing key has `OrbitWeapon`'s default, and the game's own keys are ignored, but a key that is
-/// nearly one of thwack's is an error.
+/// Reads a weapon. A missing key has its default. An unknown one is ignored, unless it is nearly one of thwack's.
 template <Scalar T = float>
 [[nodiscard]] THWACK_API Result<BasicOrbitWeapon<T>> read_weapon(const nlohmann::json& json) {
     return detail::read_object<BasicOrbitWeapon<T>>(json, "weapon", [](detail::Props& props, auto& weapon) {
@@ -157,12 +155,11 @@ template <Scalar T = float>
             clock.require({"scale", "since", "lead"});
         }
         swing.cooldowns.set_cooldown(swing.contact_cooldown);
-        read_pairs(props, "cooldowns", "blade", "id", "time", PairTable::of(swing.cooldowns),
-                   [](Props& hit, double& t) {
-                       int blade = 0;
-                       hit.read("blade", blade, 0, max_blades - 1);
-                       hit.read("time", t, Sign::any, largest<float>);
-                   });
+        read_pairs(props, "cooldowns", "blade", "id", "time", swing.cooldowns, [](Props& hit, double& t) {
+            int blade = 0;
+            hit.read("blade", blade, 0, max_blades - 1);
+            hit.read("time", t, Sign::any, largest<float>);
+        });
         props.refuse_near_misses();
         props.require({"orbitRadius", "orbitSpeed", "bladeSize", "contactCooldown", "tipExtension", "timing",
                        "bladeCount", "aim", "previousAge", "age", "dt", "cooldowns"});
@@ -177,7 +174,7 @@ template <Scalar T = float>
         double seconds = 0;
         props.read("cooldown", seconds, Sign::non_negative, largest<float>);
         cooldowns.set_cooldown(seconds);
-        read_pairs(props, "hits", "attacker", "target", "time", PairTable::of(cooldowns),
+        read_pairs(props, "hits", "attacker", "target", "time", cooldowns,
                    [](Props& hit, double& time) { hit.read("time", time, Sign::any, largest<float>); });
         props.refuse_near_misses();
         props.require({"cooldown"});
@@ -188,7 +185,7 @@ template <Scalar T = float>
 [[nodiscard]] THWACK_API Result<Contacts> read_contacts(const nlohmann::json& json) {
     using namespace detail;
     return read_object<Contacts>(json, "Contacts", [](Props& props, Contacts& contacts) {
-        read_pairs(props, "pairs", "a", "b", "touched", PairTable::of(contacts), [](Props& pair, double& tick) {
+        read_pairs(props, "pairs", "a", "b", "touched", contacts, [](Props& pair, double& tick) {
             bool touched = false;
             pair.read("touched", touched);
             tick = touched ? 0 : -1;
@@ -228,8 +225,7 @@ THWACK_API void to_json(J& json, const BasicSwing<T>& swing) {
 template <NlohmannJsonLike J>
 THWACK_API void to_json(J& json, const HitCooldowns& cooldowns) {
     json = J{{"cooldown", cooldowns.cooldown()}, {"hits", J::array()}};
-    for (const auto& [a, b, time] : cooldowns)
-        json["hits"].push_back(J{{"attacker", a}, {"target", b}, {"time", time}});
+    for (const auto& [a, b, t] : cooldowns) json["hits"].push_back(J{{"attacker", a}, {"target", b}, {"time", t}});
 }
 
 /// Lets `nlohmann::json json = contacts;` write all of their state, in mid-tick too.

@@ -92,6 +92,8 @@ template <Number T, std::size_t N> Simd<T, N> masked(SimdMask<T, N> mask, Exactl
 template <std::size_t N> Simd<std::int32_t, N> truncate(Simd<float, N> a) noexcept { return {Native<std::int32_t, N>::truncate(a.values)}; }
 template <std::size_t N> Simd<float, N> to_float(Simd<std::int32_t, N> a) noexcept { return {Native<std::int32_t, N>::to_float(a.values)}; }
 template <std::size_t N> Simd<std::int32_t, N> bits_of(Simd<float, N> a) noexcept { return {Native<std::int32_t, N>::bits_of(a.values)}; }
+/// Has the sign bit set where `a` is beyond ±`limit`, or NaN. It compares bits, which fast-math cannot fold away.
+template <std::size_t N> Simd<std::int32_t, N> excess(Simd<float, N> a, float limit) noexcept { return std::bit_cast<std::int32_t>(limit) - bits_of(abs(a)); }
 /// `a >> count`, keeping the sign.
 template <std::size_t N> Simd<std::int32_t, N> shift_right(Simd<std::int32_t, N> a, int count) noexcept { return {Native<std::int32_t, N>::shift_right(a.values, count)}; }
 
@@ -125,35 +127,35 @@ THWACK_INLINE void prefetch_ahead(const E& element) noexcept {
     if constexpr (size > 64) prefetch(reinterpret_cast<const void*>(ahead + 64)); // NOLINT(performance-no-int-to-ptr)
 }
 
-/// For each 8-bit mask, the places of its set bits in ascending order, and how many there are.
+/// For each mask of `Width` bits, the places of its set bits in ascending order, times `Step`, and how many there are.
+template <std::integral Place, std::size_t Width, Place Step>
 struct SetBits {
-    std::array<std::array<std::uint8_t, 8>, 256> places{};
-    std::array<std::uint8_t, 256> counts{};
+    std::array<std::array<Place, Width>, 1U << Width> places{};
+    std::array<std::uint8_t, 1U << Width> counts{};
+
+    constexpr SetBits() noexcept {
+        for (std::size_t mask = 0; mask < counts.size(); ++mask) {
+            for (std::size_t bit = 0; bit < Width; ++bit)
+                if ((mask >> bit & 1U) != 0) places[mask][counts[mask]++] = static_cast<Place>(bit * Step);
+        }
+    }
 };
 
-/// A template, so that only a file that uses the table spends time on making it.
-template <std::same_as<SetBits> Table>
-inline constexpr Table set_bits = [] {
-    Table table;
-    for (std::size_t mask = 0; mask < 256; ++mask) {
-        for (std::uint8_t bit = 0; bit < 8; ++bit)
-            if ((mask >> bit & 1U) != 0) table.places[mask][table.counts[mask]++] = bit;
-    }
-    return table;
-}();
+template <std::integral Place, std::size_t Width, Place Step = 1>
+inline constexpr SetBits<Place, Width, Step> set_bits;
 
 /// Copies those of up to eight numbers whose bits are set in `lanes`, each ORed with `tag`, and returns how many they
 /// were. It may overwrite all eight places at `to`.
-template <std::size_t Width = 8, std::destructible Ops = Ints::Ops, std::same_as<SetBits> Table = SetBits>
+template <std::size_t Width = 8, std::destructible Ops = Ints::Ops>
 THWACK_INLINE std::size_t compress(std::uint32_t* to, const std::uint32_t* from, unsigned lanes,
-                                   std::uint32_t tag) noexcept {
+                                   unsigned tag) noexcept {
     std::size_t count = 0;
     if constexpr (Width < 8) {
         THWACK_UNROLL
         for (std::size_t i = 0; i < Width; count += lanes >> i++ & 1U) to[count] = from[i] | tag;
     } else {
-        const std::uint8_t* const places = set_bits<Table>.places[lanes].data();
-        count = set_bits<Table>.counts[lanes];
+        const std::uint8_t* const places = set_bits<std::uint8_t, Width>.places[lanes].data();
+        count = set_bits<std::uint8_t, Width>.counts[lanes];
         if constexpr (requires { &Ops::permute; }) {
             Ops::permute(to, from, places, tag);
         } else {

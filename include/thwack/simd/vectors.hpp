@@ -1,9 +1,9 @@
-// Geometric vectors in registers: one 3D vector in a register, for a single query, or a 2D or 3D vector in each lane,
-// for many at once.
+// Geometric vectors in registers: one 3D vector in a register for a single query, or one in each lane for many.
 //
 // Do not make a local `SimdVec3` const. GCC then keeps it in memory, and copies it in halves, which stalls.
 #pragma once
 
+#include "thwack/core/vector.hpp"
 #include "thwack/simd/simd.hpp"
 
 namespace thwack::detail::inline THWACK_ISA {
@@ -21,8 +21,7 @@ inline Float4 cross(Float4 a, Float4 b) noexcept { return yzx(a * yzx(b) - yzx(a
 inline Vec3<float> to_vec3(Float4 a) noexcept { return {x_of(a), x_of(yzx(a)), x_of(zxy(a))}; }
 /// Compares bits, so that NaN differs from every number even under fast-math.
 inline auto identical(Float4 a, Float4 b) noexcept { return bits_of(a) == bits_of(b); }
-/// Whether no lane of `a` or `b` is beyond ±`limit`, or NaN. It compares bits, which fast-math cannot fold away.
-inline bool are_within(Float4 limit, Float4 a, Float4 b) noexcept { return ((bits_of(limit) - bits_of(abs(a))) | (bits_of(limit) - bits_of(abs(b)))).sign_bits() == 0; }
+inline bool are_within(float limit, Float4 a, Float4 b) noexcept { return (excess(a, limit) | excess(b, limit)).sign_bits() == 0; }
 /// Whether the sign bit of x, y or z is set.
 inline bool any_negative(Float4 a) noexcept { return (a.sign_bits() & 7U) != 0; }
 /// Each of these three gives its result in x, y and z alike. The sums may differ by their rounding.
@@ -45,16 +44,15 @@ struct SimdVec2 {
 
     static SimdVec2 splat(const Vec2<T>& v) noexcept { return {v.x, v.y}; }
 
-    /// Lane i is `vector(i)`.
-    THWACK_INLINE static SimdVec2 gather(std::invocable<std::size_t> auto vector) noexcept {
+    /// Lane i is `at(i)`.
+    THWACK_INLINE static SimdVec2 gather(std::invocable<std::size_t> auto at) noexcept {
         SimdVec2 v{};
         [&]<std::size_t... I>(std::index_sequence<I...>) THWACK_INLINE_LAMBDA {
             using Ops = typename Simd<T>::Ops;
             if constexpr (requires { &Ops::deinterleave; }) { // It loads each pair of floats as one 64-bit value.
-                Ops::deinterleave(v.x.values, v.y.values,
-                                  std::bit_cast<double>(std::array{vector(I).x, vector(I).y})...);
+                Ops::deinterleave(v.x.values, v.y.values, std::bit_cast<double>(std::array{at(I).x, at(I).y})...);
             } else {
-                v = {Ops::of(vector(I).x...), Ops::of(vector(I).y...)};
+                v = {Ops::of(at(I).x...), Ops::of(at(I).y...)};
             }
         }(std::make_index_sequence<Simd<T>::width>{});
         return v;
@@ -95,17 +93,16 @@ struct SimdColumns {
 /// Lane i of the columns holds the four numbers that `row(i)` points to.
 template <Scalar T, std::invocable<std::size_t> Row>
 THWACK_INLINE SimdColumns<T> load_columns(Row row) noexcept {
-    SimdColumns<T> columns;
+    SimdColumns<T> c;
     if constexpr (requires { &Simd<T>::Ops::load_columns; }) {
         [&]<std::size_t... I>(std::index_sequence<I...>) THWACK_INLINE_LAMBDA {
-            Simd<T>::Ops::load_columns(columns.xyz.x.values, columns.xyz.y.values, columns.xyz.z.values,
-                                       columns.w.values, row(I)...);
+            Simd<T>::Ops::load_columns(c.xyz.x.values, c.xyz.y.values, c.xyz.z.values, c.w.values, row(I)...);
         }(std::make_index_sequence<Simd<T>::width>{});
     } else {
         const auto column = [&](std::size_t k) { return Simd<T>::gather([&](std::size_t i) { return row(i)[k]; }); };
-        columns = {{column(0), column(1), column(2)}, column(3)};
+        c = {{column(0), column(1), column(2)}, column(3)};
     }
-    return columns;
+    return c;
 }
 
 } // namespace thwack::detail::inline THWACK_ISA

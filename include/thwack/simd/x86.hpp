@@ -30,6 +30,7 @@ struct Native;
     static Values divide(Values a, Values b) noexcept { return mm##_div_##p(a, b); } \
     static Values smaller(Values a, Values b) noexcept { return mm##_min_##p(a, b); } \
     static Values larger(Values a, Values b) noexcept { return mm##_max_##p(a, b); } \
+    static Values abs(Values a) noexcept { return mm##_andnot_##p(splat(-T{0}), a); } \
     static Values sqrt(Values a) noexcept { return mm##_sqrt_##p(a); } \
     static Flags both(Flags a, Flags b) noexcept { return mm##_and_##p(a, b); } \
     static Flags either(Flags a, Flags b) noexcept { return mm##_or_##p(a, b); } \
@@ -57,7 +58,6 @@ struct Native;
 template <>
 struct Native<float, 4> {
     THWACK_REAL_OPS(float, __m128, _mm, ps)
-    static Values abs(Values a) noexcept { return _mm_and_ps(a, _mm_castsi128_ps(_mm_set1_epi32(0x7fffffff))); }
     static Flags less(Values a, Values b) noexcept { return _mm_cmplt_ps(a, b); }
     static Flags at_most(Values a, Values b) noexcept { return _mm_cmple_ps(a, b); }
     static Values select(Flags m, Values a, Values b) noexcept { return _mm_or_ps(_mm_and_ps(m, a), _mm_andnot_ps(m, b)); }
@@ -88,7 +88,6 @@ struct Native<float, 4> {
 template <>
 struct Native<double, 2> {
     THWACK_REAL_OPS(double, __m128d, _mm, pd)
-    static Values abs(Values a) noexcept { return _mm_andnot_pd(splat(-0.0), a); }
     static Flags less(Values a, Values b) noexcept { return _mm_cmplt_pd(a, b); }
     static Flags at_most(Values a, Values b) noexcept { return _mm_cmple_pd(a, b); }
     static Values select(Flags m, Values a, Values b) noexcept { return _mm_or_pd(_mm_and_pd(m, a), _mm_andnot_pd(m, b)); }
@@ -130,7 +129,6 @@ struct Native<std::int16_t, 8> {
 template <>
 struct Native<float, 8> {
     THWACK_REAL_OPS(float, __m256, _mm256, ps)
-    static Values abs(Values a) noexcept { return _mm256_andnot_ps(splat(-0.0F), a); }
     static Flags less(Values a, Values b) noexcept { return _mm256_cmp_ps(a, b, _CMP_LT_OQ); }
     static Flags at_most(Values a, Values b) noexcept { return _mm256_cmp_ps(a, b, _CMP_LE_OQ); }
     static Values select(Flags m, Values a, Values b) noexcept { return _mm256_blendv_ps(b, a, m); }
@@ -157,7 +155,6 @@ struct Native<float, 8> {
 template <>
 struct Native<double, 4> {
     THWACK_REAL_OPS(double, __m256d, _mm256, pd)
-    static Values abs(Values a) noexcept { return _mm256_andnot_pd(splat(-0.0), a); }
     static Flags less(Values a, Values b) noexcept { return _mm256_cmp_pd(a, b, _CMP_LT_OQ); }
     static Flags at_most(Values a, Values b) noexcept { return _mm256_cmp_pd(a, b, _CMP_LE_OQ); }
     static Values select(Flags m, Values a, Values b) noexcept { return _mm256_blendv_pd(b, a, m); }

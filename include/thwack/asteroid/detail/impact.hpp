@@ -15,11 +15,9 @@ THWACK_INLINE Solid<T> hitbox_of(const BasicBox<T>& box, T rounding) noexcept {
     return solid_from(BasicRoundedBox<T>{center, half, orientation, smaller(rounding, 1) * min_component(half)});
 }
 
-/// Moves an exact hit of a ray on to the first of `steps` samples that is in the rock, as that is at the same moment.
-/// Returns false if there is none.
+/// Moves a ray's exact hit on to the first of `steps` samples that is in the rock at its moment. False if none is.
 template <Scalar T>
-[[nodiscard]] THWACK_NOINLINE bool move_to_sample(const Path<T>& ray, const Sweep& rock, int steps,
-                                                  BasicHit<T>& hit) noexcept {
+[[nodiscard]] THWACK_NOINLINE bool move_to_sample(const Path<T>& ray, const Sweep& rock, int steps, BasicHit<T>& hit) {
     if (only_slides(rock) && rock.travel == Vec3d(0)) {
         const auto sample = first_sample(ray.from, ray.to, widened<T>(rock.start).core, steps);
         if (sample) hit = *sample;
@@ -54,9 +52,9 @@ THWACK_NOINLINE Impulse<T> impulse_in_double(const Path<T>& shot, const BasicHit
     const Vec3d direction = direction_of(shot, contact.normal);
     const Vec3d lever = saturated<double>(Vec3d(contact.point)) - Vec3d(rock.center);
     const double radius = larger(to_double(rock_radius), least_radius);
-    return {Vec3<T>(direction), saturated<T>(direction * (to_double(rules.push) / radius)),
-            saturated<T>(cross(lever, direction) * (to_double(rules.spin) / square(radius))),
-            to_local(rock, contact.point)};
+    const Vec3<T> push = saturated<T>(direction * (to_double(rules.push) / radius));
+    const Vec3<T> spin = saturated<T>(cross(lever, direction) * (to_double(rules.spin) / square(radius)));
+    return {Vec3<T>(direction), push, spin, to_local(rock, contact.point)};
 }
 
 /// In float where no product can overflow or underflow, and otherwise in double.
@@ -65,10 +63,10 @@ THWACK_INLINE Impulse<T> impulse_of(const Path<T>& shot, const BasicHit<T>& cont
                                     const BasicRockRules<T>& rules) noexcept {
     if constexpr (std::same_as<T, float>) {
         constexpr float most = 0x1p24F; // A product or a quotient of five such numbers is a normal float.
-        const Float4 from = load_xyz(shot.from), to = load_xyz(shot.to), limit = most_filter_size;
+        const Float4 from = load_xyz(shot.from), to = load_xyz(shot.to);
         const Float4 point = load_xyz(contact.point), center = load_xyz(rock.center);
-        const bool is_tame = are_within(limit, from, to) && are_within(limit, point, center);
-        const Float4 travel = is_tame ? to - from : limit, lever = is_tame ? point - center : limit;
+        const bool is_tame = are_within(most_filter_size, from, to) && are_within(most_filter_size, point, center);
+        const Float4 travel = is_tame ? to - from : 0, lever = is_tame ? point - center : 0;
         const float factors = x_of(sum_xyz(abs(lever))) + std::abs(rules.push) + std::abs(rules.spin);
         if (is_between(x_of(max_xyz(abs(travel))), 1 / most, most) && is_between(radius, 1 / most, most) &&
             is_between(factors, 0, most) && is_between(x_of(scale_of(rock.orientation)), 0.25F, 4)) [[likely]] {
@@ -88,8 +86,7 @@ THWACK_INLINE Impulse<T> impulse_of(const Path<T>& shot, const BasicHit<T>& cont
 /// A hit that takes `damage` of the original radius off a rock, but for the rock's index.
 template <Scalar T>
 THWACK_INLINE BasicBulletHit<T> impact(const Bullet<T>& bullet, const BasicHit<T>& found, const Record<T>& rock,
-                                       const BasicAsteroid<T>& size, T damage,
-                                       const BasicRockRules<T>& rules) noexcept {
+                                       const BasicAsteroid<T>& size, T damage, const BasicRockRules<T>& rules) {
     BasicHit<T> contact = lowered<3>(found);
     if (found.started_inside && bullet.path.radius > 0) [[unlikely]]
         contact.point = lowered<3>(nearest_surface(rock.solid(), found.point).point);

@@ -43,8 +43,7 @@ struct RockData {
 
     /// Whether a call may use the rocks. It may not if `BoxIndex::update` has put other boxes in their place.
     [[nodiscard]] THWACK_API Validity validity(const IndexData<T>& index) const noexcept {
-        return rules.validity() &
-               rule<"index", " was last updated as a BoxIndex">(index.holds_rocks || index.size() == 0);
+        return rules.validity() & rule<"index", " was last updated as a BoxIndex">(index.holds_rocks || !index.size());
     }
 
     /// Keeps a rock's size, and puts its hitbox in a record. Returns whether the size is valid.
@@ -66,9 +65,7 @@ struct RockData {
         const BasicAsteroid<T> size = sizes[i].asteroid();
         if (size.radius == 0 || !index.is_live(i)) return index.remove(i);
         Record<T>& record = index.records[i];
-        const Solid<T> before = record.solid();
-        const Solid<T> now =
-            hitbox_of<T>({{}, rescaled(size.original_half_extents, size.radius, size.original_radius)}, rules.rounding);
+        const auto before = record.solid(), now = hitbox_of<T>({{}, shrunk(size, T{}).half_extents}, rules.rounding);
         const auto& half = now.core.half_extents;
         record.center_and_radius[3] = now.radius;
         record.half_extents_and_speed = {half.x, half.y, half.z, record.speed()};
@@ -121,9 +118,7 @@ struct RockData {
     }
 };
 
-} // namespace thwack::detail
-
-namespace thwack::detail::inline THWACK_ISA {
+inline namespace THWACK_ISA {
 
 /// One bullet's way through the rocks.
 template <Scalar T>
@@ -154,7 +149,7 @@ bool test_rock(const Cast<T>& cast, std::uint32_t i, BasicHit<T>& hit) {
 }
 
 template <Scalar T, Callback OnHit>
-struct RockTargets : ShapeTargets<T, 3, IndexData<T>, OnHit> {
+struct RockTargets : ShapeTargets<T, 3, false, OnHit> {
     using Shapes = typename RockTargets::ShapeTargets;
     using Shapes::data, Shapes::on_hit;
     static constexpr bool may_pierce = Returns<Reaction, OnHit, BasicBulletHit<T>>;
@@ -176,12 +171,12 @@ struct RockTargets : ShapeTargets<T, 3, IndexData<T>, OnHit> {
         return cast;
     }
 
-    THWACK_INLINE Reaction report(const Bullet<T>& bullet, std::uint32_t i, const BasicHit<T>& contact) {
-        const Reaction reaction =
-            flight.rocks.report_hit(data, bullet, i, contact, flight.rocks.rules.wear.per_hit, on_hit);
+    THWACK_INLINE Reaction report(const Bullet<T>& bullet, std::uint32_t i, const BasicHit<T>& hit) {
+        const auto reaction = flight.rocks.report_hit(data, bullet, i, hit, flight.rocks.rules.wear.per_hit, on_hit);
         if (may_pierce && reaction != Reaction::stop) flight.pass(i);
         return reaction;
     }
 };
 
-} // namespace thwack::detail::inline THWACK_ISA
+} // namespace THWACK_ISA
+} // namespace thwack::detail

@@ -7,7 +7,7 @@
 #include "thwack/combat/bullets.hpp"
 #include "thwack/index/detail/batch_queries.hpp"
 #include "thwack/index/detail/ordered.hpp"
-#include "thwack/index/detail/refit.hpp"
+#include "thwack/index/detail/update.hpp"
 
 namespace thwack::detail::inline THWACK_ISA {
 
@@ -47,9 +47,8 @@ THWACK_INLINE Path<T> shot_of(const E& bullet, [[maybe_unused]] T dt) noexcept {
     } else if constexpr (HasShape<E> || HasRadius<E> || HintsAtHalfExtents<E>) {
         return detail::path_to<N>(detail::sphere_of<N, T>(bullet), bullet, dt);
     } else {
-        const BasicSphere<T> point{detail::lifted_point<N, T>(detail::position_member(bullet)),
-                                   static_cast<T>(detail::radius_or_zero(bullet))};
-        return detail::path_to<N>(point, bullet, dt);
+        const auto radius = static_cast<T>(detail::radius_or_zero(bullet));
+        return detail::path_to<N>(BasicSphere<T>{lifted(detail::position_of<N, T>(bullet)), radius}, bullet, dt);
     }
 }
 
@@ -75,28 +74,24 @@ THWACK_INLINE BasicTargetHit<T, N> target_hit(const Bullet<T>& bullet, std::size
     return {bullet.index, target, bullet.id, bullet.shooter_id, target_id, t, point, normal, direction, is_inside};
 }
 
-/// Reports the earliest hit of some casts, with a tie going to the earlier cast. If `MayPierce`, and the answer lets
-/// the mover fly on, it reports the later hits too.
-template <bool MayPierce, Scalar T, std::size_t Count,
-          std::invocable<std::uint32_t, std::uint32_t, const BasicHit<T>&> Report>
+/// Calls `report(cast, target, hit)` for the earliest hit of some casts, with a tie going to the earlier cast. If
+/// `MayPierce`, and the answer lets the mover fly on, it reports the later hits too.
+template <bool MayPierce, Scalar T, std::size_t Count, Callback Report>
 THWACK_INLINE std::size_t fly_through(const std::array<Cast<T>, Count>& casts, Report report) {
     Earliest<T> first = earliest(casts[0]);
     std::uint32_t set = 0;
     for (std::uint32_t k = 1; k < Count; ++k) {
-        if (const Earliest<T> other = earliest(casts[k]); other.hit.t < first.hit.t) {
-            first = other;
-            set = k;
-        }
+        const Earliest<T> other = earliest(casts[k]);
+        if (other.hit.t >= first.hit.t) continue;
+        first = other;
+        set = k;
     }
     if (!first.found()) return 0;
 
     Tally hits;
-    if constexpr (!MayPierce) {
-        hits.add(report(set, first.index, first.hit));
-    } else {
-        const Changes before = changes_of<T>(casts);
-        hits.add(report(set, first.index, first.hit));
-
+    [[maybe_unused]] const Changes before = MayPierce ? changes_of<T>(casts) : Changes{};
+    hits.add(report(set, first.index, first.hit));
+    if constexpr (MayPierce) {
         // The buffer is small, because a batch is on the stack too, and a callback may start another.
         const Rank<T> after = first.won_tie ? Rank<T>{-1, 0} : Rank<T>{first.hit.t, set << 24U | first.index};
         const auto report_rest = [&](std::uint32_t k, std::uint32_t i, const BasicHit<T>& hit) {
@@ -116,20 +111,20 @@ THWACK_NOINLINE std::size_t fly(const Bullet<T>& bullet, const Candidates* candi
     std::array casts{sets.cast(bullet)...};
     for (std::size_t k = 0; candidates != nullptr && k < casts.size(); ++k) casts[k].candidates = candidates[k];
 
-    return detail::fly_through<(Sets::may_pierce || ...)>(
-        casts, [&](std::uint32_t set, std::uint32_t i, const BasicHit<T>& hit) {
-            reported = true;
-            Reaction reaction = Reaction::stop;
-            std::uint32_t k = 0;
-            static_cast<void>(((k++ == set && (reaction = sets.report(bullet, i, hit), true)) || ...));
-            return reaction;
-        });
+    return detail::fly_through<(Sets::may_pierce || ...)>(casts, [&](std::uint32_t set, auto i, const auto& hit) {
+        reported = true;
+        Reaction reaction = Reaction::stop;
+        std::uint32_t k = 0;
+        static_cast<void>(((k++ == set && (reaction = sets.report(bullet, i, hit), true)) || ...));
+        return reaction;
+    });
 }
 
 template <Range R, ElementFunction<R> P, Targets First, Targets... Others>
 std::size_t bullet_pass(R& bullets, typename First::Precision dt, P& projection, First& first, Others&... others) {
     using T = typename First::Precision;
-    if constexpr (!((std::same_as<typename Others::Precision, T> && Others::dimensions == First::dimensions) && ...) ||
+    constexpr int n = First::dimensions;
+    if constexpr (!((std::same_as<typename Others::Precision, T> && Others::dimensions == n) && ...) ||
                   sizeof...(Others) >= max_sets) {
         static_assert(never<First>, "thwack: shoot takes up to 32 sets of targets, all in 2D or all in 3D, and all in "
                                     "float or all in double");
@@ -137,43 +132,41 @@ std::size_t bullet_pass(R& bullets, typename First::Precision dt, P& projection,
     } else {
         // Naming these first gives a misread member or a wrong callback an error whose backtrace is short.
         using E = EntityOf<R, P>;
-        static_cast<void>(&is_alive<E>), static_cast<void>(&shot_of<First::dimensions, T, E>);
-        static_cast<void>(&bullet_of<T, E>);
+        static_cast<void>(&is_alive<E>), static_cast<void>(&shot_of<n, T, E>), static_cast<void>(&bullet_of<T, E>);
         (static_cast<void>(&First::report), ..., static_cast<void>(&Others::report));
 
         if (!check_input(non_negative<"dt">(dt), "shoot") || !(first.begin(dt) && ... && others.begin(dt))) return 0;
         std::size_t hits = 0;
         bool reported = false;
-        const auto read = [dt](const auto& bullet)
-                              THWACK_INLINE_LAMBDA { return detail::shot_of<First::dimensions, T>(bullet, dt); };
+        const auto read = [dt](const auto& bullet) THWACK_INLINE_LAMBDA { return detail::shot_of<n, T>(bullet, dt); };
         const auto resolve = [&](std::size_t index, const auto& bullet, const Path<T>& path,
                                  const Candidates* candidates) THWACK_INLINE_LAMBDA {
             hits += detail::fly(detail::bullet_of(bullet, path, dt, index), candidates, reported, first, others...);
             return true;
         };
-        detail::for_each_path<First::dimensions, Wanted::first_hit, T>({first.index(), others.index()...}, dt, bullets,
-                                                                       projection, read, resolve);
+        detail::for_each_path<n, Wanted::first_hit, T>({first.index(), others.index()...}, dt, bullets, projection,
+                                                       read, resolve);
         if (reported) (first.end(), ..., others.end());
         return hits;
     }
 }
 
-/// `Data` is an `IndexData<T>`, which may be const. `OnHit` is a reference, unless the callback was a temporary.
-template <Scalar T, int N, std::destructible Data, Callback OnHit>
+/// The shapes of an index, which may be const. `OnHit` is a reference, unless the callback was a temporary.
+template <Scalar T, int N, bool IsConst, Callback OnHit>
 struct ShapeTargets {
     using Precision = T;
     static constexpr int dimensions = N;
     static constexpr bool may_pierce = Returns<Reaction, OnHit, BasicTargetHit<T, N>>;
 
-    Data& data;
+    std::conditional_t<IsConst, const IndexData<T>, IndexData<T>>& data;
     OnHit on_hit;
 
     bool begin(T dt) {
-        if constexpr (!std::is_const_v<Data>) cover_motion<N>(data, dt); // The queries of a const index widen instead.
+        if constexpr (!IsConst) cover_motion<N>(data, dt); // The queries of a const index widen instead.
         return true;
     }
 
-    [[nodiscard]] Data* index() const noexcept { return &data; }
+    [[nodiscard]] auto* index() const noexcept { return &data; }
 
     [[nodiscard]] THWACK_INLINE Cast<T> cast(const Bullet<T>& bullet) const noexcept {
         return cast_of<N>(data, bullet.path, data.rewind(bullet.dt), bullet.filter());
@@ -190,11 +183,9 @@ struct ShapeTargets {
 };
 
 template <class R>
-concept RandomAccess =
-    requires(R& range) { detail::first_of(range) + (detail::end_of(range) - detail::first_of(range)); };
+concept RandomAccess = requires(R& r) { detail::first_of(r) + (detail::end_of(r) - detail::first_of(r)); };
 
-/// Any indexed `Targets`, less those that the game's own list says are dead. `R` is a reference, unless the list was a
-/// temporary.
+/// Any indexed `Targets`, less those that the game's list says are dead. `R` is a reference, unless that is temporary.
 template <Targets Base, Range R, ElementFunction<R> P>
 struct LivingTargets : Base {
     using T = typename Base::Precision;
@@ -211,10 +202,8 @@ struct LivingTargets : Base {
     /// An element that the list does not reach is taken to be alive.
     bool is_living(std::size_t i) {
         bool living = i >= count;
-        if (living) return true;
-        auto&& element = *(detail::first_of(list) + static_cast<std::ptrdiff_t>(i));
-        detail::visit_entity(element, projection,
-                             [&](const auto& entity) { living = detail::is_alive(detail::members_of(entity)); });
+        const auto read = [&](const auto& entity) { living = detail::is_alive(detail::members_of(entity)); };
+        if (!living) detail::visit_entity(*(detail::first_of(list) + static_cast<std::ptrdiff_t>(i)), projection, read);
         return living;
     }
 

@@ -24,6 +24,8 @@ struct PairCooldown {
 
 namespace detail {
 
+inline constexpr double cooldown_tolerance = 1e-6; ///< Of a cooldown. One of a whole number of ticks then ends on time.
+
 /// One that was moved from is empty.
 class PairTable {
 public:
@@ -93,12 +95,9 @@ private:
         return static_cast<std::size_t>((a * 0x6a09e667f3bcc909 + b * 0x9e3779b97f4a7c15) >> shift_);
     }
 
-    [[nodiscard]] THWACK_INLINE std::size_t in_window(std::size_t i) const noexcept {
-        return i & (0 - std::size_t{i >= front_});
-    }
-
     /// The pair's index in the array, or 0. It branches on a collision alone, as whether a pair is held is a coin toss.
     [[nodiscard]] THWACK_INLINE std::size_t find(std::uint64_t a, std::uint64_t b) const noexcept {
+        const auto in_window = [this](std::size_t i) { return i & (0 - std::size_t{i >= front_}); };
         for (std::size_t i = in_window(links_[bucket(a, b)]);; i = in_window(links_[pairs_.size() + i]))
             if (smaller((pairs_[i].attacker ^ a) | (pairs_[i].target ^ b), i) == 0) return i;
     }

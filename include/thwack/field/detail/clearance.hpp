@@ -139,8 +139,8 @@ struct alignas(64) Obstacle {
     glm::vec<3, std::int32_t, glm::packed_highp> center, half_extents;
     std::array<std::int32_t, 4> orientation; ///< A `FixedQuat`.
     std::int32_t gap, bounding_radius;
-    int shift;                    ///< A coarse step is 2^shift steps.
-    std::uint32_t last_query = 0; ///< A time stamp, so that a query tests it once however many cells list it.
+    int shift;               ///< A coarse step is 2^shift steps.
+    std::uint32_t stamp = 0; ///< Of the latest query, so that it is tested once however many cells list it.
 
     [[nodiscard]] Exclusion sphere() const noexcept { return {Int3(center), bounding_radius, shift}; }
 };

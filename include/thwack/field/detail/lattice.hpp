@@ -1,5 +1,4 @@
-// The spec's formulas, in integers. Positions lie on a lattice about `shell_center`, and lengths are counted in its
-// steps. Layouts depend on every rounding here.
+// The spec's formulas, in whole steps of a lattice about `shell_center`. Layouts depend on every rounding here.
 #pragma once
 
 #include "thwack/field/field.hpp"
@@ -111,8 +110,8 @@ THWACK_INLINE Int3 point_at(const Shell& shell, Fixed u, Fixed v, Fixed w) noexc
         return (fixed_mul(span.inner + fixed_mul(span.thickness, w), component) + (1 << (bits - 1))) >> bits;
     };
     const Int3 d = shell_direction(u, v);
-    return from_y_up({along(shell.horizontal, d.x), along(shell.vertical, d.y), along(shell.horizontal, d.z)},
-                     shell.up);
+    const Int3 point{along(shell.horizontal, d.x), along(shell.vertical, d.y), along(shell.horizontal, d.z)};
+    return from_y_up(point, shell.up);
 }
 
 /// v * unit, with each component rounded to the nearest float.

@@ -19,8 +19,7 @@ public:
         const auto exclude = [&](const Sphere& sphere) {
             field_.exclusions.push_back({Vec3<T>(sphere.center), static_cast<T>(sphere.radius)});
             const auto [center, error] = to_local(shell_, sphere.center);
-            leaves.push_back(
-                {{center, error.mantissa == 0 ? sphere.radius : float_above(soft(sphere.radius) + error)}, 0});
+            leaves.push_back({{center, error.mantissa ? float_above(soft(sphere.radius) + error) : sphere.radius}});
         };
         for (const BasicSphere<T>& sphere : spec.exclusions) exclude(rounded(sphere));
         for (const Sphere& sphere : avoided) exclude(sphere);
@@ -45,8 +44,7 @@ public:
 
     Result<BasicField<T>> run() && {
         // Progress goes by work: the interval is at most about 400,000 attempts.
-        const auto progress_interval =
-            static_cast<std::uint32_t>(8192 * std::int64_t{50} / larger(spec_.max_attempts, 50));
+        const std::int64_t progress_interval = 409'600 / larger(spec_.max_attempts, 50);
         const auto count = static_cast<std::uint32_t>(spec_.count);
         field_.rocks.reserve(count);
         Random seeds{spec_.seed}; // Gives each slot's generator its starting state.
@@ -102,12 +100,11 @@ private:
         ++query_;
         // The mean radii must keep the gap, and under `Spacing::hitbox` so must the boxes.
         const auto is_near = [this, &rock = slot.rock](const RockBounds& other) THWACK_INLINE_LAMBDA {
-            const std::int64_t distance_squared = length_squared(Int3(other.center) - rock.center);
-            if (distance_squared < square(rock.radius + static_cast<std::int64_t>(other.radius) + gap_)) return true;
+            const std::int64_t squared = length_squared(Int3(other.center) - rock.center);
+            if (squared < square(rock.radius + static_cast<std::int64_t>(other.radius) + gap_)) return true;
             if (boxes_.empty() || std::exchange(boxes_[other.index].first, query_) == query_) return false;
             const LatticeRock& box = boxes_[other.index].second;
-            return distance_squared < square(rock.bounding_radius + box.bounding_radius + gap_) &&
-                   !boxes_apart(rock, box, gap_);
+            return squared < square(rock.bounding_radius + box.bounding_radius + gap_) && !boxes_apart(rock, box, gap_);
         };
         if (!std::exchange(slot.prefiltered, false)) return rocks_.any_candidate(bounds_of(slot.rock), is_near);
         return this_batch_.any_candidate(bounds_of(slot.rock), static_cast<float>(gap_), is_near);
@@ -121,8 +118,7 @@ private:
         rock.center = slot.rock.center;
         const auto in_grid = [&](const RockBounds& candidate) {
             Obstacle& box = obstacles_[candidate.index];
-            return std::exchange(box.last_query, query_) != query_ && intrudes(rock, box.sphere()) &&
-                   breaks_gap(rock, box);
+            return std::exchange(box.stamp, query_) != query_ && intrudes(rock, box.sphere()) && breaks_gap(rock, box);
         };
         const auto in_tree = [&](std::size_t index) { return breaks_gap(rock, obstacles_[index]); };
         const bool is_near =
@@ -192,9 +188,8 @@ private:
         const auto outer = [](const ShellSpan& span) {
             return ((span.inner + span.thickness) >> ShellSpan::extra_bits) + 2 * RoughPoints::error;
         };
-        const Int3 half_size =
-            from_y_up({outer(shell_.horizontal), outer(shell_.vertical), outer(shell_.horizontal)}, shell_.up);
-        return {half_size, samples > 0 ? sum / samples : most_half_gap, max_cells, half_gap};
+        const Int3 half_size{outer(shell_.horizontal), outer(shell_.vertical), outer(shell_.horizontal)};
+        return {from_y_up(half_size, shell_.up), samples > 0 ? sum / samples : most_half_gap, max_cells, half_gap};
     }
 
     /// In steps. It spans the lattice, and keeps squared distances within 64 bits.
@@ -217,22 +212,16 @@ private:
 };
 
 template <class E>
-concept HasTags = requires(const E& entity) {
-    { *detail::first_of(entity.tags) } -> std::convertible_to<std::string_view>;
-};
+concept HasTags = std::convertible_to<decltype(*detail::first_of(std::declval<const E&>().tags)), std::string_view>;
 
 template <GameStruct E>
 bool has_any_tag(const E& entity, const std::vector<std::string>& wanted) {
+    static_assert(HasTags<E>, "thwack: the struct needs `tags`, a range of strings; or pass a projection");
     if constexpr (HasTags<E>) {
         for (const auto& tag : entity.tags) {
-            if constexpr (std::is_pointer_v<std::remove_reference_t<decltype(tag)>>) {
-                if (tag == nullptr) continue;
-            }
             for (const std::string_view each : wanted)
-                if (each == tag) return true;
+                if (!detail::is_null(tag) && each == tag) return true;
         }
-    } else {
-        static_assert(never<E>, "thwack: the struct needs `tags`, a range of strings; or pass a projection");
     }
     return false;
 }

@@ -36,11 +36,8 @@ public:
         const std::size_t i = size_++ % block_size;
         if (i == 0 && size_ > 1) rest_.emplace_back();
         Block& block = rest_.empty() ? first_ : rest_.back();
-        block.x[i] = rock.center.x;
-        block.y[i] = rock.center.y;
-        block.z[i] = rock.center.z;
-        block.radius[i] = rock.radius;
-        block.bounding_radius[i] = rock.bounding_radius;
+        block.x[i] = rock.center.x, block.y[i] = rock.center.y, block.z[i] = rock.center.z;
+        block.radius[i] = rock.radius, block.bounding_radius[i] = rock.bounding_radius;
         block.index[i] = rock.index;
     }
 
@@ -70,10 +67,7 @@ public:
     }
 
     /// Prefetches the two cache lines that `surely_within` reads.
-    THWACK_INLINE void prefetch_radii() const noexcept {
-        prefetch(&first_.x);
-        prefetch(&first_.z);
-    }
+    THWACK_INLINE void prefetch_radii() const noexcept { prefetch(&first_.x), prefetch(&first_.z); }
 
 private:
     static constexpr std::size_t block_size = 8;
@@ -98,10 +92,8 @@ private:
                                          float distance, float scale) {
         unsigned mask = 0;
         for (std::size_t i = 0; i < block_size; i += Floats::width) {
-            const Floats x = Floats::load(&block.x[i]) - point.x;
-            const Floats y = Floats::load(&block.y[i]) - point.y;
-            const Floats z = Floats::load(&block.z[i]) - point.z;
-            const Floats limit = Floats::load(&radii[i]) + distance;
+            const Floats x = Floats::load(&block.x[i]) - point.x, y = Floats::load(&block.y[i]) - point.y;
+            const Floats z = Floats::load(&block.z[i]) - point.z, limit = Floats::load(&radii[i]) + distance;
             mask |= (x * x + y * y + z * z < limit * limit * scale).bits() << i;
         }
         return mask;

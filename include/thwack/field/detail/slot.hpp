@@ -111,8 +111,7 @@ public:
             };
             // With q = 4v - 2, cos(2 pi v) = sin((|q| - 1) pi/2) and sin(2 pi v) = sin((1 - ||q - 1| - 2|) pi/2).
             const Floats q = Floats::load(&centered_v_[i]) * (4 * unit);
-            const Floats cos_azimuth = quarter_sin(abs(q) - 1);
-            const Floats sin_azimuth = quarter_sin(1 - abs(abs(q - 1) - 2));
+            const Floats cos_azimuth = quarter_sin(abs(q) - 1), sin_azimuth = quarter_sin(1 - abs(abs(q - 1) - 2));
             // point = distance * (sin(polar) cos(azimuth), cos(polar), sin(polar) sin(azimuth))
             const Floats ring = distance(shell.horizontal) * sqrt(Floats::load(&sin_polar_squared_[i]));
             (ring * cos_azimuth).store(&points_[0][i]);

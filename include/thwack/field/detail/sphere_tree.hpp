@@ -8,7 +8,6 @@
 #include "thwack/field/detail/clearance.hpp"
 
 #include <algorithm>
-#include <span>
 
 namespace thwack::detail::inline THWACK_ISA {
 
@@ -18,7 +17,7 @@ class SphereTree {
 public:
     struct Leaf {
         Sphere sphere;
-        std::size_t index;
+        std::size_t index = 0;
     };
 
     SphereTree() = default;
@@ -69,16 +68,8 @@ private:
         return (support >> fixed_bits) + fixed_mul(farthest, planes.spread) >= planes.distance;
     }
 
-    /// The unit vector toward a point. The origin gives +x.
-    static Vec3d toward(const Vec3d& point) noexcept {
-        const double distance = length(point);
-        return distance > 0 ? point / distance : Vec3d(1, 0, 0);
-    }
-
     /// A sphere's x, y, z or radius. Splitting on the radius too keeps huge spheres apart from small ones.
-    static float coordinate(const Sphere& sphere, glm::length_t axis) noexcept {
-        return axis == 3 ? sphere.radius : sphere.center[axis];
-    }
+    static float coordinate(const Sphere& ball, int axis) { return axis == 3 ? ball.radius : ball.center[axis]; }
 
     /// Appends the subtree for `spheres`, which it splits at the median of their widest coordinate.
     void build(std::span<Leaf> spheres) {
@@ -93,9 +84,9 @@ private:
         }
         nodes_.push_back(enclose(spheres, rounded((low.center + high.center) / 2.0F)));
 
-        const auto width = [&](glm::length_t axis) { return coordinate(high, axis) - coordinate(low, axis); };
-        glm::length_t widest = 0;
-        for (glm::length_t axis = 1; axis < 4; ++axis) widest = width(axis) > width(widest) ? axis : widest;
+        const auto width = [&](int axis) { return coordinate(high, axis) - coordinate(low, axis); };
+        int widest = 0;
+        for (int axis = 1; axis < 4; ++axis) widest = width(axis) > width(widest) ? axis : widest;
         const std::size_t half = spheres.size() / 2;
         const auto less = [=](auto& a, auto& b) { return coordinate(a.sphere, widest) < coordinate(b.sphere, widest); };
         std::nth_element(spheres.data(), &spheres[half], spheres.data() + spheres.size(), less);
@@ -106,12 +97,12 @@ private:
 
     [[nodiscard]] Node enclose(std::span<const Leaf> spheres, const Vec3<float>& center) const noexcept {
         const auto step = to_double(to_float(1, soft_scaled(1, step_exponent_)));
+        const auto toward = [](const Vec3d& at) { return length(at) > 0 ? at / length(at) : Vec3d(1, 0, 0); };
         const Vec3d normal = toward(Vec3d(center));
         double radius = 0, spread = 0, nearest = farthest_plane * step;
         for (const auto& [sphere, index] : spheres) {
             const Vec3d position(sphere.center);
-            const double distance = length(position);
-            const auto own = to_double(sphere.radius);
+            const double distance = length(position), own = to_double(sphere.radius);
             const double padded = own + padding * step + relative_padding * (distance + own);
             radius = larger(radius, length(position - Vec3d(center)) + padded);
             nearest = smaller(nearest, distance - padded);

@@ -9,23 +9,9 @@
 namespace thwack::detail::inline THWACK_ISA {
 
 /// A segment in a box's frame. Each end is found by itself, so no gap opens between one path and the next.
-struct LocalPath {
-    Vec3d from, to;
-};
+using LocalPath = BasicSegment<double>;
 
-/// Where a path first touches a box, in the box's frame.
-struct LocalContact {
-    double t;
-    Vec3d point, normal;
-};
-
-/// The point of a box that is nearest to a query point.
-template <Scalar T>
-struct SurfacePoint {
-    Vec3<T> point;  ///< The query point itself, if that is inside.
-    Vec3<T> normal; ///< A unit vector toward the query point; from inside, the nearest face's normal.
-    T distance;     ///< 0 inside.
-};
+using LocalContact = BasicHit<double>; ///< Where a path first touches a box, in the box's frame.
 
 // The exact kernels' tolerances. Each is a share of the lengths in a query, or of a unit vector.
 inline constexpr double rounding_error = 0x1p-50; ///< What a few operations in double can lose.
@@ -56,7 +42,7 @@ THWACK_INLINE Vec3d face_toward(const Vec3d& axis, const Vec3d& point) noexcept 
 }
 
 /// The unit vector out of the box toward a point; from inside, that of the nearest face.
-inline Vec3d outward_normal(const Vec3d& half, const Vec3d& point) noexcept {
+THWACK_NOINLINE inline Vec3d outward_normal(const Vec3d& half, const Vec3d& point) noexcept {
     const Vec3d gap = point - clamped_to(half, point);
     const double distance = length(gap);
     return distance > negligible ? gap / distance : face_toward(best_axis(abs(point) - half), point);
@@ -83,13 +69,11 @@ THWACK_INLINE BoxFrame frame_of(const BasicBox<T>& box) noexcept {
     const double xx = unfused(q.x * q.x), yy = unfused(q.y * q.y), zz = unfused(q.z * q.z), ww = unfused(q.w * q.w);
     const double xy = unfused(x2 * q.y), xz = unfused(x2 * q.z), yz = unfused(y2 * q.z);
     const double wx = unfused(w2 * q.x), wy = unfused(w2 * q.y), wz = unfused(w2 * q.z);
+    const Vec3d x{(ww - zz) + (xx - yy), xy + wz, xz - wy};
+    const Vec3d y{xy - wz, (ww - zz) - (xx - yy), yz + wx};
+    const Vec3d z{xz + wy, yz - wx, (ww + zz) - (xx + yy)};
     const double scale = detail::norm(q);
-    return {.center = Vec3d(box.center),
-            .x = {(ww - zz) + (xx - yy), xy + wz, xz - wy},
-            .y = {xy - wz, (ww - zz) - (xx - yy), yz + wx},
-            .z = {xz + wy, yz - wx, (ww + zz) - (xx + yy)},
-            .half = Vec3d(box.half_extents) * scale,
-            .scale = scale};
+    return {Vec3d(box.center), x, y, z, Vec3d(box.half_extents) * scale, scale};
 }
 
 /// The frame of a solid's core. It is not inlined, so code that seldom runs compiles sooner.
@@ -103,7 +87,7 @@ THWACK_INLINE Vec3d vector_to_local(const BoxFrame& frame, const Vec3d& v) noexc
 }
 
 /// Rotates a vector and keeps its length. Adding 0 turns -0 into 0.
-THWACK_INLINE Vec3d vector_to_world(const BoxFrame& frame, const Vec3d& v) noexcept {
+THWACK_NOINLINE inline Vec3d vector_to_world(const BoxFrame& frame, const Vec3d& v) noexcept {
     return (frame.x * v.x + frame.y * v.y + frame.z * v.z) * (1 / frame.scale) + 0.0;
 }
 
@@ -126,8 +110,7 @@ THWACK_NOINLINE BasicHit<T> hit_at_start(const BoxFrame& frame, const Vec3<T>& s
 template <Scalar T>
 Vec3<T> to_local(const BasicBox<T>& box, const Exactly<Vec3<T>>& point) noexcept {
     const BoxFrame frame = frame_of(solid_from(box));
-    return Vec3<T>(point_to_local(frame, saturated<double>(Vec3d(point))) /
-                   frame.scale); // A huge box's points overflow.
+    return Vec3<T>(point_to_local(frame, saturated<double>(Vec3d(point))) / frame.scale); // The point may be infinite.
 }
 
 /// The distance from a point to a solid; 0 from inside.
@@ -142,23 +125,23 @@ THWACK_INLINE T distance_to(const Solid<T>& solid, const Exactly<Vec3<T>>& point
     return larger(capped<T>(distance) - solid.radius, 0);
 }
 
+/// The point of a solid that is nearest to `point`. From inside, that is `point` itself at a distance of 0, with the
+/// normal of the nearest face.
 template <Scalar T>
-SurfacePoint<T> nearest_surface(const Solid<T>& solid, const Vec3<T>& point) noexcept {
-    Vec3d on_core(solid.core.center), normal = Vec3d(point) - on_core;
-    double distance = solid.kind == SolidKind::sphere ? length(normal) : 0;
-    if (distance > negligible) {
-        normal /= distance;
-    } else {
-        const BoxFrame frame = frame_of(solid);
+THWACK_INLINE BasicSeparation<T> nearest_surface(const Solid<T>& solid, const Vec3<T>& point) noexcept {
+    const Vec3d way = Vec3d(point) - Vec3d(solid.core.center);
+    const double apart = solid.kind == SolidKind::sphere ? length(way) : 0;
+    const auto of_box = [point](const Solid<T> box) THWACK_NOINLINE_LAMBDA -> BasicSeparation<T> {
+        const BoxFrame frame = frame_of(box);
         const Vec3d local = point_to_local(frame, point), nearest = clamped_to(frame.half, local);
-        distance = length(local - nearest) / frame.scale;
-        on_core = point_to_world(frame, nearest);
-        normal = vector_to_world(frame, outward_normal(frame.half, local));
-    }
-    const T gap = capped<T>(distance) - solid.radius;
-    if (gap <= 0) return {point, Vec3<T>(normal), 0};
-    return {solid.radius > 0 ? Vec3<T>(on_core) + Vec3<T>(normal) * solid.radius : Vec3<T>(on_core), Vec3<T>(normal),
-            gap};
+        const Vec3<T> normal(vector_to_world(frame, outward_normal(frame.half, local)));
+        return {capped<T>(length(local - nearest) / frame.scale), Vec3<T>(point_to_world(frame, nearest)), normal};
+    };
+    const auto [distance, on_core, normal] =
+        apart > negligible ? BasicSeparation<T>{capped<T>(apart), solid.core.center, Vec3<T>(way / apart)}
+                           : of_box(solid);
+    if (distance <= solid.radius) return {0, point, normal};
+    return {distance - solid.radius, solid.radius > 0 ? on_core + normal * solid.radius : on_core, normal};
 }
 
 } // namespace thwack::detail::inline THWACK_ISA

@@ -25,12 +25,6 @@ struct ClosestPoints {
     Vec3d on_other; ///< Along the other box's axes, from its centre.
 };
 
-/// A direction, and the gap between two boxes along it.
-struct SeparatingAxis {
-    double gap;
-    Vec3d normal;
-};
-
 /// The least-squares problem. The first three axes are the other box's, and the last three are the frame's.
 struct ActiveSet {
     std::array<Vec3d, 6> axis;
@@ -132,8 +126,7 @@ THWACK_INLINE Vec3d residual_direction(const ActiveSet& set) noexcept {
     return across * std::copysign(1.0, dot(across, set.r));
 }
 
-/// `guess` is a likely normal, or zero. For boxes that touch, the distance is 0, the points are one that they share,
-/// and the normal means nothing.
+/// `guess` is a likely normal, or zero. Boxes that touch give a distance of 0, a shared point, and no useful normal.
 inline ClosestPoints closest_points(const Vec3d& half, const LocalBox& other, const Vec3d& guess = {0, 0, 0}) noexcept {
     const double tolerance = span_of(half, other) * rounding_error;
     const bool warm = guess != Vec3d(0);
@@ -199,9 +192,8 @@ THWACK_INLINE void for_each_axis(const Vec3d& half, const LocalBox& other, Visit
             const auto along = [&](const Vec3d& v) THWACK_INLINE_LAMBDA { return axis[p] * v[p] + axis[q] * v[q]; };
             const double size = std::sqrt(along(axis));
             if (half[i] == 0 || size <= least_sine) return;
-            visit(axis, size,
-                  std::abs(axis[p]) * half[p] + std::abs(axis[q]) * half[q] +
-                      std::abs(along(other.axes[k])) * halves[k] + std::abs(along(other.axes[l])) * halves[l]);
+            const auto extent = [&](std::size_t m) { return std::abs(along(other.axes[m])) * halves[m]; };
+            visit(axis, size, std::abs(axis[p]) * half[p] + std::abs(axis[q]) * half[q] + extent(k) + extent(l));
         };
         offer(0, 1, 2);
         offer(1, 2, 0);
@@ -209,22 +201,23 @@ THWACK_INLINE void for_each_axis(const Vec3d& half, const LocalBox& other, Visit
     }
 }
 
-/// The shortest way out for boxes that touch. A tie goes to a face of the frame's box.
+/// The shortest way out for boxes that touch, as a negative distance and a normal. A tie goes to the frame's box.
 template <int N>
-SeparatingAxis least_penetration(const Vec3d& half, const LocalBox& other) noexcept {
+ClosestPoints least_penetration(const Vec3d& half, const LocalBox& other) noexcept {
     // The best is kept by its index, because a branch on it is seldom predicted.
     const double tolerance = span_of(half, other) * rounding_error;
-    std::array<SeparatingAxis, 15> axes;
+    std::array<Vec3d, 15> axes;
+    std::array<double, 15> gaps;
     std::size_t count = 0, best = 0;
     double most = -square(largest<double>);
     for_each_axis<N>(half, other, [&](const Vec3d& axis, double size, double extent) THWACK_INLINE_LAMBDA {
-        const double gap = (std::abs(dot(axis, other.center)) - extent) / size;
-        axes[count] = {gap, axis};
+        const double gap = gaps[count] = (std::abs(dot(axis, other.center)) - extent) / size;
+        axes[count] = axis;
         best += (count++ - best) * static_cast<std::size_t>(gap > most + tolerance);
         most = larger(gap, most);
     });
-    const auto [gap, axis] = axes[best];
-    return {gap, axis / (dot(axis, other.center) < 0 ? -length(axis) : length(axis))};
+    const Vec3d axis = axes[best];
+    return {gaps[best], axis / (dot(axis, other.center) < 0 ? -length(axis) : length(axis)), {}, {}};
 }
 
 } // namespace thwack::detail::inline THWACK_ISA

@@ -1,8 +1,7 @@
 // A float filter for the pair queries (after Shewchuk's adaptive predicates, 1997), three axes at a time.
 //
 // It answers only when the answer holds by a margin of many times its rounding error, and leaves the rest to the
-// double-precision kernels. It never answers for an invalid shape, and in float those kernels validate what it leaves,
-// so callers need not validate first.
+// double-precision kernels. It is never usable for an invalid shape, so shapes are validated only where it is not.
 #pragma once
 
 #include "thwack/geometry/solids.hpp"
@@ -74,29 +73,28 @@ THWACK_INLINE FloatFilter float_filter(const Box& box, Float4 from, Float4 to, f
     const Float4 size = sum_xyz(abs(offset) + (abs(travel) + half + ball));
 
     // This comes first because a product that overflowed would go on to raise FE_INVALID.
-    if (!(is_between(x_of(size), least_filter_size, most_filter_size) &&
-          is_between(x_of(scale_of(box.orientation)), 0.25F, 4) && !any_negative(half) &&
-          bits_of(radius) < sign_bit<float>)) [[unlikely]]
+    if (!is_between(x_of(size), least_filter_size, most_filter_size) ||
+        !is_between(x_of(scale_of(box.orientation)), 0.25F, 4) || any_negative(half) ||
+        bits_of(radius) >= sign_bit<float>) [[unlikely]]
         return FloatFilter{};
 
-    FloatFilter filter{float_frame(box.orientation), {}, {}, {}, {}, {}, true};
-    filter.from = filter.to_local(offset);
-    filter.travel = filter.to_local(travel);
-    filter.half = half * filter.scale;
-    filter.radius = ball * filter.scale;
-    filter.margin = size * filter_margin * filter.scale;
-    return filter;
+    FloatFrame frame = float_frame(box.orientation);
+    const Float4 scale = frame.scale, margin = size * filter_margin * scale;
+    return {frame, frame.to_local(offset), frame.to_local(travel), half * scale, ball * scale, margin, true};
+}
+
+THWACK_NOINLINE bool check_pair(Checkable auto shape, const Box& box, const char* call) noexcept {
+    return check_input(shape.validity() & box.validity(), call);
 }
 
 /// The separating axis test of a segment and a box (Ericson, Real-Time Collision Detection, 5.3.3). Some component is
 /// negative if they are apart. The axes are the box's three, and each of those crossed with the path.
 THWACK_INLINE Float4 least_overlap(const FloatFilter& filter, Float4 half) noexcept {
-    const Float4 speed = abs(filter.travel);
+    const Float4 from = filter.from, travel = filter.travel, speed = abs(travel);
     // half.x + |travel.x| / 2 - |middle.x|, doubled
-    const Float4 by_faces = (half + half) + speed - abs((filter.from + filter.from) + filter.travel);
+    const Float4 by_faces = (half + half) + speed - abs((from + from) + travel);
     // half.x * |travel.y| + half.y * |travel.x| - |cross(from, travel).z|
-    const Float4 by_edges = half * yzx(speed) + yzx(half) * speed -
-                            abs(filter.from * yzx(filter.travel) - yzx(filter.from) * filter.travel);
+    const Float4 by_edges = half * yzx(speed) + yzx(half) * speed - abs(from * yzx(travel) - yzx(from) * travel);
     return smaller(by_faces, by_edges);
 }
 
@@ -115,7 +113,7 @@ struct FaceEntry {
 /// away from the face's edges, each by at least the margin.
 [[nodiscard]] THWACK_INLINE bool find_face_entry(const FloatFilter& filter, FaceEntry& entry) noexcept {
     // t = max over the axes of (|from| - half - radius) / |travel|; `axis` is 1 where that is reached.
-    const Float4 speed = larger(abs(filter.travel), least_speed);
+    const Float4 speed = larger(abs(filter.travel), least_speed), margin = filter.margin;
     const Float4 gap = abs(filter.from) - (filter.half + filter.radius);
     const Float4 times = gap / speed;
     const Float4 later = larger(yzx(times), zxy(times));
@@ -125,9 +123,8 @@ struct FaceEntry {
 
     // Along the axis: gap >= margin, and the path goes on past the plane by as much.
     // On the others: |center| <= half - margin, less how far the path slides while it crosses the margin.
-    const Float4 room_along = smaller(gap, 0 - flip_sign(filter.travel, filter.from) - gap) - filter.margin;
-    const Float4 room_aside =
-        (filter.half - filter.margin - abs(entry.center)) * sum_xyz(speed * axis) - speed * filter.margin;
+    const Float4 room_along = smaller(gap, 0 - flip_sign(filter.travel, filter.from) - gap) - margin;
+    const Float4 room_aside = (filter.half - margin - abs(entry.center)) * sum_xyz(speed * axis) - speed * margin;
     return !any_negative(room_along * axis + room_aside * aside);
 }
 
@@ -161,8 +158,7 @@ struct FaceEntry {
     // point = center, with the face's coordinate on its axis
     const Float4 face = flip_sign(entry.axis, filter.from), aside = 1 - entry.axis;
     const Float4 point = filter.to_world(entry.center * aside + face * filter.half) * (shrink * shrink);
-    set_hit(hit, x_of(entry.t), to_vec3(load_xyz(box.center) + point), to_vec3(filter.to_world(face) * shrink + 0),
-            false);
+    set_hit(hit, x_of(entry.t), to_vec3(load_xyz(box.center) + point), to_vec3(filter.to_world(face) * shrink + 0));
     return true;
 }
 
@@ -182,9 +178,8 @@ enum class Verdict : std::uint8_t { miss, hit, unsure };
 template <std::same_as<float> T>
 THWACK_INLINE Verdict filter_moving(const Path<T>& path, const Solid<T>& solid, Float4 moved, Float4 turn,
                                     BasicHit<T>& hit) noexcept {
-    const Float4 from = load_xyz(path.from), center = load_xyz(solid.core.center), one = 1;
-    FloatFilter filter =
-        float_filter(solid.core, from, load_xyz(path.to), saturated_sum(path.radius, solid.radius), moved);
+    const Float4 from = load_xyz(path.from), to = load_xyz(path.to), center = load_xyz(solid.core.center), one = 1;
+    FloatFilter filter = float_filter(solid.core, from, to, saturated_sum(path.radius, solid.radius), moved);
     const Float4 angle = sum_xyz(abs(turn));
     if (!filter.usable || x_of(angle) > most_filter_turn) [[unlikely]]
         return Verdict::unsure;

@@ -4,7 +4,8 @@
 #include "thwack/core/members.hpp"
 #include "thwack/geometry/solids.hpp"
 
-namespace thwack::detail::inline THWACK_ISA {
+namespace thwack {
+namespace detail::inline THWACK_ISA {
 
 /// A point that may be given as numbers in braces, or as any engine's vector.
 template <int N, Scalar T>
@@ -16,16 +17,13 @@ struct AnyPoint : VecN<N, T> {
     THWACK_INLINE AnyPoint(Parts... parts) noexcept : VecN<N, T>(parts...) {}
 
     template <VectorLike V>
-    THWACK_INLINE AnyPoint(const V& v) noexcept // NOLINT(google-explicit-constructor)
-        : VecN<N, T>(detail::point_from<N, T>(v)) {}
+    THWACK_INLINE AnyPoint(const V& v) noexcept : VecN<N, T>(detail::point_from<N, T>(v)) {} // NOLINT(*-constructor)
 };
 
 struct AnyQuat : Quat<double> {
     using Quat<double>::Quat;
     THWACK_INLINE AnyQuat() noexcept : Quat<double>(make_quat<double>(0, 0, 0, 1)) {}
-
-    THWACK_INLINE AnyQuat(const QuaternionLike auto& q) noexcept
-        : Quat<double>(as<Quat<double>>(q)) {} // NOLINT(*-explicit-constructor)
+    THWACK_INLINE AnyQuat(const QuaternionLike auto& q) : Quat<double>(as<Quat<double>>(q)) {} // NOLINT(*-constructor)
 };
 
 /// What braces stand for: a path here, and below a ball or a box.
@@ -51,10 +49,10 @@ struct BracedBox {
 // clang-format off
 template <class S, template <class> class... Shapes> concept OneOf = requires { sizeof(S); } &&
     ((std::derived_from<S, Shapes<float>> || std::derived_from<S, Shapes<double>>) || ...);
-template <class S, int N> concept MixedShape = std::derived_from<S, BasicShape<float, N>> || std::derived_from<S, BasicShape<double, N>>;
-template <class S, int N> concept CapsuleIn = std::derived_from<S, BasicCapsule<float, N>> || std::derived_from<S, BasicCapsule<double, N>>;
-template <class S> concept SpaceSolid = OneOf<S, BasicSphere, BasicBox, BasicRoundedBox> || CapsuleIn<S, 3> || MixedShape<S, 3>;
-template <class S> concept PlaneSolid = OneOf<S, BasicCircle, BasicRect> || CapsuleIn<S, 2> || MixedShape<S, 2>;
+template <class S, int N, template <class, int> class... Shapes> concept OneIn =
+    ((std::derived_from<S, Shapes<float, N>> || std::derived_from<S, Shapes<double, N>>) || ...);
+template <class S> concept SpaceSolid = OneOf<S, BasicBox, BasicRoundedBox> || OneIn<S, 3, BasicSphere, BasicCapsule, BasicShape>;
+template <class S> concept PlaneSolid = OneOf<S, BasicRect> || OneIn<S, 2, BasicSphere, BasicCapsule, BasicShape>;
 template <class S> concept SweptSolid = std::derived_from<S, Swept<decltype(S::from)>>;
 
 template <class E> using ShapeMember = std::remove_cvref_t<decltype(E::shape)>;
@@ -71,8 +69,8 @@ template <class E> concept HasAsteroid = requires(const E& e) { requires HasExte
 // clang-format on
 
 /// A point of space, or of the plane z = 0 if `N` is 2.
-template <int N, Scalar T, std::destructible V>
-THWACK_INLINE constexpr Vec3<T> lifted_point(const V& v) noexcept {
+template <int N, Scalar T>
+THWACK_INLINE constexpr Vec3<T> lifted_point(const std::destructible auto& v) noexcept {
     return lifted(detail::point_from<N, T>(v));
 }
 
@@ -95,6 +93,13 @@ constexpr VecN<N, T> half_extents_of(const E& entity) noexcept {
     }
 }
 
+/// What a struct ends the tick as: itself, or a `Swept` solid's `to`.
+template <GameStruct E>
+THWACK_INLINE constexpr const auto& last_pose(const E& entity) noexcept {
+    if constexpr (SweptSolid<E>) return entity.to;
+    if constexpr (!SweptSolid<E>) return entity;
+}
+
 /// Stands for a shape that has already given its compile error, so that no second one follows.
 template <Scalar T>
 struct Unreadable : Solid<T> {};
@@ -104,24 +109,19 @@ struct Unreadable : Solid<T> {};
 template <int N, Scalar T, GameStruct E>
 // NOLINTNEXTLINE(readability-function-cognitive-complexity): it is a table.
 THWACK_INLINE auto read_shape(const E& entity) noexcept {
-    if constexpr (N == 2 ? SpaceSolid<E> : PlaneSolid<E>) {
-        static_assert(never<E>, "thwack: this call mixes a 2D shape with a 3D one");
-        return Unreadable<T>{};
-    } else if constexpr (SweptSolid<E>) {
-        static_assert(never<E>, "thwack: this call sees one instant; pass a Swept solid's `to`, or cast it");
-        return Unreadable<T>{};
-    } else if constexpr (OneOf<E, BasicSector>) {
-        static_assert(never<E>, "thwack: a Sector is not convex, so it can only be overlapped, or hit by a path");
+    constexpr bool is_mixed = N == 2 ? SpaceSolid<E> : PlaneSolid<E>, is_sector = OneOf<E, BasicSector>;
+    static_assert(!is_mixed, "thwack: this call mixes a 2D shape with a 3D one");
+    static_assert(!SweptSolid<E>, "thwack: this call sees one instant; pass a Swept solid's `to`, or cast it");
+    static_assert(!is_sector, "thwack: a Sector is not convex, so it can only be overlapped, or hit by a path");
+    if constexpr (is_mixed || SweptSolid<E> || is_sector) {
         return Unreadable<T>{};
     } else if constexpr (OneOf<E, BracedBox>) {
         return BasicBox<T>{Vec3<T>(entity.center), Vec3<T>(entity.half_extents), detail::orientation_of<T>(entity)};
-    } else if constexpr (MixedShape<E, N>) {
+    } else if constexpr (OneIn<E, N, BasicShape>) {
         static_cast<void>(detail::point_from<3, T>(solid_in(entity).core.center)); // Refuses to narrow a double.
         return detail::widened<T>(solid_in(entity));
-    } else if constexpr (HasSweptShape<E>) {
-        return detail::read_shape<N, T>(entity.shape.to);
     } else if constexpr (HasShape<E>) {
-        return detail::read_shape<N, T>(entity.shape);
+        return detail::read_shape<N, T>(detail::last_pose(entity.shape));
     } else if constexpr (PathLike<E> && HasPosition<E>) {
         static_assert(never<E>, "thwack: a solid has a position, or `from` and `to`, but not both; give it a `shape`, "
                                 "or pass a projection");
@@ -147,8 +147,7 @@ THWACK_INLINE auto read_shape(const E& entity) noexcept {
                                 "thwack::Capsule `shape`, or pass a projection");
         return Unreadable<T>{};
     } else {
-        return BasicSphere<T>{detail::lifted_point<N, T>(detail::position_member(entity)),
-                              detail::radius_of<T>(entity)};
+        return BasicSphere<T>{lifted(detail::position_of<N, T>(entity)), detail::radius_of<T>(entity)};
     }
 }
 
@@ -194,18 +193,8 @@ THWACK_INLINE BasicBox<T> box_of(const E& entity) noexcept {
 
 template <int N, Scalar T, HasTwoPoses E>
 THWACK_INLINE Swept<Solid<T>> swept_of(const E& entity) noexcept {
-    if constexpr (HasSweptShape<E>) {
-        return detail::swept_of<N, T>(entity.shape);
-    } else {
-        return {detail::solid_of<N, T>(entity.from), detail::solid_of<N, T>(entity.to)};
-    }
-}
-
-/// What a struct ends the tick as: itself, or a `Swept` solid's `to`.
-template <GameStruct E>
-THWACK_INLINE constexpr const auto& last_pose(const E& entity) noexcept {
-    if constexpr (SweptSolid<E>) return entity.to;
-    if constexpr (!SweptSolid<E>) return entity;
+    if constexpr (HasSweptShape<E>) return detail::swept_of<N, T>(entity.shape);
+    if constexpr (!HasSweptShape<E>) return {detail::solid_of<N, T>(entity.from), detail::solid_of<N, T>(entity.to)};
 }
 
 /// The struct whose `id`, `layers`, `mask` and `alive` are read. A plain `Swept` has none of its own.
@@ -231,7 +220,7 @@ template <GameStruct E>
 constexpr auto sample_point(const E& entity) noexcept {
     if constexpr (OneOf<E, BracedBox>) {
         return Vec3<std::conditional_t<std::same_as<E, BracedBox<float>>, float, double>>{};
-    } else if constexpr (MixedShape<E, 2> || MixedShape<E, 3>) {
+    } else if constexpr (OneIn<E, 2, BasicShape> || OneIn<E, 3, BasicShape>) {
         return entity.core().center;
     } else if constexpr (HasShape<E>) {
         return detail::sample_point(entity.shape);
@@ -262,9 +251,7 @@ constexpr bool same_dimension() noexcept {
     return dimension_of<A> == dimension_of<B>;
 }
 
-} // namespace thwack::detail::inline THWACK_ISA
-
-namespace thwack {
+} // namespace detail::inline THWACK_ISA
 
 /// A `Sector`, or a struct that derives from one or has one as its `shape`.
 template <class S>

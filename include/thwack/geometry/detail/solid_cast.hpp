@@ -8,8 +8,6 @@
 #include "thwack/geometry/detail/solid_pairs.hpp"
 #include "thwack/geometry/detail/time_of_impact.hpp"
 
-#include <span>
-
 namespace thwack::detail::inline THWACK_ISA {
 
 struct SolidSnapshot : Snapshot {
@@ -30,8 +28,7 @@ THWACK_INLINE Parabola height_of(const Vec3d& v, const Vec3d& velocity, const Ve
     return {dot(normal, v), rate, std::abs(acceleration) + jerk * max_step / 3};
 }
 
-/// The height of a unit vector v that turns, along a normal that does too. With relative spin p, its rate is
-/// p . (normal x v).
+/// The height of a turning unit vector v, along a turning normal. With relative spin p, its rate is p . (normal x v).
 THWACK_INLINE Parabola height_of_turning(const Vec3d& v, const Vec3d& spin, const Vec3d& normal,
                                          const Vec3d& plane_spin, double max_step) noexcept {
     if (plane_spin == spin) return {dot(normal, v), 0, 0};
@@ -88,7 +85,7 @@ struct SolidMotion : RelativeMotion {
         const ClosestPoints cores = closest_points(now.half, now.target, guess);
         const bool has_normal = cores.distance > 0 || guess != Vec3d(0);
         const Vec3d normal = has_normal ? cores.normal : least_penetration<N>(now.half, now.target).normal;
-        return SurfacePoint<double>{cores.on_other, normal, cores.distance};
+        return BasicSeparation<double>{cores.distance, cores.on_other, normal};
     }
 
     /// The first step of a solid that only slides: the slab test on every separating axis (Ericson, Real-Time Collision
@@ -114,38 +111,36 @@ struct SolidMotion : RelativeMotion {
         return true;
     }
 
-    /// How long, up to `max_step`, a plane that turns at `plane_spin` keeps the two solids apart.
+    /// How long, up to `span`, a plane that turns at `plane_spin` keeps the two solids apart.
     [[nodiscard]] double time_apart(const SolidSnapshot& now, const Vec3d& normal, const Vec3d& plane_spin,
-                                    double max_step) const noexcept {
+                                    double span) const noexcept {
         // The gap is the height of the target's centre, plus that of the lower end of each of the six axes.
-        Parabola center = height_of(now.center, now.velocity, normal, plane_spin, max_step);
+        Parabola center = height_of(now.center, now.velocity, normal, plane_spin, span);
         center.value -= now.radius;
         center.slope -= radius_growth;
         std::array<std::array<Parabola, 2>, 6> ends;
         std::size_t count = 0;
         const auto add_ends = [&](const Parabola& axis, double half, double growth, double pivot) {
             const double ahead = pivot + 1, behind = pivot - 1;
-            ends[count++] = {stretched(axis, half * ahead, growth * ahead, max_step),
-                             stretched(axis, half * behind, growth * behind, max_step)};
+            ends[count++] = {stretched(axis, half * ahead, growth * ahead, span),
+                             stretched(axis, half * behind, growth * behind, span)};
         };
         for (int i = 0; i < 3; ++i) {
             if (const double half = now.target.half[i], growth = target_growth[i]; half > 0 || growth > 0) {
                 const Vec3d& axis = now.target.axes[static_cast<std::size_t>(i)];
-                add_ends(target_turn.angle > 0 ? height_of_turning(axis, now.target_spin, normal, plane_spin, max_step)
-                                               : height_of(axis, {0, 0, 0}, normal, plane_spin, max_step),
+                add_ends(target_turn.angle > 0 ? height_of_turning(axis, now.target_spin, normal, plane_spin, span)
+                                               : height_of(axis, {0, 0, 0}, normal, plane_spin, span),
                          half, growth, i == 0 ? target_pivot : 0);
             }
             if (const double half = now.half[i], growth = box.growth[i]; half > 0 || growth > 0) {
-                Vec3d axis{0, 0, 0};
-                axis[i] = -1;
-                add_ends(height_of_turning(axis, spin, normal, plane_spin, max_step), half, growth,
-                         i == 0 ? box.pivot : 0);
+                const Vec3d axis(-Int3(i == 0, i == 1, i == 2));
+                add_ends(height_of_turning(axis, spin, normal, plane_spin, span), half, growth, i == 0 ? box.pivot : 0);
             }
         }
 
         // Shorten the step to when the corners that are deepest at its end meet, until none is deeper (as Box2D's
         // b2TimeOfImpact does). The bounds are concave, so what is clear at both ends is clear between them.
-        for (double step = max_step;;) {
+        for (double step = span;;) {
             const auto at_end = [step](const Parabola& p) { return p.value + (p.slope - p.bend * step / 2) * step; };
             Parabola gap = center;
             for (std::size_t k = 0; k < count; ++k) {
@@ -245,8 +240,7 @@ template <int N, Scalar T>
         hit = {0, from.core.center, separation_of<N>(from, target).normal, true};
         return true;
     }
-    const Vec3d center(target.core.center);
-    return find_impact<N>(mover, {widened<double>(target), frame_of(target.core), center, Vec3d(0)}, hit);
+    return find_impact<N>(mover, {widened<double>(target), frame_of(target), Vec3d(target.core.center), Vec3d(0)}, hit);
 }
 
 template <int N, Scalar T>

@@ -6,14 +6,6 @@
 
 namespace thwack::detail::inline THWACK_ISA {
 
-template <Scalar T>
-THWACK_NOINLINE bool touches_in_double(Vec3<T> center, T radius, const BasicBox<T>& box) noexcept {
-    if (std::same_as<T, float> && !check_input(BasicSphere<T>{center, radius}.validity() & box.validity(), "overlaps"))
-        return false;
-    const BoxFrame frame = frame_of(box);
-    return sphere_touches(frame.half, point_to_local(frame, center), to_double(radius) * frame.scale);
-}
-
 /// Whether a sphere touches a box. In double, both must be valid.
 template <Scalar T>
 THWACK_INLINE bool touches(const BasicSphere<T>& sphere, const BasicBox<T>& box) noexcept {
@@ -25,8 +17,12 @@ THWACK_INLINE bool touches(const BasicSphere<T>& sphere, const BasicBox<T>& box)
         const float surplus = x_of(sum_xyz(gap * gap)) - radius * radius;
         if (filter.usable && std::abs(surplus) > margin * (2 * radius + margin)) [[likely]]
             return surplus < 0;
+        if (!filter.usable && !check_pair(sphere, box, "overlaps")) return false;
     }
-    return touches_in_double(sphere.center, sphere.radius, copy_of(box));
+    return [&box](Vec3<T> center, T radius) THWACK_NOINLINE_LAMBDA {
+        const BoxFrame frame = frame_of(box);
+        return sphere_touches(frame.half, point_to_local(frame, center), to_double(radius) * frame.scale);
+    }(sphere.center, sphere.radius);
 }
 
 /// The spec's ship test: |local.x| <= hx + radius, and likewise for y and z.
@@ -37,15 +33,13 @@ THWACK_INLINE bool touches_grown(const BasicSphere<T>& sphere, const BasicBox<T>
     return max_component(gap) <= to_double(sphere.radius) * frame.scale;
 }
 
-/// Whether to work in the frame of the solid at `a`, and not that at `b`. Choosing by position keeps the order of a
-/// query's arguments from changing its rounding.
+/// Whether to work in the frame of the solid at `a`. Choosing by position makes both orders of a pair round alike.
 template <Scalar T>
 THWACK_INLINE bool comes_first(const Vec3<T>& a, const Vec3<T>& b) noexcept {
     return a.x != b.x ? a.x < b.x : (a.y != b.y ? a.y < b.y : a.z < b.z);
 }
 
-/// The separating axis test (Ericson, Real-Time Collision Detection, 4.4.1). The axes are each box's three, and the
-/// nine cross products of one's with the other's.
+/// The separating axis test (Ericson, Real-Time Collision Detection, 4.4.1), on six axes and their nine cross products.
 template <Scalar T>
 bool touches(const BasicBox<T>& a, const BasicBox<T>& b) noexcept {
     const bool in_order = comes_first(a.center, b.center);
@@ -64,12 +58,11 @@ bool touches(const BasicBox<T>& a, const BasicBox<T>& b) noexcept {
         const double extent = dot(abs(axis), frame.half) + dot(abs(along), half);
         return std::abs(dot(axis, center)) > extent * (1 + rounding_error) + underflow;
     };
-    const auto separates_by = [&](const Vec3d& edge) {
-        return separates(edge) || separates({0, -edge.z, edge.y}) || separates({edge.z, 0, -edge.x}) ||
-               separates({-edge.y, edge.x, 0});
+    const auto by_edge = [&](const Vec3d& e) {
+        return separates(e) || separates({0, -e.z, e.y}) || separates({e.z, 0, -e.x}) || separates({-e.y, e.x, 0});
     };
-    return !(separates({1, 0, 0}) || separates({0, 1, 0}) || separates({0, 0, 1}) || separates_by(x) ||
-             separates_by(y) || separates_by(z));
+    if (separates({1, 0, 0}) || separates({0, 1, 0}) || separates({0, 0, 1})) return false;
+    return !(by_edge(x) || by_edge(y) || by_edge(z));
 }
 
 template <Scalar T>
@@ -93,8 +86,7 @@ bool cores_within_radii(const Solid<T>& a, const Solid<T>& b) noexcept {
 
     const bool a_is_first = comes_first(a.core.center, b.core.center);
     const BoxFrame frame = frame_of((a_is_first ? a : b).core);
-    const LocalBox other = local_box(frame, (a_is_first ? b : a).core);
-    return closest_points(frame.half, other).distance <= radius * frame.scale;
+    return closest_points(frame.half, local_box(frame, (a_is_first ? b : a).core)).distance <= radius * frame.scale;
 }
 
 /// Whether two valid solids share a point.
@@ -118,8 +110,7 @@ template <std::same_as<float> T>
                                                  BasicSeparation<T>& found) noexcept {
     const Vec3d offset = a.center - b.center;
     const double aa = length_squared(a.arm) + negligible, bb = length_squared(b.arm) + negligible;
-    const double ab = dot(a.arm, b.arm);
-    const double along_a = dot(a.arm, offset), along_b = dot(b.arm, offset);
+    const double ab = dot(a.arm, b.arm), along_a = dot(a.arm, offset), along_b = dot(b.arm, offset);
 
     // |offset + a.arm * s - b.arm * t| is least. Start where the whole lines are closest, then project on each in turn.
     const double determinant = std::abs(aa * bb - ab * ab) + negligible, per_aa = 1 / aa, per_bb = 1 / bb;
@@ -145,15 +136,13 @@ concept FloatCapsuleOrSphere = std::same_as<S, Capsule> || std::same_as<S, Spher
 
 /// `find_separation` for any two capsules or spheres. It is never sure of an invalid one.
 template <FloatCapsuleOrSphere A, FloatCapsuleOrSphere B, class T = decltype(A::radius)>
-[[nodiscard]] THWACK_INLINE bool filter_separation(const A& first, const B& second,
-                                                   BasicSeparation<T>& found) noexcept {
+[[nodiscard]] THWACK_INLINE bool filter_separation(const A& one, const B& two, BasicSeparation<T>& found) noexcept {
     const auto as_capsule = []<class S>(const S& shape) THWACK_INLINE_LAMBDA {
         if constexpr (std::same_as<S, Sphere>) return Capsule{shape.center, shape.center, shape.radius};
         if constexpr (std::same_as<S, Capsule>) return shape;
     };
-    const BasicCapsule<T> a = as_capsule(first), b = as_capsule(second);
-    const auto size_of = [](const BasicCapsule<T>& c)
-                             THWACK_INLINE_LAMBDA { return abs(load_xyz(c.from)) + abs(load_xyz(c.to)); };
+    const BasicCapsule<T> a = as_capsule(one), b = as_capsule(two);
+    const auto size_of = [](const Capsule& c) { return abs(load_xyz(c.from)) + abs(load_xyz(c.to)); };
     const auto from_middle = [](const BasicCapsule<T>& c) THWACK_INLINE_LAMBDA {
         const Vec3d from(c.from), arm = (Vec3d(c.to) - from) * 0.5;
         return CenteredCapsule{from + arm, arm, to_double(c.radius)};
@@ -181,9 +170,10 @@ BasicSeparation<T> separation_of(const Solid<T>& a, const Solid<T>& b) noexcept 
     const LocalBox other = local_box(frame, a.core);
     ClosestPoints cores = closest_points(frame.half, other);
     if (cores.distance == 0) { // Cores that overlap give the points that would touch last as they were parted.
-        const auto [gap, way_out] = least_penetration<N>(frame.half, other);
-        const LocalBox parted{other.center - way_out * gap, other.axes, other.half};
-        cores = {smaller(gap, 0), way_out, closest_points(frame.half, parted, way_out).on_frame, {}};
+        cores = least_penetration<N>(frame.half, other);
+        const LocalBox parted{other.center - cores.normal * cores.distance, other.axes, other.half};
+        cores.on_frame = closest_points(frame.half, parted, cores.normal).on_frame;
+        cores.distance = smaller(cores.distance, 0);
     }
     const Vec3d normal = vector_to_world(frame, cores.normal);
     const double radius = sum_of_radii(a, b);

@@ -21,22 +21,21 @@ struct Slabs {
 };
 
 /// A reciprocal would be quicker than dividing, but could round equal times apart and miss a shot through an edge.
-THWACK_INLINE Slabs slabs_of(const LocalPath& path, const Vec3d& half) noexcept {
+THWACK_NOINLINE inline Slabs slabs_of(const LocalPath& path, const Vec3d& half) noexcept {
     Slabs slabs{};
-    const auto fill = [](double& enter, double& leave, double from, double to, double h) {
+    THWACK_UNROLL
+    for (int i = 0; i < 3; ++i) {
+        const double from = path.from[i], to = path.to[i];
         const double start = from * std::copysign(1.0, to - from); // Mirrored, so that the path runs upward.
         const double speed = larger(std::abs(to - from), negligible);
-        enter = (-h - start) / speed;
-        leave = std::abs(to) <= h ? 2 : (h - start) / speed; // A path in a face's plane never leaves.
-    };
-    fill(slabs.enter.x, slabs.leave.x, path.from.x, path.to.x, half.x);
-    fill(slabs.enter.y, slabs.leave.y, path.from.y, path.to.y, half.y);
-    fill(slabs.enter.z, slabs.leave.z, path.from.z, path.to.z, half.z);
+        slabs.enter[i] = (-half[i] - start) / speed;
+        slabs.leave[i] = std::abs(to) <= half[i] ? 2 : (half[i] - start) / speed; // A path in a face's plane stays.
+    }
     return slabs;
 }
 
 /// A path that starts outside the box and crosses it enters by the face whose plane it reaches last.
-THWACK_INLINE LocalContact face_contact(const LocalPath& path, const Vec3d& half, const Slabs& slabs) noexcept {
+THWACK_NOINLINE inline LocalContact face_contact(const LocalPath& path, const Vec3d& half, const Slabs& slabs) {
     const Vec3d axis = best_axis(slabs.enter);
     const double t = slabs.entry();
 
@@ -67,8 +66,7 @@ struct AxisGap {
     double until; ///< When this axis ends the piece.
 };
 
-THWACK_INLINE AxisGap axis_gap_at(double t, double from, double speed, double half, double enter,
-                                  double leave) noexcept {
+THWACK_INLINE AxisGap axis_gap_at(double t, double from, double speed, double half, double enter, double leave) {
     if (std::abs(speed) < negligible) {
         const double gap = from - clamped(from, -half, half);
         return {gap, 0, gap, 1};
@@ -137,13 +135,9 @@ inline std::optional<LocalContact> sphere_contact(const LocalPath& path, const V
     return LocalContact{1, clamped_to(half, path.to), outward_normal(half, path.to)};
 }
 
-/// The exact cast of a path at a box. The path comes by value, in parts, so that a caller need not store
-/// it for this rare call.
+/// The exact cast of a valid path at a valid box. The path comes in parts, so a caller need not store it.
 template <Scalar T>
-THWACK_NOINLINE std::optional<BasicHit<T>> cast_in_double(Vec3<T> from, Vec3<T> to, T radius,
-                                                          const BasicBox<T>& box) noexcept {
-    if (std::same_as<T, float> && !check_input(Path<T>{from, to, radius}.validity() & box.validity(), "cast"))
-        return std::nullopt;
+THWACK_NOINLINE std::optional<BasicHit<T>> cast_in_double(Vec3<T> from, Vec3<T> to, T radius, const BasicBox<T>& box) {
     const BoxFrame frame = frame_of(box);
     const LocalPath path{point_to_local(frame, from), point_to_local(frame, to)};
     const auto in_world = [&](const LocalContact& on) THWACK_INLINE_LAMBDA {
@@ -171,16 +165,16 @@ template <Scalar T>
         if (filter.usable && surely_misses(filter)) return false;
         if (filter.usable && find_sure_hit(filter, path, box, hit)) [[likely]]
             return true;
+        if (!filter.usable && !check_pair(path, box, "cast")) return false;
     }
-    const std::optional<BasicHit<T>> exact = cast_in_double(path.from, path.to, path.radius, copy_of(box));
+    const std::optional<BasicHit<T>> exact = cast_in_double(path.from, path.to, path.radius, box);
     if (exact) set_hit(hit, exact->t, exact->point, exact->normal, exact->started_inside);
     return exact.has_value();
 }
 
 /// `find_hit` for any solid: a wider path against its core, with the hit then moved out to the surface.
 template <Scalar T>
-[[nodiscard]] THWACK_NOINLINE bool find_hit_on_core(const Path<T>& path, const Solid<T>& solid,
-                                                    BasicHit<T>& hit) noexcept {
+THWACK_NOINLINE bool find_hit_on_core(const Path<T>& path, const Solid<T>& solid, BasicHit<T>& hit) noexcept {
     if (!find_hit({path.from, path.to, saturated_sum(path.radius, solid.radius)}, solid.core, hit)) return false;
     if (solid.radius > 0 && !hit.started_inside) hit.point += hit.normal * solid.radius;
     return true;
@@ -219,7 +213,7 @@ template <int N = 3, Scalar T>
                                 solid_from(BasicSphere<T>{rounded(center), solid.radius}), hit);
     const Vector normal = outward / size + 0.0;
     set_hit(hit, static_cast<T>(run < speed_squared ? run / speed_squared : 1),
-            rounded(center + normal * to_double(solid.radius)), rounded(normal), false);
+            rounded(center + normal * to_double(solid.radius)), rounded(normal));
     return true;
 }
 

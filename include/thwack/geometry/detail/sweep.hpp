@@ -8,7 +8,7 @@ namespace thwack::detail::inline THWACK_ISA {
 inline constexpr double most_turn = 8 * pi; ///< Radians a tick. A faster spin counts as this, to bound a cast's work.
 
 /// Turns `v` backward about a unit axis, by the angle that has this cosine and sine (Rodrigues' formula).
-THWACK_INLINE Vec3d unrotated(const Vec3d& v, const Vec3d& axis, const Vec2d& turned) noexcept {
+THWACK_NOINLINE inline Vec3d unrotated(const Vec3d& v, const Vec3d& axis, const Vec2d& turned) noexcept {
     const Vec3d across = cross(axis, v);
     return v - across * turned.y + cross(axis, across) * (1 - turned.x);
 }
@@ -76,9 +76,8 @@ Sweep sweep_to(const Solid<T>& solid, const Vec3d& travel, const Vec3d& turn) no
     const Vec3d axis = angle > 0 ? turn / length : Vec3d(0);
     if (angle > 0) {
         const Vec2d half_turn = cos_sin(angle / 2);
-        const Vec3d back = axis * -half_turn.y;
-        start.core.orientation =
-            product(make_quat(back.x, back.y, back.z, half_turn.x), conditioned(solid.core.orientation));
+        const Vec3d v = axis * -half_turn.y;
+        start.core.orientation = product(make_quat(v.x, v.y, v.z, half_turn.x), conditioned(solid.core.orientation));
     }
     Sweep sweep{start, frame_of(start), Vec3d(solid.core.center), travel};
     sweep.turn = {vector_to_local(sweep.frame, axis) / sweep.frame.scale, angle};
@@ -96,13 +95,13 @@ THWACK_INLINE Vec3d arm_at(const Sweep& sweep, double t) noexcept {
 }
 
 /// A vector that is fixed to the solid, in the world at time `t`.
-inline Vec3d vector_at(const Sweep& sweep, const Vec3d& v, double t) noexcept {
+THWACK_NOINLINE inline Vec3d vector_at(const Sweep& sweep, const Vec3d& v, double t) noexcept {
     const auto& [axis, angle] = sweep.turn;
     return vector_to_world(sweep.frame, angle > 0 ? unrotated(v, axis, cos_sin(-angle * t)) : v);
 }
 
 /// A point that is fixed to the solid, measured from its centre in its frame, in the world at time `t`.
-inline Vec3d point_at(const Sweep& sweep, const Vec3d& point, double t) noexcept {
+THWACK_NOINLINE inline Vec3d point_at(const Sweep& sweep, const Vec3d& point, double t) noexcept {
     const Vec3d pivot = t < 1 ? sweep.end - sweep.travel * (1 - t) : sweep.end;
     return pivot + vector_at(sweep, point + arm_at(sweep, t), t) * (1 / sweep.frame.scale);
 }
@@ -113,10 +112,9 @@ Solid<double> pose_at(const std::same_as<Sweep> auto& sweep, double t) noexcept 
     const Vec3d v = sweep.turn.axis * half_turn.y;
     const Vec3d half = larger(sweep.start.core.half_extents + sweep.growth * (t / sweep.frame.scale), Vec3d(0));
     const bool is_same_kind = sweep.growth == Vec3d(0) && sweep.radius_growth == 0;
-    return {{point_at(sweep, {0, 0, 0}, t), half,
-             product(conditioned(sweep.start.core.orientation), make_quat(v.x, v.y, v.z, half_turn.x))},
-            larger(sweep.start.radius + sweep.radius_growth * t, 0),
-            is_same_kind ? sweep.start.kind : SolidKind::rounded_box};
+    const Quat<double> q = product(conditioned(sweep.start.core.orientation), make_quat(v.x, v.y, v.z, half_turn.x));
+    const double radius = larger(sweep.start.radius + sweep.radius_growth * t, 0);
+    return {{point_at(sweep, {0, 0, 0}, t), half, q}, radius, is_same_kind ? sweep.start.kind : SolidKind::rounded_box};
 }
 
 /// The furthest that a corner of a box ever is from the point that it turns about.
@@ -133,7 +131,7 @@ inline double reach_of(const Sweep& sweep) noexcept {
 /// The hit of a contact with a target's core, in the target's frame. The point moves on with the surface to t = 1.
 template <Scalar T>
 BasicHit<T> hit_on(const Sweep& target, const LocalContact& contact) noexcept {
-    const auto& [t, on_core, normal] = contact;
+    const auto& [t, on_core, normal, is_inside] = contact;
     const Vec3d then = target.frame.half + target.growth * t, last = target.frame.half + target.growth;
     Vec3d point = clamped_to(then, on_core);
     for (int i = 0; i < 3; ++i) {

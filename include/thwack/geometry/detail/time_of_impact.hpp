@@ -45,7 +45,7 @@ THWACK_INLINE HeightRates height_rates(const Vec3d& point, const Vec3d& velocity
 }
 
 /// The least positive root of gap - closing * s - acceleration * s^2 / 2, or `max_step` if that is sooner.
-THWACK_INLINE double time_to_close(double gap, double closing, double acceleration, double max_step) noexcept {
+inline double time_to_close(double gap, double closing, double acceleration, double max_step) noexcept {
     const double discriminant = closing * closing + 2 * acceleration * gap;
     if (discriminant < 0) return max_step;
 
@@ -74,9 +74,9 @@ struct RelativeMotion {
                 box.frame.half + box.growth * t, radius + radius_growth * t};
     }
 
-    [[nodiscard]] THWACK_INLINE SurfacePoint<double> nearest_at(const Snapshot& now, Vec3d /*guess*/) const noexcept {
+    [[nodiscard]] THWACK_INLINE BasicSeparation<double> nearest_at(const Snapshot& now, Vec3d /*guess*/) const {
         const Vec3d center = now.center - Vec3d{now.half.x * box.pivot, 0, 0}, nearest = clamped_to(now.half, center);
-        return {nearest, outward_normal(now.half, center), length(center - nearest)};
+        return {length(center - nearest), nearest, outward_normal(now.half, center)};
     }
 
     /// How far time can advance, up to `max_step`, before the gap across a plane that is fixed to the box could close.
@@ -128,7 +128,7 @@ std::optional<LocalContact> time_of_impact(const std::derived_from<RelativeMotio
     double max_step = 1;
     for (int steps = 0;; ++steps) {
         const auto now = motion.snapshot_at(t);
-        const SurfacePoint<double> nearest = motion.nearest_at(now, normal);
+        const BasicSeparation<double> nearest = motion.nearest_at(now, normal);
         const double gap = nearest.distance - now.radius;
 
         // Once the cores touch, their positions no longer give a normal, so the last one is kept.
@@ -145,7 +145,7 @@ std::optional<LocalContact> time_of_impact(const std::derived_from<RelativeMotio
 
 /// A path as a moving target sees it.
 template <Scalar T>
-THWACK_INLINE LocalPath relative_path(const Path<T>& path, const Sweep& target) noexcept {
+THWACK_NOINLINE LocalPath relative_path(const Path<T>& path, const Sweep& target) noexcept {
     return {point_to_local(target.frame, path.from) + arm_at(target, 0),
             vector_to_local(target.frame, Vec3d(path.to) - target.end)};
 }

@@ -10,7 +10,6 @@
 #include "thwack/simd/vectors.hpp"
 
 #include <algorithm>
-#include <span> // For the iterator concepts: <iterator> would bring in the streams.
 
 namespace thwack::detail::inline THWACK_ISA {
 
@@ -48,7 +47,7 @@ template <Scalar T, GameStruct E>
 THWACK_INLINE constexpr BasicCircle<T> circle_of(const E& enemy) noexcept {
     if constexpr (HasShape<E>) {
         return detail::circle_of<T>(enemy.shape);
-    } else if constexpr (HintsAtHalfExtents<E> || HintsAtHeight<E> || PathLike<E> || OneOf<E, BasicShape2D>) {
+    } else if constexpr (HintsAtHalfExtents<E> || HintsAtHeight<E> || PathLike<E> || OneIn<E, 2, BasicShape>) {
         static_assert(never<E>, "thwack: a blade hits circles, and this struct has another shape or size; pass a "
                                 "projection that returns a Circle or a Target");
         return {};
@@ -129,8 +128,7 @@ THWACK_INLINE Simd<T> radii_of(const E* enemies) noexcept {
 ///
 /// A wide wedge is taken as a thin one that is as thick as the whole disc. Lengths are quartered, so none overflows.
 template <Scalar T, GameStruct E>
-THWACK_NOINLINE BlockMask near_wedge(const WedgeShape<T>& wedge, Vec2<T> bisector, const E* block,
-                                     std::size_t count) noexcept {
+THWACK_NOINLINE BlockMask near_wedge(const WedgeShape<T>& wedge, Vec2<T> bisector, const E* block, std::size_t count) {
     using S = Simd<T>;
     if (wedge.extent > longest_squared<T>) return ~BlockMask{0};
     constexpr auto margin = static_cast<T>(1e-5); // Relative; far above the rounding error of either test.
@@ -167,8 +165,7 @@ void for_each_block(R& range, P& projection, Read read, Visit visit) {
     std::array<Copy, block_size + simd_width<float>> copies;
     const auto copy = [&](std::size_t i, auto&& element) THWACK_INLINE_LAMBDA {
         copies[i] = {};
-        detail::visit_entity(element, projection,
-                             [&](const auto& enemy) THWACK_INLINE_LAMBDA { read(enemy, copies[i]); });
+        detail::visit_entity(element, projection, [&](auto& enemy) THWACK_INLINE_LAMBDA { read(enemy, copies[i]); });
     };
     std::size_t index = 0;
     const auto visit_copies = [&](std::size_t count, auto element_at) {

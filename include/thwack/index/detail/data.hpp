@@ -92,8 +92,7 @@ struct Motion {
         return number<"velocity">(velocity) & number<"spin">(spin);
     }
 
-    /// No point of a solid is faster than |velocity| + |spin| |half extents|. Each length is taken as the sum of its
-    /// components, which needs no root.
+    /// No point of a solid is faster than |velocity| + |spin| |half extents|. Sums of components spare the roots.
     [[nodiscard]] THWACK_API T speed(const Vec3<T>& half_extents) const noexcept {
         const auto sum = [](const Vec3<T>& v) { return dot(abs(Vec3d(v)), Vec3d(1)); };
         return capped<T>(sum(velocity) + sum(spin) * sum(half_extents));
@@ -128,8 +127,8 @@ struct Push {
 
     [[nodiscard]] THWACK_INLINE double scale() const { return std::abs(to_double(circle_and_scale[3])); }
 
-    THWACK_INLINE void add(std::int64_t x, std::int64_t y, std::int64_t z, bool touches) noexcept {
-        sum[0] += x, sum[1] += y, sum[2] += z;
+    THWACK_INLINE void add(std::int64_t x, std::int64_t y, bool touches) noexcept {
+        sum[0] += x, sum[1] += y;
         overlaps |= touches;
     }
 };
@@ -219,8 +218,7 @@ struct IndexData {
         if (is_planar || drift > radius / 2)
             return {center - flight / 2.0, extents + reach / 2.0, radius + length(reach) / 2, thickness};
 
-        // A slow solid keeps its centre, so that an update can check it quickly. The spare share lets the speed vary
-        // without a move in the broad phase.
+        // A slow solid keeps its centre, which an update checks quickly. The spare share lets its speed vary for free.
         constexpr double spare = 0x1p-7;
         return {center, extents + reach, radius * (1 + spare) + drift, thickness};
     }

@@ -87,8 +87,7 @@ template <Scalar T>
 Path<T> rounded_outward(const Vec3d& from, const Vec3d& to, double radius) noexcept {
     const double extent = max_component(larger(abs(from), abs(to)));
     const double width = extent * (4 * to_double(epsilon<T>)) + radius * (1 + walk_error<double>);
-    return {saturated<T>(from), saturated<T>(to),
-            extent + width < largest<double> ? static_cast<T>(width) : largest<T>};
+    return {saturated<T>(from), saturated<T>(to), extent + width < largest<double> ? capped<T>(width) : largest<T>};
 }
 
 /// A capsule around a valid solid, along its longest axis.
@@ -103,9 +102,8 @@ THWACK_INLINE Path<T> bounding_capsule(const Solid<T>& solid) noexcept {
 
 /// A path that holds a moving solid at every moment. It follows the point that the solid turns about.
 template <Scalar T>
-Path<T> bounding_path(const Sweep& sweep) noexcept {
-    return is_path(sweep) ? path_of<T>(sweep)
-                          : rounded_outward<T>(sweep.end - sweep.travel, sweep.end, reach_of(sweep));
+Path<T> bounding_path(const Sweep& move) noexcept {
+    return is_path(move) ? path_of<T>(move) : rounded_outward<T>(move.end - move.travel, move.end, reach_of(move));
 }
 
 /// Where a path starts, seen from a sphere that has moved: as far off as the sphere has gone.
@@ -137,8 +135,8 @@ template <Scalar T>
 template <Scalar T>
 [[nodiscard]] THWACK_INLINE bool find_hit(const Path<T>& path, const Record<T>& record, BasicHit<T>& hit) noexcept {
     if (record.kind == SolidKind::sphere) return find_hit_on_sphere(Vec3d(path.from), path, record.solid(), hit);
-    return record.kind == SolidKind::box ? find_hit(path, record.core(), hit)
-                                         : find_hit_on_core(path, record.solid(), hit);
+    if (record.kind == SolidKind::box) return find_hit(path, record.core(), hit);
+    return find_hit_on_core(path, record.solid(), hit);
 }
 
 /// The `Cast::test` of a path.
@@ -173,8 +171,7 @@ bool test_sweep(const Cast<T>& cast, std::uint32_t i, BasicHit<T>& hit) {
 }
 
 template <int N, Scalar T>
-THWACK_INLINE Cast<T> cast_of(const IndexData<T>& index, const Path<T>& path, Rewind<T> rewind,
-                              const Filter& filter) noexcept {
+THWACK_INLINE Cast<T> cast_of(const IndexData<T>& index, const Path<T>& path, Rewind<T> rewind, const Filter& filter) {
     auto test = test_path<T>;
     if constexpr (N == 2) test = index.has_corners ? test : test_circle<T>;
     return {test, {lowered<3>(path.from), lowered<3>(path.to), path.radius}, &index, search<N, T>, rewind, filter};
@@ -215,7 +212,7 @@ THWACK_INLINE auto mover_of(const E& entity, [[maybe_unused]] T dt, const char* 
     if constexpr (HasTwoPoses<E>) {
         const Swept<Solid<T>> swept = detail::swept_of<N, T>(entity);
         return if_valid(swept.from.validity(N) & swept.to.validity(N), [&] { return sweep_of(swept); });
-    } else if constexpr (PlainPath<E> && !CapsuleIn<E, N>) {
+    } else if constexpr (PlainPath<E> && !OneIn<E, N, BasicCapsule>) {
         const Path<T> path = detail::path_of<N, T>(entity);
         return if_valid(path.validity(), [&] { return path; });
     } else if constexpr (ReadsAs<E, N, BasicSphere<T>>) {

@@ -8,7 +8,6 @@
 #include "thwack/index/detail/queries.hpp"
 
 #include <algorithm>
-#include <span>
 
 namespace thwack::detail::inline THWACK_ISA {
 
@@ -20,9 +19,7 @@ struct Rank {
 
     [[nodiscard]] std::uint32_t set() const noexcept { return key >> 24U; }
     [[nodiscard]] std::uint32_t index() const noexcept { return key & 0xffffffU; }
-    friend bool operator<(Rank a, Rank b) noexcept {
-        return a.value < b.value || (a.value == b.value && a.key < b.key);
-    }
+    bool operator<(Rank b) const noexcept { return value < b.value || (value == b.value && key < b.key); }
 };
 
 /// A rank that is not negative, as the bits of a normal double. That sorts in the same order, and with no branch.
@@ -31,9 +28,8 @@ THWACK_INLINE double packed(Rank<float> rank) noexcept {
 }
 
 THWACK_INLINE Rank<float> unpacked(double rank) noexcept {
-    const auto bits = std::bit_cast<std::uint64_t>(rank);
-    return {std::bit_cast<float>(static_cast<std::uint32_t>(bits >> 32U) - (1U << 20U)),
-            static_cast<std::uint32_t>(bits)};
+    const std::uint64_t bits = bits_of(rank) - (std::uint64_t{1} << 52U);
+    return {std::bit_cast<float>(static_cast<std::uint32_t>(bits >> 32U)), static_cast<std::uint32_t>(bits)};
 }
 
 /// The most sets of targets in one call.
@@ -86,9 +82,9 @@ public:
         if (last.value == 1 && last.key == ~0U) return false;
         // Among dense hits, the next window is aimed at seven eighths full. Otherwise it takes the rest of the path.
         const double share = to_double(count_) / to_double(ranks_.size());
-        const double width = share < 0.25 ? 1 : to_double(last.value - start_) * 0.875 / share;
+        const double span = share < 0.25 ? 1 : to_double(last.value - start_) * 0.875 / share;
         after = last;
-        last = {static_cast<T>(smaller(to_double(after.value) + width, 1)), ~0U};
+        last = {static_cast<T>(smaller(to_double(after.value) + span, 1)), ~0U};
         return true;
     }
 
@@ -110,41 +106,53 @@ private:
     THWACK_NOINLINE void search_for(const Cast<T>& cast, std::uint32_t set) {
         const IndexData<T>& index = *cast.index;
         const Vec3d from(cast.path.from), travel = Vec3d(cast.path.to) - from;
-        const double per_length_squared = 1 / larger(length_squared(travel), negligible);
-        const auto radius = to_double(cast.path.radius), done = to_double(start_);
-        const double slack =
-            (max_component(abs(from) + abs(travel)) + radius) * to_double(filter_margin) + std::sqrt(negligible);
-        const double inner_radius = after.value < 0 || cast.is_bound ? 0 : radius - slack;
-
-        const auto consider_near = [&](std::uint32_t i) THWACK_INLINE_LAMBDA {
-            // Two quick tests drop most solids. One whose centre the sphere had passed over was hit before the window,
-            // and one whose bounding sphere it has not reached by the end will be hit later, if at all.
-            const Solid<T> solid = index.solid_at(i);
-            const Vec3d offset = Vec3d(solid.core.center) - from;
-            const double nearest = larger(dot(offset, travel) * per_length_squared, 0);
-            const auto gap_squared = [&](double until) {
-                return length_squared(offset - travel * smaller(nearest, until));
-            };
-            const double drift = index.records[i].drift(cast.rewind);
-            const double size = length(Vec3d(solid.core.half_extents)) + to_double(solid.radius) + drift;
-            const double inner = after.value > 0 || (set << 24U | i) <= after.key ? inner_radius - drift : 0;
-            const double outer = radius + slack + size * (1 + walk_error<double>);
-            const double too_early = inner * std::abs(inner) - gap_squared(done);
-            const double too_late = gap_squared(to_double(last.value)) - square(outer);
-            if (larger(too_early, too_late) <= 0) consider(cast, set, i); // One branch, since neither is predictable.
+        const double radius = to_double(cast.path.radius), extent = max_component(abs(from) + abs(travel)) + radius;
+        const double slack = extent * to_double(filter_margin) + to_double(least_length);
+        const auto consider_near = [&](std::uint32_t first, unsigned lanes) {
+            if (larger(extent, to_double(cast.rewind.turn)) < to_double(most_filter_size))
+                lanes &= may_be_within(cast, &index.records[first], static_cast<T>(slack), set << 24U | first);
+            for (const std::size_t k : EachBit{lanes}) consider(cast, set, first + static_cast<std::uint32_t>(k));
         };
         if ((crowded_sets_ >> set & 1U) != 0) {
-            for (std::uint32_t i = 0; i < index.size(); ++i)
-                if (index.is_live(i)) consider_near(i);
+            for (std::uint32_t i = 0; i < index.size(); i += width) consider_near(i, (1U << width) - 1);
             return;
         }
         Path<T> part = cast.path;
-        if (after.value >= 0)
-            part = rounded_outward<T>(from + travel * done, from + travel * to_double(last.value), radius + slack);
+        const auto at = [&](T time) { return from + travel * to_double(time); };
+        if (after.value >= 0) part = rounded_outward<T>(at(start_), at(last.value), radius + slack);
         part.radius = index.search_radius(part.radius, cast.rewind);
-        crowded_sets_ |= (for_each_near<T>(cast.search, index, part, 0, consider_near) ? 1U : 0U) << set;
+        if (for_each_near(cast.search, index, part, [&](std::uint32_t i) { consider_near(i, 1); }))
+            crowded_sets_ |= 1U << set;
     }
 
+    /// A bit for each of a register of records that may be hit in the window. One whose centre the sphere had passed
+    /// over was hit before it, and one whose bounding sphere it has not reached by the end is hit later or never.
+    THWACK_INLINE unsigned may_be_within(const Cast<T>& cast, const Record<T>* records, T slack, std::uint32_t key) {
+        constexpr T most = 64 * static_cast<T>(most_filter_size); // Lengths stop here, far beyond the path.
+        const auto spread = [](const Vec3<T>& v) { return SimdVec3<T>{v.x, v.y, v.z}; };
+        const auto bounded = [](const SimdVec3<T>& v, T limit) THWACK_INLINE_LAMBDA {
+            return SimdVec3<T>{clamped(v.x, -limit, limit), clamped(v.y, -limit, limit), clamped(v.z, -limit, limit)};
+        };
+        const auto& [from, to, radius] = cast.path;
+        auto center = load_columns<T>([=](std::size_t k) { return records[k].center_and_radius.data(); });
+        auto half = load_columns<T>([=](std::size_t k) { return records[k].half_extents_and_speed.data(); });
+        SimdVec3<T> offset = bounded(center.xyz - spread(from), most / 2), size = bounded(half.xyz, most);
+        SimdVec3<T> run = spread(to - from);
+        const auto nearest = larger(sum_xyz(offset * run) * (1 / larger(length_squared(to - from), square(slack))), 0);
+        const auto gap_squared = [&](T until) THWACK_INLINE_LAMBDA {
+            SimdVec3<T> gap = offset - run * smaller(nearest, until);
+            return sum_xyz(gap * gap);
+        };
+        const T time = larger(cast.rewind.travel, cast.rewind.turn);
+        const Simd<T> drift = smaller(half.w, most / larger(time, 1 / most)) * time;
+        const bool is_begun = after.value > 0 || (after.value == 0 && key + width <= after.key);
+        const Simd<T> inner = (is_begun && !cast.is_bound ? radius - slack : 0) - drift;
+        const Simd<T> outer =
+            (sqrt(sum_xyz(size * size)) + smaller(center.w, most) + drift) * (1 + walk_error<T>)+(radius + slack);
+        return ((inner * abs(inner) <= gap_squared(start_)) & (gap_squared(last.value) <= outer * outer)).bits();
+    }
+
+    static constexpr std::uint32_t width = Simd<T>::width;
     std::span<Rank<T>> ranks_;
     std::size_t next_ = 0, count_ = 0;
     T start_ = 0;                    ///< The time at which the latest `fill` began.
@@ -189,8 +197,7 @@ public:
     void add(std::uint32_t key) noexcept { keys_[count_++ % capacity] = key; }
 
     [[nodiscard]] bool has(std::uint32_t key) const noexcept {
-        const std::uint32_t* const end = keys_.data() + smaller(count_, capacity);
-        return std::find(keys_.data(), end, key) != end;
+        return std::count(keys_.data(), keys_.data() + smaller(count_, capacity), key) > 0;
     }
 
     /// Whether there have been so many results among some targets that the query might go on for ever.
@@ -236,11 +243,9 @@ THWACK_NOINLINE std::size_t report_in_order(std::span<const Cast<T>> casts, Rank
             hits.add(report(rank.set(), rank.index(), hit));
             if (hits.stopped || passed.is_endless(targets)) return hits.count;
         }
-        if (changes_of(casts).updates == updates) {
-            is_left = window.advance();
-        } else {
-            window.last = {1, ~0U};
-        }
+        const bool is_stale = changes_of(casts).updates != updates;
+        if (is_stale) window.last = {1, ~0U};
+        is_left = is_stale || window.advance();
     }
     return hits.count;
 }
@@ -249,11 +254,11 @@ THWACK_NOINLINE std::size_t report_in_order(std::span<const Cast<T>> casts, Rank
 inline constexpr std::size_t first_nearest = 8;
 
 /// The usual search for the nearest: the first few in the plane, in float. It asks for every record before it reads
-/// any, and sorts with no branch. After the `kept` ranks comes `last`. Returns false if there are many within the
-/// radius.
+/// any, and sorts with no branch. The ranks past `kept` are at `limit`. False if there are many within the radius.
 template <std::same_as<float> T>
-[[nodiscard]] bool find_few(const IndexData<T>& index, const Vec3<T>& point, T radius, const Filter& filter,
-                            Rank<T> last, std::span<Rank<T>> ranks, std::size_t& kept) {
+[[nodiscard]] bool find_few(const IndexData<T>& index, const Vec3<T>& point, T radius, const Filter& filter, T limit,
+                            std::span<Rank<T>> ranks, std::size_t& kept) {
+    const Rank<T> last{limit, no_index};
     std::array<std::uint32_t, 64> offers;
     std::size_t count = 0;
     search<2>(index.broad_phase, point, point, radius, Order::any, [&](std::uint32_t i, SearchLimits& limits) {
@@ -264,9 +269,8 @@ template <std::same_as<float> T>
     std::array<double, first_nearest> sorted;
     sorted.fill(packed(last));
     std::array<double, 64> found; // In a loop of their own, the roots overlap.
-    for (std::size_t k = 0; k < count; ++k)
-        found[k] = packed(
-            sees(index, offers[k], filter) ? Rank<T>{distance_to(index.solid_at(offers[k]), point), offers[k]} : last);
+    for (std::size_t k = 0; const std::uint32_t i : std::span(offers.data(), count))
+        found[k++] = packed(sees(index, i, filter) ? Rank<T>{distance_to(index.solid_at(i), point), i} : last);
     for (std::size_t k = 0; k < count; ++k) { // Unrolled, so that `sorted` stays in registers.
         [&]<std::size_t... I>(double rank, std::index_sequence<I...>) THWACK_INLINE_LAMBDA {
             ((rank = larger(std::exchange(sorted[I], smaller(sorted[I], rank)), rank)), ...);
@@ -277,8 +281,7 @@ template <std::same_as<float> T>
     return true;
 }
 
-/// Fills `ranks` with the shapes within `limit` of a valid point that come next after `after`, nearest first. Returns
-/// how many there are.
+/// Fills `ranks` with the nearest shapes that come after `after`, within `limit` of a valid point. Returns how many.
 template <int N, Scalar T>
 THWACK_NOINLINE std::size_t find_nearest(const IndexData<T>& index, const Vec3<T>& point, T limit, const Filter& filter,
                                          Rank<T> after, std::span<Rank<T>> ranks) {
@@ -312,12 +315,11 @@ THWACK_NOINLINE std::size_t find_nearest(const IndexData<T>& index, const Vec3<T
     for (int guesses = N == 2 ? 6 : 1;; --guesses, reach *= 2) {
         const bool is_last = guesses == 0 || count == ranks.size();
         const T radius = is_last ? last.value : static_cast<T>(smaller(start + reach, to_double(last.value)));
-        bool found_few = false;
+        bool is_few = false;
         if constexpr (N == 2 && std::same_as<T, float>)
-            found_few = after.value < 0 &&
-                        find_few(index, point, padded(radius), filter, {std::abs(limit), no_index}, ranks, count);
-        if (found_few) last = ranks.back();
-        if (!found_few) search<N>(phase, point, point, padded(radius), Order::nearest_first, consider);
+            is_few = after.value < 0 && find_few(index, point, padded(radius), filter, std::abs(limit), ranks, count);
+        if (is_few) last = ranks.back();
+        if (!is_few) search<N>(phase, point, point, padded(radius), Order::nearest_first, consider);
         if (last.value <= radius) break;
     }
     return count;
@@ -325,9 +327,8 @@ THWACK_NOINLINE std::size_t find_nearest(const IndexData<T>& index, const Vec3<T
 
 template <int N, Scalar T>
 THWACK_INLINE BasicNearest<T, N> nearest_of(const IndexData<T>& index, std::uint32_t i, const Vec3<T>& point) noexcept {
-    const Solid<T> solid = index.solid_at(i);
-    const SurfacePoint<T> surface = nearest_surface(solid, point);
-    return {i, index.records[i].id, distance_to(solid, point), lowered<N>(surface.point), lowered<N>(surface.normal)};
+    const BasicSeparation<T> surface = nearest_surface(index.solid_at(i), point);
+    return {i, index.records[i].id, surface.distance, lowered<N>(surface.point), lowered<N>(surface.normal)};
 }
 
 /// Each pass finds four times as many as the last, so the cost follows the number that the callback takes.

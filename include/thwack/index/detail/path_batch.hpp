@@ -6,14 +6,12 @@
 
 namespace thwack::detail::inline THWACK_ISA {
 
-/// The float filter's separating axis test, with one path in one box's frame in each lane. As in `BoxFrame`, lengths
-/// are `scale` times the world's.
+/// The float filter's separating axis test, with a path and a box in each lane. Lengths are scaled as in `BoxFrame`.
 template <Scalar T>
 class PairFilter {
 public:
     /// A box that moves lies between two still ones: itself grown and shrunk by its speed times `time`.
-    THWACK_INLINE PairFilter(const Record<T>* records, const BatchPath<T>* paths, const BatchPair* pairs,
-                             T time) noexcept {
+    THWACK_INLINE PairFilter(const Record<T>* records, const BatchPath<T>* paths, const BatchPair* pairs, T time) {
         const auto box = [=](auto row) THWACK_INLINE_LAMBDA {
             return load_columns<T>([=](std::size_t i) { return (records[id_in(pairs[i])].*row).data(); });
         };
@@ -65,8 +63,7 @@ public:
     /// For a path that touches, a fraction a little past the one at which it enters the box.
     [[nodiscard]] THWACK_INLINE Simd<T> past_entry() const noexcept {
         SimdVec3<T> gap = start_ - half_ + margin_, speed = speed_ + static_cast<T>(least_speed);
-        return larger(larger(gap.x / speed.x, gap.y / speed.y), larger(gap.z / speed.z, 0)) +
-               static_cast<T>(4 * fraction_error);
+        return larger(larger(gap.x / speed.x, gap.y / speed.y), larger(gap.z / speed.z, 0)) + T(4 * fraction_error);
     }
 
 private:
@@ -94,11 +91,9 @@ enum class Wanted : std::uint8_t {
 /// A quick test of two bounding spheres, through the tick. The sum of the half extents stands for their length.
 template <Scalar T>
 THWACK_INLINE bool may_touch(const Record<T>& a, const Record<T>& b, Rewind<T> rewind) noexcept {
-    const Solid<T> first = a.solid(), second = b.solid();
-    const Vec3d half = Vec3d(first.core.half_extents) + Vec3d(second.core.half_extents);
-    const double reach = half.x + half.y + half.z + sum_of_radii(first, second) + a.drift(rewind) + b.drift(rewind);
-    return length_squared(Vec3d(first.core.center) - Vec3d(second.core.center)) <=
-           square(reach) * (1 + walk_error<double>);
+    const Vec3d half = Vec3d(a.core().half_extents) + Vec3d(b.core().half_extents);
+    const double reach = dot(half, Vec3d(1)) + sum_of_radii(a.solid(), b.solid()) + a.drift(rewind) + b.drift(rewind);
+    return length_squared(Vec3d(a.core().center) - Vec3d(b.core().center)) <= square(reach) * (1 + walk_error<double>);
 }
 
 /// One batch of paths in `Count` indexes. A null index may be touched by any path.
@@ -131,10 +126,8 @@ public:
         version_ = version();
     }
 
-    /// Whether the batch's `k`th path had this number, and touched nothing.
-    [[nodiscard]] THWACK_INLINE bool was_miss(std::size_t k, std::size_t number) const {
-        return numbers_[k] == 2 * number;
-    }
+    /// Whether the batch's `k`th path had the number `i`, and touched nothing.
+    [[nodiscard]] THWACK_INLINE bool was_miss(std::size_t k, std::size_t i) const { return numbers_[k] == 2 * i; }
 
     /// Whether the batch's `k`th path is this one, which a callback may have changed.
     [[nodiscard]] THWACK_INLINE bool holds(std::size_t k, const Path<T>& path) const noexcept {
@@ -153,10 +146,8 @@ public:
     [[nodiscard]] THWACK_INLINE bool take(std::size_t& next, std::size_t number, Candidates* found) const noexcept {
         while (numbers_[next] / 2 < number) ++next;
         if (numbers_[next] / 2 != number || given_up_.has(next++)) return false;
-        for (std::size_t k = 0; k < Count; ++k) {
-            if (indexes_[k] == nullptr) continue;
-            found[k] = {links_.data(), chains_[k].first[next - 1], chains_[k].max_fraction[next - 1]};
-        }
+        for (std::size_t k = 0; k < Count; ++k)
+            if (indexes_[k]) found[k] = {links_.data(), chains_[k].first[next - 1], chains_[k].max_fraction[next - 1]};
         return true;
     }
 
@@ -177,14 +168,11 @@ private:
         std::array<float, batch_size> max_fraction;
     };
 
-    /// A number that changes when candidates go out of date. A solid that shrinks keeps its candidates, but may no
-    /// longer block a path.
+    /// Changes when candidates go out of date. A solid that shrinks is still one, but may no longer block a path.
     [[nodiscard]] THWACK_INLINE std::size_t version() const noexcept {
         std::size_t sum = 0;
-        for (std::size_t k = 0; k < Count; ++k) {
-            if (indexes_[k] == nullptr) continue;
-            sum += Want == Wanted::any_hit ? indexes_[k]->version() : indexes_[k]->broad_phase.generation;
-        }
+        for (std::size_t k = 0; k < Count; ++k)
+            if (auto* one = indexes_[k]) sum += Want == Wanted::any_hit ? one->version() : one->broad_phase.generation;
         return sum;
     }
 
@@ -277,16 +265,14 @@ private:
         const auto own = [this](BatchPair pair) { return numbers_[path_in(pair)] / 2; };
         const auto keep_if = [&](auto wanted) THWACK_INLINE_LAMBDA {
             for (std::size_t i = 0, all = std::exchange(count, 0); i < all; ++i) {
-                const BatchPair pair = pairs[i];
-                pairs[count] = pair;
+                const BatchPair pair = pairs[count] = pairs[i];
                 count += wanted(pair) ? 1U : 0U;
             }
         };
         keep_if([&](BatchPair pair) { return id_in(pair) > own(pair); });
         prefetch_each(index.records, pairs, count);
         if (are_discs_tight(index)) return count;
-        keep_if(
-            [&](BatchPair pair) { return may_touch(index.records[own(pair)], index.records[id_in(pair)], rewind); });
+        keep_if([&](auto pair) { return may_touch(index.records[own(pair)], index.records[id_in(pair)], rewind); });
         return count;
     }
 
@@ -308,8 +294,7 @@ private:
     Batch batch_;
     std::array<Chains, Count> chains_;
     std::array<BatchPath<T>, std::same_as<T, float> ? 0 : capacity> exact_; ///< In float, `batch_` has them.
-    /// Twice each path's number, plus one unless it is a miss, so that one comparison checks both. After the last
-    /// comes a number above them all.
+    /// Twice each path's number, plus one unless it is a miss, so one comparison checks both. A sentinel follows.
     std::array<std::size_t, capacity + 1> numbers_;
     std::array<Candidates::Link, 4 * capacity> links_;
     std::size_t link_count_ = 0, offered_ = 0, version_ = 0;

@@ -13,8 +13,8 @@ inline constexpr T tie_window = static_cast<T>(std::same_as<T, float> ? 0x1p-19 
 /// A hit's fraction, made later by up to `tie_window` if the mover reached the face round an edge of its box. Where
 /// tiles meet, that is so of each buried face, and not of the exposed one that the mover was over.
 template <Scalar T>
-THWACK_NOINLINE double seam_time(const Cast<T>& cast, std::uint32_t i, T time, Vec3<T> normal) {
-    const auto t = to_double(time);
+THWACK_NOINLINE double seam_time(const Cast<T>& cast, std::uint32_t i, const BasicHit<T>& hit) {
+    const auto t = to_double(hit.t);
     if (t == 0 || (cast.test != test_path<T> && !cast.is_bound) || cast.index->moves(i, cast.rewind)) return t;
     const Solid<T> solid = cast.index->solid_at(i);
     const Vec3d from(cast.path.from), travel = Vec3d(cast.path.to) - from;
@@ -28,13 +28,13 @@ THWACK_NOINLINE double seam_time(const Cast<T>& cast, std::uint32_t i, T time, V
     const Vec3d before = point_to_local(frame, from + travel * (t - window));
     const Vec3d gap = cast.is_bound ? cast.gap_at(cast, solid, t - window)
                                     : vector_to_world(frame, before - clamped_to(frame.half, before)) / frame.scale;
-    const double aside = detail::length(cross(gap, Vec3d(normal)));
+    const double aside = detail::length(cross(gap, Vec3d(hit.normal)));
     const bool is_ball = !cast.is_bound && cast.path.radius > 0;
     if (aside > detail::length(gap) * (is_ball ? 0.25 : to_double(fraction_error)))
         return t + (window + smaller(aside / (length + negligible), window)) / 2;
 
     // A ball meets a buried edge only just after the face beside it, but with a normal that leans.
-    const Vec3d along = abs(vector_to_local(frame, Vec3d(normal))) / frame.scale;
+    const Vec3d along = abs(vector_to_local(frame, Vec3d(hit.normal))) / frame.scale;
     const bool leans = along.x + along.y + along.z > 1 + 0x1p-16; // Well above a normal's rounding.
     return is_ball && leans ? t * (1 + 4 * to_double(epsilon<T>)) : t;
 }
@@ -61,8 +61,7 @@ private:
         BasicHit<T> other;
         if (i == index || !cast.test(cast, i, other) || other.t > hit.t + tie_window<T>) return;
         if (other.t >= hit.t - tie_window<T>) {
-            const double theirs = seam_time(cast, i, other.t, other.normal),
-                         ours = seam_time(cast, index, hit.t, hit.normal);
+            const double theirs = seam_time(cast, i, other), ours = seam_time(cast, index, hit);
             won_tie |= theirs > to_double(other.t) || ours > to_double(hit.t);
             if (theirs > ours || (theirs == ours && i > index)) return;
         }
@@ -72,8 +71,7 @@ private:
 };
 
 template <int N, Scalar T>
-THWACK_INLINE BasicIndexedHit<T, N> indexed(const IndexData<T>& index, std::uint32_t i,
-                                            const BasicHit<T>& hit) noexcept {
+THWACK_INLINE BasicIndexedHit<T, N> indexed(const IndexData<T>& index, std::uint32_t i, const BasicHit<T>& hit) {
     return {lowered<N>(hit), i, index.records[i].id};
 }
 
@@ -96,8 +94,7 @@ THWACK_INLINE Earliest<T> earliest(const Cast<T>& cast) {
     for (std::uint32_t link = first; link != 0; link = links[link].next) best.consider(cast, links[link].index);
 
     // A hit cuts a batch's search short. If that solid is worn away or not accepted, the path must be searched again.
-    if (links != nullptr && (max_fraction == 1 || static_cast<float>(best.hit.t) + fraction_error < max_fraction))
-        [[likely]]
+    if (links && (max_fraction == 1 || static_cast<float>(best.hit.t) + fraction_error < max_fraction)) [[likely]]
         return best;
     for (std::uint32_t i = 0; i < cast.count; ++i) best.consider(cast, i);
     if (cast.index != nullptr) search_earliest(cast, best);
@@ -110,8 +107,8 @@ THWACK_INLINE Earliest<T> earliest(const IndexData<T>& index, const Path<T>& pat
     // Most short paths need only one bucket, so that much is inlined. It also shows that the path is valid.
     Earliest<T> best;
     if (N == 3 && index.broad_phase.tree.leaf_count == 0) {
-        if (auto point = point_query(index.broad_phase, path.from, path.to, path.radius);
-            point && point->bucket->overflow == 0) {
+        auto point = point_query(index.broad_phase, path.from, path.to, path.radius);
+        if (point && point->bucket->overflow == 0) {
             const unsigned lanes = point->filter(*point->bucket);
             if (lanes == 0) return best;
             const Cast<T> cast = cast_of<N>(index, path, {}, filter);
@@ -189,8 +186,8 @@ struct FewIndices {
 /// Calls `visit(i)` once for each live element from `first` on that a valid path may touch, in ascending order. Returns
 /// whether those were so many that it is as quick to visit every element.
 template <Scalar T>
-THWACK_NOINLINE bool for_each_near(Searcher<T> search, const IndexData<T>& index, const Path<T>& path,
-                                   std::uint32_t first, IndexVisitor visit) {
+THWACK_NOINLINE bool for_each_near(Exactly<Searcher<T>> search, const IndexData<T>& index, const Exactly<Path<T>>& path,
+                                   IndexVisitor visit, std::uint32_t first = 0) {
     const auto visit_live = [&](std::uint32_t i) {
         if (index.is_live(i)) visit(i);
     };
@@ -214,12 +211,6 @@ THWACK_NOINLINE bool for_each_near(Searcher<T> search, const IndexData<T>& index
         first = next;
     }
     return false;
-}
-
-/// Calls `visit(i)` once for each live element that a valid path may touch, in ascending order.
-template <int N, Scalar T>
-void for_each_near(const IndexData<T>& index, const Path<T>& path, IndexVisitor visit) {
-    for_each_near<T>(search<N, T>, index, path, 0, visit);
 }
 
 } // namespace thwack::detail::inline THWACK_ISA

@@ -1,32 +1,67 @@
-// Copies a game's range into an index, in two stages. `update` only copies numbers. An `UpdatePass` then checks each
-// block of records, a SIMD register of them at a time, and finds that most need nothing more.
+// Keeps an index in step with a game's range. `update` only copies numbers. An `UpdatePass` then checks each block of
+// records, a SIMD register of them at a time, and finds that the broad phase need not be told of most.
 #pragma once
 
+#include "thwack/broadphase/commit.hpp"
+#include "thwack/broadphase/search.hpp"
 #include "thwack/core/elements.hpp"
 #include "thwack/core/reaction.hpp"
-#include "thwack/index/detail/refit.hpp"
-
-#include <cstring>
+#include "thwack/geometry/detail/float_filter.hpp"
+#include "thwack/index/detail/data.hpp"
 
 namespace thwack::detail::inline THWACK_ISA {
 
-/// Sets the sign bit of each lane that is NaN, or so large that a product could overflow. Fast-math cannot fold it
-/// away.
-template <std::size_t Width>
-THWACK_INLINE Simd<std::int32_t, Width> excess(Simd<float, Width> lanes) noexcept {
-    constexpr std::int32_t headroom = INT32_MAX - std::bit_cast<std::int32_t>(most_filter_size);
-    return bits_of(abs(lanes)) + headroom;
+/// Tells the broad phase of a live element: in space, only if it has left its proxy's bounds.
+template <int N = 3, Scalar T>
+THWACK_NOINLINE void check_bounds(IndexData<T>& index, std::size_t i, bool in_update = false) {
+    BroadPhase<T>& phase = index.broad_phase;
+    const Bounds bounds = index.bounds_at(i);
+    const Record<T>& record = index.records[i];
+    index.has_vast |= max_component(abs(bounds.center)) + bounds.radius > to_double(most_summand);
+    for (const T part : record.orientation)
+        index.has_vast |= larger(std::abs(part), record.speed()) > static_cast<T>(most_filter_size);
+    if constexpr (N == 2) {
+        index.has_corners |= record.kind != SolidKind::sphere;
+        phase.plane.add(static_cast<std::uint32_t>(i), bounds, phase.origin);
+    } else if (!phase.still_covers(phase.expected_proxy(i), bounds)) {
+        if (!in_update || !find_shifted(phase, i, bounds)) phase.mark_moved(i, true);
+    }
 }
 
-THWACK_INLINE Ints excess(const SimdVec3<float>& lanes) noexcept {
-    return excess(lanes.x) | excess(lanes.y) | excess(lanes.z);
+/// Brings the broad phase up to date after `check_bounds`.
+template <int N = 3, Scalar T>
+THWACK_NOINLINE void commit(IndexData<T>& index) {
+    const auto bounds = [&index](std::uint32_t i) { return index.bounds_at(i); };
+    if constexpr (N == 2) Commit<T>(index.broad_phase, bounds).plane();
+    if constexpr (N == 3) Commit<T>(index.broad_phase, bounds).space(index.size());
+}
+
+/// In seconds. Bounds are not lengthened for a longer tick, whose queries widen instead.
+template <Scalar T>
+inline constexpr T longest_tick = 1;
+
+/// Prepares for many queries that look `dt` seconds back. If that is further than the update expected, the fast
+/// solids get longer bounds now, so that the queries need not all be widened for them.
+template <int N = 3, Scalar T>
+void cover_motion(IndexData<T>& index, T dt) {
+    MotionCover<T>& cover = index.cover;
+    cover.longest_dt = larger(cover.longest_dt, dt);
+    const double cheap_widening = index.broad_phase.cell * (N == 2 ? 0.25 : cell_margin / 4);
+    const auto widening = to_double(index.search_radius(T{0}, index.rewind(dt)));
+    if (widening <= cheap_widening || dt <= cover.fast_seconds || dt > longest_tick<T>) return;
+    cover.fast_seconds = dt;
+    cover.slow_speed = capped<T>(cheap_widening / to_double(dt - cover.seconds));
+    index.broad_phase.plane.disc_count = 0;
+    for (std::size_t i = 0; i < index.size(); ++i)
+        if (index.is_live(i) && (N == 2 || index.is_fast(i))) check_bounds<N>(index, i);
+    ++index.broad_phase.generation;
+    commit<N>(index);
 }
 
 /// Is told how many records there is room for, so that an index can keep more beside each.
 using OnGrowth = FunctionRef<void(std::size_t)>;
 
-/// The second stage of one update. Unless that finishes, it leaves the index empty, so an exception leaves one that
-/// works.
+/// The second stage of one update. If an exception cuts it short, it leaves an empty index that works.
 template <int N, Scalar T, MotionKind Kind, bool AllSpheres>
 class UpdatePass {
 public:
@@ -49,9 +84,9 @@ public:
 
     ~UpdatePass() {
         if (is_finished_) return;
-        phase_ = {};
-        index_.records = {};
-        index_.motions = {};
+        phase_.clear();
+        index_.records.lines.clear();
+        index_.motions.lines.clear();
     }
 
     /// Makes a record that no query sees.
@@ -140,33 +175,32 @@ private:
         const auto record_row = [=](auto row) THWACK_INLINE_LAMBDA {
             return load_columns<T>([=](std::size_t k) { return (records[k].*row).data(); });
         };
-        const auto motion_row =
-            [rows = Moves ? &index_.motions[first] : nullptr](std::size_t from)
-                THWACK_INLINE_LAMBDA { return load_columns<T>([=](std::size_t k) { return &rows[k][from]; }); };
+        const auto* const motions = Moves ? &index_.motions[first] : nullptr;
 
         // size = |half extents| + radius, and speed = |velocity| + |spin| |half extents|, as in `Motion::speed`.
+        const auto fault = [](auto... rows) THWACK_INLINE_LAMBDA { return (excess(rows, most_filter_size) | ...); };
         Ints faults = 0;
         SimdVec3<T> half{}, velocity{}, spin{};
         if constexpr (!AllSpheres) {
             Simd<std::int32_t, 4> odd = 0;
             THWACK_UNROLL
             for (std::size_t k = 0; k < Floats::width; ++k)
-                odd = odd | excess(Float4::load(records[k].orientation.data()));
+                odd = odd | fault(Float4::load(records[k].orientation.data()));
             if (odd.sign_bits() != 0) return 0;
             half = record_row(&Record<T>::half_extents_and_speed).xyz;
-            faults = excess(half) | bits_of(half.x) | bits_of(half.y) | bits_of(half.z);
+            faults = fault(half.x, half.y, half.z) | bits_of(half.x) | bits_of(half.y) | bits_of(half.z);
         }
         if constexpr (Moves && !AllSpheres) {
-            auto last = motion_row(2);
+            auto last = load_columns<T>([=](std::size_t k) { return &motions[k][2]; });
             spin = {last.xyz.y, last.xyz.z, last.w};
-            faults = faults | excess(spin);
+            faults = faults | fault(spin.x, spin.y, spin.z);
         }
         if constexpr (Moves) {
-            velocity = motion_row(0).xyz;
-            faults = faults | excess(velocity);
+            velocity = load_columns<T>([=](std::size_t k) { return motions[k].data(); }).xyz;
+            faults = faults | fault(velocity.x, velocity.y, velocity.z);
         }
         auto [center, radius] = record_row(&Record<T>::center_and_radius);
-        if ((faults | excess(center) | excess(radius)).sign_bits() != 0) return 0;
+        if ((faults | fault(center.x, center.y, center.z, radius)).sign_bits() != 0) return 0;
 
         const unsigned live = (0 <= radius).bits();
         Floats size = radius;
@@ -197,11 +231,9 @@ private:
         const auto fat = [&](std::size_t k) -> auto& { return phase_.fat_spheres[expected[k]]; };
         prefetch_ahead(fat(0));
         auto [anchor, drift_squared] = load_columns<T>([&](std::size_t k) { return fat(k).row.data(); });
-        const Simd<T> size_squared = Simd<T>::gather([&](std::size_t k) { return fat(k).size_squared; }),
-                      squared = radius * radius;
+        const auto size = Simd<T>::gather([&](std::size_t k) { return fat(k).size_squared; }), now = radius * radius;
         SimdVec3<T> offset = center - anchor;
-        return ((sum_xyz(offset * offset) < drift_squared) & (squared <= size_squared) & (size_squared <= squared * 4))
-            .bits();
+        return ((sum_xyz(offset * offset) < drift_squared) & (now <= size) & (size <= now * 4)).bits();
     }
 
     /// Lists a disc around the flight of each record in `lanes`, and returns those.
@@ -231,8 +263,7 @@ private:
         return index_.records[i].kind == SolidKind::box && !index_.is_live(i);
     }
 
-    /// Whether a record is still, and the same as before, in a list that has not shifted. The tree's tight bounds then
-    /// hold.
+    /// Whether a record is still and as before, in a list that has not shifted. The tree's tight bounds then hold.
     [[nodiscard]] THWACK_INLINE bool is_unchanged(std::size_t i) const noexcept {
         const Record<T>& record = index_.records[i];
         if (phase_.tree.leaf_count == 0 || phase_.shift != 0 || record.speed() != 0) return false;
@@ -274,9 +305,8 @@ private:
 
 /// Keeps how a `Swept` solid moves, and sets the speed of its record. Returns whether both poses are valid.
 template <Scalar T>
-[[nodiscard]] THWACK_NOINLINE bool set_start(IndexData<T>& index, std::size_t i, const Solid<T>& start,
-                                             Record<T>& record) noexcept {
-    const Solid<T> end = record.solid();
+[[nodiscard]] THWACK_NOINLINE bool set_start(IndexData<T>& index, std::size_t i, const Solid<T>& start) noexcept {
+    const Solid<T> end = index.solid_at(i);
     const int dimensions = index.is_planar ? 2 : 3;
     if (!check_input(start.validity(dimensions) & end.validity(dimensions), "update", i)) return false;
     if (start == end) return true;
@@ -285,12 +315,11 @@ template <Scalar T>
     const double growth = length(sweep.growth) * (1 + sweep.pivot) / sweep.frame.scale + std::abs(sweep.radius_growth);
     const double rounding = max_component(abs(sweep.end)) * to_double(4 * epsilon<T>);
     const double speed = rounding + (length(sweep.travel) + turning + growth) * (1 + test_error<double>);
-    record.set_speed(static_cast<T>(clamped(speed, to_double(least_length), largest<double>)));
+    index.records[i].set_speed(static_cast<T>(clamped(speed, to_double(least_length), largest<double>)));
     return true;
 }
 
-/// One update. `read(i, entity, record)` calls `set_solid` for each living entity, or returns false if that is invalid.
-/// Returns the number of invalid entities.
+/// One update, which returns the number of invalid entities. `read(i, entity, record)` sets a record, if it is valid.
 template <int N, bool AllSpheres = false, Scalar T, Range R, ElementFunction<R> P, Callback Read>
 THWACK_INLINE std::size_t
 update(IndexData<T>& index, R& range, P& projection, Read read, OnGrowth on_growth = [](std::size_t /*length*/) {}) {
@@ -316,8 +345,7 @@ update(IndexData<T>& index, R& range, P& projection, Read read, OnGrowth on_grow
             record.id = detail::id_of(members);
             record.layers = detail::layers_of(members);
             if constexpr (kind == MotionKind::poses) {
-                if (index.follows_motion)
-                    is_set = is_set && set_start(index, i, detail::swept_of<N, T>(entity).from, record);
+                if (index.follows_motion) is_set = is_set && set_start(index, i, detail::swept_of<N, T>(entity).from);
             } else if constexpr (kind != MotionKind::none) {
                 if (index.follows_motion) {
                     auto [velocity, spin] = detail::motion_of<N, T>(entity, record.core().center);

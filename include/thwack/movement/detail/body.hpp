@@ -65,16 +65,15 @@ std::optional<Vec3d> nearest_within(const HalfSpace* spaces, std::size_t count, 
     return best;
 }
 
-/// The velocity nearest to `wanted` that closes on no plane. Empty if moving planes would crush the body, or squeeze it
-/// out at over twice their speed.
+/// The velocity nearest to `wanted` that closes on no plane. Empty if they crush the body, or eject it too fast.
 inline std::optional<Vec3d> clipped(const Vec3d& wanted, const Planes& planes) noexcept {
     ShortList<HalfSpace> spaces;
-    double limit = 2 * length(wanted), fastest = 0;
+    double fastest = 0;
     for (const Plane& plane : planes) {
         spaces.add({plane.normal, dot(plane.normal, plane.velocity)});
         fastest = larger(fastest, length(plane.velocity));
     }
-    limit += 2 * fastest;
+    const double limit = 2 * length(wanted) + 2 * fastest;
     const auto velocity = nearest_within(spaces.begin(), spaces.count, wanted, limit * parallel / 8);
     if (!velocity || length(*velocity) > limit) return std::nullopt;
     return length(*velocity) > limit * parallel ? *velocity : Vec3d(0);
@@ -129,8 +128,7 @@ public:
     }
 
     [[nodiscard]] Solid<double> shape_at(std::uint32_t i, double time) const noexcept {
-        return index_.moves(i, rewind_) ? pose_at(index_.sweep_at(i, rewind_), time)
-                                        : widened<double>(index_.solid_at(i));
+        return index_.moves(i, rewind_) ? pose_at(index_.sweep_at(i, rewind_), time) : last_shape(i);
     }
 
     /// The velocity of the surface behind a plane, over the next `span` of the tick.
@@ -153,8 +151,7 @@ public:
             keep_deepest(worst, i, Vec3d(0), 1);
             if (!index_.moves(i, rewind_)) return;
             const Sweep sweep = index_.sweep_at(i, rewind_);
-            const double arm = size_of<N>(body_) + length(travel) + length(sweep.travel);
-            const double angle = sweep.turn.angle;
+            const double arm = size_of<N>(body_) + length(travel) + length(sweep.travel), angle = sweep.turn.angle;
             count = larger(count, 4 * angle * (arm + angle * size_of<N>(sweep.start)) / thickness());
         });
         if (worst && is_inside(*worst)) {
@@ -173,8 +170,7 @@ public:
 
     /// The shape that stops a move of `travel` made in `span` of the tick, leaving out those in `known`. The plane is
     /// measured from where the move starts.
-    std::optional<Plane> cast(const Vec3d& travel, double span, const Planes* known = nullptr,
-                              Stop stop = Stop::at_core) {
+    std::optional<Plane> cast(const Vec3d& travel, double span, Stop stop = Stop::at_core, const Planes* known = {}) {
         std::optional<Plane> first;
         for_each_obstacle(Vec3d(0), travel, [&](std::uint32_t i) {
             const auto is_this = [i](const Plane& plane) { return plane.index == i; };
@@ -185,13 +181,12 @@ public:
         return first;
     }
 
-    /// Moves until the time `until`, or in an instant if that is now, and returns the velocity that is left.
-    /// `planes` ends as those that hold the body.
+    /// Moves until a time, or at once if that is now. Returns the velocity left, and in `planes` what holds the body.
     Vec3d move(Vec3d wanted, double until, double bounce, Planes& planes, Steer steer) {
         Vec3d velocity = wanted;
         double left = until > now.time ? until - now.time : 1;
         for (int step = 0; step < max_mover_steps && planes.count < planes.capacity; ++step) {
-            const auto hit = cast(velocity * left, until - now.time, &planes);
+            const auto hit = cast(velocity * left, until - now.time, Stop::at_core, &planes);
             const double fraction = hit ? hit->reached : 1;
             now.offset += velocity * (left * fraction);
             now.time = hit ? smaller(now.time + left * fraction, until) : until;
@@ -265,8 +260,7 @@ private:
     }
 
     [[nodiscard]] double reach_of(const Solid<double>& solid, const Vec3d& unit) const noexcept {
-        const Vec3d along = abs(vector_to_local(frame_, unit));
-        return dot(along, solid.core.half_extents) / frame_.scale + solid.radius;
+        return dot(abs(vector_to_local(frame_, unit)), solid.core.half_extents) / frame_.scale + solid.radius;
     }
 
     Plane measure(Solid<double> core, const Vec3d& at, const Solid<double>& shape, std::uint32_t i) {
@@ -321,7 +315,7 @@ private:
         const double girth = along_body ? length(half - longest) + length(run) : length(half);
         Path<T> bounds = rounded_outward<T>(middle - arm, middle + arm, girth + body_.radius + 2 * skin_);
         bounds.radius = index_.search_radius(bounds.radius, rewind_);
-        for_each_near<N>(index_, bounds, [&](std::uint32_t i) {
+        for_each_near(detail::search<N, T>, index_, bounds, [&](std::uint32_t i) {
             if (const HalfSpace& known = measured_[i % measured_.size()]; known.index == i) {
                 const double first = dot(known.normal, now.offset + from) - known.least;
                 const double last = first + dot(known.normal, to - from);
@@ -334,14 +328,13 @@ private:
     /// Whether a shape is the body, or a part of it. A lift that has the body's number, from another list, is not.
     [[nodiscard]] bool is_own(std::uint32_t i) const noexcept {
         if (!same_entity(id_, index_.records[i].id)) return false;
-        const Solid<double> held = widened<double>(index_.solid_at(i)),
-                            middle{{body_.core.center}, 0, SolidKind::sphere};
+        const Solid<double> held = last_shape(i), middle{{body_.core.center}, 0, SolidKind::sphere};
         const bool is_no_larger = size_of<N>(held) <= size_of<N>(body_) + skin_;
         return touches(core_, held) && (is_no_larger || touches(middle, held) || touches(core_, shape_at(i, 0)));
     }
 
     [[nodiscard]] bool is_twin(std::uint32_t i) const noexcept {
-        const Solid<double> held = widened<double>(index_.solid_at(i));
+        const Solid<double> held = last_shape(i);
         return length(held.core.center - body_.core.center) + std::abs(size_of<N>(held) - size_of<N>(body_)) <= skin_;
     }
 
@@ -353,9 +346,10 @@ private:
         if (own == no_id || own == other) {
             own = no_id;
             other = plane.index;
-            for_each_near<N>(index_, rounded_outward<T>(center(), center(), skin_), [&](std::uint32_t i) {
-                if (is_twin(i) && !sees(index_, i, filter_)) own = i;
-            });
+            for_each_near(detail::search<N, T>, index_, rounded_outward<T>(center(), center(), skin_),
+                          [&](std::uint32_t i) {
+                              if (is_twin(i) && !sees(index_, i, filter_)) own = i;
+                          });
         }
         if (own == no_id) return;
         has_twins_ = true;
@@ -365,8 +359,7 @@ private:
         slide(way * (skin_ - distance / 2), now.time);
     }
 
-    /// At the mouth of an exact fit, the skins of the two sides meet in a wedge. This gives the velocity that passes
-    /// between them, if that way is open.
+    /// At the mouth of an exact fit, both sides' skins form a wedge. This gives the velocity through it, if it is open.
     std::optional<Vec3d> squeezed(const Vec3d& wanted, const Vec3d& held, double left, double until,
                                   const Planes& planes, Steer steer) {
         constexpr double facing = -0.8; // The cosine between the normals of two sides, at the most.
@@ -390,8 +383,7 @@ private:
     [[nodiscard]] bool stop_smallest_pusher(Planes& planes) const noexcept {
         Plane* smallest = nullptr;
         const auto size = [this](const Plane& plane) { return size_of<N>(shape_at(plane.index, 1)); };
-        for (std::size_t k = 0; k < planes.count; ++k) {
-            Plane& plane = planes.values[k];
+        for (Plane& plane : std::span(planes.values.data(), planes.count)) {
             if (dot(plane.normal, plane.velocity) <= 0) continue;
             if (smallest == nullptr || size(plane) < size(*smallest)) smallest = &plane;
         }
@@ -400,6 +392,7 @@ private:
     }
 
     [[nodiscard]] bool is_inside(const Plane& plane) const noexcept { return plane.room < 0; }
+    [[nodiscard]] Solid<double> last_shape(std::uint32_t i) const { return widened<double>(index_.solid_at(i)); }
 
     /// How much further along a plane's normal than `at` the body must go to be `skins` clear. Half a skin is let pass.
     [[nodiscard]] double shortfall(const Plane& plane, const Vec3d& at, double skins) const noexcept {
@@ -424,16 +417,14 @@ private:
         while (spaces.count < spaces.capacity) {
             const auto push = nearest_within(spaces.begin(), spaces.count, Vec3d(0), skin_ / 4);
             if (!push || length(*push) > limit) break;
-            const auto hit = cast(*push, 0, nullptr, Stop::at_center);
+            const auto hit = cast(*push, 0, Stop::at_center);
             const bool crosses = hit && shortfall(*hit, *push, skins) > skin_ / 2;
             const auto worst = deepest(*push, skins);
             if (!crosses && !worst) return push;
             // A plane from the end of the push is the truer one, unless it is from the far side of what was crossed.
-            if (worst && (!crosses || dot(worst->normal, hit->normal) > 0)) {
-                spaces.add({worst->normal, shortfall(*worst, -*push, skins), worst->index});
-            } else {
-                spaces.add({hit->normal, shortfall(*hit, Vec3d(0), skins), hit->index});
-            }
+            const bool from_end = worst && (!crosses || dot(worst->normal, hit->normal) > 0);
+            const Plane& plane = from_end ? *worst : *hit;
+            spaces.add({plane.normal, shortfall(plane, from_end ? -*push : Vec3d(0), skins), plane.index});
         }
         return std::nullopt;
     }

@@ -16,9 +16,7 @@ struct SwingClock {
     THWACK_INLINE friend bool operator==(const SwingClock&, const SwingClock&) = default;
 };
 
-} // namespace thwack
-
-namespace thwack::detail::inline THWACK_ISA {
+namespace detail::inline THWACK_ISA {
 
 inline constexpr double unbounded = 1e100; ///< Later than any valid age.
 
@@ -133,4 +131,5 @@ std::array<double, 2> swept_angles(const HasBlades auto& swing, const SwingMotio
     return {before - width / 2, clamped(motion.angle(swing.age) - before + width, -largest<double>, largest<double>)};
 }
 
-} // namespace thwack::detail::inline THWACK_ISA
+} // namespace detail::inline THWACK_ISA
+} // namespace thwack

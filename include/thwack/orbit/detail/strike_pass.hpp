@@ -8,9 +8,11 @@
 
 namespace thwack::detail::inline THWACK_ISA {
 
+using Enemy = BasicTarget<double>;
+
 /// Reads an enemy in a swing's precision, and widens it.
 template <Scalar T, GameStruct E>
-THWACK_INLINE BasicTarget<double> target_of(const E& enemy, double dt) noexcept {
+THWACK_INLINE Enemy target_of(const E& enemy, double dt) noexcept {
     static_assert(HasId<E> || HintsAtId<E>,
                   "thwack: cooldowns need a member `id` that is unique to each enemy; or pass a projection");
     const auto [center, radius] = detail::circle_of<T>(enemy);
@@ -51,10 +53,8 @@ template <Scalar T>
 class BladePrefilter {
 public:
     /// An enemy's path is `seconds` times its pace less the ship's.
-    BladePrefilter(const WedgeShape<T>& wedge, const BladeShape& blade, const Vec2d& ship_pace,
-                   double seconds) noexcept {
-        const double pace = length_bound(ship_pace);
-        const double extent = to_double(wedge.extent) + pace * seconds;
+    BladePrefilter(const WedgeShape<T>& wedge, const BladeShape& blade, Vec2d ship_pace, double seconds) noexcept {
+        const double pace = length_bound(ship_pace), extent = to_double(wedge.extent) + pace * seconds;
         if (larger(extent, pace) > max_extent) return;
         wedge_ = wedge;
         ship_pace_ = Vec2<T>(ship_pace);
@@ -71,9 +71,8 @@ public:
         const auto pivot = SimdVec2<T>::splat(wedge_.pivot), ship_pace = SimdVec2<T>::splat(ship_pace_);
         const S hole = hole_, reach = wedge_.reach - wedge_.blade_size, growth = growth_;
         const bool follows = seconds_ > 0;
-        const S seconds = seconds_;
-        const S fastest = max_size / larger(seconds_, static_cast<T>(min_seconds));
-        const auto bounded = [](S s) { return smaller(larger(s, -max_size / 2), max_size / 2); };
+        const S seconds = seconds_, fastest = max_size / larger(seconds_, static_cast<T>(min_seconds));
+        const auto bounded = [](S s) { return clamped(s, -max_size / 2, max_size / 2); };
         Group* kept = groups_.data();
         BlockMask in_ring = 0;
         for (std::size_t i = 0; i < count; i += S::width) {
@@ -114,10 +113,8 @@ public:
         const auto axis = SimdVec2<T>::splat(bisector);
         BlockMask mask = 0;
         THWACK_UNROLL
-        for (std::size_t g = 0; g < count_; ++g) {
-            const Group& group = groups_[g];
-            mask |= BlockMask{(group.limit <= dot(axis, group.offset)).bits()} << group.first;
-        }
+        for (std::size_t g = 0; g < count_; ++g)
+            mask |= BlockMask{(groups_[g].limit <= dot(axis, groups_[g].offset)).bits()} << groups_[g].first;
         return mask & in_ring_;
     }
 
@@ -166,13 +163,13 @@ public:
     [[nodiscard]] bool is_over() const noexcept { return previous_age_ >= turning_.motion.end; }
 
     /// Strikes one block of `for_each_block`, and says whether to go on. `target_at(i)` reads enemy i as it is now.
-    template <GameStruct E, std::invocable<std::size_t> Read, class F>
+    template <GameStruct E, std::invocable<std::size_t> Read, Callback F>
     bool strike_block(std::size_t first, const E* block, std::size_t count, Read target_at, F& on_hit) {
         BlockMask candidates = prefilter_.read(block, count) ? find_candidates(block, count) : 0;
         planned_ = answered_ = 0;
         if (continuous_ && candidates != 0) candidates &= ~search_together(candidates, target_at);
         for (const std::size_t i : to_visit(candidates, count)) {
-            const BasicTarget<double> target = target_at(i);
+            const Enemy target = target_at(i);
             const bool is_valid = target.alive && check_input(target.validity(), "strike", first + i);
             if (!is_valid || (candidates >> i & 1U) == 0 || !thwack::is_hittable(target)) continue;
             strike_enemy(first + i, i, target, on_hit, [&] { return thwack::is_hittable(target_at(i)); });
@@ -242,7 +239,7 @@ private:
     BlockMask search_together(BlockMask candidates, std::invocable<std::size_t> auto target_at) {
         std::size_t planned = 0;
         for (const std::size_t i : EachBit{candidates}) {
-            const BasicTarget<double> target = target_at(i);
+            const Enemy target = target_at(i);
             for (const std::size_t k : EachBit{target.validity().valid ? blades_of_[i] : 0}) {
                 if (planned == searches_.size()) break;
                 const double from = earliest_hit(target, cooldowns_.time_of(k, target.id));
@@ -261,9 +258,8 @@ private:
     }
 
     /// Reports every hit on enemy `i` of the block, by time and then blade, for as long as `still_hittable()`.
-    template <class F, std::predicate G>
-    THWACK_INLINE void strike_enemy(std::size_t index, std::size_t i, const BasicTarget<double>& target, F& on_hit,
-                                    G still_hittable) {
+    THWACK_INLINE void strike_enemy(std::size_t index, std::size_t i, const Enemy& target, Callback auto& on_hit,
+                                    std::predicate auto still_hittable) {
         // next[k] is the time of blade k's next hit. A blade with no further hit is removed from `blades`.
         BladeMask blades = blades_of_[i];
         std::array<double, max_blades> next;
@@ -278,20 +274,19 @@ private:
             for (const std::size_t other : EachBit{blades & (blades - 1)}) k = next[other] < next[k] ? other : k;
             const double last_hit = report(index, target, k, next[k], on_hit);
             if (hits.stopped) return;
-            const bool may_repeat = continuous_ && last_hit + cooldown_ <= age_ && ++repeats[k] < max_repeats;
-            next[k] =
-                may_repeat ? turning_.first_contact(k, path_of(target), earliest_hit(target, last_hit)) : unbounded;
+            const bool repeat = continuous_ && last_hit + cooldown_ <= age_ && ++repeats[k] < max_repeats;
+            next[k] = repeat ? turning_.first_contact(k, path_of(target), earliest_hit(target, last_hit)) : unbounded;
             blades &= ~(BladeMask{next[k] == unbounded} << k);
             if (blades != 0 && !still_hittable()) return;
         }
     }
 
-    [[nodiscard]] OrbitMotion path_of(const BasicTarget<double>& target) const noexcept {
+    [[nodiscard]] OrbitMotion path_of(const Enemy& target) const noexcept {
         return {target.position - Vec2d(wedge_.pivot), target.velocity - velocity_, target.radius};
     }
 
     /// When a pair first hits in this tick, or `unbounded`. A finished search holds unless a callback moved the enemy.
-    THWACK_INLINE double first_hit(std::size_t pair, const BasicTarget<double>& target) noexcept {
+    THWACK_INLINE double first_hit(std::size_t pair, const Enemy& target) noexcept {
         const std::size_t k = pair % max_blades;
         if (!continuous_) return swept_over(k, target) ? age_ : unbounded;
         while (answered_ < planned_ && pairs_[answered_] < pair) ++answered_;
@@ -301,14 +296,14 @@ private:
     }
 
     /// Under continuous timing, the age at which both a blade's cooldown and the enemy's spawn grace are over.
-    [[nodiscard]] double earliest_hit(const BasicTarget<double>& target, double last_hit) const noexcept {
+    [[nodiscard]] double earliest_hit(const Enemy& target, double last_hit) const noexcept {
         const bool has_age = target.spawn_age < largest<double>;
         const double grace_ends = has_age ? previous_age_ + turning_.dt - (target.spawn_age - spawn_grace) : 0;
         return larger(last_hit + wait_, grace_ends);
     }
 
     /// The spec's test: whether an enemy, where it ends the tick, is in what blade `k` swept.
-    [[nodiscard]] bool swept_over(std::size_t k, const BasicTarget<double>& target) const noexcept {
+    [[nodiscard]] bool swept_over(std::size_t k, const Enemy& target) const noexcept {
         const BladeShape& blade = turning_.blade;
         const auto [offset, velocity, radius] = path_of(target);
         if (!blade.is_spoke || blade.hole > 0) {
@@ -321,9 +316,7 @@ private:
 
     /// Calls back with a hit, unless its cooldown has begun since its time was found. Returns the pair's latest hit, or
     /// `unbounded` if this one was ignored. The cooldown starts first, so a `strike` in the callback cannot repeat it.
-    template <class F>
-    THWACK_INLINE double report(std::size_t index, const BasicTarget<double>& target, std::size_t k, double time,
-                                F& on_hit) {
+    THWACK_INLINE double report(std::size_t index, const Enemy& target, std::size_t k, double time, auto& on_hit) {
         const double last_hit = cooldowns_.set({k, target.id, time});
         if (continuous_ ? last_hit + wait_ > time : thwack::is_cooling(time, last_hit, cooldown_)) {
             cooldowns_.restore({k, target.id, last_hit});
@@ -335,16 +328,13 @@ private:
 
         // The call ends if the callback has advanced or refired the swing. In the first tick only cooldowns show that.
         const bool is_refired = previous_age_ == 0 && cooldowns_.size() == 0;
-        if (is_refired || swing_.age != age_ || swing_.previous_age != previous_age_) {
-            hits.stopped = true;
-        } else if (reaction == Reaction::ignore) {
-            cooldowns_.restore({k, target.id, last_hit});
-        }
+        const bool has_ended = is_refired || swing_.age != age_ || swing_.previous_age != previous_age_;
+        hits.stopped |= has_ended;
+        if (reaction == Reaction::ignore && !has_ended) cooldowns_.restore({k, target.id, last_hit});
         return reaction == Reaction::ignore ? unbounded : time;
     }
 
-    [[nodiscard]] BasicBladeHit<T> hit_at(std::size_t index, const BasicTarget<double>& target, std::size_t k,
-                                          double time) const noexcept {
+    [[nodiscard]] BasicBladeHit<T> hit_at(std::size_t index, const Enemy& target, std::size_t k, double time) const {
         const double ago = continuous_ ? turning_.time_to_tick_end(time) : 0;
         const OrbitMotion path = path_of(target);
         const Vec2d offset = path.end - path.velocity * ago;

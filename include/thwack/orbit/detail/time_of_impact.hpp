@@ -10,20 +10,19 @@
 // is safe to step that far. The steps converge quadratically on a contact, and pass a near miss in a few dozen.
 #pragma once
 
-#include "thwack/geometry/detail/sector_queries.hpp"
+#include "thwack/geometry/detail/time_of_impact.hpp"
+#include "thwack/geometry/sector.hpp"
 #include "thwack/orbit/swing.hpp"
 
 namespace thwack::detail::inline THWACK_ISA {
 
-/// The velocity of a ship or an enemy that ends a tick of `dt` seconds at `position`: from its `previous_position` if
-/// it has one, and else its own.
+/// The velocity of what reaches `end` in a tick of `dt` seconds: from its `previous_position`, or else its own.
 template <Scalar T, GameStruct E>
-THWACK_INLINE Vec2d velocity_in_tick(const E& entity, [[maybe_unused]] Vec2<T> position,
-                                     [[maybe_unused]] double dt) noexcept {
+THWACK_INLINE Vec2d velocity_in_tick(const E& entity, [[maybe_unused]] Vec2<T> end, [[maybe_unused]] double dt) {
     if constexpr (HasPreviousPosition<E>) {
         constexpr double least_dt = 1e-30; // Seconds. Nothing moves in a shorter tick, so no velocity overflows.
         const Vec2d previous(detail::point_from<2, T>(THWACK_MEMBER(entity, previous_position)));
-        return (Vec2d(position) - previous) * ((dt > least_dt ? 1 : 0) / larger(dt, least_dt));
+        return (Vec2d(end) - previous) * ((dt > least_dt ? 1 : 0) / larger(dt, least_dt));
     } else {
         return Vec2d(detail::travel_of<2, T>(entity, 1));
     }
@@ -89,18 +88,15 @@ struct OrbitMotion {
     friend bool operator==(const OrbitMotion&, const OrbitMotion&) = default;
 };
 
-/// An interval of a swing's age, in seconds.
-struct Ages {
-    double from, to;
-
-    [[nodiscard]] bool is_empty() const noexcept { return from > to; }
-};
+using Ages = Interval; ///< Of a swing's age, in seconds.
 
 /// Where one edge of a blade is at one instant.
 struct EdgePose {
     double start; ///< The angle at which it started.
     MotionSample now;
     Vec2d axis;
+
+    void aim() noexcept { axis = cos_sin(start + now.angle); }
 };
 
 /// The search for the first of `ages` at which an enemy touches one edge of a blade.
@@ -168,9 +164,8 @@ public:
         const double radius = path.radius + skin(path);
         for (const Ages ages : in_ring(path, radius, from)) {
             if (ages.is_empty()) continue;
-            if (width_ > 0 &&
-                blade.sector_touches(edge, to_local(axis(k, ages.from), offset_at(path, ages.from)), radius))
-                return ages.from;
+            const Vec2d start = offset_at(path, ages.from);
+            if (width_ > 0 && blade.sector_touches(edge, to_local(axis(k, ages.from), start), radius)) return ages.from;
             double contact = unbounded;
             for (const double side : {1, -1}) { // The leading edge, and then a shield's trailing one.
                 ContactSearch search;
@@ -186,8 +181,7 @@ public:
     }
 
     /// Begins `first_contact`, for `solve` to finish, unless that would take more than one search.
-    [[nodiscard]] THWACK_INLINE bool begin(ContactSearch& search, std::size_t k, const OrbitMotion& path,
-                                           double from) noexcept {
+    [[nodiscard]] THWACK_INLINE bool begin(ContactSearch& search, std::size_t k, const OrbitMotion& path, double from) {
         if (width_ > 0) return false;
         const double radius = path.radius + skin(path);
         const auto [inward, outward] = in_ring(path, radius, from);
@@ -195,8 +189,7 @@ public:
         return inward.is_empty() || outward.is_empty();
     }
 
-    /// Runs searches to their ends. A step is one long chain of divisions and roots, so they go through each stage
-    /// together, for the processor to overlap.
+    /// Runs searches to their ends. They take each stage together, so that their divisions and roots overlap.
     void solve(ContactSearch* searches, std::size_t total) const noexcept {
         std::array<ContactSearch*, max_searches> running;
         std::size_t count = 0;
@@ -208,15 +201,11 @@ public:
         constexpr int max_steps = 4096;
         for (int steps = 0; count > 0 && steps < max_steps; ++steps) {
             for (std::size_t i = 0, all = std::exchange(count, 0); i < all; ++i) {
-                ContactSearch* const search = running[i];
-                running[count] = search;
+                ContactSearch* const search = running[count] = running[i];
                 count += step(*search) ? 1U : 0U;
             }
             for (std::size_t i = 0; i < count; ++i) running[i]->pose.now = motion.sample(running[i]->ages.from);
-            for (std::size_t i = 0; i < count; ++i) {
-                auto& pose = running[i]->pose;
-                pose.axis = cos_sin(pose.start + pose.now.angle);
-            }
+            for (std::size_t i = 0; i < count; ++i) running[i]->pose.aim();
         }
     }
 
@@ -244,8 +233,7 @@ private:
     }
 
     /// When in this tick, from `from` on, an enemy touches the ring: before it enters the hole, and after it leaves.
-    [[nodiscard]] THWACK_INLINE std::array<Ages, 2> in_ring(const OrbitMotion& path, double radius,
-                                                            double from) const noexcept {
+    [[nodiscard]] THWACK_INLINE std::array<Ages, 2> in_ring(const OrbitMotion& path, double radius, double from) const {
         Ages open{larger(from, tick.from), tick.to};
         const double reach = blade.reach + radius, room = reach * nearly - length_bound(path.velocity) * dt;
         if (length_squared(path.end) >= room * std::abs(room)) {
@@ -278,7 +266,7 @@ private:
         }
         search.pose.start = motion.start(k) + lead;
         search.pose.now = motion.sample(ages.from);
-        search.pose.axis = cos_sin(search.pose.start + search.pose.now.angle);
+        search.pose.aim();
         if (is_shared) first_poses_[k] = search.pose;
         posed_ |= BladeMask{is_shared} << k;
     }
@@ -300,26 +288,14 @@ private:
         const bool is_bounded = now.max_acceleration < unbounded;
         const double accel = (now.max_acceleration + square(max_rate)) * max_distance + 2 * max_rate * speed;
         const Vec2d velocity = to_local(axis, path.velocity) + Vec2d{local.y, -local.x} * now.rate;
-        double h = ratio(gap, max_rate * max_distance + speed);
-        if (is_bounded) h = larger(time_to_close(gap, dot(outside, velocity) / distance, accel), h);
+        double h = gap / larger(max_rate * max_distance + speed, negligible);
+        if (is_bounded) h = larger(time_to_close(gap, -dot(outside, velocity) / distance, accel, unbounded), h);
         const double before = std::exchange(ages.from, ages.from + h);
         if (ages.from == before || ages.is_empty()) return false; // No change is a step below the precision of the age.
 
         // The enemy is within accel * h^2 / 2 of where its velocity leads, which often proves the contact.
         const double spare = rounding + tolerance * nearly - accel * square(h) / 2;
         return !is_bounded || length_squared(from_box(local + velocity * h)) >= spare * std::abs(spare);
-    }
-
-    /// a / b for positive `a`, up to `unbounded`. It never divides by zero.
-    static double ratio(double a, double b) noexcept {
-        constexpr double inverse = 1 / unbounded;
-        return a / larger(b, a * inverse + inverse * inverse * inverse);
-    }
-
-    /// The positive root h of gap + rate*h - accel*h^2/2, in the form that does not cancel (Numerical Recipes, 5.6).
-    static double time_to_close(double gap, double rate, double accel) noexcept {
-        const double root = std::sqrt(square(rate) + 2 * accel * gap);
-        return rate > 0 ? ratio(root + rate, accel) : ratio(2 * gap, root - rate);
     }
 
     double width_;

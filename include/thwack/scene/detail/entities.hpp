@@ -180,10 +180,9 @@ void add_entity(ParsedScene<T>& parsed, const std::string& name, const Json& mem
     T oil_radius = BasicOilBlob<T>{}.radius;
     read_component(transform, "Transform6DOF", [&](Props& props) {
         props.read({"x", "y", "z"}, body.position, Sign::any);
-        props.read("qx", body.orientation.x, Sign::any);
-        props.read("qy", body.orientation.y, Sign::any);
-        props.read("qz", body.orientation.z, Sign::any);
-        props.read("qw", body.orientation.w, Sign::any);
+        Quat<T>& q = body.orientation;
+        for (const auto& [key, part] : {std::pair{"qx", &q.x}, {"qy", &q.y}, {"qz", &q.z}, {"qw", &q.w}})
+            props.read(key, *part, Sign::any);
     });
     read_component(asteroid, "Asteroid", [&](Props& props) { read_size(props, body.asteroid, Sign::positive); });
     read_component(oil_blob, "OilBlob", [&](Props& props) { props.read("radius", oil_radius, Sign::positive); });

@@ -18,8 +18,8 @@ std::string tag_hint(const ParsedScene<T>& parsed, const std::string& tag, bool 
     std::string hint = is_default ? "" : "no entity has it";
     for (const auto& [other, entities] : parsed.by_tag) {
         if (++comparisons > most_hint_comparisons) break;
-        if (!is_near_miss(other, tag)) continue;
-        hint = display_name(parsed.tagged[entities[0]].first) + " has " + display_name(other);
+        if (is_near_miss(other, tag))
+            hint = display_name(parsed.tagged[entities[0]].first) + " has " + display_name(other);
     }
     return hint;
 }
@@ -31,6 +31,7 @@ std::optional<Error> find_avoided_entities(ParsedScene<T>& parsed) {
     for (Group<T>& group : parsed.groups) {
         if (!group.field) continue;
         const BasicFieldSpec<T>& spec = group.field->spec;
+        const auto warn = [&](const std::string& why) { parsed.diagnostics.warn(group.where() + why); };
         std::set<std::size_t> avoided;
         for (const std::string& tag : spec.avoid_tags) {
             if (const auto found = parsed.by_tag.find(canonical_word(tag)); found != parsed.by_tag.end()) {
@@ -39,13 +40,12 @@ std::optional<Error> find_avoided_entities(ParsedScene<T>& parsed) {
                     return Error{group.where() + "avoidTags, over the scene, must match at most 1,000,000 entities"};
                 avoided.insert(found->second.begin(), found->second.end());
             } else if (const auto hint = tag_hint(parsed, tag, !group.has_avoid_tags, comparisons); !hint.empty()) {
-                parsed.diagnostics.warn(group.where() + "it avoids the tag " + display_name(tag) + ", but " + hint);
+                warn("it avoids the tag " + display_name(tag) + ", but " + hint);
             }
         }
         for (const std::size_t index : avoided) {
             const auto& [name, position] = parsed.tagged[index];
-            if (!position)
-                parsed.diagnostics.warn(group.where() + display_name(name) + " has no Transform6DOF to avoid");
+            if (!position) warn(display_name(name) + " has no Transform6DOF to avoid");
             if (position) group.avoided_entities.push_back(rounded(BasicSphere<T>{*position, spec.avoid_radius}));
         }
     }
@@ -127,14 +127,13 @@ BasicSphere<double> group_bounds(const Group<T>& group, bool is_stretched) {
 
 /// Gives each field with no `avoidFields` every earlier group that it can reach, and checks the limits on avoiding.
 template <Scalar T>
-std::optional<Error> find_earlier_groups(std::vector<Group<T>>& groups, std::span<const std::size_t> order,
-                                         bool is_stretched) {
+std::optional<Error> find_earlier(std::vector<Group<T>>& groups, std::span<const std::size_t> order, bool stretches) {
     std::vector<BasicSphere<double>> bounds;
     std::size_t pairs = 0;
     std::int64_t rocks = 0;
     for (const std::size_t i : order) {
         Group<T>& group = groups[i];
-        const BasicSphere<double> own = group_bounds(group, is_stretched);
+        const BasicSphere<double> own = group_bounds(group, stretches);
         const std::size_t earlier = group.field && !group.avoid_fields ? bounds.size() : 0;
         for (std::size_t k = 0; k < earlier; ++k) {
             if (length(own.center - bounds[k].center) <= own.radius + bounds[k].radius)
@@ -183,7 +182,7 @@ Result<BasicScene<T>> lay_out_scene(ParsedScene<T>& parsed, const BasicSceneOpti
     if (auto error = find_named_groups(parsed)) return *error;
     const Result<std::vector<std::size_t>> order = order_groups(parsed.groups);
     if (!order) return order.error();
-    if (auto error = find_earlier_groups(parsed.groups, *order, options.stretch != nullptr)) return *error;
+    if (auto error = find_earlier(parsed.groups, *order, options.stretch != nullptr)) return *error;
 
     BasicScene<T>& scene = parsed.scene;
     std::int64_t slots_before = 0;

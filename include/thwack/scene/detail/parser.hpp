@@ -7,7 +7,6 @@
 
 #include <cfloat>
 #include <clocale>
-#include <span>
 
 namespace thwack::detail::inline THWACK_ISA {
 
@@ -30,10 +29,7 @@ inline std::string line_and_column(std::string_view text, std::size_t offset) {
 inline std::size_t number_length(std::string_view text) noexcept {
     const auto at = [&](std::size_t i) { return i < text.size() ? text[i] : '\0'; };
     const auto is_digit = [&](std::size_t i) { return at(i) >= '0' && at(i) <= '9'; };
-    const auto past_digits = [&](std::size_t i) {
-        while (is_digit(i)) ++i;
-        return i;
-    };
+    const auto past_digits = [&](auto i) { return smaller(text.find_first_not_of("0123456789", i), text.size()); };
     std::size_t end = at(0) == '-' ? 1 : 0;
     if (!is_digit(end)) return 0;
     end = at(end) == '0' ? end + 1 : past_digits(end);
