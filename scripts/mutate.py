@@ -31,7 +31,8 @@ GROUPS = {
     "orbit": (
         ["spec/orbit_test.cpp"] + [f"orbit/{name}_test.cpp" for name in ("swing", "strike", "motion")],
         {
-            "combat/hit_cooldowns.hpp": r"double cooldown_tolerance|bool is_cooling\(A",
+            "combat/detail/pair_table.hpp": "double cooldown_tolerance",
+            "combat/hit_cooldowns.hpp": r"bool is_cooling\(A",
             "orbit/formulas.hpp": r"Real<|ramp_floor|clamp_length",
             "orbit/detail/motion.hpp": "class SwingMotion",
             "orbit/weapon.hpp": r"struct BasicOrbitWeapon|fire_ring\{|int blade_count",
@@ -50,11 +51,9 @@ GROUPS = {
         + [f"asteroid/{name}_test.cpp" for name in ("asteroid", "bullet_hit", "stretch", "ram", "hitbox")],
         {
             "asteroid/asteroid.hpp": ".",
-            "asteroid/hits.hpp": "part_hp|capacity",
             "asteroid/detail/impact.hpp": r"> impulse_in_double\(|> impact\(",
             "asteroid/ram.hpp": r" ram_rocks\(",
-            "asteroid/rock.hpp": "struct BasicRockRules",
-            "asteroid/stretch.hpp": ".",
+            "asteroid/rock.hpp": "struct BasicRockRules|struct BasicRipples|part_hp",
         },
     ),
     "field": (

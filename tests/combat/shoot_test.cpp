@@ -144,7 +144,8 @@ std::optional<T> time_of_contact(const BasicProjectile<T, N>& bullet, const Basi
     const detail::Motion<T> motion{detail::lifted(target.velocity)};
     record.set_speed(motion.speed(record.core().half_extents));
     BasicHit<T> hit;
-    if (!detail::find_hit(detail::path_of<N, T>(bullet), record, motion, {dt, dt}, hit)) return std::nullopt;
+    const T row[6]{motion.velocity.x, motion.velocity.y, motion.velocity.z};
+    if (!detail::find_hit(detail::path_of<N, T>(bullet), record, row, {dt, dt}, hit)) return std::nullopt;
     return hit.t;
 }
 

@@ -126,7 +126,8 @@ void check_searches(std::uint64_t seed, std::size_t& touched) {
         std::feclearexcept(FE_ALL_EXCEPT);
         world.update(phase);
         std::vector<Path<T>> paths(20);
-        Batch batch{.count = paths.size(), .paths = {}, .max_fraction = {}, .given_up = {}};
+        std::array<float, batch_size> max_fraction{};
+        Batch batch{.count = paths.size(), .paths = {}, .max_fraction = max_fraction.data(), .given_up = {}};
         for (std::size_t i = 0; i < paths.size(); ++i) {
             paths[i] = world.path();
             const auto measured = [&](const Vec3<T>& point) {

@@ -24,7 +24,7 @@ TEST_CASE("a Float4 does to each component what plain floats would", "[core]") {
     CHECK(to_vec3(sum_xyz(a)) == glm::vec3(6.5F));
     CHECK(to_vec3(min_xyz(a)) == glm::vec3(-2));
     CHECK(to_vec3(max_xyz(a)) == glm::vec3(7));
-    CHECK(identical(thwack::detail::load_row({3, 0, -0.1F, 0}), b).bits() == 0b1101);
+    CHECK(identical(thwack::detail::load_row(3, 0, -0.1F, 0), b).bits() == 0b1101);
     CHECK(b.sign_bits() == 0b0110);
 
     CHECK_FALSE(any_negative(load_xyz(thwack::detail::make_quat<float>(1, 0, 3, -4))));

@@ -59,8 +59,8 @@ void fuzz_pairs(ShapeReader<T>& in) {
     EXPECT(std::isnan(thwack::closest_point(box, path.to).x) != valid(box, thwack::BasicSphere<T>{path.to, 0}));
     if (!valid(path, box)) return;
 
-    EXPECT(thin.has_value() == thwack::detail::cast_in_double(path.from, path.to, T{0}, box).has_value());
-    EXPECT(thick.has_value() == thwack::detail::cast_in_double(path.from, path.to, path.radius, box).has_value());
+    EXPECT(thin.has_value() == (thwack::detail::cast_in_double(path.from, path.to, T{0}, box).t <= 1));
+    EXPECT(thick.has_value() == (thwack::detail::cast_in_double(path.from, path.to, path.radius, box).t <= 1));
     EXPECT(thin.has_value() == thwack::detail::touches(segment, box));
     EXPECT(!thin || thick);
     EXPECT(overlapping == (thick && thick->started_inside));

@@ -84,7 +84,7 @@ inline Digest integers_and_shuffles() {
     }
 
     for (std::size_t i = 0; i < 8; ++i) {
-        const Float4 a = Float4::load(&numbers[i]), b = load_row({-0.0F, 1.75F, -1, 3});
+        const Float4 a = Float4::load(&numbers[i]), b = load_row(-0.0F, 1.75F, -1, 3);
         digest.add(to_vec3(min_xyz(a)), to_vec3(max_xyz(a)), to_vec3(sum_xyz(a)), to_vec3(flip_sign(b, a)),
                    to_vec3(masked(a < b, b)), a.sign_bits(), (identical(a, b) & identical(a, a)).bits());
     }

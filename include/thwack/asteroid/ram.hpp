@@ -40,7 +40,7 @@ std::size_t ram_rocks(const BasicRockIndex<T>& rocks, M ship, T dt, Filter filte
         cast.context = &radius;
         cast.is_bound = true;
     }
-    return fly_through<Returns<Reaction, OnHit, BasicRamHit<T>>>(std::array{cast}, [&](auto, auto i, auto& contact) {
+    return fly_through<Returns<OnHit, Reaction, BasicRamHit<T>>, T>({cast}, [&](auto /*set*/, auto i, auto& contact) {
         const Solid<T> rock = index.solid_at(i);
         BasicSeparation<T> surface{0, contact.point, contact.normal};
         if (contact.started_inside || is_grown) surface = nearest_surface(rock, contact.point);

@@ -130,7 +130,8 @@ bullet_hit(const S& shot, const E& rock, const BasicRockRules<T>& rules = {}, Se
     const Rewind<T> rewind = record.speed() > 0 ? Rewind<T>::over(tick, motion_kind<3, T, E>()) : Rewind<T>{};
     BasicHit<T> contact;
     const BasicSweptSphere<T>& path = bullet.path;
-    bool found = rewind.travel > 0 ? find_hit(path, record, motion, rewind, contact) : find_hit(path, record, contact);
+    const T row[]{motion.velocity.x, motion.velocity.y, motion.velocity.z, motion.spin.x, motion.spin.y, motion.spin.z};
+    bool found = find_hit(path, record, rewind.travel > 0 ? row : nullptr, rewind, contact);
     if (found && rules.sample_steps > 0 && path.radius == 0)
         found = move_to_sample(path, motion.sweep_to(record.solid(), rewind), rules.sample_steps, contact);
     return found ? std::optional(impact(bullet, contact, record, size, rules.wear.per_hit, rules)) : std::nullopt;

@@ -23,26 +23,29 @@ inline constexpr std::size_t batch_padding = 8;
 /// The path of a sphere as eight numbers that load into SIMD registers: from, to, the radius, and 0.
 template <Scalar T>
 struct alignas(32) BatchPath {
-    std::array<T, 8> numbers;
+    T numbers[8];
 
     THWACK_INLINE static BatchPath of(const Vec3<T>& from, const Vec3<T>& to, T radius) noexcept {
         return {{from.x, from.y, from.z, to.x, to.y, to.z, radius, 0}};
     }
 
-    [[nodiscard]] Float4 from() const noexcept { return Float4::load(numbers.data()); }
+    [[nodiscard]] Float4 from() const noexcept { return Float4::load(numbers); }
     [[nodiscard]] Float4 to() const noexcept { return Float4::load(&numbers[3]); }
     [[nodiscard]] T radius() const noexcept { return numbers[6]; }
+    bool operator==(const BatchPath&) const = default;
 };
 
 /// A bit for each path of a batch.
-struct PathSet : std::array<std::uint64_t, batch_size / 64> {
-    void add(std::size_t path) noexcept { (*this)[path / 64] |= std::uint64_t{1} << path % 64; }
-    [[nodiscard]] bool has(std::size_t path) const noexcept { return ((*this)[path / 64] >> path % 64 & 1U) != 0; }
-    [[nodiscard]] bool any() const noexcept { return (front() | back()) != 0; }
+struct PathSet {
+    std::uint64_t words[batch_size / 64];
 
-    THWACK_INLINE void for_each(std::invocable<std::uint32_t> auto visit) const {
-        for (std::uint32_t word = 0; word < size(); ++word)
-            for (const std::size_t bit : EachBit{(*this)[word]}) visit(64 * word + static_cast<std::uint32_t>(bit));
+    void add(std::size_t path) noexcept { words[path / 64] |= std::uint64_t{1} << path % 64; }
+    [[nodiscard]] bool has(std::size_t path) const noexcept { return (words[path / 64] >> path % 64 & 1U) != 0; }
+    [[nodiscard]] bool any() const noexcept { return (words[0] | words[batch_size / 64 - 1]) != 0; }
+
+    THWACK_INLINE void for_each(Takes<std::uint32_t> auto visit) const {
+        for (std::uint32_t word = 0; word < batch_size / 64; ++word)
+            for (const std::size_t bit : EachBit{words[word]}) visit(64 * word + static_cast<std::uint32_t>(bit));
     }
 };
 
@@ -50,9 +53,9 @@ struct PathSet : std::array<std::uint64_t, batch_size / 64> {
 struct Batch {
     std::size_t count = 0;
     float extra_radius = 0; ///< Is added to each path's radius.
-    std::array<BatchPath<float>, batch_size + batch_padding> paths;
-    std::array<float, batch_size> max_fraction; ///< Of each path. The narrow phase may lower it, to below 0 to stop.
-    PathSet given_up;                           ///< The paths that are better served by a search of their own.
+    BatchPath<float> paths[batch_size + batch_padding];
+    float* max_fraction = nullptr; ///< Room for each path's. The narrow phase may lower it, to below 0 to stop.
+    PathSet given_up;              ///< The paths that are better served by a search of their own.
 };
 
 /// A proxy or a node in the high 24 bits, and a path of the batch in the low 8.
@@ -60,8 +63,9 @@ using BatchPair = std::uint32_t;
 
 /// The candidates that the narrow phase has yet to see.
 struct PairList {
+    static constexpr std::size_t capacity = 8 * batch_size + 2 * batch_padding;
     std::size_t count = 0;
-    std::array<BatchPair, 8 * batch_size + 2 * batch_padding> pairs;
+    BatchPair pairs[capacity];
 };
 
 /// Tests and empties the list. The flag says that searches are still under way, so lowering `max_fraction` would pay.
@@ -81,9 +85,9 @@ struct SimdPath {
 };
 
 /// Lane i is the `BatchPath` that `path(i)` refers to.
-template <Scalar T, std::invocable<std::size_t> PathAt>
+template <Scalar T, Takes<std::size_t> PathAt>
 THWACK_INLINE SimdPath<T> load_paths(PathAt path) noexcept {
-    auto first = load_columns<T>([&](std::size_t i) { return path(i).numbers.data(); });
+    auto first = load_columns<T>([&](std::size_t i) { return path(i).numbers; });
     auto second = load_columns<T>([&](std::size_t i) { return &path(i).numbers[4]; });
     return {first.xyz, {first.w, second.xyz.x, second.xyz.y}, second.xyz.z};
 }

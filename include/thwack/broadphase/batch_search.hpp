@@ -11,7 +11,7 @@ namespace thwack::detail::inline THWACK_ISA {
 /// Compilers move one integer more quickly than a struct.
 using BucketRead = std::uint64_t;
 
-using BucketReads = std::array<BucketRead, 2 * batch_size>;
+using BucketReads = BucketRead[2 * batch_size];
 
 /// Asks for a cell's bucket now, so that it has arrived by the time it is read.
 THWACK_INLINE BucketRead start_read(const BucketTable& table, std::uint32_t hash, std::uint32_t path) noexcept {
@@ -21,8 +21,7 @@ THWACK_INLINE BucketRead start_read(const BucketTable& table, std::uint32_t hash
 
 /// Filters the first `count` of `reads`, and their overflows, with `filter_of(path)`. It overwrites `reads`.
 THWACK_NOINLINE void read_buckets(const Bucket* buckets, BucketReads& reads, std::size_t count,
-                                  std::invocable<std::uint32_t> auto filter_of, PairList& pairs, PairSink sink,
-                                  bool midway) {
+                                  Takes<std::uint32_t> auto filter_of, PairList& pairs, PairSink sink, bool midway) {
     const auto bucket_in = [=](BucketRead read) -> const Bucket& { return buckets[read >> 32U]; };
     const auto path_of = [](BucketRead read) { return static_cast<std::uint32_t>(read & 0xffU); };
     BucketReads touched;
@@ -47,7 +46,7 @@ THWACK_NOINLINE void read_buckets(const Bucket* buckets, BucketReads& reads, std
 
         // Each gives up its lowest lane, and stays in the list if it has more. So no branch depends on how many it has.
         while (kept > 0) {
-            if (pairs.count + kept + batch_padding > pairs.pairs.size()) sink(pairs, midway);
+            if (pairs.count + kept + batch_padding > pairs.capacity) sink(pairs, midway);
             std::size_t pair_count = pairs.count, left = 0;
             for (std::size_t i = 0; i < kept; ++i) {
                 const BucketRead read = touched[i];
@@ -66,7 +65,7 @@ THWACK_NOINLINE void read_buckets(const Bucket* buckets, BucketReads& reads, std
 
 /// The ball around each path of a batch, in fixed point, and the block of up to 2 x 2 x 2 cells that it must look in.
 struct PathBalls {
-    using Column = std::array<std::int32_t, batch_size>;
+    using Column = std::int32_t[batch_size];
     Column x, y, z, radius;
     Column first_hash;
     Column extra_cells; ///< A bit for each axis along which the block is two cells wide.
@@ -113,8 +112,8 @@ struct PathBalls {
 
             const std::uint64_t in_batch = (std::uint64_t{1} << smaller(batch.count - i, Floats::width)) - 1;
             const std::uint64_t is_long = (half_cell < ball).bits();
-            too_long[i / 64] |= (is_long & in_batch) << i % 64;
-            has_extra_cells[i / 64] |= ((0 < extra).bits() & ~is_long & in_batch) << i % 64;
+            too_long.words[i / 64] |= (is_long & in_batch) << i % 64;
+            has_extra_cells.words[i / 64] |= ((0 < extra).bits() & ~is_long & in_batch) << i % 64;
         }
     }
 };
@@ -136,9 +135,9 @@ THWACK_NOINLINE inline PathSet search_short_paths(const BucketTable table, float
         if (are_all_short || !balls.too_long.has(path)) add_read(path, 0);
 
     const auto [x, y, z] = table.strides;
-    const std::array<std::uint32_t, 8> hash_steps{0, x, y, x + y, z, x + z, y + z, x + y + z};
+    const std::uint32_t hash_steps[8]{0, x, y, x + y, z, x + z, y + z, x + y + z};
     balls.has_extra_cells.for_each([&](std::uint32_t path) THWACK_INLINE_LAMBDA {
-        if (count + 7 > reads.size())
+        if (count + 7 > 2 * batch_size)
             read_buckets(table.buckets, reads, std::exchange(count, 0), filter_of, pairs, sink, false);
         const auto axes = static_cast<std::uint32_t>(balls.extra_cells[path]);
         for (std::uint32_t corner = axes; corner != 0; corner = (corner - 1) & axes) add_read(path, hash_steps[corner]);
@@ -150,8 +149,8 @@ THWACK_NOINLINE inline PathSet search_short_paths(const BucketTable table, float
 /// Gives up on a path that is thick, far from the origin, or still going after 32 cells.
 THWACK_NOINLINE inline void search_long_paths(const HashGrid& grid, float cells_per_unit, const PathSet& paths,
                                               Batch& batch, PairList& pairs, PairSink sink) {
-    std::array<CellWalk, batch_size> walks;
-    std::array<std::uint32_t, batch_size> active;
+    CellWalk walks[batch_size];
+    std::uint32_t active[batch_size];
     BucketReads reads;
     std::size_t count = 0;
     const auto keep_if_unfinished = [&](std::uint32_t path) THWACK_INLINE_LAMBDA {
@@ -186,9 +185,9 @@ THWACK_NOINLINE inline void search_long_paths(const HashGrid& grid, float cells_
 /// Traverses the tree with every path at once, from one stack of (node, path) pairs.
 template <NodeTest Test>
 THWACK_NOINLINE void search_tree(const Bvh& tree, const Batch& batch, bool may_stop, PairList& pairs, PairSink sink) {
-    std::array<Test, batch_size> tests;
-    std::array<BatchPair, batch_size> round;
-    std::array<BatchPair, 12 * batch_size> stack;
+    Test tests[batch_size];
+    constexpr std::size_t capacity = 12 * batch_size;
+    BatchPair round[batch_size], stack[capacity];
     const BvhNode* const nodes = tree.nodes;
     std::size_t size = batch.count;
     for (std::uint32_t i = 0; i < size; ++i) {
@@ -200,20 +199,15 @@ THWACK_NOINLINE void search_tree(const Bvh& tree, const Batch& batch, bool may_s
         // A round takes as many as are sure to leave room for their children. As the stack fills, that falls to one a
         // round, which is a depth-first search and needs only the reserve.
         constexpr std::size_t reserve = bvh_width * (max_bvh_depth + 2);
-        const std::size_t room = stack.size() - smaller(size + reserve, stack.size());
+        const std::size_t room = capacity - smaller(size + reserve, capacity);
         const std::size_t top = size;
         size -= clamped(room / (bvh_width - 1), 1, smaller(size, batch_size));
         std::size_t count = 0;
-        if (may_stop) {
-            for (std::size_t i = size; i < top; ++i) {
-                round[count] = stack[i];
-                count += batch.max_fraction[path_in(stack[i])] >= 0 ? 1 : 0;
-            }
-        } else {
-            count = top - size;
-            std::memcpy(round.data(), &stack[size], count * sizeof(BatchPair));
+        for (std::size_t i = size; i < top; ++i) {
+            round[count] = stack[i];
+            count += !may_stop || batch.max_fraction[path_in(stack[i])] >= 0 ? 1 : 0;
         }
-        if (pairs.count + count * bvh_width + batch_padding > pairs.pairs.size()) sink(pairs, may_stop);
+        if (pairs.count + count * bvh_width + batch_padding > pairs.capacity) sink(pairs, may_stop);
 
         std::size_t pair_count = pairs.count;
         for (std::size_t i = 0; i < count; ++i) {
@@ -221,8 +215,8 @@ THWACK_NOINLINE void search_tree(const Bvh& tree, const Batch& batch, bool may_s
             const std::uint32_t path = path_in(round[i]);
             ChildKeys keys;
             const unsigned lanes = test_node(tests[path], node, batch.max_fraction[path], keys);
-            size += compress(&stack[size], node.children.data(), lanes & node.inner, path);
-            pair_count += compress(&pairs.pairs[pair_count], node.children.data(), lanes & node.leaves, path);
+            size += compress(&stack[size], node.children, lanes & node.inner, path);
+            pair_count += compress(&pairs.pairs[pair_count], node.children, lanes & node.leaves, path);
         }
         pairs.count = pair_count;
         if (may_stop) sink(pairs, true);
@@ -252,16 +246,16 @@ void search_batch(const BroadPhase<T>& phase, Batch& batch, bool any_hit, PairSi
     };
     const auto range = static_cast<float>(
         phase.grid.sphere_count > 0 ? smaller(phase.cell * max_walk_coordinate, max_coordinate) : max_coordinate);
-    batch.max_fraction.fill(1);
-    batch.given_up.fill(batch.extra_radius < range ? 0 : ~std::uint64_t{0});
+    for (std::size_t i = 0; i < batch.count; i += Floats::width) Floats(1).store(batch.max_fraction + i);
+    for (std::uint64_t& word : batch.given_up.words) word = batch.extra_radius < range ? 0 : ~std::uint64_t{0};
     if (batch.extra_radius >= range) return;
-    const bool are_all_within = are_within(range, batch.paths.data(), batch.count);
+    const bool are_all_within = are_within(range, batch.paths, batch.count);
     for (std::size_t i = 0; !are_all_within && i < batch.count; ++i) {
         if (are_within(range, &batch.paths[i], 1)) continue;
         batch.paths[i] = {}; // A point at the origin takes the place of a path that is invalid or out of range.
         batch.given_up.add(i);
     }
-    for (std::size_t i = 0; i < batch_padding; ++i) batch.paths[batch.count + i] = {};
+    for (std::size_t i = 0; i < Floats::width; ++i) batch.paths[batch.count + i] = {};
 
     PairList pairs;
     if (phase.tree.leaf_count > 0) {

@@ -9,11 +9,18 @@
 namespace thwack::detail {
 
 struct alignas(64) CacheLine {
-    std::array<std::byte, 64> bytes;
+    std::byte bytes[64];
 };
 
+/// `resize`, which would double the storage.
+THWACK_NOINLINE THWACK_API void lengthen(std::vector<CacheLine>& lines, std::size_t count) {
+    std::vector<CacheLine> longer(count);
+    if (!lines.empty()) std::memcpy(longer.data(), lines.data(), lines.size() * sizeof(CacheLine));
+    lines.swap(longer);
+}
+
 /// A list of plain values that only grows. Every list is kept as cache lines, so that `std::vector` is compiled once.
-template <std::default_initializable E>
+template <DefaultConstructible E>
 struct List {
     std::vector<CacheLine> lines;
 
@@ -26,13 +33,11 @@ struct List {
     THWACK_INLINE E& operator[](std::size_t i) noexcept { return data()[i]; }
     THWACK_INLINE const E& operator[](std::size_t i) const noexcept { return data()[i]; }
 
-    /// Lengthens it to at least `count`. `resize` would double its storage.
-    THWACK_NOINLINE THWACK_API void grow(std::size_t count) {
-        if (count <= size()) return;
-        List old{std::vector<CacheLine>(lines_for(count))};
-        lines.swap(old.lines);
-        for (std::size_t i = 0; i < size(); ++i)
-            ::new (static_cast<void*>(data() + i)) E(i < old.size() ? old[i] : E{});
+    /// Lengthens it to at least `count`.
+    THWACK_API void grow(std::size_t count) {
+        std::size_t i = size();
+        if (count > i) lengthen(lines, lines_for(count));
+        for (; i < size(); ++i) ::new (static_cast<void*>(data() + i)) E{};
     }
 };
 
@@ -74,14 +79,14 @@ class FunctionRef;
 template <class Result, class... Arguments>
 class FunctionRef<Result(Arguments...)> {
 public:
-    template <std::invocable<Arguments...> F>
+    template <Takes<Arguments...> F>
     FunctionRef(const F& function) noexcept // NOLINT(google-explicit-constructor)
         : function_(&function), call_(call<F>) {}
 
     Result operator()(Arguments... arguments) const { return call_(function_, arguments...); }
 
 private:
-    template <std::invocable<Arguments...> F>
+    template <Takes<Arguments...> F>
     static Result call(const void* function, Arguments... arguments) {
         return (*static_cast<const F*>(function))(arguments...);
     }
@@ -101,7 +106,7 @@ constexpr std::size_t sample_of(std::size_t i, std::size_t count) noexcept {
 
 /// The value that sorting would put at `rank`. For a few values, counting those below each is quicker than a sort.
 template <Scalar T, std::size_t N>
-THWACK_NOINLINE T ranked(const std::array<T, N>& values, std::uint32_t rank) noexcept {
+THWACK_NOINLINE T ranked(const T (&values)[N], std::uint32_t rank) noexcept {
     T found = -largest<T>;
     for (const T value : values) {
         std::uint32_t below = 0;

@@ -22,7 +22,7 @@ inline constexpr std::uint32_t no_index = ~0U;
 /// Covers any shape whose centre is within the drift of the anchor, and whose bounding radius is at most the size.
 template <Scalar T>
 struct FatSphere {
-    std::array<T, 4> row{}; ///< The anchor, and the square of the drift. All zeros covers nothing.
+    T row[4]{}; ///< The anchor, and the square of the drift. All zeros covers nothing.
     T size_squared = 0;
 
     [[nodiscard]] THWACK_INLINE Vec3d anchor() const noexcept { return Vec3d(row[0], row[1], row[2]); }

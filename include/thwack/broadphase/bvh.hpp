@@ -22,10 +22,10 @@ struct Aabb {
 using BvhPlace = std::uint32_t;
 
 struct alignas(64) BvhNode {
-    std::array<float, 6 * bvh_width> planes;       ///< Rows of the children's low x, y, z, and then high x, y, z.
-    std::array<std::uint32_t, bvh_width> children; ///< A node or a leaf's id, times 256, to leave room for a query.
-    std::uint32_t inner, leaves;                   ///< A bit for each lane that holds a node, or a leaf.
-    BvhPlace parent;                               ///< For a node on the free list, the next one.
+    float planes[6 * bvh_width];       ///< Rows of the children's low x, y, z, and then high x, y, z.
+    std::uint32_t children[bvh_width]; ///< A node or a leaf's id, times 256, to leave room for a query.
+    std::uint32_t inner, leaves;       ///< A bit for each lane that holds a node, or a leaf.
+    BvhPlace parent;                   ///< For a node on the free list, the next one.
 
     [[nodiscard]] THWACK_INLINE std::uint32_t child(std::size_t lane) const noexcept { return children[lane] >> 8U; }
 };
@@ -66,7 +66,7 @@ THWACK_INLINE Aabb bounds_at(const Bvh& tree, BvhPlace place) noexcept {
 }
 
 THWACK_INLINE void set_bounds(Bvh& tree, BvhPlace place, const Aabb& box) noexcept {
-    const std::array values{box.low.x, box.low.y, box.low.z, box.high.x, box.high.y, box.high.z};
+    const float values[]{box.low.x, box.low.y, box.low.z, box.high.x, box.high.y, box.high.z};
     for (std::size_t row = 0; row < 6; ++row)
         tree.nodes[place / bvh_width].planes[row * bvh_width + place % bvh_width] = values[row];
 }
@@ -207,12 +207,12 @@ THWACK_NOINLINE inline std::size_t split_by_area(const LeafRun& run) noexcept {
     int best_axis = 0;
     std::size_t best_bin = 0;
     for (int axis = 0; axis < 3; ++axis) {
-        std::array<LeafRun, bin_count> bins{}, above{};
+        LeafRun bins[bin_count]{}, above[bin_count]{};
         for (const BvhLeaf* leaf = run.first; leaf != end; ++leaf) {
             LeafRun& bin = bins[bin_of(*leaf, axis)];
             bin = bin + LeafRun{nullptr, 1, leaf->box};
         }
-        above.back() = bins.back();
+        above[bin_count - 1] = bins[bin_count - 1];
         for (std::size_t i = bin_count - 1; i > 1; --i) above[i - 1] = bins[i - 1] + above[i];
         LeafRun below;
         for (std::size_t i = 1; i < bin_count; ++i) {
@@ -233,7 +233,7 @@ THWACK_NOINLINE inline void build_node(Bvh& tree, std::uint32_t node, const Leaf
                                        LeafTracker track) noexcept {
     // Halving the longest run divides its length by eight on each level, so eight more levels end any tree.
     const bool balance = depth + 10 > max_bvh_depth;
-    std::array<LeafRun, bvh_width> runs{whole};
+    LeafRun runs[bvh_width]{whole};
     std::size_t count = whole.count == 0 ? 0 : 1;
     while (count < bvh_width) {
         // A run that fits in one node is best left whole, unless its leaves fit in this one.

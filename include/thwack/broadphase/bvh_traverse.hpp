@@ -7,11 +7,11 @@
 namespace thwack::detail::inline THWACK_ISA {
 
 /// How far along the query each child of a node is, by some measure that grows with distance.
-using ChildKeys = std::array<float, bvh_width>;
+using ChildKeys = float[bvh_width];
 
 /// Tests a register of a node's children. It takes their planes, the largest key of interest, and where to put keys.
 template <class Test>
-concept NodeTest = std::is_invocable_r_v<Floats::Mask, const Test&, const float*, float, float*>;
+concept NodeTest = Returns<Test, Floats::Mask, const float*, float, float*>;
 
 /// Returns a bit for each child that is touched with a key of at most `limit`.
 THWACK_INLINE unsigned test_node(const NodeTest auto& test, const BvhNode& node, float limit, ChildKeys& keys) {
@@ -24,28 +24,23 @@ THWACK_INLINE unsigned test_node(const NodeTest auto& test, const BvhNode& node,
 
 /// The slab test (Ericson, Real-Time Collision Detection, 5.3.3) on boxes grown by the radius. A key is when it enters.
 struct alignas(64) SlabTest {
-    std::array<float, 4> inverse, near_bias, far_bias;
-    std::array<std::uint8_t, 8> rows; ///< Where the three planes that the path meets first are, then the opposite ones.
+    float inverse[4], near_bias[4], far_bias[4];
+    std::uint8_t rows[8]; ///< Where the three planes that the path meets first are, then the opposite ones.
 
-    /// `rows`, indexed by a bit for each axis along which the path runs backward.
-    static constexpr auto rows_by_direction = [] {
-        std::array<decltype(rows), 8> table{};
-        for (std::size_t back = 0; back < 8; ++back) {
-            for (std::size_t row = 0; row < 6; ++row)
-                table[back][row] = static_cast<std::uint8_t>((row + 3 * (back >> row % 3 & 1U)) % 6 * bvh_width);
-        }
-        return table;
-    }();
+    /// `rows`, indexed by a bit for each axis along which the path runs backward. A row of planes is 8 wide.
+    static constexpr std::uint8_t rows_by_direction[8][8]{
+        {0, 8, 16, 24, 32, 40}, {24, 8, 16, 0, 32, 40}, {0, 32, 16, 24, 8, 40}, {24, 32, 16, 0, 8, 40},
+        {0, 8, 40, 24, 32, 16}, {24, 8, 40, 0, 32, 16}, {0, 32, 40, 24, 8, 16}, {24, 32, 40, 0, 8, 16}};
 
     THWACK_INLINE void begin(Float4 from, Float4 to, float radius) noexcept {
         // The path is grown by a slack, within which it is also tilted so that it is parallel to no axis.
         const Float4 slack = (max_xyz(abs(from) + abs(to)) + radius) * test_error<float> + least_length;
         const Float4 travel = to - from, reach = flip_sign(slack + radius, travel);
         const Float4 per_travel = flip_sign(1 / larger(abs(travel), slack * 0.125F), travel);
-        per_travel.store(inverse.data());
-        ((from + reach) * per_travel).store(near_bias.data());
-        ((from - reach) * per_travel).store(far_bias.data());
-        rows = rows_by_direction[travel.sign_bits() & 7U];
+        per_travel.store(inverse);
+        ((from + reach) * per_travel).store(near_bias);
+        ((from - reach) * per_travel).store(far_bias);
+        std::memcpy(rows, rows_by_direction[travel.sign_bits() & 7U], sizeof(rows));
     }
 
     THWACK_INLINE Floats::Mask operator()(const float* planes, float limit, float* keys) const noexcept {
@@ -81,13 +76,13 @@ struct DistanceTest {
 
 /// Whether each box overlaps the one around a path. For a short path that is as good as slabs, in half the time.
 struct OverlapTest {
-    std::array<float, 4> low, high;
+    float low[4], high[4];
 
     THWACK_INLINE void begin(Float4 from, Float4 to, float radius) noexcept {
         const Float4 size = abs(from) + abs(to) + radius;
         const Float4 reach = size * test_error<float> + radius + least_length;
-        (smaller(from, to) - reach).store(low.data());
-        (larger(from, to) + reach).store(high.data());
+        (smaller(from, to) - reach).store(low);
+        (larger(from, to) + reach).store(high);
     }
 
     THWACK_INLINE Floats::Mask operator()(const float* planes, float /*limit*/, float* /*keys*/) const noexcept {
@@ -99,17 +94,14 @@ struct OverlapTest {
     }
 };
 
-/// Takes the id of a leaf, and returns the largest key that is still of interest. A negative one ends the traversal.
-template <class Visit>
-concept LeafVisitor = std::is_invocable_r_v<float, Visit&, std::uint32_t>;
-
-/// Visits the touched leaves, roughly nearest first, so that a visitor which lowers the limit skips the most.
-THWACK_INLINE void traverse_sorted(const Bvh& tree, const NodeTest auto& test, float limit, LeafVisitor auto visit) {
+/// Visits the touched leaves, roughly nearest first. `visit(id)` returns the new limit, and a negative one ends it.
+THWACK_INLINE void traverse_sorted(const Bvh& tree, const NodeTest auto& test, float limit,
+                                   Returns<float, unsigned> auto visit) {
     struct Entry {
         float key;
         std::uint32_t child; ///< Times two, plus one for a leaf.
     };
-    std::array<Entry, bvh_width*(max_bvh_depth + 1)> stack;
+    Entry stack[bvh_width * (max_bvh_depth + 1)];
     stack[0] = {0, 0};
     for (std::size_t size = 1; size > 0 && limit >= 0;) {
         const Entry top = stack[--size];
@@ -130,14 +122,15 @@ THWACK_INLINE void traverse_sorted(const Bvh& tree, const NodeTest auto& test, f
 }
 
 /// Visits the touched leaves in no order. That is quicker when any one hit ends the query, or none does.
-THWACK_INLINE void traverse_unsorted(const Bvh& tree, const SlabTest& test, float limit, LeafVisitor auto visit) {
-    std::array<std::uint32_t, bvh_width*(max_bvh_depth + 1)> stack;
+THWACK_INLINE void traverse_unsorted(const Bvh& tree, const SlabTest& test, float limit,
+                                     Returns<float, unsigned> auto visit) {
+    std::uint32_t stack[bvh_width * (max_bvh_depth + 1)];
     stack[0] = 0;
     for (std::size_t size = 1; size > 0;) {
         const BvhNode& node = tree.nodes[stack[--size] >> 8U];
         ChildKeys keys;
         const unsigned touched = test_node(test, node, limit, keys);
-        size += compress(&stack[size], node.children.data(), touched & node.inner, 0);
+        size += compress(&stack[size], node.children, touched & node.inner, 0);
         for (const std::size_t lane : EachBit{touched & node.leaves})
             if (visit(node.child(lane)) < 0) return;
     }
@@ -154,7 +147,7 @@ struct SearchLimits {
 
 /// Takes each proxy that a search offers.
 template <class Visit>
-concept ProxyVisitor = std::invocable<Visit&, std::uint32_t, SearchLimits&>;
+concept ProxyVisitor = Takes<Visit, std::uint32_t, SearchLimits&>;
 
 using VisitorRef = FunctionRef<void(std::uint32_t, SearchLimits&)>;
 using IndexVisitor = FunctionRef<void(std::uint32_t)>;
@@ -163,7 +156,7 @@ enum class Order : std::uint8_t { any, nearest_first };
 
 /// Calls `on_leaf(id)` for what a query touches in a tree, whose lengths are `scale` times those of the limits. It is
 /// compiled once for all the callers that leave `OnLeaf` as it is.
-template <std::invocable<std::uint32_t> OnLeaf = IndexVisitor>
+template <Takes<std::uint32_t> OnLeaf = IndexVisitor>
 void traverse(const Bvh& tree, const Vec3d& from, const Vec3d& travel, double scale, Order order,
               const SearchLimits& limits, Exactly<OnLeaf> on_leaf) {
     const auto radius = [&] { return static_cast<float>(smaller(limits.radius * scale, 8 * max_coordinate)); };

@@ -19,7 +19,7 @@ struct ArenaPlan {
 };
 
 /// Makes `count` cleared objects at `next`, and moves `next` past them.
-template <std::default_initializable E>
+template <DefaultConstructible E>
 E* carve(CacheLine*& next, std::size_t count) noexcept {
     auto* const objects = reinterpret_cast<E*>(std::exchange(next, next + List<E>::lines_for(count)));
     for (std::size_t i = 0; i < count; ++i) ::new (static_cast<void*>(objects + i)) E{};
@@ -87,7 +87,7 @@ private:
     /// In double, moves the origin to the median of some proxies' centres, so that float serves to measure from there.
     void choose_origin(const std::uint32_t* proxies, std::size_t count) noexcept {
         for (int axis = 0; axis < 3 && std::same_as<T, double>; ++axis) {
-            std::array<double, 16> samples{};
+            double samples[16]{};
             for (std::size_t i = 0; i < 16; ++i) samples[i] = bounds_of(proxies[sample_of(i, count)]).center[axis];
             phase_.origin[axis] = ranked(samples, 8);
         }
@@ -116,7 +116,7 @@ private:
         constexpr std::size_t sample_count = 16, kept = 9;
         Vec3d centers[sample_count];
         double neighbours[sample_count][kept]; // Squared distances, ascending, from itself on.
-        std::array<double, sample_count> sizes{}, gaps{};
+        double sizes[sample_count]{}, gaps[sample_count]{};
         for (std::size_t i = 0; i < sample_count; ++i) {
             const Bounds bounds = bounds_of(list_[sample_of(i, count)]);
             centers[i] = bounds.center;
@@ -172,8 +172,8 @@ private:
         // A shape that has just outgrown its sphere will probably keep growing.
         const auto size_squared = static_cast<T>(square(bounds.radius));
         const bool growing = size_squared > fat.size_squared && size_squared < fat.size_squared * T{1.25};
-        fat.row = {anchor.x, anchor.y, anchor.z, static_cast<T>(drift * drift)};
-        fat.size_squared = size_squared * (growing ? T{1.25} : 1 + 16 * epsilon<T>);
+        const T room = growing ? T{1.25} : 1 + 16 * epsilon<T>;
+        fat = {{anchor.x, anchor.y, anchor.z, static_cast<T>(drift * drift)}, size_squared * room};
         return fat.outer_radius();
     }
 

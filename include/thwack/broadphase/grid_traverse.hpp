@@ -13,21 +13,17 @@ inline constexpr double least_travel = 1e-30;
 
 /// A segment, measured in cells.
 struct GridRay {
-    Vec3d from, travel, inverse{reciprocal(travel.x), reciprocal(travel.y), reciprocal(travel.z)};
+    Vec3d from, travel;
 
     /// The slab test: the part of `range` that lies in an axis-aligned box.
-    [[nodiscard]] THWACK_INLINE Interval clip(const Vec3d& low, const Vec3d& high, Interval range) const noexcept {
+    [[nodiscard]] THWACK_NOINLINE Interval clip(const Vec3d& low, const Vec3d& high, Interval range) const noexcept {
+        const auto reciprocal = [](double v) { return 1 / (v + std::copysign(least_travel, v)); };
+        const Vec3d inverse{reciprocal(travel.x), reciprocal(travel.y), reciprocal(travel.z)};
         const Vec3d at_low = (low - from) * inverse, at_high = (high - from) * inverse;
         return {larger(max_component(smaller(at_low, at_high)), range.from),
                 smaller(min_component(larger(at_low, at_high)), range.to)};
     }
-
-    static double reciprocal(double v) noexcept { return 1 / (v + std::copysign(least_travel, v)); }
 };
-
-/// Returns a bit for each sphere of a bucket that a query may touch.
-template <class F>
-concept SphereFilter = std::is_invocable_r_v<unsigned, const F&, const Bucket&>;
 
 /// For a query ball with a radius of at most half a cell.
 struct BallFilter {
@@ -40,14 +36,14 @@ struct BallFilter {
 
     /// x^2 + y^2 + z^2 <= (sphere's radius + radius)^2. The squares on the left round down, which can only keep more.
     [[nodiscard]] THWACK_INLINE unsigned within(const Bucket& bucket, Int16x8 dx, Int16x8 dy, Int16x8 dz) const {
-        const Int16x8 reach = load_high_bytes(bucket.spheres[3].data()) + radius;
+        const Int16x8 reach = load_high_bytes(bucket.spheres[3]) + radius;
         const Int16x8 xy = add_saturated(multiply_high(dx, dx), multiply_high(dy, dy));
         return ~(multiply_high(reach, reach) < add_saturated(xy, multiply_high(dz, dz))).bits() & bucket.used;
     }
 
     [[nodiscard]] THWACK_INLINE unsigned operator()(const Bucket& bucket) const noexcept {
-        return within(bucket, load_high_bytes(bucket.spheres[0].data()) - x,
-                      load_high_bytes(bucket.spheres[1].data()) - y, load_high_bytes(bucket.spheres[2].data()) - z);
+        return within(bucket, load_high_bytes(bucket.spheres[0]) - x, load_high_bytes(bucket.spheres[1]) - y,
+                      load_high_bytes(bucket.spheres[2]) - z);
     }
 };
 
@@ -59,9 +55,9 @@ struct ChordFilter {
 
     [[nodiscard]] THWACK_INLINE unsigned operator()(const Bucket& bucket) const noexcept {
         // offset = center - middle
-        const Int16x8 x = load_high_bytes(bucket.spheres[0].data()) - middle.x;
-        const Int16x8 y = load_high_bytes(bucket.spheres[1].data()) - middle.y;
-        const Int16x8 z = load_high_bytes(bucket.spheres[2].data()) - middle.z;
+        const Int16x8 x = load_high_bytes(bucket.spheres[0]) - middle.x;
+        const Int16x8 y = load_high_bytes(bucket.spheres[1]) - middle.y;
+        const Int16x8 z = load_high_bytes(bucket.spheres[2]) - middle.z;
 
         // s = clamp(dot(offset, direction), -length / 2, length / 2)
         const Int16x8 half_dot = multiply_high(x, along_x) + multiply_high(y, along_y) + multiply_high(z, along_z);
@@ -81,32 +77,35 @@ inline constexpr double max_walk_coordinate = 0x1p15;
 struct CellWalk {
     Float4 crossing, per_cell; ///< When the path next changes cell along each axis, and the time between those.
     Float4 start, half_travel; ///< In fixed point. The fourth lane of `half_travel` is a quarter of the length.
-    std::array<std::int32_t, 4> middle; ///< Of the chord through the current cell, and then a quarter of its length.
-    std::array<std::int16_t, 3> along;  ///< As in `ChordFilter`.
+    std::int32_t middle[4];    ///< Of the chord through the current cell, and then a quarter of its length.
+    std::int16_t along[3];     ///< As in `ChordFilter`.
     std::int16_t radius;
     float time, end; ///< When the path leaves the current cell, and the bounds.
 
-    /// The arguments are in cells. Afterwards `time` is when the path enters the bounds, or above `end` if never.
-    THWACK_INLINE void begin(Float4 from, Float4 travel, float width, Float4 low, Float4 high) noexcept {
+    /// In cells. `bounds` is a low and a high corner, or nothing. `time` is then when it enters, or above `end`.
+    THWACK_INLINE void begin(Float4 from, Float4 travel, float width, std::same_as<Float4> auto... bounds) noexcept {
         constexpr float least_run = 0x1p-20F; // It stands in for a travel of 0, and is far within the cells' margin.
         constexpr float bias = max_walk_coordinate, fixed = fixed_per_cell;
         per_cell = 1 / larger(abs(travel), least_run);
 
-        // The slab test against the bounds.
-        const Float4 inverse = flip_sign(per_cell, travel);
-        const Float4 at_low = (low - from) * inverse, at_high = (high - from) * inverse;
-        const Float4 enter = larger(max_xyz(smaller(at_low, at_high)), 0);
+        Float4 enter = 0, point = from;
+        end = 1;
+        if constexpr (sizeof...(bounds) == 2) { // The slab test.
+            const Float4 inverse = flip_sign(per_cell, travel), at[]{((bounds - from) * inverse)...};
+            enter = larger(max_xyz(smaller(at[0], at[1])), 0);
+            end = smaller(x_of(min_xyz(larger(at[0], at[1]))), 1);
+            point = from + travel * smaller(enter, 1);
+        }
         time = x_of(enter);
-        end = smaller(x_of(min_xyz(larger(at_low, at_high))), 1);
 
         // In mirrored coordinates the path runs upward, and the next face is at round(point) + 0.5.
-        const Float4 point = flip_sign(from + travel * smaller(enter, 1), travel);
+        point = flip_sign(point, travel);
         const Float4 face = to_float(truncate(point + (bias + 0.5F))) - (bias - 0.5F);
         crossing = enter + larger(face - point, 0) * per_cell;
 
-        const Float4 xyz = load_row({1, 1, 1, 0}), w = load_row({0, 0, 0, 1});
+        const Float4 xyz = load_row(1, 1, 1, 0), w = load_row(0, 0, 0, 1);
         const Float4 length = x_of(larger(sqrt(sum_xyz(travel * travel)), least_run));
-        truncate(travel * xyz * 32767 / length).store(middle.data());
+        truncate(travel * xyz * 32767 / length).store(middle);
         for (std::size_t axis = 0; axis < 3; ++axis) along[axis] = static_cast<std::int16_t>(middle[axis]);
         start = from * xyz * fixed;
         half_travel = travel * xyz * (fixed / 2) + length * w * (fixed / 4);
@@ -121,7 +120,7 @@ struct CellWalk {
         const float enter = std::exchange(time, x_of(next)), leave = smaller(time, end);
 
         // middle = start + travel * (enter + leave) / 2, and in the fourth lane, length * (leave - enter) / 4.
-        truncate(start + half_travel * (leave + enter * load_row({1, 1, 1, -1}))).store(middle.data());
+        truncate(start + half_travel * (leave + enter * load_row(1, 1, 1, -1))).store(middle);
         return table.hash_of(cell_of_fixed({middle[0], middle[1], middle[2]}));
     }
 
@@ -144,12 +143,13 @@ struct CapsuleFilter {
     }
 
     [[nodiscard]] unsigned operator()(const Bucket& bucket) const noexcept {
+        if (radius > 1 && touches(Vec3d(cell), -1)) return bucket.used; // The whole cell is in the capsule.
         unsigned kept = 0;
         for (std::size_t lane = 0; (bucket.used >> lane & 1U) != 0; ++lane) {
-            const auto [x, y, z, size] = bucket.sphere(lane);
+            const auto& [x, y, z, size] = bucket.spheres;
             const auto steps = [](int at, std::int64_t middle) { return static_cast<std::int8_t>(at - middle * 64); };
-            const Vec3d offset(steps(x, cell.x), steps(y, cell.y), steps(z, cell.z));
-            kept |= unsigned{touches(Vec3d(cell) + offset / steps_per_cell, size / steps_per_cell)} << lane;
+            const Vec3d offset(steps(x[lane], cell.x), steps(y[lane], cell.y), steps(z[lane], cell.z));
+            kept |= unsigned{touches(Vec3d(cell) + offset / steps_per_cell, size[lane] / steps_per_cell)} << lane;
         }
         return kept;
     }

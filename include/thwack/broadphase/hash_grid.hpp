@@ -13,16 +13,20 @@
 
 namespace thwack::detail {
 
-/// x, y, z and radius, in steps of 1/64 of a cell. The coordinates wrap around every four cells, which loses nothing
-/// because a sphere's centre is within two cells of any query that touches it.
-using PackedSphere = std::array<std::uint8_t, 4>;
+/// A byte each for x, y, z and radius, in 64ths of a cell. The coordinates wrap around every four cells, which loses
+/// nothing because a sphere's centre is within two cells of any query that touches it.
+using PackedSphere = std::uint32_t;
 inline constexpr double steps_per_cell = 64;
+
+constexpr std::uint32_t pack(std::int64_t x, std::int64_t y, std::int64_t z, std::int64_t w = 0) noexcept {
+    return static_cast<std::uint32_t>((x & 255) | (y & 255) << 8 | (z & 255) << 16 | w << 24);
+}
 
 /// Up to eight spheres, each with the 24-bit number of its proxy.
 struct alignas(64) Bucket {
-    std::array<std::array<std::uint8_t, 8>, 4> spheres; ///< One row for each byte of `PackedSphere`.
-    std::array<std::uint16_t, 8> proxies_low;
-    std::array<std::uint8_t, 8> proxies_high;
+    std::uint8_t spheres[4][8]; ///< One row for each byte of `PackedSphere`.
+    std::uint16_t proxies_low[8];
+    std::uint8_t proxies_high[8];
     std::uint32_t used;     ///< A bit for each lane that holds a sphere. Lanes fill from the lowest.
     std::uint32_t overflow; ///< A full bucket with more spheres of the same cells, or 0.
 
@@ -31,12 +35,12 @@ struct alignas(64) Bucket {
     }
 
     [[nodiscard]] THWACK_INLINE PackedSphere sphere(std::size_t lane) const noexcept {
-        return {spheres[0][lane], spheres[1][lane], spheres[2][lane], spheres[3][lane]};
+        return pack(spheres[0][lane], spheres[1][lane], spheres[2][lane], spheres[3][lane]);
     }
 
     THWACK_INLINE void set(std::size_t lane, PackedSphere sphere, std::uint32_t proxy) noexcept {
         THWACK_UNROLL
-        for (std::size_t row = 0; row < 4; ++row) spheres[row][lane] = sphere[row];
+        for (std::size_t row = 0; row < 4; ++row) spheres[row][lane] = static_cast<std::uint8_t>(sphere >> 8 * row);
         proxies_low[lane] = static_cast<std::uint16_t>(proxy);
         proxies_high[lane] = static_cast<std::uint8_t>(proxy >> 16U);
     }
@@ -49,7 +53,7 @@ struct BucketTable {
     std::uint32_t never_used = 0; ///< The first overflow bucket that has never been handed out.
     std::uint32_t free_list = 0;  ///< The first overflow bucket that was handed back, or 0.
     std::uint32_t overflows = 0;  ///< How many overflow buckets are in use.
-    std::array<std::uint32_t, 3> strides{}; ///< What one step along each axis adds to a cell's hash.
+    std::uint32_t strides[3]{};   ///< What one step along each axis adds to a cell's hash.
 
     /// The hash is linear, so that of a neighbour is found by adding a stride.
     [[nodiscard]] THWACK_INLINE std::uint32_t hash_of(const Int3& cell) const noexcept {
@@ -80,8 +84,8 @@ inline constexpr double fixed_per_cell = 1 << cell_fraction_bits;
 
 /// The block of cells that a sphere was inserted into.
 struct CellSpan {
-    std::uint32_t first_hash = 0;       ///< The hash of the lowest cell.
-    std::array<std::uint8_t, 3> last{}; ///< The highest cell, measured from that.
+    std::uint32_t first_hash = 0; ///< The hash of the lowest cell.
+    std::uint32_t last = 0;       ///< The highest cell, measured from that, with a byte for each axis.
 };
 
 struct HashGrid {
@@ -92,8 +96,8 @@ struct HashGrid {
 
 /// A cube of cells.
 struct Region {
-    std::array<std::int32_t, 3> position; ///< Its cells' coordinates, shifted right.
-    std::uint64_t occupied; ///< A bit for each of its 4 x 4 x 4 parts that a sphere reaches. 0 for a free entry.
+    std::int32_t position[3]; ///< Its cells' coordinates, shifted right.
+    std::uint64_t occupied;   ///< A bit for each of its 4 x 4 x 4 parts that a sphere reaches. 0 for a free entry.
 };
 
 /// The occupied regions, as a hash set and as a BVH's leaves. None is ever removed: a full set forces a rebuild.
@@ -110,17 +114,15 @@ inline namespace THWACK_ISA {
 /// A table over zeroed buckets, for cells that mostly lie in a block with these dimensions.
 inline BucketTable make_table(Bucket* buckets, std::uint32_t capacity, const Vec3d& block) noexcept {
     const std::uint32_t primaries = capacity / 5 * 4;
-    BucketTable table{.buckets = buckets, .primaries = primaries, .capacity = capacity, .never_used = primaries};
+    // 2^32 over g, g^2 and g^3, where g^4 = g + 1. This is Roberts's R3 sequence, which scatters any cells evenly.
+    std::uint32_t x = 0xd1b54a33, y = 0xabc98389, z = 0x8cb92ba7;
     if (block.x * block.y * block.z <= 2.0 * primaries) {
         // The block nearly fits the table, so number its cells row by row. Few collide, and neighbours stay close.
-        const std::uint32_t next_bucket = ~0U / primaries + 1;
-        const std::uint32_t next_row = next_bucket * static_cast<std::uint32_t>(block.x);
-        table.strides = {next_bucket, next_row, next_row * static_cast<std::uint32_t>(block.y)};
-    } else {
-        // 2^32 over g, g^2 and g^3, where g^4 = g + 1. This is Roberts's R3 sequence, which scatters any cells evenly.
-        table.strides = {0xd1b54a33, 0xabc98389, 0x8cb92ba7};
+        x = ~0U / primaries + 1;
+        y = x * static_cast<std::uint32_t>(block.x);
+        z = y * static_cast<std::uint32_t>(block.y);
     }
-    return table;
+    return {buckets, primaries, capacity, primaries, 0, 0, {x, y, z}};
 }
 
 /// A full bucket is copied to an overflow bucket, so insertion is O(1). Returns false if there is none left.
@@ -147,7 +149,7 @@ inline std::size_t remove_sphere(BucketTable& table, std::uint32_t hash, std::ui
     Bucket& front = table[hash];
     std::size_t searched = 1;
     for (Bucket* bucket = &front;; bucket = &table.buckets[bucket->overflow], ++searched) {
-        const Int16x8 low_bits = Int16x8::load(std::bit_cast<std::array<std::int16_t, 8>>(bucket->proxies_low).data());
+        const Int16x8 low_bits = Int16x8::load(reinterpret_cast<const std::int16_t*>(bucket->proxies_low));
         const unsigned alike = (low_bits == static_cast<std::int16_t>(proxy)).bits();
         for (const std::size_t lane : EachBit{alike & bucket->used}) {
             if (bucket->proxy(lane) != proxy) continue;
@@ -182,14 +184,14 @@ THWACK_INLINE Int3 cell_of_fixed(const Int3& point) noexcept {
     grid.low = grid.sphere_count == 0 ? low : smaller(grid.low, low);
     grid.high = grid.sphere_count == 0 ? high : larger(grid.high, high);
     ++grid.sphere_count;
-    const auto bytes = [](auto... numbers) { return std::array{static_cast<std::uint8_t>(numbers)...}; };
     const Int3 first = cell_of(low), last = cell_of(high);
-    span = {grid.table.hash_of(first), bytes(last.x - first.x, last.y - first.y, last.z - first.z)};
+    span = {grid.table.hash_of(first), pack(last.x - first.x, last.y - first.y, last.z - first.z)};
 
     // The centre is rounded to the nearest step. The radius grows to make up for that, and for a search's rounding.
     const Int3 steps = cell_of(center * steps_per_cell);
     const double error = length(center * steps_per_cell - Vec3d(steps));
-    const auto sphere = bytes(steps.x, steps.y, steps.z, (radius + search_rounding) * steps_per_cell + error + 1);
+    const auto size = static_cast<int>((radius + search_rounding) * steps_per_cell + error + 1);
+    const PackedSphere sphere = pack(steps.x, steps.y, steps.z, size);
     return all_cells(first, last, [&](const Int3& cell) THWACK_INLINE_LAMBDA {
         const Vec3d gap = larger(abs(center - Vec3d(cell)) - (0.5 + cell_margin), Vec3d(0));
         return length_squared(gap) > radius * radius || add_sphere(grid.table, grid.table.hash_of(cell), sphere, proxy);
@@ -197,9 +199,9 @@ THWACK_INLINE Int3 cell_of_fixed(const Int3& point) noexcept {
 }
 
 /// Calls `visit(hash)` for each cell of a span.
-THWACK_INLINE void for_each_hash(const BucketTable& table, const CellSpan& span,
-                                 std::invocable<std::uint32_t> auto visit) {
-    all_cells({0, 0, 0}, {span.last[0], span.last[1], span.last[2]}, [&](const Int3& cell) THWACK_INLINE_LAMBDA {
+THWACK_INLINE void for_each_hash(const BucketTable& table, CellSpan span, Takes<std::uint32_t> auto visit) {
+    const std::uint32_t last = span.last;
+    all_cells({0, 0, 0}, Int3(last & 255, last >> 8 & 255, last >> 16), [&](const Int3& cell) THWACK_INLINE_LAMBDA {
         return visit(span.first_hash + table.hash_of(cell)), true;
     });
 }
@@ -235,12 +237,12 @@ inline std::uint64_t parts_touching(const CellCube& region, const Vec3d& center,
 
     // The squared gap, in parts, from the centre to each of the four slices of parts along an axis.
     const auto gaps = [](float at) THWACK_INLINE_LAMBDA {
-        const Float4 gap = larger(abs(at - load_row({0.5, 1.5, 2.5, 3.5})) - 0.5F, 0);
+        const Float4 gap = larger(abs(at - load_row(0.5, 1.5, 2.5, 3.5)) - 0.5F, 0);
         return gap * gap;
     };
-    std::array<float, 4> y{}, z{};
-    gaps(offset.y).store(y.data());
-    gaps(offset.z).store(z.data());
+    float y[4]{}, z[4]{};
+    gaps(offset.y).store(y);
+    gaps(offset.z).store(z);
     const double reach = smaller(walk_error<double> + radius / width * (1 + walk_error<double>), max_coordinate);
     const Float4 room = square(static_cast<float>(reach)) - gaps(offset.x);
 

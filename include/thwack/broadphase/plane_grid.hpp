@@ -109,7 +109,7 @@ float choose_cells(std::same_as<PlaneGrid> auto& grid, BoundsSource bounds_of) n
     constexpr std::uint32_t samples = 32;
     constexpr float least_spacing = 1e-15F, most_spacing = 1e12F; // No coordinate overflows when measured in these.
     const auto sample = [&](const auto& column, std::size_t i) { return column[sample_of(i, grid.disc_count)]; };
-    std::array<float, samples> x{}, y{}, gaps{}, sizes{};
+    float x[samples]{}, y[samples]{}, gaps[samples]{}, sizes[samples]{};
     for (std::size_t i = 0; i < samples; ++i) x[i] = sample(grid.listed.x, i), y[i] = sample(grid.listed.y, i);
     for (std::size_t i = 0; i < samples; i += Floats::width) {
         const Floats none = square(most_spacing);

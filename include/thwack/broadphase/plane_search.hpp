@@ -36,7 +36,7 @@ public:
 
     /// Pairs each query with the proxies whose discs pass `test(query, x, y, radius)`. It calls `flush()`, which must
     /// empty `pairs`, whenever that is full, and stops if it returns false.
-    THWACK_INLINE void read(const std::invocable<std::uint32_t, Float4, Float4, Float4> auto& test, PairList& pairs,
+    THWACK_INLINE void read(const Takes<std::uint32_t, Float4, Float4, Float4> auto& test, PairList& pairs,
                             FunctionRef<bool()> flush) {
         const float *const x = grid_.x.data(), *const y = grid_.y.data(), *const r = grid_.radius.data();
         std::size_t first_found = pairs.count, found = first_found;
@@ -48,7 +48,7 @@ public:
         // A round reads the first four of each run, and keeps the runs that have more.
         for (std::size_t count = std::exchange(count_, 0), left = 0; count > 0; count = std::exchange(left, 0)) {
             for (std::size_t i = 0; i < count; ++i) {
-                if (found + 4 + batch_padding > pairs.pairs.size()) [[unlikely]] {
+                if (found + 4 + batch_padding > pairs.capacity) [[unlikely]] {
                     name_proxies();
                     if (!flush()) return;
                     first_found = found = 0;
@@ -58,7 +58,7 @@ public:
                 const std::uint32_t at = id_in(start);
                 auto kept = test(path_in(start), Float4::load(x + at), Float4::load(y + at), Float4::load(r + at));
                 const unsigned lanes = kept.bits() & in_run[smaller(length, 4)];
-                (Simd<std::int32_t, 4>::load(steps.places[lanes].data()) + static_cast<std::int32_t>(start))
+                (Simd<std::int32_t, 4>::load(steps.places[lanes]) + static_cast<std::int32_t>(start))
                     .store(reinterpret_cast<std::int32_t*>(&pairs.pairs[found]));
                 found += steps.counts[lanes];
                 runs_[left] = run + batch_pair(4, 0) - (std::uint64_t{4} << 32U);
@@ -69,7 +69,7 @@ public:
     }
 
 private:
-    static constexpr std::array<std::uint8_t, 5> in_run{0, 1, 3, 7, 15};
+    static constexpr std::uint8_t in_run[5]{0, 1, 3, 7, 15};
 
     /// For each set of lanes, what to add to a run's start to get the pair of each. That packs them with no shuffle.
     static constexpr const auto& steps = set_bits<std::int32_t, 4, batch_pair(1, 0)>;
@@ -78,7 +78,7 @@ private:
     const std::uint32_t* starts_;
     std::uint32_t size_;
     std::size_t count_ = 0;
-    std::array<std::uint64_t, Capacity + 1> runs_; ///< A length, above the `BatchPair` of a first place and a query.
+    std::uint64_t runs_[Capacity + 1]; ///< A length, above the `BatchPair` of a first place and a query.
 };
 
 /// A path, as a test of discs.
@@ -192,8 +192,8 @@ THWACK_NOINLINE void search_plane(const BroadPhase<T>& phase, const Vec3<T>& wor
 THWACK_NOINLINE void search_plane(const std::same_as<PlaneGrid> auto& grid, Batch& batch, PairList& pairs,
                                   PairSink sink) {
     constexpr std::uint32_t most_rows = 6; // The grid has more rows than this, and more columns than twice this.
-    PlanePath<std::array<float, batch_size>> paths;
-    std::array<std::uint32_t, batch_size> keys, widths, heights; // The box of cells: its first, and how many more.
+    PlanePath<float[batch_size]> paths;
+    std::uint32_t keys[batch_size], widths[batch_size], heights[batch_size]; // A first cell, and how many more.
     Floats longest = 0;
     unsigned has_third_row = 0;
     for (std::size_t i = 0; i < batch.count; i += Floats::width) {
@@ -234,7 +234,7 @@ THWACK_NOINLINE void search_plane(const std::same_as<PlaneGrid> auto& grid, Batc
     };
     const auto flush = [&] { return sink(pairs, false), true; };
     if ((0 < longest).bits() != 0) return runs.read(test, pairs, flush);
-    runs.read(ball_test(paths.x.data(), paths.y.data(), paths.radius.data()), pairs, flush);
+    runs.read(ball_test(paths.x, paths.y, paths.radius), pairs, flush);
 }
 
 /// Takes pairs of proxies, and empties the list. `own[path_in(pair)]` is the other proxy of each.
@@ -246,7 +246,7 @@ THWACK_NOINLINE void search_neighbours(const std::same_as<PlaneGrid> auto& grid,
     for (std::uint32_t first = 0; first < grid.count; first += batch_size) {
         const std::uint32_t count = smaller(grid.count - first, batch_size);
         const float *const x = &grid.x[first], *const y = &grid.y[first], *const radius = &grid.radius[first];
-        std::array<std::uint32_t, batch_size> own, left, right; // Keys.
+        std::uint32_t own[batch_size], left[batch_size], right[batch_size]; // Keys.
         for (std::size_t i = 0; i < count; i += Floats::width) {
             const Floats center = Floats::load(x + i), reach = Floats::load(radius + i) + grid.top_radius;
             const auto row = grid.row_key(grid.whole_cell(1, Floats::load(y + i)));

@@ -14,17 +14,16 @@ struct PointQuery {
     BallFilter filter;
 };
 
-/// Most bullets fly less than the cells' margin in a tick, so the middle of the path stands for all of it. Empty for a
-/// longer path, and for an invalid one, since the comparisons are of bits.
+/// Most bullets fly less than the cells' margin in a tick, so the middle of the path stands for all of it. It has no
+/// bucket for a longer path, or for an invalid one, since the comparisons are of bits.
 template <Scalar T>
-THWACK_INLINE std::optional<PointQuery> point_query(const BroadPhase<T>& phase, const Vec3<T>& from, const Vec3<T>& to,
-                                                    T radius) noexcept {
+THWACK_INLINE PointQuery point_query(const BroadPhase<T>& phase, Vec3<T> from, Vec3<T> to, T radius) noexcept {
     Vec3<T> sum;
     T length_squared = 0;
     // The middle's rounding error counts toward the length, which also keeps it within the grid's range.
     if constexpr (std::same_as<T, float>) {
         const Float4 a = load_xyz(from), b = load_xyz(to);
-        if (!are_within(static_cast<float>(max_coordinate), a, b)) return std::nullopt;
+        if (!are_within(static_cast<float>(max_coordinate), a, b)) return {};
         const Float4 span = abs(b - a) + abs(a + b) * test_error<float>;
         length_squared = x_of(sum_xyz(span * span));
         sum = to_vec3(a + b);
@@ -34,11 +33,11 @@ THWACK_INLINE std::optional<PointQuery> point_query(const BroadPhase<T>& phase, 
     }
     if (phase.grid.sphere_count == 0 || bits_of(radius) >= bits_of(phase.point_query_length / 2) ||
         bits_of(length_squared) >= bits_of(square(phase.point_query_length - 2 * radius)))
-        return std::nullopt;
+        return {};
     const Int3 middle(sum * static_cast<T>(phase.cells_per_unit * (fixed_per_cell / 2)));
     constexpr auto reach = static_cast<std::int16_t>(cell_margin * fixed_per_cell);
-    return PointQuery{&phase.grid.table[phase.grid.table.hash_of(cell_of_fixed(middle))],
-                      BallFilter::at(middle.x, middle.y, middle.z, reach)};
+    return {&phase.grid.table[phase.grid.table.hash_of(cell_of_fixed(middle))],
+            BallFilter::at(middle.x, middle.y, middle.z, reach)};
 }
 
 /// One search. Each step returns false once there is no more to do.
@@ -48,12 +47,13 @@ public:
     Search(const BroadPhase<T>& phase, double radius, Visit& visit) noexcept
         : phase_(phase), visit_(visit), limits_{1, radius}, budget_(to_double(phase.proxy_count + 2048)) {}
 
-    THWACK_INLINE bool in_bucket(const Bucket* bucket, const SphereFilter auto& filter) {
+    /// `filter` gives a bit for each sphere of a bucket that the query may touch.
+    THWACK_INLINE bool in_bucket(const Bucket* bucket, const Returns<unsigned, Bucket> auto& filter) {
         for (;; bucket = &table_.buckets[bucket->overflow]) {
             for (const std::size_t lane : EachBit{filter(*bucket)}) {
                 // Neighbouring cells share spheres. Remembering the latest few drops most of the repeats.
                 const std::uint32_t proxy = bucket->proxy(lane);
-                if (std::exchange(recent_[proxy % recent_.size()], proxy) != proxy && !offer(proxy)) return false;
+                if (std::exchange(recent_[proxy % 8], proxy) != proxy && !offer(proxy)) return false;
             }
             if (bucket->overflow == 0) return true;
         }
@@ -83,7 +83,9 @@ public:
         if (radius() >= cell_margin - search_rounding) return thick_in_grid(ray);
 
         // Most rays end within a few cells. One that does not goes on by regions, which skip the empty space.
-        Interval rest = ray.clip(phase_.grid.low, phase_.grid.high, {0, 1});
+        const Vec3d &low = phase_.grid.low, &high = phase_.grid.high;
+        const double gap = max_component(larger(low - ray.from, ray.from - high)), run = max_component(abs(ray.travel));
+        Interval rest = gap <= 0 && run <= 16 ? Interval{0, 1} : ray.clip(low, high, {0, 1});
         if (!along_cells(ray, rest)) return;
         in_regions(ray, rest, [&](const CellCube& /*region*/, std::uint64_t /*occupied*/, Interval range) {
             while (along_cells(ray, range) && spend(32 * bucket_cost)) continue;
@@ -100,12 +102,12 @@ private:
         if (left < 0) return false;
 
         // The walk is in float, so it is measured from a nearby cell: one at which packed coordinates wrap to 0.
-        const double span = smaller(left, 16 * min_component(abs(ray.inverse)));
+        const double run = max_component(abs(ray.travel)), span = left * run > 16 ? 16 / run : left;
         const Vec3d start = ray.from + ray.travel * enter;
         const Int3 base = cell_of(start / 4.0) * std::int64_t{4};
         CellWalk walk;
         walk.begin(load_xyz(Vec3<float>(start - Vec3d(base))), load_xyz(Vec3<float>(ray.travel * span)),
-                   static_cast<float>(radius()) + 32 * walk_error<float>, -32, 32);
+                   static_cast<float>(radius()) + 32 * walk_error<float>);
         const std::uint32_t base_hash = table_.hash_of(base);
         for (const Bucket* next = &table_[base_hash + walk.advance(table_)];;) {
             const ChordFilter filter = walk.filter();
@@ -170,20 +172,20 @@ private:
     Visit& visit_;
     SearchLimits limits_;
     double budget_;
-    std::array<std::uint32_t, 8> recent_{~0U, ~0U, ~0U, ~0U, ~0U, ~0U, ~0U, ~0U};
+    std::uint32_t recent_[8]{~0U, ~0U, ~0U, ~0U, ~0U, ~0U, ~0U, ~0U};
 };
 
 /// Offers the index of every proxy that a sphere may touch along a valid path. A ball is a path of no length.
 template <Scalar T, ProxyVisitor Visit>
-THWACK_INLINE void search_inline(const BroadPhase<T>& phase, const Vec3<T>& from, const Vec3<T>& to, T radius,
-                                 Order order, Visit visit) {
+THWACK_INLINE void search_space(const BroadPhase<T>& phase, const Vec3<T>& from, const Vec3<T>& to, T radius,
+                                Order order, Visit visit) {
     Search<T, Visit> state(phase, to_double(radius), visit);
     const Vec3d start = Vec3d(from) - phase.origin, travel = Vec3d(to) - Vec3d(from);
     const double extent = max_component(abs(start) + abs(travel));
     if (extent >= max_coordinate) return static_cast<void>(state.in_every_proxy());
     if ((phase.tree.leaf_count > 0 && !state.in_tree(start, travel, order)) || phase.grid.sphere_count == 0) return;
-    if (const std::optional<PointQuery> point = point_query(phase, from, to, radius)) {
-        state.in_bucket(point->bucket, point->filter);
+    if (PointQuery point = point_query(phase, from, to, radius); point.bucket != nullptr) {
+        state.in_bucket(point.bucket, point.filter);
     } else if (extent * phase.cells_per_unit < max_grid_coordinate) {
         state.in_grid({start * phase.cells_per_unit, travel * phase.cells_per_unit});
     } else {
@@ -191,13 +193,13 @@ THWACK_INLINE void search_inline(const BroadPhase<T>& phase, const Vec3<T>& from
     }
 }
 
-/// `search_inline` in either dimension, through one copy of its code. That is too much to compile again for each of a
+/// `search_space` or `search_plane`, through one copy of its code. That is too much to compile again for each of a
 /// game's callbacks, and an indirect call costs little beside the test of a candidate.
 template <int N, Scalar T>
 THWACK_NOINLINE void search(const BroadPhase<T>& phase, const Vec3<T>& from, const Vec3<T>& to, T radius, Order order,
                             VisitorRef visit) {
     if constexpr (N == 2) search_plane(phase, from, to, radius, order, visit);
-    if constexpr (N == 3) search_inline(phase, from, to, radius, order, visit);
+    if constexpr (N == 3) search_space(phase, from, to, radius, order, visit);
 }
 
 /// `search<2>` or `search<3>`, for code that serves both and should compile only the one that a game uses.

@@ -13,7 +13,7 @@ inline constexpr int fixed_bits = 30;
 inline constexpr Fixed fixed_one = Fixed{1} << fixed_bits;
 
 /// The coefficients of t, t^3, ..., t^9 in a fit of sin(t * pi/2) on [-1, 1]. They add up to exactly 1.
-inline constexpr std::array<Fixed, 5> fixed_sin_terms{1'686'629'669, -693'597'806, 85'564'564, -5'016'330, 161'727};
+inline constexpr Fixed fixed_sin_terms[5]{1'686'629'669, -693'597'806, 85'564'564, -5'016'330, 161'727};
 
 /// value * factor, rounded down. The result has the units of `value`.
 constexpr std::int64_t fixed_mul(std::int64_t value, Fixed factor) noexcept {

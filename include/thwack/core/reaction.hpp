@@ -13,27 +13,20 @@ enum class Reaction : std::uint8_t {
 };
 
 /// A lambda or a function. A call checks its parameters itself, so a wrong one gives one error that says what to write.
-template <class F>
+template <class F, class G = std::decay_t<F>>
 concept Callback =
-    std::is_class_v<std::remove_reference_t<F>> || std::is_function_v<std::remove_pointer_t<std::decay_t<F>>> ||
-    std::is_member_function_pointer_v<std::decay_t<F>>;
+    std::is_class_v<G> || std::is_function_v<std::remove_pointer_t<G>> || std::is_member_function_pointer_v<G>;
 
 namespace detail {
-
-template <class F, class... Args>
-concept Takes = std::invocable<F&, const Args&...>;
-
-template <class Answer, class F, class... Args>
-concept Returns = std::same_as<std::remove_cvref_t<std::invoke_result_t<F&, const Args&...>>, Answer>;
 
 /// Calls back, and returns the answer, or `Silence` if the callback gives no `Reaction`. Each public call asserts that
 /// its callback takes these arguments. One that does not is passed over here, so that the assertion is the only error.
 template <Reaction Silence, Callback F, class... Args>
 THWACK_INLINE Reaction call_back([[maybe_unused]] F& callback, [[maybe_unused]] const Args&... args) {
-    static_assert(!Returns<bool, F, Args...>, "thwack: a callback may not return bool; return nothing, or "
+    static_assert(!Returns<F, bool, Args...>, "thwack: a callback may not return bool; return nothing, or "
                                               "thwack::Reaction::stop, pierce or ignore");
     Reaction reaction = Silence;
-    if constexpr (Returns<Reaction, F, Args...>) {
+    if constexpr (Returns<F, Reaction, Args...>) {
         reaction = callback(args...);
     } else if constexpr (Takes<F, Args...>) {
         static_cast<void>(callback(args...));

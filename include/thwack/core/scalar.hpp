@@ -32,8 +32,12 @@ concept Number = std::is_arithmetic_v<std::remove_cvref_t<T>> && !std::same_as<s
 template <Number... Ns>
 using Real = std::conditional_t<((std::floating_point<Ns> && !std::same_as<Ns, float>) || ...), double, float>;
 
+/// A type that `V{}` makes.
+template <class V>
+concept DefaultConstructible = requires { V{}; };
+
 /// A list of a few values, held in place.
-template <std::semiregular V, std::size_t Capacity = 16>
+template <DefaultConstructible V, std::size_t Capacity = 16>
 struct ShortList {
     static constexpr std::size_t capacity = Capacity; ///< The most values that it holds.
 
@@ -57,6 +61,13 @@ struct ShortList {
 };
 
 namespace detail::inline THWACK_ISA {
+
+/// `std::invocable` for a lambda or a function, but quicker to compile.
+template <class F, class... Args>
+concept Takes = requires(F& function, const Args&... args) { function(args...); };
+
+template <class F, class Answer, class... Args>
+concept Returns = std::same_as<std::decay_t<decltype(std::declval<F&>()(std::declval<const Args&>()...))>, Answer>;
 
 /// A parameter that converts to `T` and takes no part in deducing it, so that `5` may stand beside floats.
 template <class T>

@@ -5,22 +5,18 @@
 
 namespace thwack::detail::inline THWACK_ISA {
 
-inline constexpr auto reciprocals = [](auto... whole) { return std::array{1 / to_double(whole)...}; };
+// The divisors of Taylor series in x^2. The next term of the first two is below 1e-17 on |x| <= pi/4, and that of the
+// last is below 1e-18 on |x| <= tan(pi/16).
+inline constexpr double cosine_terms[]{1, -2, 24, -720, 40320, -3628800, 479001600, -87178291200, 20922789888e3};
+inline constexpr double sine_terms[]{1, -6, 120, -5040, 362880, -39916800, 6227020800, -1307674368e3, 355687428096e3};
+inline constexpr double arctangent_terms[]{1, -3, 5, -7, 9, -11, 13, -15, 17, -19, 21, -23};
 
-// Taylor series in x^2. The next term of the first two is below 1e-17 on |x| <= pi/4, and that of the last is below
-// 1e-18 on |x| <= tan(pi/16). Each is given by the denominators of its terms.
-inline constexpr auto cosine_terms =
-    reciprocals(1, -2, 24, -720, 40320, -3628800, 479001600, -87178291200, 20922789888000);
-inline constexpr auto sine_terms =
-    reciprocals(1, -6, 120, -5040, 362880, -39916800, 6227020800, -1307674368000, 355687428096000);
-inline constexpr auto arctangent_terms = reciprocals(1, -3, 5, -7, 9, -11, 13, -15, 17, -19, 21, -23);
-
-/// terms[0] + terms[1] * x + terms[2] * x^2 + ..., by Horner's rule.
+/// 1 / terms[0] + x / terms[1] + x^2 / terms[2] + ..., by Horner's rule.
 template <std::size_t N>
-constexpr double polynomial(const std::array<double, N>& terms, double x) noexcept {
-    return [&]<std::size_t... I>(std::index_sequence<I...>) { // Unrolled, as -O2 would not.
-        double sum = terms[N - 1];
-        return ((sum = sum * x + terms[N - 2 - I]), ...);
+THWACK_INLINE double polynomial(const double (&terms)[N], double x) noexcept {
+    return [&]<std::size_t... I>(std::index_sequence<I...>) THWACK_INLINE_LAMBDA { // Unrolled, as -O2 would not.
+        double sum = 1 / terms[N - 1];
+        return ((sum = sum * x + 1 / terms[N - 2 - I]), ...);
     }(std::make_index_sequence<N - 1>{});
 }
 
@@ -36,7 +32,7 @@ THWACK_NOINLINE inline Vec2d cos_sin(double angle) noexcept {
 
     const double c = polynomial(cosine_terms, rest * rest);
     const double s = polynomial(sine_terms, rest * rest) * rest;
-    const std::array turned{c, s, -c, -s}; // A table, since the quadrant is a branch that cannot be predicted.
+    const double turned[]{c, s, -c, -s}; // A table, since the quadrant is a branch that cannot be predicted.
     const auto quadrant = static_cast<unsigned>(static_cast<int>(quarters));
     return {turned[(4 - quadrant) % 4], turned[(5 - quadrant) % 4]};
 }

@@ -116,12 +116,12 @@ THWACK_INLINE constexpr Validity rule(bool holds) noexcept {
 
 template <Text Field, Numeric V>
 THWACK_INLINE Validity number(const V& value) noexcept {
-    return rule<Field, " is NaN, infinite or beyond 3.4e38">(is_number(value));
+    return {is_number(value), &message<Field, " is NaN, infinite or beyond 3.4e38">};
 }
 
 template <Text Field, Numeric V>
 THWACK_INLINE Validity non_negative(const V& value) noexcept {
-    return number<Field>(value) & rule<Field, " is negative">(!is_negative(value));
+    return number<Field>(value) & Validity{!is_negative(value), &message<Field, " is negative">};
 }
 
 template <Text Field, Scalar T>

@@ -128,7 +128,7 @@ THWACK_INLINE Int3 operator>>(const Int3& v, int bits) noexcept {
 }
 
 /// Calls `visit(cell)` for each cell of a block, until it returns false. Returns whether it never did.
-THWACK_INLINE bool all_cells(const Int3& first, const Int3& last, std::predicate<Int3> auto visit) {
+THWACK_INLINE bool all_cells(const Int3& first, const Int3& last, Returns<bool, Int3> auto visit) {
     for (std::int64_t z = first.z; z <= last.z; ++z) {
         for (std::int64_t y = first.y; y <= last.y; ++y) {
             for (std::int64_t x = first.x; x <= last.x; ++x)

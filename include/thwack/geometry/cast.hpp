@@ -37,7 +37,7 @@ template <Scalar Precision = float, SolidLike Target = detail::BracedBox<Precisi
     } else if constexpr (!PathLike<M> || HasShape<M>) {
         static_assert(never<M>, "thwack: cast a path that has `from` and `to`, or a thwack::Swept{before, after}");
     } else if constexpr (std::same_as<T, float> && PlainBox<Target, n, T>) {
-        found = find_hit(detail::path_of<n, T>(mover), detail::box_of<T>(target), hit); // It validates what it must.
+        found = find_hit(detail::path_of<n, T>(mover), detail::read_shape<n, T>(target), hit); // It validates.
     } else {
         const BasicSweptSphere<T> path = detail::path_of<n, T>(mover);
         cast_at_target([&] { return path; }, path.validity());

@@ -87,13 +87,11 @@ std::optional<BasicHit2D<T>> boundary_contact(const LocalSector& sector, const B
     for (const T side : {1.0, -1.0}) {
         if (sector.edge == Vec2<T>(0)) break;
         const Vec2<T> edge{sector.edge.x, sector.edge.y * side};
-        const T half = (sector.outer - sector.inner) / 2;
-        const Vec3d middle{sector.inner + half, 0, 0};
+        const Vec3d half{(sector.outer - sector.inner) / 2, 0, 0}, middle{sector.inner + half.x, 0, 0};
         const LocalPath local{lifted(to_local(edge, path.from)) - middle, lifted(to_local(edge, path.to)) - middle};
-        const auto contact = sphere_touches({half, 0, 0}, local.from, path.radius)
-                                 ? LocalContact{0, clamped_to({half, 0, 0}, local.from), {0, side, 0}}
-                                 : sphere_contact(local, {half, 0, 0}, path.radius);
-        if (contact) offer(contact->t, edge * (middle.x + contact->point.x), to_world(edge, Vec2d(contact->normal)));
+        LocalContact on{0, clamped_to(half, local.from), {0, side, 0}};
+        if (!sphere_touches(half, local.from, path.radius)) on = sphere_contact(local, half, path.radius);
+        if (on.t <= 1) offer(on.t, edge * (middle.x + on.point.x), to_world(edge, Vec2d(on.normal)));
     }
     return first;
 }

@@ -135,7 +135,7 @@ struct BasicSweptSphere {
 };
 
 /// A solid that slides in a line, turns the short way and changes size, each at an even rate: `Swept{before, after}`.
-template <std::semiregular S>
+template <DefaultConstructible S>
 struct Swept {
     S from{}; ///< The solid at t = 0.
     S to{};   ///< The solid at t = 1.
@@ -149,7 +149,7 @@ struct Swept {
 };
 
 /// Deduces the solid's type.
-template <std::semiregular S>
+template <DefaultConstructible S>
 Swept(S, S) -> Swept<S>;
 
 /// Where a cast first touches its target. A target that moves takes the point with it, to where it ends the tick.

@@ -71,6 +71,10 @@ struct Sweep {
     double radius_growth = 0; ///< In the world.
     AxisAngle turn{};
     double pivot = 0; ///< How many half extents that point lies behind the centre, along x: 0, or 1 for a capsule.
+
+    Sweep() = default;
+    THWACK_INLINE Sweep(const Solid<double>& from, const BoxFrame& own, const Vec3d& to, const Vec3d& move) noexcept
+        : start(from), frame(own), end(to), travel(move) {} // Braces would clear it all first, which is slow.
 };
 
 } // namespace detail

@@ -11,22 +11,21 @@
 namespace thwack {
 namespace detail::inline THWACK_ISA {
 
-/// The least t = i / steps at which from + (to - from) * t is in the box. The samples inside are those between the
-/// times of entry and exit, so no loop is needed, and nothing is found that the exact cast would miss.
+/// Finds the least t = i / steps at which from + (to - from) * t is in the box. The samples inside are those between
+/// the times of entry and exit, so no loop is needed, and nothing is found that the exact cast would miss.
 template <Scalar T>
-std::optional<BasicHit<T>> first_sample(const Vec3<T>& from, const Vec3<T>& to, const BasicBox<T>& box, int steps) {
+[[nodiscard]] bool find_sample(const Path<T>& ray, const BasicBox<T>& box, int steps, BasicHit<T>& hit) noexcept {
     const BoxFrame frame = frame_of(solid_from(box));
-    const LocalPath path{point_to_local(frame, from), point_to_local(frame, to)};
-    const Slabs slabs = slabs_of(path, frame.half);
-    if (!slabs.crosses()) return std::nullopt;
-    if (contains(frame.half, path.from)) return hit_at_start(frame, from);
+    const LocalPath path{point_to_local(frame, ray.from), point_to_local(frame, ray.to)};
+    if (sphere_touches(frame.half, path.from, 0)) return hit = hit_at_start(frame, ray.from), true;
 
-    const LocalContact contact = face_contact(path, frame.half, slabs);
+    const LocalContact contact = ray_contact(path, frame.half);
     const double before = std::floor(contact.t * steps);
     const double t = (before / steps < contact.t ? before + 1 : before) / steps;
-    if (t > min_component(slabs.leave)) return std::nullopt;
-    return BasicHit<T>{static_cast<T>(t), t < 1 ? Vec3<T>(Vec3d(from) + (Vec3d(to) - Vec3d(from)) * t) : to,
-                       Vec3<T>(vector_to_world(frame, contact.normal)), false};
+    if (contact.t > 1 || t > min_component(slabs_of(path, frame.half).leave)) return false;
+    const Vec3<T> point = t < 1 ? Vec3<T>(Vec3d(ray.from) + (Vec3d(ray.to) - Vec3d(ray.from)) * t) : ray.to;
+    hit = {static_cast<T>(t), point, Vec3<T>(vector_to_world(frame, contact.normal))};
+    return true;
 }
 
 } // namespace detail::inline THWACK_ISA
@@ -42,9 +41,10 @@ template <Scalar Precision = float, GameStruct B = detail::BracedBox<Precision>,
     const BasicBox<T> box = detail::box_of<T>(rock);
     const auto step_count = detail::rule<"steps", " is not from 1 to 1024">(steps >= 1 && steps <= 1024);
     if (!detail::check_input(path.validity() & box.validity() & step_count, "sweep_sample")) return std::nullopt;
-    if (path.radius == 0) return detail::first_sample(path.from, path.to, box, steps);
-    if (BasicHit<T> hit; detail::find_hit(path, detail::solid_from(box), hit)) return hit;
-    return std::nullopt;
+    BasicHit<T> hit;
+    const bool found = path.radius == 0 ? detail::find_sample(path, box, steps, hit)
+                                        : detail::find_hit(path, detail::solid_from(box), hit);
+    return found ? std::optional(hit) : std::nullopt;
 }
 
 } // namespace thwack

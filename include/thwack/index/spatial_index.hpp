@@ -177,17 +177,16 @@ public:
         return hits.count;
     }
 
-    /// `segment_clear` for many sight lines. Calls `on_blocked(index of the line)`, in order, for each living one that
+    /// `segment_clear` for many sight lines. Calls `on_line(index of the line)`, in order, for each living one that
     /// is not clear. A projection may stand in place of `accept`.
-    template <Range R, Callback OnBlocked, std::destructible Accept = AcceptAll, ElementFunction<R> P = std::identity>
-    THWACK_API std::size_t for_each_blocked(R&& lines, OnBlocked&& on_blocked, Accept accept = {},
-                                            P projection = {}) const {
-        static_assert(detail::Takes<OnBlocked, std::size_t>,
+    template <Range R, Callback OnLine, std::destructible Accept = AcceptAll, ElementFunction<R> P = std::identity>
+    THWACK_API std::size_t for_each_blocked(R&& lines, OnLine&& on_line, Accept accept = {}, P projection = {}) const {
+        static_assert(detail::Takes<OnLine, std::size_t>,
                       "thwack: write for_each_blocked's callback as [](std::size_t line) {}");
         if constexpr (OnlyProjection<Accept, P, R>) {
-            return for_each_blocked(lines, on_blocked, AcceptAll{}, accept);
+            return for_each_blocked(lines, on_line, AcceptAll{}, accept);
         } else {
-            return detail::for_each_blocked<N>(data_, lines, projection, accept, on_blocked);
+            return detail::for_each_blocked<N>(data_, lines, projection, accept, on_line);
         }
     }
 
@@ -251,7 +250,7 @@ private:
         static_assert(detail::Takes<OnHit, Hit>,
                       "thwack: write for_each_hit's callback as [](const thwack::IndexedHit& hit) {}, or IndexedHit2D");
         if (!mover) return 0;
-        const std::array casts{detail::cast_of<N>(data_, *mover, data_.rewind(dt), seen)};
+        const detail::Cast<T> casts[]{detail::cast_of<N>(data_, *mover, data_.rewind(dt), seen)};
         const auto report = [&](std::uint32_t /*set*/, std::uint32_t i, const BasicHit<T>& hit) {
             return detail::call_back<Reaction::pierce>(on_hit, detail::indexed<N>(data_, i, hit));
         };

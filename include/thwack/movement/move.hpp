@@ -161,7 +161,7 @@ struct Walker {
     }
 
     /// Sets `ground` to what the body is on, or lands on within `distance`. With none the body stays where it is.
-    bool land(double distance, std::predicate<const Ground&> auto accept) {
+    bool land(double distance, Returns<bool, const Ground&> auto accept) {
         const Vec3d before = mover.now.offset;
         ground = drop(distance + step_height / 64 + 8 * mover.skin()); // Mending a graze may lift it that far.
         if (ground && accept(*ground)) return true;
@@ -287,11 +287,10 @@ struct Tick {
 /// Moves a body by velocity * dt, and slides it along the shapes that it meets. It replaces the game's own move, so the
 /// body is given where it starts the tick. It never crosses a shape that it began clear of. It is pushed out of what it
 /// starts in, and by shapes that move. Braces stand for `{center, radius}`.
-template <Scalar T, int N, SolidLike S = detail::BracedBall<N, T>, VectorLike V = VecN<N, T>, Number Seconds,
-          IndexFilter Accept = AcceptAll>
+template <Scalar T, int N, SolidLike S = detail::BracedBall<N, T>, VectorLike V = VecN<N, T>, IndexFilter F = AcceptAll>
 [[nodiscard]] THWACK_API BasicSlide<T, N> slide(const SpatialIndex<T, N>& index, const S& body, const V& velocity,
-                                                Seconds dt, const BasicSlideOptions<T>& options = {},
-                                                Accept accept = {}) {
+                                                Number auto dt, const BasicSlideOptions<T>& options = {},
+                                                F accept = {}) {
     using namespace detail;
     const Tick<N, T> tick{detail::solid_of<N, double>(body), detail::lifted_point<N, double>(velocity), to_double(dt)};
     if (!check_input(tick.validity() & options.validity(), "slide")) return {.stuck = true};
@@ -305,20 +304,18 @@ template <Scalar T, int N, SolidLike S = detail::BracedBall<N, T>, VectorLike V 
 }
 
 /// `slide` among the shapes that `accept` allows, with no bounce.
-template <Scalar T, int N, SolidLike S = detail::BracedBall<N, T>, VectorLike V = VecN<N, T>, Number Seconds,
-          IndexFilter Accept>
+template <Scalar T, int N, SolidLike S = detail::BracedBall<N, T>, VectorLike V = VecN<N, T>, IndexFilter F>
 [[nodiscard]] THWACK_API BasicSlide<T, N> slide(const SpatialIndex<T, N>& index, const S& body, const V& velocity,
-                                                Seconds dt, Accept accept) {
+                                                Number auto dt, F accept) {
     return thwack::slide(index, body, velocity, dt, {}, accept);
 }
 
 /// `slide` for a body with weight; the game adds gravity to its velocity. On ground it keeps its pace, follows slopes
 /// and steps, and rides what moves. It leaves the ground when its velocity has a part along `up`.
-template <Scalar T, int N, SolidLike S = detail::BracedBall<N, T>, VectorLike V = VecN<N, T>, Number Seconds,
-          IndexFilter Accept = AcceptAll>
+template <Scalar T, int N, SolidLike S = detail::BracedBall<N, T>, VectorLike V = VecN<N, T>, IndexFilter F = AcceptAll>
 [[nodiscard]] THWACK_API BasicWalk<T, N> walk(const SpatialIndex<T, N>& index, const S& body, const V& velocity,
-                                              Seconds dt, const BasicWalkOptions<T, N>& options = {},
-                                              Accept accept = {}) {
+                                              Number auto dt, const BasicWalkOptions<T, N>& options = {},
+                                              F accept = {}) {
     using namespace detail;
     const Tick<N, T> tick{detail::solid_of<N, double>(body), detail::lifted_point<N, double>(velocity), to_double(dt)};
     if (!check_input(tick.validity() & options.validity(), "walk")) return {.stuck = true};
@@ -342,10 +339,9 @@ template <Scalar T, int N, SolidLike S = detail::BracedBall<N, T>, VectorLike V 
 }
 
 /// `walk` among the shapes that `accept` allows, with the default options.
-template <Scalar T, int N, SolidLike S = detail::BracedBall<N, T>, VectorLike V = VecN<N, T>, Number Seconds,
-          IndexFilter Accept>
+template <Scalar T, int N, SolidLike S = detail::BracedBall<N, T>, VectorLike V = VecN<N, T>, IndexFilter F>
 [[nodiscard]] THWACK_API BasicWalk<T, N> walk(const SpatialIndex<T, N>& index, const S& body, const V& velocity,
-                                              Seconds dt, Accept accept) {
+                                              Number auto dt, F accept) {
     return thwack::walk(index, body, velocity, dt, {}, accept);
 }
 

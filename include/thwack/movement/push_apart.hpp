@@ -30,9 +30,7 @@ THWACK_INLINE void start_push(IndexData<T>& crowd, std::uint32_t i, bool takes_p
     const bool is_plain = is_circle && is_between(static_cast<float>(radius), least_filter_size, most_filter_size);
     const auto scale = static_cast<T>(steps_in_size<T> / power_of_two_below(size));
     const T signed_scale = is_plain ? scale : -scale, reach = is_circle ? radius : capped<T>(size);
-    Push<T>& push = crowd.pushes[i];
-    push.circle_and_scale = {x, y, reach, takes_part ? signed_scale : 0};
-    push.sum = {}, push.overlaps = false;
+    crowd.pushes[i] = {{x, y, reach, takes_part ? signed_scale : 0}};
 }
 
 /// Adds half of a pair's depth to the sum of each.
@@ -66,25 +64,25 @@ THWACK_NOINLINE void add_pushes(IndexData<T>& crowd, std::uint32_t a, std::uint3
 
 /// `add_pushes` in float, for a register of pairs. It returns a bit for each that it leaves: all but two circles that
 /// are neither just touching nor nearly on one spot.
-THWACK_INLINE unsigned add_circle_pushes(Push<float>* pushes, std::invocable<std::size_t> auto first_of_pair,
-                                         std::invocable<std::size_t> auto second_of_pair) noexcept {
+THWACK_INLINE unsigned add_circle_pushes(Push<float>* pushes, Takes<std::size_t> auto first_of_pair,
+                                         Takes<std::size_t> auto second_of_pair) noexcept {
     const auto bounded = [&](Floats length) { return clamped(length, -0x1p60F, 0x1p60F); };
-    std::array<Push<float>*, Floats::width> a, b;
+    Push<float>*a[Floats::width], *b[Floats::width];
     THWACK_UNROLL
     for (std::size_t k = 0; k < Floats::width; ++k) a[k] = pushes + first_of_pair(k), b[k] = pushes + second_of_pair(k);
-    auto [first, scale_a] = load_columns<float>([&](std::size_t k) { return a[k]->circle_and_scale.data(); });
-    auto [second, scale_b] = load_columns<float>([&](std::size_t k) { return b[k]->circle_and_scale.data(); });
+    auto [first, scale_a] = load_columns<float>([&](std::size_t k) { return a[k]->circle_and_scale; });
+    auto [second, scale_b] = load_columns<float>([&](std::size_t k) { return b[k]->circle_and_scale; });
     const Floats x = bounded(first.x - second.x), y = bounded(first.y - second.y);
     const Floats reach = bounded(first.z + second.z), apart = sqrt(x * x + y * y), depth = reach - apart;
     const auto is_sure = (0 < smaller(scale_a, scale_b)) & (reach * filter_margin < smaller(apart, abs(depth)));
     const auto overlaps = is_sure & (0 < depth);
 
     const Floats half_depth = select(overlaps, depth * 0.5F, 0), per_length = 1 / larger(apart, 0x1p-60F);
-    std::array<std::array<std::int32_t, Floats::width>, 4> steps;
+    std::int32_t steps[4][Floats::width];
     const Floats push_a = smaller(half_depth * scale_a, float{most_steps<float>}) * per_length;
     const Floats push_b = smaller(half_depth * scale_b, float{most_steps<float>}) * per_length;
-    truncate(x * push_a).store(steps[0].data()), truncate(y * push_a).store(steps[1].data());
-    truncate(x * push_b).store(steps[2].data()), truncate(y * push_b).store(steps[3].data());
+    truncate(x * push_a).store(steps[0]), truncate(y * push_a).store(steps[1]);
+    truncate(x * push_b).store(steps[2]), truncate(y * push_b).store(steps[3]);
     const unsigned touching = overlaps.bits();
     THWACK_UNROLL
     for (std::size_t k = 0; k < Floats::width; ++k) {

@@ -12,13 +12,13 @@ struct Native {
     using Flags = unsigned; ///< Bit i is lane i.
     using Wide = std::conditional_t<std::integral<T>, std::int64_t, T>; ///< Cannot overflow, and wraps when narrowed.
 
-    template <std::invocable<std::size_t> F>
+    template <Takes<std::size_t> F>
     static Values map(F lane) noexcept {
         Values result{};
         for (std::size_t i = 0; i < N; ++i) result[i] = static_cast<T>(lane(i));
         return result;
     }
-    template <std::predicate<std::size_t> F>
+    template <Returns<bool, std::size_t> F>
     static Flags test(F lane) noexcept {
         Flags result = 0;
         for (std::size_t i = 0; i < N; ++i) result |= (lane(i) ? 1U : 0U) << i;

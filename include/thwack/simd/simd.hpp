@@ -56,7 +56,7 @@ struct Simd {
     void store(T* to) const noexcept { Ops::store(to, values); }
 
     /// Lane i is `value(i)`.
-    THWACK_INLINE static Simd gather(std::invocable<std::size_t> auto value) noexcept {
+    THWACK_INLINE static Simd gather(Takes<std::size_t> auto value) noexcept {
         return [&]<std::size_t... I>(std::index_sequence<I...>)
                    THWACK_INLINE_LAMBDA { return Simd{Ops::of(value(I)...)}; }(std::make_index_sequence<N>{});
     }
@@ -93,7 +93,7 @@ template <std::size_t N> Simd<std::int32_t, N> truncate(Simd<float, N> a) noexce
 template <std::size_t N> Simd<float, N> to_float(Simd<std::int32_t, N> a) noexcept { return {Native<std::int32_t, N>::to_float(a.values)}; }
 template <std::size_t N> Simd<std::int32_t, N> bits_of(Simd<float, N> a) noexcept { return {Native<std::int32_t, N>::bits_of(a.values)}; }
 /// Has the sign bit set where `a` is beyond ±`limit`, or NaN. It compares bits, which fast-math cannot fold away.
-template <std::size_t N> Simd<std::int32_t, N> excess(Simd<float, N> a, float limit) noexcept { return std::bit_cast<std::int32_t>(limit) - bits_of(abs(a)); }
+template <std::size_t N> Simd<std::int32_t, N> excess(Simd<float, N> a, float limit) noexcept { return bits_of(abs(a)) + (INT32_MAX - std::bit_cast<std::int32_t>(limit)); }
 /// `a >> count`, keeping the sign.
 template <std::size_t N> Simd<std::int32_t, N> shift_right(Simd<std::int32_t, N> a, int count) noexcept { return {Native<std::int32_t, N>::shift_right(a.values, count)}; }
 
@@ -130,11 +130,11 @@ THWACK_INLINE void prefetch_ahead(const E& element) noexcept {
 /// For each mask of `Width` bits, the places of its set bits in ascending order, times `Step`, and how many there are.
 template <std::integral Place, std::size_t Width, Place Step>
 struct SetBits {
-    std::array<std::array<Place, Width>, 1U << Width> places{};
-    std::array<std::uint8_t, 1U << Width> counts{};
+    Place places[1U << Width][Width]{};
+    std::uint8_t counts[1U << Width]{};
 
     constexpr SetBits() noexcept {
-        for (std::size_t mask = 0; mask < counts.size(); ++mask) {
+        for (std::size_t mask = 0; mask < 1U << Width; ++mask) {
             for (std::size_t bit = 0; bit < Width; ++bit)
                 if ((mask >> bit & 1U) != 0) places[mask][counts[mask]++] = static_cast<Place>(bit * Step);
         }
@@ -147,14 +147,13 @@ inline constexpr SetBits<Place, Width, Step> set_bits;
 /// Copies those of up to eight numbers whose bits are set in `lanes`, each ORed with `tag`, and returns how many they
 /// were. It may overwrite all eight places at `to`.
 template <std::size_t Width = 8, std::destructible Ops = Ints::Ops>
-THWACK_INLINE std::size_t compress(std::uint32_t* to, const std::uint32_t* from, unsigned lanes,
-                                   unsigned tag) noexcept {
+THWACK_INLINE auto compress(std::uint32_t* to, const std::uint32_t* from, unsigned lanes, unsigned tag) noexcept {
     std::size_t count = 0;
     if constexpr (Width < 8) {
         THWACK_UNROLL
         for (std::size_t i = 0; i < Width; count += lanes >> i++ & 1U) to[count] = from[i] | tag;
     } else {
-        const std::uint8_t* const places = set_bits<std::uint8_t, Width>.places[lanes].data();
+        const std::uint8_t* const places = set_bits<std::uint8_t, Width>.places[lanes];
         count = set_bits<std::uint8_t, Width>.counts[lanes];
         if constexpr (requires { &Ops::permute; }) {
             Ops::permute(to, from, places, tag);

@@ -12,7 +12,7 @@ using Float4 = Simd<float, 4>;
 
 // clang-format off
 inline Float4 load_xyz(const Vec3<float>& v) noexcept { return {Float4::Ops::of(v.x, v.y, v.z, 0.0F)}; }
-inline Float4 load_row(const std::array<float, 4>& row) noexcept { return {Float4::Ops::of(row[0], row[1], row[2], row[3])}; }
+inline Float4 load_row(float x, float y, float z, float w) noexcept { return {Float4::Ops::of(x, y, z, w)}; }
 inline Float4 load_xyz(const Quat<float>& q) noexcept { return {Float4::Ops::of(q.x, q.y, q.z, q.w)}; }
 inline float x_of(Float4 a) noexcept { return Float4::Ops::first(a.values); }
 inline Float4 yzx(Float4 a) noexcept { return {Float4::Ops::yzx(a.values)}; }
@@ -32,8 +32,8 @@ inline Float4 max_xyz(Float4 a) noexcept { return larger(larger(a, yzx(a)), zxy(
 
 template <Scalar T>
 T min_lane(Simd<T> a) noexcept {
-    std::array<T, Simd<T>::width> lanes{};
-    a.store(lanes.data());
+    T lanes[Simd<T>::width]{};
+    a.store(lanes);
     for (const T lane : lanes) lanes[0] = smaller(lanes[0], lane);
     return lanes[0];
 }
@@ -45,7 +45,7 @@ struct SimdVec2 {
     static SimdVec2 splat(const Vec2<T>& v) noexcept { return {v.x, v.y}; }
 
     /// Lane i is `at(i)`.
-    THWACK_INLINE static SimdVec2 gather(std::invocable<std::size_t> auto at) noexcept {
+    THWACK_INLINE static SimdVec2 gather(Takes<std::size_t> auto at) noexcept {
         SimdVec2 v{};
         [&]<std::size_t... I>(std::index_sequence<I...>) THWACK_INLINE_LAMBDA {
             using Ops = typename Simd<T>::Ops;
@@ -91,7 +91,7 @@ struct SimdColumns {
 };
 
 /// Lane i of the columns holds the four numbers that `row(i)` points to.
-template <Scalar T, std::invocable<std::size_t> Row>
+template <Scalar T, Takes<std::size_t> Row>
 THWACK_INLINE SimdColumns<T> load_columns(Row row) noexcept {
     SimdColumns<T> c;
     if constexpr (requires { &Simd<T>::Ops::load_columns; }) {

@@ -17,7 +17,7 @@ struct Native;
 // clang-format off
 // An intrinsic's name gives the register's width, the operation and the lanes' type, as in _mm256_add_ps.
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and parts of names
-#define THWACK_REAL_OPS(T, Register, mm, p) \
+#define THWACK_REAL_OPS(T, Register, mm, si, p) \
     using Values = Register; \
     using Flags = Register; \
     static Values splat(T value) noexcept { return mm##_set1_##p(value); } \
@@ -30,7 +30,7 @@ struct Native;
     static Values divide(Values a, Values b) noexcept { return mm##_div_##p(a, b); } \
     static Values smaller(Values a, Values b) noexcept { return mm##_min_##p(a, b); } \
     static Values larger(Values a, Values b) noexcept { return mm##_max_##p(a, b); } \
-    static Values abs(Values a) noexcept { return mm##_andnot_##p(splat(-T{0}), a); } \
+    static Values abs(Values a) noexcept { return mm##_and_##p(a, mm##_cast##si##_##p(mm##_set1_epi64x(sizeof(T) == 4 ? 0x7fffffff7fffffff : INT64_MAX))); } \
     static Values sqrt(Values a) noexcept { return mm##_sqrt_##p(a); } \
     static Flags both(Flags a, Flags b) noexcept { return mm##_and_##p(a, b); } \
     static Flags either(Flags a, Flags b) noexcept { return mm##_or_##p(a, b); } \
@@ -57,7 +57,7 @@ struct Native;
 
 template <>
 struct Native<float, 4> {
-    THWACK_REAL_OPS(float, __m128, _mm, ps)
+    THWACK_REAL_OPS(float, __m128, _mm, si128, ps)
     static Flags less(Values a, Values b) noexcept { return _mm_cmplt_ps(a, b); }
     static Flags at_most(Values a, Values b) noexcept { return _mm_cmple_ps(a, b); }
     static Values select(Flags m, Values a, Values b) noexcept { return _mm_or_ps(_mm_and_ps(m, a), _mm_andnot_ps(m, b)); }
@@ -87,7 +87,7 @@ struct Native<float, 4> {
 
 template <>
 struct Native<double, 2> {
-    THWACK_REAL_OPS(double, __m128d, _mm, pd)
+    THWACK_REAL_OPS(double, __m128d, _mm, si128, pd)
     static Flags less(Values a, Values b) noexcept { return _mm_cmplt_pd(a, b); }
     static Flags at_most(Values a, Values b) noexcept { return _mm_cmple_pd(a, b); }
     static Values select(Flags m, Values a, Values b) noexcept { return _mm_or_pd(_mm_and_pd(m, a), _mm_andnot_pd(m, b)); }
@@ -128,7 +128,7 @@ struct Native<std::int16_t, 8> {
 #if THWACK_SIMD_BYTES == 32
 template <>
 struct Native<float, 8> {
-    THWACK_REAL_OPS(float, __m256, _mm256, ps)
+    THWACK_REAL_OPS(float, __m256, _mm256, si256, ps)
     static Flags less(Values a, Values b) noexcept { return _mm256_cmp_ps(a, b, _CMP_LT_OQ); }
     static Flags at_most(Values a, Values b) noexcept { return _mm256_cmp_ps(a, b, _CMP_LE_OQ); }
     static Values select(Flags m, Values a, Values b) noexcept { return _mm256_blendv_ps(b, a, m); }
@@ -154,7 +154,7 @@ struct Native<float, 8> {
 
 template <>
 struct Native<double, 4> {
-    THWACK_REAL_OPS(double, __m256d, _mm256, pd)
+    THWACK_REAL_OPS(double, __m256d, _mm256, si256, pd)
     static Flags less(Values a, Values b) noexcept { return _mm256_cmp_pd(a, b, _CMP_LT_OQ); }
     static Flags at_most(Values a, Values b) noexcept { return _mm256_cmp_pd(a, b, _CMP_LE_OQ); }
     static Values select(Flags m, Values a, Values b) noexcept { return _mm256_blendv_pd(b, a, m); }

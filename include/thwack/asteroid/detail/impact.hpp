@@ -9,7 +9,7 @@ namespace thwack::detail::inline THWACK_ISA {
 
 /// A rock's hitbox, whose edges have a radius of `rounding` times the least half extent.
 template <Scalar T>
-THWACK_INLINE Solid<T> hitbox_of(const BasicBox<T>& box, T rounding) noexcept {
+THWACK_NOINLINE Solid<T> hitbox_of(const BasicBox<T>& box, T rounding) noexcept {
     if (!(rounding > 0)) return solid_from(box);
     const auto& [center, half, orientation] = box;
     return solid_from(BasicRoundedBox<T>{center, half, orientation, smaller(rounding, 1) * min_component(half)});
@@ -18,16 +18,12 @@ THWACK_INLINE Solid<T> hitbox_of(const BasicBox<T>& box, T rounding) noexcept {
 /// Moves a ray's exact hit on to the first of `steps` samples that is in the rock at its moment. False if none is.
 template <Scalar T>
 [[nodiscard]] THWACK_NOINLINE bool move_to_sample(const Path<T>& ray, const Sweep& rock, int steps, BasicHit<T>& hit) {
-    if (only_slides(rock) && rock.travel == Vec3d(0)) {
-        const auto sample = first_sample(ray.from, ray.to, widened<T>(rock.start).core, steps);
-        if (sample) hit = *sample;
-        return sample.has_value();
-    }
+    if (only_slides(rock) && rock.travel == Vec3d(0)) return find_sample(ray, widened<T>(rock.start).core, steps, hit);
     const LocalPath local = relative_path(ray, rock);
     const RelativeMotion motion{rock, local.from, local.to - local.from, 0};
     for (int step = static_cast<int>(hit.t * static_cast<T>(steps)); step <= steps; ++step) {
         const double t = to_double(step) / steps;
-        if (const Vec3d sample = motion.snapshot_at(t).center; contains(rock.frame.half, sample)) {
+        if (const Vec3d sample = motion.snapshot_at(t).center; sphere_touches(rock.frame.half, sample, 0)) {
             hit = {static_cast<T>(t), saturated<T>(point_at(rock, sample, 1)), hit.normal, step == 0};
             return true;
         }

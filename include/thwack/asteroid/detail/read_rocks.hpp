@@ -84,11 +84,10 @@ void write(Number auto& x, Number auto& y, Number auto& z, const Vec3<T>& value)
 }
 
 template <bool Adds, VectorLike Member, Scalar T>
-void write(Member& member, const Vec3<T>& value) noexcept {
-    Vec3<ComponentOf<Member>> parts{detail::component<0>(member), detail::component<1>(member),
-                                    detail::component<2>(member)};
+void write(Member& v, const Vec3<T>& value) noexcept {
+    Vec3<ComponentOf<Member>> parts{detail::component<0>(v), detail::component<1>(v), detail::component<2>(v)};
     detail::write<Adds>(parts.x, parts.y, parts.z, value);
-    detail::assign(member, parts);
+    detail::assign(v, parts);
 }
 
 /// Sets each member of the size that the struct has, so that one with both `asteroid` and `half_extents` stays in step.

@@ -8,14 +8,14 @@
 namespace thwack::detail {
 
 /// Bullets that a rock's callback fires are numbered apart, since the bullet that hit the rock is still in flight.
-using FlightNumbers = std::array<std::uint16_t, 2>;
+using FlightNumbers = std::uint16_t[2];
 
 /// An `Asteroid` without its current half extents, which the index's record stands for.
 template <Scalar T>
 struct RockSize {
-    std::array<T, 4> original{1, 1, 1, 1}; ///< The radius, and then the half extents.
-    T radius = 0;                          ///< Zero once a hit has destroyed it.
-    FlightNumbers pierced_by{};            ///< The latest bullets that flew on through it. An update keeps them.
+    T original[4]{1, 1, 1, 1};  ///< The radius, and then the half extents.
+    T radius = 0;               ///< Zero once a hit has destroyed it.
+    FlightNumbers pierced_by{}; ///< The latest bullets that flew on through it. An update keeps them.
 
     [[nodiscard]] THWACK_INLINE BasicAsteroid<T> asteroid() const noexcept {
         return {radius, {}, original[0], {original[1], original[2], original[3]}};
@@ -25,7 +25,7 @@ struct RockSize {
     [[nodiscard]] THWACK_INLINE bool is_ordinary() const noexcept {
         const auto is_length = [](T length) { return bits_of(length) - 1 < bits_of(largest<T>); };
         if constexpr (std::same_as<T, float>) {
-            const auto bits = bits_of(Float4::load(original.data()));
+            const auto bits = bits_of(Float4::load(original));
             return is_length(radius) && ((bits - 1) | (bits_of(Float4(largest<T>)) - bits)).sign_bits() == 0;
         } else {
             const auto& [first, x, y, z] = original;
@@ -48,16 +48,17 @@ struct RockData {
 
     /// Keeps a rock's size, and puts its hitbox in a record. Returns whether the size is valid.
     [[nodiscard]] THWACK_INLINE bool read(std::size_t i, const GameStruct auto& rock, Record<T>& record) noexcept {
-        auto [radius, half, original_radius, original] = detail::asteroid_of<T>(rock);
+        auto [radius, half, first_radius, first] = detail::asteroid_of<T>(rock);
         RockSize<T>& kept = sizes[i];
         prefetch_ahead(kept);
-        kept.original = {original_radius, original.x, original.y, original.z};
-        kept.radius = radius;
+        kept = {{first_radius, first.x, first.y, first.z}, radius, {kept.pierced_by[0], kept.pierced_by[1]}};
         record.set({{detail::position_of<3, T>(rock), {half.x, half.y, half.z}, detail::orientation_of<T>(rock)}});
         if (kept.is_ordinary() && !(rules.rounding > 0)) [[likely]]
             return true;
-        record.set(hitbox_of(record.core(), rules.rounding));
-        return check_input(kept.asteroid().validity(), "update", i);
+        return [this, i, &record]() THWACK_NOINLINE_LAMBDA {
+            record.set(hitbox_of(record.core(), rules.rounding));
+            return check_input(sizes[i].asteroid().validity(), "update", i);
+        }();
     }
 
     /// Fits a rock's hitbox to its radius, or removes the rock if it has none.
@@ -68,7 +69,7 @@ struct RockData {
         const auto before = record.solid(), now = hitbox_of<T>({{}, shrunk(size, T{}).half_extents}, rules.rounding);
         const auto& half = now.core.half_extents;
         record.center_and_radius[3] = now.radius;
-        record.half_extents_and_speed = {half.x, half.y, half.z, record.speed()};
+        for (int k = 0; k < 3; ++k) record.half_extents_and_speed[k] = half[k];
 
         // A hitbox grows if the original half extents were out of proportion. The broad phase must hear of that.
         if (max_component(half - before.core.half_extents) <= 0 && now.radius <= before.radius) return;
@@ -83,8 +84,8 @@ struct RockData {
     /// The radius goes down before the callback, so that a hit from inside it adds to this one. The hitbox shrinks
     /// after, so that a blast at the hit's point still reaches the rock.
     template <Callback OnHit>
-    THWACK_INLINE Reaction report_hit(IndexData<T>& index, const Bullet<T>& bullet, std::uint32_t i,
-                                      const BasicHit<T>& contact, T damage, OnHit& on_hit) {
+    THWACK_API Reaction report_hit(IndexData<T>& index, const Bullet<T>& bullet, std::uint32_t i,
+                                   const BasicHit<T>& contact, T damage, OnHit& on_hit) {
         static_assert(Takes<OnHit, BasicBulletHit<T>>,
                       "thwack: for rocks, write the callback as [](const thwack::BulletHit& hit) {}");
         const T before = sizes[i].radius;
@@ -152,7 +153,7 @@ template <Scalar T, Callback OnHit>
 struct RockTargets : ShapeTargets<T, 3, false, OnHit> {
     using Shapes = typename RockTargets::ShapeTargets;
     using Shapes::data, Shapes::on_hit;
-    static constexpr bool may_pierce = Returns<Reaction, OnHit, BasicBulletHit<T>>;
+    static constexpr bool may_pierce = Returns<OnHit, Reaction, BasicBulletHit<T>>;
 
     RockFlight<T> flight;
 

@@ -77,7 +77,7 @@ THWACK_INLINE BasicTargetHit<T, N> target_hit(const Bullet<T>& bullet, std::size
 /// Calls `report(cast, target, hit)` for the earliest hit of some casts, with a tie going to the earlier cast. If
 /// `MayPierce`, and the answer lets the mover fly on, it reports the later hits too.
 template <bool MayPierce, Scalar T, std::size_t Count, Callback Report>
-THWACK_INLINE std::size_t fly_through(const std::array<Cast<T>, Count>& casts, Report report) {
+THWACK_INLINE std::size_t fly_through(const Cast<T> (&casts)[Count], Report report) {
     Earliest<T> first = earliest(casts[0]);
     std::uint32_t set = 0;
     for (std::uint32_t k = 1; k < Count; ++k) {
@@ -108,8 +108,8 @@ template <Scalar T, Targets... Sets>
 THWACK_NOINLINE std::size_t fly(const Bullet<T>& bullet, const Candidates* candidates, bool& reported, Sets&... sets) {
     // A batch has validated each bullet that it searched for.
     if (candidates == nullptr && !check_input(bullet.path.validity(), "shoot", bullet.index)) return 0;
-    std::array casts{sets.cast(bullet)...};
-    for (std::size_t k = 0; candidates != nullptr && k < casts.size(); ++k) casts[k].candidates = candidates[k];
+    Cast<T> casts[]{sets.cast(bullet)...};
+    for (std::size_t k = 0; candidates != nullptr && k < sizeof...(Sets); ++k) casts[k].candidates = candidates[k];
 
     return detail::fly_through<(Sets::may_pierce || ...)>(casts, [&](std::uint32_t set, auto i, const auto& hit) {
         reported = true;
@@ -156,7 +156,7 @@ template <Scalar T, int N, bool IsConst, Callback OnHit>
 struct ShapeTargets {
     using Precision = T;
     static constexpr int dimensions = N;
-    static constexpr bool may_pierce = Returns<Reaction, OnHit, BasicTargetHit<T, N>>;
+    static constexpr bool may_pierce = Returns<OnHit, Reaction, BasicTargetHit<T, N>>;
 
     std::conditional_t<IsConst, const IndexData<T>, IndexData<T>>& data;
     OnHit on_hit;

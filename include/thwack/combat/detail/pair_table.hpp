@@ -63,7 +63,7 @@ public:
     THWACK_API void clear() noexcept { front_ = end_; }
 
     /// Keeps the pairs for which `keep(pair)`, in order, and moves them to the start. It may change their times.
-    THWACK_API void filter(std::predicate<PairCooldown&> auto keep) noexcept {
+    THWACK_API void filter(Returns<bool, PairCooldown&> auto keep) noexcept {
         std::fill_n(links_.begin(), pairs_.size(), 0);
         std::size_t kept = 1;
         for (std::size_t i = front_, last = front_ + size(); i < last; ++i)

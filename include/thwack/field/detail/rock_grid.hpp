@@ -17,7 +17,7 @@ struct RockBounds {
 
 /// The exact test of a candidate that the broad phase has found.
 template <class F>
-concept RockTest = std::predicate<F, const RockBounds&>;
+concept RockTest = Returns<F, bool, const RockBounds&>;
 
 THWACK_INLINE RockBounds bounds_of(const LatticeRock& rock, std::uint32_t index = 0) noexcept {
     const auto real = [](std::int64_t steps) { return static_cast<float>(static_cast<std::int32_t>(steps)); };
@@ -192,14 +192,14 @@ private:
 
     // NOLINTBEGIN(modernize-use-nodiscard): a visitor that never stops early has no use for the result
     /// Visits the root cells that `aabb` touches, until `visit` returns true.
-    THWACK_INLINE bool any_root(const Aabb& aabb, std::predicate<const CellRef&> auto visit) const {
+    THWACK_INLINE bool any_root(const Aabb& aabb, Returns<bool, const CellRef&> auto visit) const {
         return !all_cells(aabb.low >> root_bits, aabb.high >> root_bits,
                           [&](const Int3& cell) THWACK_INLINE_LAMBDA { return !visit(root_at(cell)); });
     }
 
     /// Visits the children that `aabb` touches, from the one nearest the rock's centre, until `visit` returns true.
     bool any_child(const CellRef& parent, const RockBounds& rock, const Aabb& aabb,
-                   std::predicate<const CellRef&> auto visit) const {
+                   Returns<bool, const CellRef&> auto visit) const {
         const std::size_t first = cells_[parent.index].children;
         const std::int64_t width = std::int64_t{1} << (parent.bits - 1);
         const Int3 center = to_grid(rock, 0);

@@ -64,7 +64,7 @@ Rules apply_rules(const BasicFieldSpec<T>& spec) {
     const std::int64_t attempts = clamped(spec.max_attempts, 1, most_attempts);
     const SoftFloat min_radius = is_negative(spec.min_radius) ? SoftFloat{} : soft_prop(spec.min_radius);
     rules.apply<"count", " must be from 0 to 10,000,000">(spec.count == count, spec.count);
-    rules.apply<"kind", " must be asteroid or oil_blob">(spec.kind <= Kind::oil_blob, static_cast<int>(spec.kind));
+    rules.apply<"kind", " must be asteroid or oil_blob">(spec.kind <= Kind::oil_blob, int(spec.kind));
     rules.length<"shell_inner">(spec.shell_inner);
     rules.length<"shell_range">(spec.shell_range);
     rules.apply<"density_count", " must be at least 1">(spec.density_count > 0, spec.density_count);
@@ -77,10 +77,9 @@ Rules apply_rules(const BasicFieldSpec<T>& spec) {
     rules.length<"spin_speed">(spec.spin_speed);
     rules.length<"avoid_radius">(spec.avoid_radius);
     rules.apply<"max_attempts", " must be from 1 to 10,000">(spec.max_attempts == attempts, spec.max_attempts);
-    rules.apply<"spacing", " must be hitbox or radius">(spec.spacing <= Spacing::radius,
-                                                        static_cast<int>(spec.spacing));
-    rules.apply<"growth", " must be thickness or volume">(spec.growth <= Growth::volume, static_cast<int>(spec.growth));
-    rules.apply<"up", " must be y or z">(spec.up <= Up::z, static_cast<int>(spec.up));
+    rules.apply<"spacing", " must be hitbox or radius">(spec.spacing <= Spacing::radius, int(spec.spacing));
+    rules.apply<"growth", " must be thickness or volume">(spec.growth <= Growth::volume, int(spec.growth));
+    rules.apply<"up", " must be y or z">(spec.up <= Up::z, int(spec.up));
     rules.point<"shell_center">(spec.shell_center);
 
     const bool in_order = !(soft_prop(spec.max_radius) < min_radius);

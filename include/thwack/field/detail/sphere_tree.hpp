@@ -28,7 +28,7 @@ public:
     }
 
     /// Whether the rock `intrudes` on any sphere whose index passes `test`.
-    [[nodiscard]] bool any_overlaps(const LatticeRock& rock, std::predicate<std::size_t> auto test) const noexcept {
+    [[nodiscard]] bool any_overlaps(const LatticeRock& rock, Returns<bool, std::size_t> auto test) const noexcept {
         if (nodes_.empty()) return false;
         const std::int64_t farthest = isqrt(length_squared(rock.center)) + rock.bounding_radius;
         for (std::size_t i = 0; i < nodes_.size();) {

@@ -11,17 +11,15 @@ namespace thwack::detail::inline THWACK_ISA {
 /// A segment in a box's frame. Each end is found by itself, so no gap opens between one path and the next.
 using LocalPath = BasicSegment<double>;
 
-using LocalContact = BasicHit<double>; ///< Where a path first touches a box, in the box's frame.
+/// Where a path first touches a box, in the box's frame. A miss has a `t` above 1.
+using LocalContact = BasicHit<double>;
+inline constexpr LocalContact no_contact{.t = 2};
 
 // The exact kernels' tolerances. Each is a share of the lengths in a query, or of a unit vector.
 inline constexpr double rounding_error = 0x1p-50; ///< What a few operations in double can lose.
 inline constexpr double kernel_error = 0x1p-48;   ///< What a whole kernel can lose.
 inline constexpr double level_slope = 0x1p-30;    ///< An edge with a smaller sine to a plane counts as lying in it.
 inline constexpr double least_sine = 0x1p-60;     ///< Directions with a smaller sine have no usable cross product.
-
-THWACK_INLINE bool contains(const Vec3d& half, const Vec3d& point) noexcept {
-    return max_component(abs(point) - half) <= 0;
-}
 
 /// Whether a sphere touches the box.
 THWACK_INLINE bool sphere_touches(const Vec3d& half, const Vec3d& center, double radius) noexcept {

@@ -27,11 +27,11 @@ struct ClosestPoints {
 
 /// The least-squares problem. The first three axes are the other box's, and the last three are the frame's.
 struct ActiveSet {
-    std::array<Vec3d, 6> axis;
-    std::array<double, 6> half;
+    const Vec3d (&axis)[6];
+    const double (&half)[6];
     Vec3d r;
     std::array<double, 6> s{};
-    std::array<std::size_t, 3> free{}; ///< The coordinates that may move. Their axes are independent.
+    std::size_t free[3]{}; ///< The coordinates that may move. Their axes are independent.
     std::size_t free_count = 0;
 };
 
@@ -40,8 +40,7 @@ inline constexpr double parallel_cosine = 1 - 0x1p-20; ///< Two edges that are c
 inline constexpr double least_pivot = 0x1p-200;        ///< Back substitution does not divide by less.
 
 template <Scalar T>
-THWACK_INLINE LocalBox local_box(const BoxFrame& frame, const BasicBox<T>& box) noexcept {
-    const BoxFrame own = frame_of(box);
+THWACK_INLINE LocalBox local_box(const BoxFrame& frame, const BasicBox<T>& box, const BoxFrame& own) noexcept {
     const double scale = frame.scale * own.scale;
     const auto unit = [&](const Vec3d& axis) THWACK_INLINE_LAMBDA { return vector_to_local(frame, axis) / scale; };
     const Vec3d half = Vec3d(box.half_extents) * frame.scale;
@@ -90,8 +89,8 @@ THWACK_INLINE void start_along(ActiveSet& set, const Vec3d& normal) noexcept {
 [[nodiscard]] THWACK_INLINE bool descend(ActiveSet& set) noexcept {
     // Back substitution: dual[i] is at right angles to the free axes before the i-th.
     const Vec3d first = set.axis[set.free[0]], across = cross(first, set.axis[set.free[1]]);
-    const std::array<Vec3d, 3> dual{first, cross(across, first), across};
-    std::array<double, 3> move{};
+    const Vec3d dual[3]{first, cross(across, first), across};
+    double move[3]{};
     Vec3d rest = set.r;
     double fraction = 1;
     std::size_t blocked = 3;
@@ -130,9 +129,9 @@ THWACK_INLINE Vec3d residual_direction(const ActiveSet& set) noexcept {
 inline ClosestPoints closest_points(const Vec3d& half, const LocalBox& other, const Vec3d& guess = {0, 0, 0}) noexcept {
     const double tolerance = span_of(half, other) * rounding_error;
     const bool warm = guess != Vec3d(0);
-    ActiveSet set{{other.axes[0], other.axes[1], other.axes[2], Vec3d{1, 0, 0}, Vec3d{0, 1, 0}, Vec3d{0, 0, 1}},
-                  {other.half.x, other.half.y, other.half.z, half.x, half.y, half.z},
-                  other.center};
+    const Vec3d axes[]{other.axes[0], other.axes[1], other.axes[2], {1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    const double halves[]{other.half.x, other.half.y, other.half.z, half.x, half.y, half.z};
+    ActiveSet set{axes, halves, other.center};
     warm ? start_along(set, guess) : start_by_projection(set, half, other);
 
     Vec3d normal{1, 0, 0};
@@ -168,7 +167,7 @@ inline ClosestPoints closest_points(const Vec3d& half, const LocalBox& other, co
 /// Calls `visit(axis, size, extent)` for each axis of the separating axis test (Ericson, Real-Time Collision Detection,
 /// 4.4.1), the frame's own first. `size` is the axis's length. The boxes are apart if |axis . center| > extent. If `N`
 /// is 2, it gives only the axes in the plane.
-template <int N, std::invocable<Vec3d, double, double> Visit>
+template <int N, Takes<Vec3d, double, double> Visit>
 THWACK_INLINE void for_each_axis(const Vec3d& half, const LocalBox& other, Visit visit) noexcept {
     const auto& [x, y, z] = other.axes;
     const Vec3d spread = abs(x) * other.half.x + abs(y) * other.half.y + abs(z) * other.half.z;
@@ -182,7 +181,7 @@ THWACK_INLINE void for_each_axis(const Vec3d& half, const LocalBox& other, Visit
 
     // Each of the other's edges, crossed with each of the frame's. Such an axis has only the components p and q.
     for (std::size_t j = 0; N == 3 && j < 3; ++j) {
-        const std::array<double, 3> halves{other.half.x, other.half.y, other.half.z};
+        const double halves[3]{other.half.x, other.half.y, other.half.z};
         if (halves[j] == 0) continue;
         const std::size_t k = j == 2 ? 0 : j + 1, l = 3 - j - k;
         const auto offer = [&](int i, int p, int q) THWACK_INLINE_LAMBDA {
@@ -206,8 +205,8 @@ template <int N>
 ClosestPoints least_penetration(const Vec3d& half, const LocalBox& other) noexcept {
     // The best is kept by its index, because a branch on it is seldom predicted.
     const double tolerance = span_of(half, other) * rounding_error;
-    std::array<Vec3d, 15> axes;
-    std::array<double, 15> gaps;
+    Vec3d axes[15];
+    double gaps[15];
     std::size_t count = 0, best = 0;
     double most = -square(largest<double>);
     for_each_axis<N>(half, other, [&](const Vec3d& axis, double size, double extent) THWACK_INLINE_LAMBDA {

@@ -108,13 +108,15 @@ struct Unreadable : Solid<T> {};
 /// extents; a capsule if it has `from` and `to`; and else a sphere or a circle. All but a rectangle come back in 3D.
 template <int N, Scalar T, GameStruct E>
 // NOLINTNEXTLINE(readability-function-cognitive-complexity): it is a table.
-THWACK_INLINE auto read_shape(const E& entity) noexcept {
+THWACK_INLINE decltype(auto) read_shape(const E& entity) noexcept {
     constexpr bool is_mixed = N == 2 ? SpaceSolid<E> : PlaneSolid<E>, is_sector = OneOf<E, BasicSector>;
     static_assert(!is_mixed, "thwack: this call mixes a 2D shape with a 3D one");
     static_assert(!SweptSolid<E>, "thwack: this call sees one instant; pass a Swept solid's `to`, or cast it");
     static_assert(!is_sector, "thwack: a Sector is not convex, so it can only be overlapped, or hit by a path");
     if constexpr (is_mixed || SweptSolid<E> || is_sector) {
         return Unreadable<T>{};
+    } else if constexpr (std::same_as<E, BasicBox<T>> || std::same_as<E, BasicCapsule<T>>) {
+        return entity; // Not a copy, which would have to be stored for a function that is not inlined.
     } else if constexpr (OneOf<E, BracedBox>) {
         return BasicBox<T>{Vec3<T>(entity.center), Vec3<T>(entity.half_extents), detail::orientation_of<T>(entity)};
     } else if constexpr (OneIn<E, N, BasicShape>) {
@@ -152,7 +154,7 @@ THWACK_INLINE auto read_shape(const E& entity) noexcept {
 }
 
 template <int N, Scalar T, GameStruct E>
-using ReadShape = decltype(detail::read_shape<N, T>(std::declval<const E&>()));
+using ReadShape = std::remove_cvref_t<decltype(detail::read_shape<N, T>(std::declval<const E&>()))>;
 
 template <class E, int N, class Shape>
 concept ReadsAs = std::same_as<ReadShape<N, decltype(Shape::center.x), E>, Shape>;

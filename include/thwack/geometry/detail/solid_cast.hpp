@@ -92,7 +92,7 @@ struct SolidMotion : RelativeMotion {
     /// Detection, 5.5.2). It ends on the contact, unless that is on a rounded part. Returns false for a miss.
     [[nodiscard]] bool first_slide(const Vec3d& half, const LocalBox& start, Step& first) const noexcept {
         const double slack = (span_of(half, start) + radius) * rounding_error;
-        std::array<Vec3d, 16> normals;
+        Vec3d normals[16];
         normals[0] = {0, 0, 0};
         std::size_t count = 0, last = 0;
         double enter = 0, leave = 1;
@@ -118,12 +118,12 @@ struct SolidMotion : RelativeMotion {
         Parabola center = height_of(now.center, now.velocity, normal, plane_spin, span);
         center.value -= now.radius;
         center.slope -= radius_growth;
-        std::array<std::array<Parabola, 2>, 6> ends;
+        Parabola ends[6][2];
         std::size_t count = 0;
         const auto add_ends = [&](const Parabola& axis, double half, double growth, double pivot) {
             const double ahead = pivot + 1, behind = pivot - 1;
-            ends[count++] = {stretched(axis, half * ahead, growth * ahead, span),
-                             stretched(axis, half * behind, growth * behind, span)};
+            ends[count][0] = stretched(axis, half * ahead, growth * ahead, span);
+            ends[count++][1] = stretched(axis, half * behind, growth * behind, span);
         };
         for (int i = 0; i < 3; ++i) {
             if (const double half = now.target.half[i], growth = target_growth[i]; half > 0 || growth > 0) {
@@ -193,30 +193,30 @@ struct SolidMotion : RelativeMotion {
 template <int N, Scalar T>
 [[nodiscard]] bool find_impact(const Sweep& mover, const Sweep& target, BasicHit<T>& hit) noexcept {
     const BoxFrame& frame = mover.frame;
-    const LocalBox start = local_box(frame, target.start.core);
+    const LocalBox start = local_box(frame, target.start.core, target.frame);
     const Vec3d from = start.center + arm_at(mover, 0) - start.axes[0] * (start.half.x * target.pivot);
     const Vec3d velocity = -vector_to_local(frame, mover.travel - target.travel), own = target.turn.axis;
     const Vec3d axis = start.axes[0] * own.x + start.axes[1] * own.y + start.axes[2] * own.z;
     const Vec3d growth = target.growth * (frame.scale / target.frame.scale);
-    const RelativeMotion relative{mover, from, velocity, sum_of_radii(mover.start, target.start) * frame.scale};
-    SolidMotion<N> motion{relative, start.axes, start.half, growth, {axis, target.turn.angle}, target.pivot};
+    const double radius = sum_of_radii(mover.start, target.start) * frame.scale, angle = target.turn.angle;
+    SolidMotion<N> motion{{mover, from, velocity, radius}, start.axes, start.half, growth, {axis, angle}, target.pivot};
     motion.radius_growth += target.radius_growth * frame.scale;
 
     Step first;
     if (only_slides(mover) && only_slides(target) && !motion.first_slide(frame.half, start, first)) return false;
     const double arm = longest_arm(frame.half, mover.growth, mover.pivot);
     const double target_arm = longest_arm(start.half, growth, target.pivot), reach = motion.reach() + target_arm;
-    const double turning = (mover.turn.angle > 0 ? arm : 0) + (target.turn.angle > 0 ? target_arm : 0);
+    const double turning = (mover.turn.angle > 0 ? arm : 0) + (angle > 0 ? target_arm : 0);
     const double error = (reach + length(from)) * (2 * kernel_error);
     const auto contact = time_of_impact(motion, reach, turning * impact_tolerance + error + negligible, first);
-    if (!contact) return false;
+    if (contact.t > 1) return false;
 
     // Into the target's frame. Dropping the components that are only rounding makes a face's normal exact.
     const auto kept = [](double component) { return std::abs(component) > kernel_error ? component : 0; };
-    const Vec3d outward = -along_axes(motion.snapshot_at(contact->t).target, contact->normal);
+    const Vec3d outward = -along_axes(motion.snapshot_at(contact.t).target, contact.normal);
     const Vec3d normal{kept(outward.x), kept(outward.y), kept(outward.z)};
-    const Vec3d point = contact->point * (target.frame.scale / frame.scale);
-    hit = hit_on<T>(target, {contact->t, point, normal / length(normal)});
+    const Vec3d point = contact.point * (target.frame.scale / frame.scale);
+    hit = hit_on<T>(target, {contact.t, point, normal / length(normal)});
     return true;
 }
 

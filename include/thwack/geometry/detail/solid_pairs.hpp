@@ -10,7 +10,7 @@ namespace thwack::detail::inline THWACK_ISA {
 template <Scalar T>
 THWACK_INLINE bool touches(const BasicSphere<T>& sphere, const BasicBox<T>& box) noexcept {
     if constexpr (std::same_as<T, float>) {
-        const FloatFilter filter = float_filter(box, load_xyz(sphere.center), load_xyz(sphere.center), sphere.radius);
+        FloatFilter filter = float_filter<true>(box, load_xyz(sphere.center), 0, sphere.radius);
         // gap = max(|center| - half, 0), and they touch if |gap| <= radius.
         const Float4 gap = larger(abs(filter.from) - filter.half, 0);
         const float radius = x_of(filter.radius), margin = x_of(filter.margin);
@@ -78,15 +78,16 @@ bool cores_within_radii(const Solid<T>& a, const Solid<T>& b) noexcept {
         const BasicSphere<T> sphere{(a_is_ball ? a : b).core.center, static_cast<T>(radius)};
         return touches(sphere, (a_is_ball ? b : a).core);
     }
-    if (a.kind == SolidKind::box && b.kind == SolidKind::box) return touches(a.core, b.core);
 
     const Vec3d offset = Vec3d(a.core.center) - Vec3d(b.core.center);
     const double reach = length(Vec3d(a.core.half_extents)) + length(Vec3d(b.core.half_extents));
     if (length_squared(offset) > square(reach + radius) * (1 + kernel_error)) return false;
+    if (a.kind == SolidKind::box && b.kind == SolidKind::box) return touches(a.core, b.core);
 
-    const bool a_is_first = comes_first(a.core.center, b.core.center);
-    const BoxFrame frame = frame_of((a_is_first ? a : b).core);
-    return closest_points(frame.half, local_box(frame, (a_is_first ? b : a).core)).distance <= radius * frame.scale;
+    const bool in_order = comes_first(a.core.center, b.core.center);
+    const BasicBox<T>&first = (in_order ? a : b).core, &second = (in_order ? b : a).core;
+    const BoxFrame frame = frame_of(first);
+    return closest_points(frame.half, local_box(frame, second, frame_of(second))).distance <= radius * frame.scale;
 }
 
 /// Whether two valid solids share a point.
@@ -167,7 +168,7 @@ BasicSeparation<T> separation_of(const Solid<T>& a, const Solid<T>& b) noexcept 
     }
 
     const BoxFrame frame = frame_of(b.core);
-    const LocalBox other = local_box(frame, a.core);
+    const LocalBox other = local_box(frame, a.core, frame_of(a.core));
     ClosestPoints cores = closest_points(frame.half, other);
     if (cores.distance == 0) { // Cores that overlap give the points that would touch last as they were parted.
         cores = least_penetration<N>(frame.half, other);

@@ -34,8 +34,10 @@ THWACK_NOINLINE inline Slabs slabs_of(const LocalPath& path, const Vec3d& half) 
     return slabs;
 }
 
-/// A path that starts outside the box and crosses it enters by the face whose plane it reaches last.
-THWACK_NOINLINE inline LocalContact face_contact(const LocalPath& path, const Vec3d& half, const Slabs& slabs) {
+/// A ray that starts outside the box and crosses it enters by the face whose plane it reaches last.
+THWACK_NOINLINE inline LocalContact ray_contact(const LocalPath& path, const Vec3d& half) noexcept {
+    const Slabs slabs = slabs_of(path, half);
+    if (!slabs.crosses()) return no_contact;
     const Vec3d axis = best_axis(slabs.enter);
     const double t = slabs.entry();
 
@@ -80,21 +82,21 @@ THWACK_INLINE AxisGap axis_gap_at(double t, double from, double speed, double ha
 
 /// The contact of a sphere at `center` whose gap points along `direction`. Rounding may flip the sign of a tiny
 /// component, which would pick the opposite face. So a component counts only if it has the sign given in `sides`.
-THWACK_INLINE std::optional<LocalContact> contact_at(double t, const Vec3d& center, const Vec3d& half,
-                                                     const Vec3d& direction, const Vec3d& sides) noexcept {
+THWACK_INLINE LocalContact contact_at(double t, const Vec3d& center, const Vec3d& half, const Vec3d& direction,
+                                      const Vec3d& sides) noexcept {
     const auto kept = [](double component, double side) { return (component + std::copysign(component, side)) * 0.5; };
     const Vec3d normal{kept(direction.x, sides.x), kept(direction.y, sides.y), kept(direction.z, sides.z)};
     const double size = length(normal);
-    if (size < negligible) return std::nullopt;
+    if (size < negligible) return no_contact;
 
     // Going far along the normal, and then back to the box, lands exactly on each face that the normal leaves.
     constexpr double far_enough = 0x1p800;
-    return LocalContact{t, clamped_to(half, center + normal * far_enough), normal / size};
+    return {t, clamped_to(half, center + normal * far_enough), normal / size};
 }
 
 /// The first root at or after `t`.
-THWACK_INLINE std::optional<LocalContact> first_root(const LocalPath& path, const Vec3d& half, const Slabs& slabs,
-                                                     double radius, double t) noexcept {
+THWACK_INLINE LocalContact first_root(const LocalPath& path, const Vec3d& half, const Slabs& slabs, double radius,
+                                      double t) noexcept {
     const Vec3d travel = path.to - path.from;
     while (t < 1) {
         const AxisGap x = axis_gap_at(t, path.from.x, travel.x, half.x, slabs.enter.x, slabs.leave.x);
@@ -118,42 +120,34 @@ THWACK_INLINE std::optional<LocalContact> first_root(const LocalPath& path, cons
         }
         t = until;
     }
-    return std::nullopt;
+    return no_contact;
 }
 
 /// The first contact of a sphere, of any radius, that starts clear of the box.
-inline std::optional<LocalContact> sphere_contact(const LocalPath& path, const Vec3d& half, double radius) noexcept {
+inline LocalContact sphere_contact(const LocalPath& path, const Vec3d& half, double radius) noexcept {
     // Nothing touches before the centre enters the box grown by the radius, which mostly leaves one piece to solve.
     const Slabs slabs = slabs_of(path, half), grown = slabs_of(path, half + radius);
     if (radius > negligible && grown.crosses()) {
-        if (const auto contact = first_root(path, half, slabs, radius, grown.entry())) return contact;
+        if (const auto contact = first_root(path, half, slabs, radius, grown.entry()); contact.t <= 1) return contact;
     }
 
     // What is left is a sphere smaller than the path's rounding, or a touch at the very end.
-    if (slabs.crosses()) return face_contact(path, half, slabs);
-    if (!sphere_touches(half, path.to, radius)) return std::nullopt;
-    return LocalContact{1, clamped_to(half, path.to), outward_normal(half, path.to)};
+    if (slabs.crosses()) return ray_contact(path, half);
+    if (!sphere_touches(half, path.to, radius)) return no_contact;
+    return {1, clamped_to(half, path.to), outward_normal(half, path.to)};
 }
 
-/// The exact cast of a valid path at a valid box. The path comes in parts, so a caller need not store it.
+/// The exact cast of a valid path at a valid box, with a `t` above 1 for a miss. The path comes in parts, so a caller
+/// need not store it.
 template <Scalar T>
-THWACK_NOINLINE std::optional<BasicHit<T>> cast_in_double(Vec3<T> from, Vec3<T> to, T radius, const BasicBox<T>& box) {
+THWACK_NOINLINE BasicHit<T> cast_in_double(Vec3<T> from, Vec3<T> to, T radius, const BasicBox<T>& box) noexcept {
     const BoxFrame frame = frame_of(box);
     const LocalPath path{point_to_local(frame, from), point_to_local(frame, to)};
-    const auto in_world = [&](const LocalContact& on) THWACK_INLINE_LAMBDA {
-        const Vec3<T> point(point_to_world(frame, on.point)), normal(vector_to_world(frame, on.normal));
-        return BasicHit<T>{static_cast<T>(on.t), point, normal};
-    };
-    if (radius == 0) {
-        const Slabs slabs = slabs_of(path, frame.half);
-        if (!slabs.crosses()) return std::nullopt;
-        if (contains(frame.half, path.from)) return hit_at_start(frame, from);
-        return in_world(face_contact(path, frame.half, slabs));
-    }
     const double reach = to_double(radius) * frame.scale;
     if (sphere_touches(frame.half, path.from, reach)) return hit_at_start(frame, from);
-    if (const auto contact = sphere_contact(path, frame.half, reach)) return in_world(*contact);
-    return std::nullopt;
+    const LocalContact on = radius == 0 ? ray_contact(path, frame.half) : sphere_contact(path, frame.half, reach);
+    if (on.t > 1) return {.t = 2};
+    return {static_cast<T>(on.t), Vec3<T>(point_to_world(frame, on.point)), Vec3<T>(vector_to_world(frame, on.normal))};
 }
 
 /// Returns whether a path hits a box, and if so sets `hit`. In double, both must be valid. Compilers keep an out
@@ -167,14 +161,14 @@ template <Scalar T>
             return true;
         if (!filter.usable && !check_pair(path, box, "cast")) return false;
     }
-    const std::optional<BasicHit<T>> exact = cast_in_double(path.from, path.to, path.radius, box);
-    if (exact) set_hit(hit, exact->t, exact->point, exact->normal, exact->started_inside);
-    return exact.has_value();
+    const BasicHit<T> exact = cast_in_double(path.from, path.to, path.radius, box);
+    if (exact.t <= 1) set_hit(hit, exact.t, exact.point, exact.normal, exact.started_inside);
+    return exact.t <= 1;
 }
 
 /// `find_hit` for any solid: a wider path against its core, with the hit then moved out to the surface.
 template <Scalar T>
-THWACK_NOINLINE bool find_hit_on_core(const Path<T>& path, const Solid<T>& solid, BasicHit<T>& hit) noexcept {
+THWACK_INLINE bool find_hit_on_core(const Path<T>& path, const Solid<T>& solid, BasicHit<T>& hit) noexcept {
     if (!find_hit({path.from, path.to, saturated_sum(path.radius, solid.radius)}, solid.core, hit)) return false;
     if (solid.radius > 0 && !hit.started_inside) hit.point += hit.normal * solid.radius;
     return true;
@@ -208,9 +202,12 @@ template <int N = 3, Scalar T>
     // From the centre to the closest approach, then back along the path to t, all times |travel|^2.
     const Vector outward = cross(travel, moment) - travel * clamped(root, approach - speed_squared, approach);
     const double size = length(outward);
-    if (size < negligible) [[unlikely]]
-        return find_hit_on_core({saturated<T>(lifted(from)), path.to, path.radius},
-                                solid_from(BasicSphere<T>{rounded(center), solid.radius}), hit);
+    if (size < negligible) [[unlikely]] {
+        const T radius = saturated_sum(path.radius, solid.radius);
+        hit = cast_in_double<T>(saturated<T>(lifted(from)), path.to, radius, {rounded(center)});
+        if (!hit.started_inside) hit.point += hit.normal * solid.radius;
+        return hit.t <= 1;
+    }
     const Vector normal = outward / size + 0.0;
     set_hit(hit, static_cast<T>(run < speed_squared ? run / speed_squared : 1),
             rounded(center + normal * to_double(solid.radius)), rounded(normal));
@@ -220,8 +217,8 @@ template <int N = 3, Scalar T>
 /// Returns whether a valid path hits a valid solid, and if so sets `hit`.
 template <int N = 3, Scalar T>
 [[nodiscard]] THWACK_INLINE bool find_hit(const Path<T>& path, const Solid<T>& solid, BasicHit<T>& hit) noexcept {
-    return solid.kind == SolidKind::sphere ? find_hit_on_sphere<N>(Vec3d(path.from), path, solid, hit)
-                                           : find_hit_on_core(path, solid, hit);
+    if (solid.kind == SolidKind::sphere) return find_hit_on_sphere<N>(Vec3d(path.from), path, solid, hit);
+    return [&]() THWACK_NOINLINE_LAMBDA { return find_hit_on_core(path, solid, hit); }();
 }
 
 } // namespace thwack::detail::inline THWACK_ISA

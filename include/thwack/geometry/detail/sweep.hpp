@@ -39,7 +39,7 @@ Sweep sweep_of(const Swept<Solid<T>>& swept) noexcept {
     if (from.is_ball()) from.core.orientation = to.core.orientation;
     if (to.is_ball()) to.core.orientation = from.core.orientation;
 
-    Sweep sweep{from, frame_of(from), to.core.center, to.core.center - from.core.center};
+    Sweep sweep(from, frame_of(from), to.core.center, to.core.center - from.core.center);
     sweep.growth = (to.core.half_extents - from.core.half_extents) * sweep.frame.scale;
     sweep.radius_growth = to.radius - from.radius;
     const bool turns = from.core.orientation != to.core.orientation;
@@ -79,7 +79,7 @@ Sweep sweep_to(const Solid<T>& solid, const Vec3d& travel, const Vec3d& turn) no
         const Vec3d v = axis * -half_turn.y;
         start.core.orientation = product(make_quat(v.x, v.y, v.z, half_turn.x), conditioned(solid.core.orientation));
     }
-    Sweep sweep{start, frame_of(start), Vec3d(solid.core.center), travel};
+    Sweep sweep(start, frame_of(start), Vec3d(solid.core.center), travel);
     sweep.turn = {vector_to_local(sweep.frame, axis) / sweep.frame.scale, angle};
     return sweep;
 }

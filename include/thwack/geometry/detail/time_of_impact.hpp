@@ -112,17 +112,17 @@ struct RelativeMotion {
 
 /// The first contact of two solids that start clear of each other, and whose pivots must be within `reach` to touch. A
 /// gap below `tolerance` touches. The normal points out of the turning box. `first` is a step that is known to be safe.
-std::optional<LocalContact> time_of_impact(const std::derived_from<RelativeMotion> auto& motion, double reach,
-                                           double tolerance, const Step& first = {}) noexcept {
+LocalContact time_of_impact(const std::derived_from<RelativeMotion> auto& motion, double reach, double tolerance,
+                            const Step& first = {}) noexcept {
     // Only the time within a ball around the box matters, however long the shot.
     const double speed = larger(length(motion.velocity), negligible);
     const Vec3d heading = motion.velocity / speed;
     const double ahead = -dot(motion.from, heading);
     const double room = square(reach + 8 * tolerance) - length_squared(motion.from + heading * ahead);
-    if (room < 0) return std::nullopt;
+    if (room < 0) return no_contact;
     const double end = smaller((ahead + std::sqrt(room)) / speed, 1);
     double t = larger((ahead - std::sqrt(room)) / speed, first.time);
-    if (t > end) return std::nullopt;
+    if (t > end) return no_contact;
 
     Vec3d normal = first.normal;
     double max_step = 1;
@@ -133,8 +133,8 @@ std::optional<LocalContact> time_of_impact(const std::derived_from<RelativeMotio
 
         // Once the cores touch, their positions no longer give a normal, so the last one is kept.
         if (nearest.distance > tolerance || normal == Vec3d(0)) normal = nearest.normal;
-        if (gap <= tolerance || steps == max_impact_steps) return LocalContact{t, nearest.point, normal};
-        if (t >= end) return std::nullopt;
+        if (gap <= tolerance || steps == max_impact_steps) return {t, nearest.point, normal};
+        if (t >= end) return no_contact;
 
         const Step step = motion.safe_step(now, normal, gap, smaller(max_step, end - t), steps >= slow_impact_steps);
         t = step.time < end - t ? t + step.time : end;
@@ -168,8 +168,8 @@ template <int N = 3, Scalar T>
     };
     const auto contact = only_slides(target) ? sphere_contact(local, frame.half, radius)
                                              : search({target, local.from, local.to - local.from, radius});
-    if (contact) hit = hit_on<T>(target, *contact);
-    return contact.has_value();
+    if (contact.t <= 1) hit = hit_on<T>(target, contact);
+    return contact.t <= 1;
 }
 
 } // namespace thwack::detail::inline THWACK_ISA

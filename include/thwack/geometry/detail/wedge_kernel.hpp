@@ -160,7 +160,7 @@ THWACK_INLINE EachBit to_visit([[maybe_unused]] BlockMask candidates, std::size_
 /// Calls `visit(index of the first, enemies, count, element_at)` for each block of a range, until it returns false.
 /// `enemies` is the game's own array, or else copies made by `read(enemy, copy)` and padded to a whole register. A
 /// range that can be read only once has blocks of one.
-template <std::default_initializable Copy, Range R, ElementFunction<R> P, class Read, class Visit>
+template <DefaultConstructible Copy, Range R, ElementFunction<R> P, class Read, class Visit>
 void for_each_block(R& range, P& projection, Read read, Visit visit) {
     std::array<Copy, block_size + simd_width<float>> copies;
     const auto copy = [&](std::size_t i, auto&& element) THWACK_INLINE_LAMBDA {

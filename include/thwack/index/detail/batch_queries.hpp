@@ -166,7 +166,7 @@ void find_neighbours(const IndexData<T>& index, NeighbourSink sink) {
             // Two outliers find each other, so only the later one reports them. They are in ascending order.
             if (other >= own && std::binary_search(&grid.proxies[place], &grid.proxies[grid.disc_count], other)) return;
             pairs.pairs[pairs.count++] = batch_pair(other, 0);
-            if (pairs.count + batch_padding == pairs.pairs.size()) sink(pairs, &own);
+            if (pairs.count + batch_padding == pairs.capacity) sink(pairs, &own);
         });
         sink(pairs, &own);
     }

@@ -33,28 +33,28 @@ struct Rewind {
 /// radius marks an element that queries do not see.
 template <Scalar T>
 struct alignas(64) Record {
-    std::array<T, 4> center_and_radius{0, 0, 0, -1};
-    std::array<T, 4> half_extents_and_speed{0, 0, 0, 0}; ///< No point of the solid is faster than the speed.
-    std::array<T, 4> orientation{0, 0, 0, 1};            ///< x, y, z, w.
+    T center_and_radius[4]{0, 0, 0, -1};
+    T half_extents_and_speed[4]{0, 0, 0, 0}; ///< No point of the solid is faster than the speed.
+    T orientation[4]{0, 0, 0, 1};            ///< x, y, z, w.
     std::uint64_t id = no_id;
     std::uint32_t layers = 0;
     SolidKind kind = SolidKind::box;
 
     /// Sets the solid, with a speed of 0.
     THWACK_INLINE void set(const Solid<T>& solid) noexcept {
-        const auto set_row = [](std::array<T, 4>& row, const std::array<T, 4>& numbers) THWACK_INLINE_LAMBDA {
-            if constexpr (std::same_as<T, float>) load_row(numbers).store(row.data()); // One store, and not four.
-            if constexpr (std::same_as<T, double>) row = numbers;
+        const auto set_row = [](T* row, T x, T y, T z, T w) THWACK_INLINE_LAMBDA {
+            if constexpr (std::same_as<T, float>) load_row(x, y, z, w).store(row); // One store, and not four.
+            if constexpr (std::same_as<T, double>) row[0] = x, row[1] = y, row[2] = z, row[3] = w;
         };
         const auto& [center, half, q] = solid.core;
-        set_row(center_and_radius, {center.x, center.y, center.z, solid.radius});
-        set_row(half_extents_and_speed, {half.x, half.y, half.z, 0});
-        set_row(orientation, {q.x, q.y, q.z, q.w});
+        set_row(center_and_radius, center.x, center.y, center.z, solid.radius);
+        set_row(half_extents_and_speed, half.x, half.y, half.z, 0);
+        set_row(orientation, q.x, q.y, q.z, q.w);
         kind = solid.kind;
     }
 
     [[nodiscard]] THWACK_INLINE BasicBox<T> core() const noexcept {
-        const T *center = center_and_radius.data(), *half = half_extents_and_speed.data(), *q = orientation.data();
+        const T *center = center_and_radius, *half = half_extents_and_speed, *q = orientation;
         return {{center[0], center[1], center[2]}, {half[0], half[1], half[2]}, make_quat(q[0], q[1], q[2], q[3])};
     }
 
@@ -99,7 +99,7 @@ struct Motion {
     }
 
     /// How a solid came to where it is.
-    [[nodiscard]] THWACK_API Sweep sweep_to(const Solid<T>& solid, Rewind<T> rewind) const noexcept {
+    [[nodiscard]] THWACK_NOINLINE THWACK_API Sweep sweep_to(const Solid<T>& solid, Rewind<T> rewind) const noexcept {
         return detail::sweep_to(solid, saturated<double>(Vec3d(velocity) * to_double(rewind.travel)),
                                 Vec3d(spin) * to_double(rewind.turn));
     }
@@ -121,8 +121,8 @@ template <Scalar T>
 struct Push {
     /// Its x, y and size, so that a pair of circles need not read their records, and then the steps of the sum in a
     /// unit of length. Those are 0 if it takes no part, and negative for all but a circle of ordinary size.
-    std::array<T, 4> circle_and_scale{};
-    std::array<std::int64_t, 3> sum{}; ///< In fixed point.
+    T circle_and_scale[4]{};
+    std::int64_t sum[3]{}; ///< In fixed point.
     bool overlaps = false;
 
     [[nodiscard]] THWACK_INLINE double scale() const { return std::abs(to_double(circle_and_scale[3])); }

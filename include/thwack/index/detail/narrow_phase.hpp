@@ -75,10 +75,9 @@ THWACK_INLINE Filter narrowed(Filter filter, [[maybe_unused]] Accept& accept) no
 template <Scalar T>
 THWACK_INLINE bool sees(const IndexData<T>& index, std::size_t i, const Filter& filter) {
     if (!index.is_live(i)) return false;
-    const Record<T>& record = index.records[i];
-    const std::uint64_t layers = record.layers | no_mask;
+    const std::uint64_t layers = index.records[i].layers | no_mask, id = index.records[i].id;
     return (layers & filter.own_mask) != 0 && (layers & filter.given_mask) != 0 &&
-           (!same_entity(record.id, filter.shooter_id) || index.holds_rocks) &&
+           (!same_entity(id, filter.shooter_id) || index.holds_rocks) &&
            (filter.accept == nullptr || filter.accept(filter.context, i));
 }
 
@@ -108,45 +107,40 @@ Path<T> bounding_path(const Sweep& move) noexcept {
 
 /// Where a path starts, seen from a sphere that has moved: as far off as the sphere has gone.
 template <Scalar T>
-THWACK_INLINE Vec3d relative_start(const Path<T>& path, const Motion<T>& motion, Rewind<T> rewind) noexcept {
-    return saturated<double>(Vec3d(path.from) + Vec3d(motion.velocity) * to_double(rewind.travel));
+THWACK_INLINE Vec3d relative_start(const Path<T>& path, const T* row, Rewind<T> rewind) noexcept {
+    if (row == nullptr) return Vec3d(path.from);
+    return saturated<double>(Vec3d(path.from) + Vec3d(row[0], row[1], row[2]) * to_double(rewind.travel));
 }
 
-/// Returns whether a valid path hits a solid that has moved to where it is, and if so sets `hit`.
+/// Returns whether a valid path hits a solid that has moved to where it is, and if so sets `hit`. `row` has the numbers
+/// of its `Motion`, and is null if it is still.
 template <Scalar T>
-[[nodiscard]] THWACK_INLINE bool find_hit(const Path<T>& path, const Record<T>& record, const Motion<T>& motion,
-                                          Rewind<T> rewind, BasicHit<T>& hit) noexcept {
+[[nodiscard]] THWACK_NOINLINE bool find_hit(const Path<T>& path, const Record<T>& record, const T* row,
+                                            Rewind<T> rewind, BasicHit<T>& hit) noexcept {
     const Solid<T> solid = record.solid();
-    if (solid.kind == SolidKind::sphere)
-        return find_hit_on_sphere(relative_start(path, motion, rewind), path, solid, hit);
+    if (solid.kind == SolidKind::sphere) return find_hit_on_sphere(relative_start(path, row, rewind), path, solid, hit);
+    if (row == nullptr) return find_hit_on_core(path, solid, hit);
     if constexpr (std::same_as<T, float>) {
-        const auto turn_rate = to_double(max_component(abs(motion.spin)));
-        if (record.drift(rewind) + turn_rate * to_double(rewind.turn) < to_double(most_filter_size)) {
-            const Verdict verdict = filter_moving(path, solid, load_xyz(motion.velocity) * rewind.travel,
-                                                  load_xyz(motion.spin) * rewind.turn, hit);
+        const Float4 velocity = load_row(row[0], row[1], row[2], 0), spin = load_row(row[3], row[4], row[5], 0);
+        if (record.drift(rewind) + to_double(x_of(max_xyz(abs(spin)))) * to_double(rewind.turn) <
+            to_double(most_filter_size)) {
+            const Verdict verdict = filter_moving(path, solid, velocity * rewind.travel, spin * rewind.turn, hit);
             if (verdict != Verdict::unsure) [[likely]]
                 return verdict == Verdict::hit;
         }
     }
-    return [&]() THWACK_NOINLINE_LAMBDA { return find_hit(path, motion.sweep_to(record.solid(), rewind), hit); }();
-}
-
-/// Returns whether a valid path hits a still solid, and if so sets `hit`. A box's filter is inlined.
-template <Scalar T>
-[[nodiscard]] THWACK_INLINE bool find_hit(const Path<T>& path, const Record<T>& record, BasicHit<T>& hit) noexcept {
-    if (record.kind == SolidKind::sphere) return find_hit_on_sphere(Vec3d(path.from), path, record.solid(), hit);
-    if (record.kind == SolidKind::box) return find_hit(path, record.core(), hit);
-    return find_hit_on_core(path, record.solid(), hit);
+    return find_hit(
+        path, Motion<T>{{row[0], row[1], row[2]}, {row[3], row[4], row[5]}}.sweep_to(record.solid(), rewind), hit);
 }
 
 /// The `Cast::test` of a path.
 template <Scalar T>
-THWACK_NOINLINE bool test_path(const Cast<T>& cast, std::uint32_t i, BasicHit<T>& hit) {
+bool test_path(const Cast<T>& cast, std::uint32_t i, BasicHit<T>& hit) {
     const IndexData<T>& index = *cast.index;
     if (!sees(index, i, cast.filter)) return false;
-    if (!index.moves(i, cast.rewind)) return find_hit(cast.path, index.records[i], hit);
-    if (index.motion == MotionKind::poses) return find_hit(cast.path, index.sweeps[i], hit);
-    return find_hit(cast.path, index.records[i], index.motion_at(i), cast.rewind, hit);
+    const bool moves = index.moves(i, cast.rewind);
+    if (moves && index.motion == MotionKind::poses) return find_hit(cast.path, index.sweeps[i], hit);
+    return find_hit(cast.path, index.records[i], moves ? index.motions[i].data() : nullptr, cast.rewind, hit);
 }
 
 /// `test_path`, for an index of nothing but circles. It gives the same bits in half the time.
@@ -155,9 +149,8 @@ bool test_circle(const Cast<T>& cast, std::uint32_t i, BasicHit<T>& hit) {
     const IndexData<T>& index = *cast.index;
     if (index.has_corners || index.motion == MotionKind::poses) return test_path(cast, i, hit);
     if (!sees(index, i, cast.filter)) return false;
-    Vec3d from(cast.path.from);
-    if (index.moves(i, cast.rewind)) from = relative_start(cast.path, index.motion_at(i), cast.rewind);
-    return find_hit_on_sphere<2>(from, cast.path, index.solid_at(i), hit);
+    const T* const row = index.moves(i, cast.rewind) ? index.motions[i].data() : nullptr;
+    return find_hit_on_sphere<2>(relative_start(cast.path, row, cast.rewind), cast.path, index.solid_at(i), hit);
 }
 
 /// The `Cast::test` of the `Sweep` that is its context.
@@ -232,18 +225,17 @@ template <Scalar T>
 THWACK_INLINE bool blocks(const Record<T>& record, const Path<T>& path) noexcept {
     if (record.kind == SolidKind::box && path.radius == 0)
         return touches(BasicSegment<T>{path.from, path.to}, record.core());
-    return [&record, path]() THWACK_NOINLINE_LAMBDA {
-        BasicHit<T> hit;
-        return find_hit(path, record.solid(), hit);
-    }();
+    BasicHit<T> hit;
+    return find_hit<T>({path.from, path.to, path.radius}, record, nullptr, {}, hit);
 }
 
 /// Whether a valid solid touches a live element where it ends the tick.
 template <Scalar T>
 THWACK_INLINE bool touches(const Solid<T>& solid, const Record<T>& record) noexcept {
-    if (solid.kind == SolidKind::sphere && record.kind == SolidKind::box)
-        return touches(BasicSphere<T>{solid.core.center, solid.radius}, record.core());
-    return touches(solid, record.solid());
+    if (solid.kind != SolidKind::sphere || record.kind != SolidKind::box) return touches(solid, record.solid());
+    const BasicSphere<T> ball{solid.core.center, solid.radius};
+    const double apart = length_squared(Vec3d(ball.center) - Vec3d(record.core().center));
+    return apart < square(to_double(ball.radius)) * 0.99 || touches(ball, record.core());
 }
 
 } // namespace thwack::detail::inline THWACK_ISA

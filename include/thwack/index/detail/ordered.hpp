@@ -97,7 +97,9 @@ private:
         if (!(after < rank) || last < rank) return;
         ranks_[count_++] = rank;
         if (count_ < ranks_.size()) return;
-        count_ = ranks_.size() / 8 * 7;
+        // If this is only an early share of the targets, the rest will fill the window again.
+        const std::size_t eighths = cast.index == nullptr ? 7 : clamped(8 * (i + 1) / cast.index->size(), 1, 7);
+        count_ = ranks_.size() / 8 * eighths;
         std::nth_element(ranks_.data(), ranks_.data() + (count_ - 1), ranks_.data() + ranks_.size());
         last = ranks_[count_ - 1];
     }
@@ -134,8 +136,8 @@ private:
             return SimdVec3<T>{clamped(v.x, -limit, limit), clamped(v.y, -limit, limit), clamped(v.z, -limit, limit)};
         };
         const auto& [from, to, radius] = cast.path;
-        auto center = load_columns<T>([=](std::size_t k) { return records[k].center_and_radius.data(); });
-        auto half = load_columns<T>([=](std::size_t k) { return records[k].half_extents_and_speed.data(); });
+        auto center = load_columns<T>([=](std::size_t k) { return records[k].center_and_radius; });
+        auto half = load_columns<T>([=](std::size_t k) { return records[k].half_extents_and_speed; });
         SimdVec3<T> offset = bounded(center.xyz - spread(from), most / 2), size = bounded(half.xyz, most);
         SimdVec3<T> run = spread(to - from);
         const auto nearest = larger(sum_xyz(offset * run) * (1 / larger(length_squared(to - from), square(slack))), 0);
@@ -197,28 +199,25 @@ public:
     void add(std::uint32_t key) noexcept { keys_[count_++ % capacity] = key; }
 
     [[nodiscard]] bool has(std::uint32_t key) const noexcept {
-        return std::count(keys_.data(), keys_.data() + smaller(count_, capacity), key) > 0;
+        return std::count(keys_, keys_ + smaller(count_, capacity), key) > 0;
     }
 
     /// Whether there have been so many results among some targets that the query might go on for ever.
     [[nodiscard]] bool is_endless(std::size_t targets) const noexcept { return count_ >= targets + capacity; }
 
 private:
-    std::array<std::uint32_t, capacity> keys_;
+    std::uint32_t keys_[capacity];
     std::size_t count_ = 0;
 };
 
-/// Takes the set and the index of a target, and the hit on it.
-template <Scalar T>
-using HitReporter = FunctionRef<Reaction(std::uint32_t, std::uint32_t, const BasicHit<T>&)>;
-
-/// Reports the hits of one valid mover on some sets of targets, earliest first, until one stops it. It goes on from the
+/// Calls `report(set, target, hit)` for one valid mover, earliest first, until one stops it. It goes on from the
 /// rank `after`, if that has been reported. `before` is from when the casts were made. Returns how many hits counted.
 /// It sorts in a buffer of this many bytes.
 template <std::size_t Bytes, Scalar T>
-THWACK_NOINLINE std::size_t report_in_order(std::span<const Cast<T>> casts, Rank<T> after, Changes before,
-                                            Exactly<HitReporter<T>> report) {
-    std::array<Rank<T>, Bytes / sizeof(Rank<T>)> buffer;
+THWACK_NOINLINE std::size_t
+report_in_order(std::span<const Cast<T>> casts, Rank<T> after, Changes before,
+                Exactly<FunctionRef<Reaction(unsigned, unsigned, const BasicHit<T>&)>> report) {
+    Rank<T> buffer[Bytes / sizeof(Rank<T>)];
     Reported passed;
     if (after.value >= 0) passed.add(after.key);
     std::size_t targets = 0;
@@ -259,17 +258,17 @@ template <std::same_as<float> T>
 [[nodiscard]] bool find_few(const IndexData<T>& index, const Vec3<T>& point, T radius, const Filter& filter, T limit,
                             std::span<Rank<T>> ranks, std::size_t& kept) {
     const Rank<T> last{limit, no_index};
-    std::array<std::uint32_t, 64> offers;
+    std::uint32_t offers[64];
     std::size_t count = 0;
     search<2>(index.broad_phase, point, point, radius, Order::any, [&](std::uint32_t i, SearchLimits& limits) {
         prefetch(&index.records[offers[count++] = i]);
-        if (count == offers.size()) limits.max_fraction = -1;
+        if (count == std::size(offers)) limits.max_fraction = -1;
     });
-    if (count == offers.size()) return false;
-    std::array<double, first_nearest> sorted;
-    sorted.fill(packed(last));
-    std::array<double, 64> found; // In a loop of their own, the roots overlap.
-    for (std::size_t k = 0; const std::uint32_t i : std::span(offers.data(), count))
+    if (count == std::size(offers)) return false;
+    double sorted[first_nearest];
+    for (double& rank : sorted) rank = packed(last);
+    double found[64]; // In a loop of their own, the roots overlap.
+    for (std::size_t k = 0; const std::uint32_t i : std::span(offers, count))
         found[k++] = packed(sees(index, i, filter) ? Rank<T>{distance_to(index.solid_at(i), point), i} : last);
     for (std::size_t k = 0; k < count; ++k) { // Unrolled, so that `sorted` stays in registers.
         [&]<std::size_t... I>(double rank, std::index_sequence<I...>) THWACK_INLINE_LAMBDA {
@@ -335,14 +334,14 @@ THWACK_INLINE BasicNearest<T, N> nearest_of(const IndexData<T>& index, std::uint
 template <int N, Scalar T, Callback OnNearest>
 std::size_t for_each_nearest(const IndexData<T>& index, const Vec3<T> point, T limit, const Filter& filter,
                              OnNearest& on_nearest) {
-    std::array<Rank<T>, 512> ranks;
+    Rank<T> ranks[512];
     Rank<T> after{-1, 0};
     Tally found;
     Reported passed;
     const std::size_t targets = index.size();
     const auto first_generation = index.broad_phase.generation;
-    for (std::size_t wanted = first_nearest;; wanted = smaller(4 * wanted, ranks.size())) {
-        const std::size_t count = find_nearest<N>(index, point, limit, filter, after, std::span(ranks.data(), wanted));
+    for (std::size_t wanted = first_nearest;; wanted = smaller(4 * wanted, std::size(ranks))) {
+        const std::size_t count = find_nearest<N>(index, point, limit, filter, after, std::span(ranks, wanted));
         const auto generation = index.broad_phase.generation;
         for (std::size_t k = 0; k < count && generation == index.broad_phase.generation; ++k) {
             after = ranks[k];

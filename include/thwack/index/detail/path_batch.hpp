@@ -13,7 +13,7 @@ public:
     /// A box that moves lies between two still ones: itself grown and shrunk by its speed times `time`.
     THWACK_INLINE PairFilter(const Record<T>* records, const BatchPath<T>* paths, const BatchPair* pairs, T time) {
         const auto box = [=](auto row) THWACK_INLINE_LAMBDA {
-            return load_columns<T>([=](std::size_t i) { return (records[id_in(pairs[i])].*row).data(); });
+            return load_columns<T>([=](std::size_t i) { return (records[id_in(pairs[i])].*row); });
         };
         auto path = load_paths<T>([=](std::size_t i) -> auto& { return paths[path_in(pairs[i])]; });
         auto center = box(&Record<T>::center_and_radius);
@@ -133,11 +133,11 @@ public:
     [[nodiscard]] THWACK_INLINE bool holds(std::size_t k, const Path<T>& path) const noexcept {
         const auto& [from, to, radius] = path;
         if constexpr (std::same_as<T, float>) {
-            const auto first = identical(load_row({from.x, from.y, from.z, to.x}), batch_.paths[k].from());
+            const auto first = identical(load_row(from.x, from.y, from.z, to.x), batch_.paths[k].from());
             const Float4 second = Float4::load(&batch_.paths[k].numbers[4]);
-            return (first & identical(load_row({to.y, to.z, radius, 0}), second)).bits() == 0xf;
+            return (first & identical(load_row(to.y, to.z, radius, 0), second)).bits() == 0xf;
         } else {
-            return BatchPath<T>::of(from, to, radius).numbers == exact_[k].numbers && path.validity().valid;
+            return BatchPath<T>::of(from, to, radius) == exact_[k] && path.validity().valid;
         }
     }
 
@@ -147,25 +147,25 @@ public:
         while (numbers_[next] / 2 < number) ++next;
         if (numbers_[next] / 2 != number || given_up_.has(next++)) return false;
         for (std::size_t k = 0; k < Count; ++k)
-            if (indexes_[k]) found[k] = {links_.data(), chains_[k].first[next - 1], chains_[k].max_fraction[next - 1]};
+            if (indexes_[k]) found[k] = {links_, chains_[k].first[next - 1], chains_[k].max_fraction[next - 1]};
         return true;
     }
 
     /// Forgets all that was found, if a callback has changed an index in a way that matters.
     THWACK_INLINE void check_indexes() noexcept {
-        if (version_ != version()) numbers_.fill(~std::size_t{0});
+        if (version_ != version()) std::memset(numbers_, 0xff, sizeof(numbers_));
     }
 
     /// How many paths the next batch should have. In a crowd that is fewer, so that their candidates fit.
     [[nodiscard]] std::size_t next_size() const noexcept {
-        return offered_ == 0 ? capacity : smaller(batch_.count * (links_.size() / 4 * 3) / offered_, capacity);
+        return offered_ == 0 ? capacity : smaller(batch_.count * 3 * capacity / offered_, capacity);
     }
 
 private:
     /// Where each path's candidates in one index begin, and how far along the path they are complete.
     struct Chains {
-        std::array<std::uint16_t, batch_size> first;
-        std::array<float, batch_size> max_fraction;
+        std::uint16_t first[batch_size];
+        float max_fraction[batch_size];
     };
 
     /// Changes when candidates go out of date. A solid that shrinks is still one, but may no longer block a path.
@@ -184,27 +184,27 @@ private:
                 return is_number(offset) ? Vec3<float>(offset) : Vec3<float>(largest<float>);
             };
             for (std::size_t k = 0; k < batch_.count; ++k) {
-                const double* const n = exact_[k].numbers.data();
+                const double* const n = exact_[k].numbers;
                 batch_.paths[k] = BatchPath<float>::of(local(n), local(n + 3), static_cast<float>(n[6]));
             }
         }
         batch_.extra_radius = static_cast<float>(index.search_radius(0, rewind));
-        chains.first.fill(0);
+        batch_.max_fraction = chains.max_fraction;
+        std::memset(chains.first, 0, sizeof(chains.first));
         search_batch<N>(index.broad_phase, batch_, Want == Wanted::any_hit, [&](PairList& list, bool searching) {
             const std::size_t count = std::exchange(list.count, 0);
             if constexpr (Want == Wanted::later_elements) {
-                chain(list.pairs.data(), keep_later(index, rewind, list.pairs.data(), count), chains);
+                chain(list.pairs, keep_later(index, rewind, list.pairs, count), chains);
             } else if (Want == Wanted::first_hit && are_discs_tight(index) && !searching) {
-                prefetch_each(index.records, list.pairs.data(), count);
-                if (rewind.travel > 0) prefetch_each(index.motions, list.pairs.data(), count);
-                chain(list.pairs.data(), count, chains);
+                prefetch_each(index.records, list.pairs, count);
+                if (rewind.travel > 0) prefetch_each(index.motions, list.pairs, count);
+                chain(list.pairs, count, chains);
             } else if (index.has_vast || rewind.turn > static_cast<T>(most_filter_size)) {
-                chain(list.pairs.data(), count, chains);
+                chain(list.pairs, count, chains);
             } else if (count > 0) {
-                filter(index, larger(rewind.travel, rewind.turn), list.pairs.data(), count, searching, chains);
+                filter(index, larger(rewind.travel, rewind.turn), list.pairs, count, searching, chains);
             }
         });
-        chains.max_fraction = batch_.max_fraction;
         for (std::size_t k = 0; Want == Wanted::any_hit && k < batch_.count; ++k)
             numbers_[k] |= batch_.max_fraction[k] < 0 ? 1U : 0U;
         batch_.given_up.for_each([this](std::size_t k) {
@@ -219,8 +219,8 @@ private:
     }
 
     BatchPath<T>* exact_paths() noexcept {
-        if constexpr (std::same_as<T, float>) return batch_.paths.data();
-        if constexpr (std::same_as<T, double>) return exact_.data();
+        if constexpr (std::same_as<T, float>) return batch_.paths;
+        if constexpr (std::same_as<T, double>) return exact_;
     }
 
     THWACK_INLINE static void prefetch_each(const auto& list, const BatchPair* pairs, std::size_t count) noexcept {
@@ -236,15 +236,15 @@ private:
         for (std::size_t i = 0; i < batch_padding; ++i) pairs[count + i] = pairs[count - 1]; // A repeat does no harm.
         prefetch_each(index.records, pairs, count);
 
-        std::array<BatchPair, batch_size + batch_padding> survivors;
+        BatchPair survivors[batch_size + batch_padding];
         std::size_t kept = 0;
         for (std::size_t i = 0; i < count; i += width) {
             PairFilter<T> test(records, exact_paths(), pairs + i, time);
             unsigned dropped = test.surely_misses().bits();
             if (Want == Wanted::any_hit || searching) {
                 const auto touches = test.surely_touches();
-                std::array<T, width> limits;
-                select(touches, Want == Wanted::any_hit ? -1 : test.past_entry(), 1).store(limits.data());
+                T limits[width];
+                select(touches, Want == Wanted::any_hit ? -1 : test.past_entry(), 1).store(limits);
                 THWACK_UNROLL
                 for (std::size_t k = 0; k < width; ++k) {
                     float& limit = batch_.max_fraction[path_in(pairs[i + k])];
@@ -255,8 +255,8 @@ private:
             const unsigned in_list = (1U << smaller(count - i, width)) - 1;
             kept += compress<width>(&survivors[kept], pairs + i, ~dropped & in_list, 0);
             if (kept < batch_size && i + width < count) continue;
-            if (time > 0) prefetch_each(index.motions, survivors.data(), kept);
-            chain(survivors.data(), std::exchange(kept, 0), chains);
+            if (time > 0) prefetch_each(index.motions, survivors, kept);
+            chain(survivors, std::exchange(kept, 0), chains);
         }
     }
 
@@ -280,7 +280,7 @@ private:
         offered_ += count;
         for (std::size_t i = 0; i < count; ++i) {
             const std::uint32_t path = path_in(pairs[i]);
-            if (link_count_ == links_.size()) {
+            if (link_count_ == 4 * capacity) {
                 batch_.given_up.add(path);
             } else {
                 links_[link_count_] = {id_in(pairs[i]), chains.first[path]};
@@ -292,11 +292,11 @@ private:
 
     const IndexData<T>* const* indexes_;
     Batch batch_;
-    std::array<Chains, Count> chains_;
-    std::array<BatchPath<T>, std::same_as<T, float> ? 0 : capacity> exact_; ///< In float, `batch_` has them.
+    Chains chains_[Count];
+    BatchPath<T> exact_[std::same_as<T, float> ? 1 : capacity]; ///< In float, `batch_` has them.
     /// Twice each path's number, plus one unless it is a miss, so one comparison checks both. A sentinel follows.
-    std::array<std::size_t, capacity + 1> numbers_;
-    std::array<Candidates::Link, 4 * capacity> links_;
+    std::size_t numbers_[capacity + 1];
+    Candidates::Link links_[4 * capacity];
     std::size_t link_count_ = 0, offered_ = 0, version_ = 0;
     PathSet given_up_{}; ///< In any index.
 };

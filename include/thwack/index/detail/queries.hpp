@@ -108,12 +108,12 @@ THWACK_INLINE Earliest<T> earliest(const IndexData<T>& index, const Path<T>& pat
     Earliest<T> best;
     if (N == 3 && index.broad_phase.tree.leaf_count == 0) {
         auto point = point_query(index.broad_phase, path.from, path.to, path.radius);
-        if (point && point->bucket->overflow == 0) {
-            const unsigned lanes = point->filter(*point->bucket);
+        if (point.bucket != nullptr && point.bucket->overflow == 0) {
+            const unsigned lanes = point.filter(*point.bucket);
             if (lanes == 0) return best;
             const Cast<T> cast = cast_of<N>(index, path, {}, filter);
             for (const std::size_t lane : EachBit{lanes})
-                best.consider(cast, index.broad_phase.index_of(point->bucket->proxy(lane)));
+                best.consider(cast, index.broad_phase.index_of(point.bucket->proxy(lane)));
             return best;
         }
     }
@@ -131,7 +131,7 @@ THWACK_NOINLINE bool is_blocked(const IndexData<T>& index, const Path<T>& path, 
         limits.max_fraction = -1;
     };
     if constexpr (N == 2) search<2>(index.broad_phase, path.from, path.to, path.radius, Order::nearest_first, visit);
-    if constexpr (N == 3) search_inline(index.broad_phase, path.from, path.to, path.radius, Order::any, visit);
+    if constexpr (N == 3) search_space(index.broad_phase, path.from, path.to, path.radius, Order::any, visit);
     return blocked;
 }
 
@@ -148,8 +148,8 @@ public:
     }
 
     /// In ascending order.
-    void for_each(std::invocable<std::uint32_t> auto visit) const {
-        for (std::size_t group = 0; group < in_use_.size(); ++group) {
+    void for_each(Takes<std::uint32_t> auto visit) const {
+        for (std::size_t group = 0; group < capacity / 64 / 64; ++group) {
             for (const std::size_t word : EachBit{in_use_[group]}) {
                 for (const std::size_t bit : EachBit{words_[group * 64 + word]})
                     visit(static_cast<std::uint32_t>((group * 64 + word) * 64 + bit));
@@ -158,14 +158,14 @@ public:
     }
 
 private:
-    std::array<std::uint64_t, capacity / 64 / 64> in_use_{};
-    std::array<std::uint64_t, capacity / 64> words_;
+    std::uint64_t in_use_[capacity / 64 / 64]{};
+    std::uint64_t words_[capacity / 64];
 };
 
 /// Sorts the first few indices that it is given as they come, with no branch on where each goes.
 template <std::size_t Capacity>
 struct FewIndices {
-    std::array<std::uint32_t, Capacity> sorted;
+    std::uint32_t sorted[Capacity];
     std::size_t count = 0; ///< Of all that it was given.
 
     THWACK_INLINE void add(std::uint32_t index) noexcept {
@@ -176,7 +176,7 @@ struct FewIndices {
     }
 
     /// Visits each once and returns true, unless it was given too many.
-    THWACK_INLINE bool for_each(std::invocable<std::uint32_t> auto visit) {
+    THWACK_INLINE bool for_each(Takes<std::uint32_t> auto visit) {
         for (std::size_t k = 0; count <= Capacity && k < count; ++k)
             if (k == 0 || sorted[k] != sorted[k - 1]) visit(sorted[k]);
         return count <= Capacity;

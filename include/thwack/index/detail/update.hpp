@@ -37,8 +37,7 @@ THWACK_NOINLINE void commit(IndexData<T>& index) {
 }
 
 /// In seconds. Bounds are not lengthened for a longer tick, whose queries widen instead.
-template <Scalar T>
-inline constexpr T longest_tick = 1;
+inline constexpr int longest_tick = 1;
 
 /// Prepares for many queries that look `dt` seconds back. If that is further than the update expected, the fast
 /// solids get longer bounds now, so that the queries need not all be widened for them.
@@ -48,7 +47,7 @@ void cover_motion(IndexData<T>& index, T dt) {
     cover.longest_dt = larger(cover.longest_dt, dt);
     const double cheap_widening = index.broad_phase.cell * (N == 2 ? 0.25 : cell_margin / 4);
     const auto widening = to_double(index.search_radius(T{0}, index.rewind(dt)));
-    if (widening <= cheap_widening || dt <= cover.fast_seconds || dt > longest_tick<T>) return;
+    if (widening <= cheap_widening || dt <= cover.fast_seconds || dt > longest_tick) return;
     cover.fast_seconds = dt;
     cover.slow_speed = capped<T>(cheap_widening / to_double(dt - cover.seconds));
     index.broad_phase.plane.disc_count = 0;
@@ -76,7 +75,7 @@ public:
         index.has_corners = index.has_vast = false;
         index.motion = index.follows_motion ? Kind : MotionKind::none;
         // The bounds cover half as much again as a tick, unless the last cover is near enough to that.
-        const T dt = smaller(index.cover.longest_dt, longest_tick<T>), last = index.cover.seconds;
+        const T dt = smaller(index.cover.longest_dt, longest_tick), last = index.cover.seconds;
         index.cover = {.seconds = dt > last || (dt > 0 && dt < last / 4) ? dt * T{1.5} : last};
         ++phase_.generation;
         phase_.plane.disc_count = 0;
@@ -126,7 +125,7 @@ private:
     static constexpr bool has_rows = Kind == MotionKind::velocity || Kind == MotionKind::previous_position;
     static constexpr std::size_t block_size = 32;
     static constexpr std::size_t padding = 8; ///< Blank records at the end, for the last register to run into.
-    using Rows = std::array<T, 12>;           ///< The solid and the speed of a record.
+    using Rows = T[12];                       ///< The solid and the speed of a record.
 
     [[nodiscard]] bool has_motions() const noexcept { return has_rows && index_.follows_motion; }
 
@@ -173,7 +172,7 @@ private:
     THWACK_INLINE unsigned settle(std::size_t first, unsigned lanes) noexcept {
         Record<T>* const records = &index_.records[first];
         const auto record_row = [=](auto row) THWACK_INLINE_LAMBDA {
-            return load_columns<T>([=](std::size_t k) { return (records[k].*row).data(); });
+            return load_columns<T>([=](std::size_t k) { return (records[k].*row); });
         };
         const auto* const motions = Moves ? &index_.motions[first] : nullptr;
 
@@ -184,8 +183,7 @@ private:
         if constexpr (!AllSpheres) {
             Simd<std::int32_t, 4> odd = 0;
             THWACK_UNROLL
-            for (std::size_t k = 0; k < Floats::width; ++k)
-                odd = odd | fault(Float4::load(records[k].orientation.data()));
+            for (std::size_t k = 0; k < Floats::width; ++k) odd = odd | fault(Float4::load(records[k].orientation));
             if (odd.sign_bits() != 0) return 0;
             half = record_row(&Record<T>::half_extents_and_speed).xyz;
             faults = fault(half.x, half.y, half.z) | bits_of(half.x) | bits_of(half.y) | bits_of(half.z);
@@ -208,8 +206,8 @@ private:
         const T seconds = index_.covered_time();
         const Floats linear = sum_xyz(abs(velocity));
         if constexpr (Moves) {
-            std::array<T, Floats::width> speeds;
-            (AllSpheres ? linear : linear + sum_xyz(abs(spin)) * sum_xyz(half)).store(speeds.data());
+            T speeds[Floats::width];
+            (AllSpheres ? linear : linear + sum_xyz(abs(spin)) * sum_xyz(half)).store(speeds);
             THWACK_UNROLL
             for (std::size_t k = 0; k < Floats::width; ++k) records[k].set_speed(speeds[k]);
             top_speeds_ = larger(top_speeds_, linear);
@@ -230,7 +228,7 @@ private:
         const std::uint32_t* const expected = &phase_.proxy_at[first + phase_.shift];
         const auto fat = [&](std::size_t k) -> auto& { return phase_.fat_spheres[expected[k]]; };
         prefetch_ahead(fat(0));
-        auto [anchor, drift_squared] = load_columns<T>([&](std::size_t k) { return fat(k).row.data(); });
+        auto [anchor, drift_squared] = load_columns<T>([&](std::size_t k) { return fat(k).row; });
         const auto size = Simd<T>::gather([&](std::size_t k) { return fat(k).size_squared; }), now = radius * radius;
         SimdVec3<T> offset = center - anchor;
         return ((sum_xyz(offset * offset) < drift_squared) & (now <= size) & (size <= now * 4)).bits();
@@ -246,8 +244,8 @@ private:
         (center.x - half_flight.x).store(&x[start]);
         (center.y - half_flight.y).store(&y[start]);
         (size + (drift.x + drift.y)).store(&radius[start]);
-        constexpr std::array<std::int32_t, 8> lane_numbers{0, 1, 2, 3, 4, 5, 6, 7};
-        store(Ints::load(lane_numbers.data()) + static_cast<std::int32_t>(first), &proxies[start]);
+        constexpr std::int32_t lane_numbers[8]{0, 1, 2, 3, 4, 5, 6, 7};
+        store(Ints::load(lane_numbers) + static_cast<std::int32_t>(first), &proxies[start]);
         if (lanes == (1U << Simd<T>::width) - 1) [[likely]] {
             grid.disc_count += Simd<T>::width;
         } else {
@@ -300,7 +298,7 @@ private:
     std::size_t expected_, first_ = 0, past_limit_ = 0;
     bool is_finished_ = false;
     Floats top_speeds_ = 0;
-    std::array<Rows, block_size> before_; ///< The block as the last update left it, if there is a tree.
+    Rows before_[block_size]; ///< The block as the last update left it, if there is a tree.
 };
 
 /// Keeps how a `Swept` solid moves, and sets the speed of its record. Returns whether both poses are valid.
@@ -321,7 +319,7 @@ template <Scalar T>
 
 /// One update, which returns the number of invalid entities. `read(i, entity, record)` sets a record, if it is valid.
 template <int N, bool AllSpheres = false, Scalar T, Range R, ElementFunction<R> P, Callback Read>
-THWACK_INLINE std::size_t
+std::size_t
 update(IndexData<T>& index, R& range, P& projection, Read read, OnGrowth on_growth = [](std::size_t /*length*/) {}) {
     // Naming this call first gives a misread member an error whose backtrace is short.
     using E = EntityOf<R, P>;

@@ -346,10 +346,9 @@ private:
         if (own == no_id || own == other) {
             own = no_id;
             other = plane.index;
-            for_each_near(detail::search<N, T>, index_, rounded_outward<T>(center(), center(), skin_),
-                          [&](std::uint32_t i) {
-                              if (is_twin(i) && !sees(index_, i, filter_)) own = i;
-                          });
+            for_each_near(detail::search<N, T>, index_, rounded_outward<T>(center(), center(), skin_), [&](auto i) {
+                if (is_twin(i) && !sees(index_, i, filter_)) own = i;
+            });
         }
         if (own == no_id) return;
         has_twins_ = true;

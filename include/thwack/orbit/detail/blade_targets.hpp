@@ -11,7 +11,7 @@ template <Scalar T, class Ship, Callback OnBlock>
 struct BladeTargets {
     using Precision = T;
     static constexpr int dimensions = 2;
-    static constexpr bool may_pierce = Returns<Reaction, OnBlock, BasicTargetHit2D<T>>;
+    static constexpr bool may_pierce = Returns<OnBlock, Reaction, BasicTargetHit2D<T>>;
 
     const BasicSwing<T>& swing;
     Ship ship;
@@ -74,10 +74,9 @@ struct BladeTargets {
         const double outer = shape.is_spoke ? shape.reach - shape.size : shape.outer;
         const Vec2d normal = outward_normal({shape.inner, outer, turning.edge}, local);
         const Vec2d point = self.pivot + to_world(turning.axis(k, turning.tick.to), local - normal * path.radius);
-        const bool started_inside = age == turning.tick.from;
-        hit = {static_cast<T>(smaller((age - turning.tick.from) / turning.dt, 1)),
-               started_inside ? cast.path.from : saturated<T>(lifted(point)), lifted(Vec2<T>(to_world(axis, normal))),
-               started_inside};
+        const auto t = static_cast<T>(smaller((age - turning.tick.from) / turning.dt, 1));
+        hit = {t, saturated<T>(lifted(point)), lifted(Vec2<T>(to_world(axis, normal))), age == turning.tick.from};
+        if (hit.started_inside) hit.point = cast.path.from;
         return true;
     }
 };

@@ -163,7 +163,7 @@ public:
     [[nodiscard]] bool is_over() const noexcept { return previous_age_ >= turning_.motion.end; }
 
     /// Strikes one block of `for_each_block`, and says whether to go on. `target_at(i)` reads enemy i as it is now.
-    template <GameStruct E, std::invocable<std::size_t> Read, Callback F>
+    template <GameStruct E, Takes<std::size_t> Read, Callback F>
     bool strike_block(std::size_t first, const E* block, std::size_t count, Read target_at, F& on_hit) {
         BlockMask candidates = prefilter_.read(block, count) ? find_candidates(block, count) : 0;
         planned_ = answered_ = 0;
@@ -236,7 +236,7 @@ private:
     }
 
     /// Finds the first contacts of a block's pairs in one `solve`, and returns the candidates that prove to have none.
-    BlockMask search_together(BlockMask candidates, std::invocable<std::size_t> auto target_at) {
+    BlockMask search_together(BlockMask candidates, Takes<std::size_t> auto target_at) {
         std::size_t planned = 0;
         for (const std::size_t i : EachBit{candidates}) {
             const Enemy target = target_at(i);
@@ -259,7 +259,7 @@ private:
 
     /// Reports every hit on enemy `i` of the block, by time and then blade, for as long as `still_hittable()`.
     THWACK_INLINE void strike_enemy(std::size_t index, std::size_t i, const Enemy& target, Callback auto& on_hit,
-                                    std::predicate auto still_hittable) {
+                                    Returns<bool> auto still_hittable) {
         // next[k] is the time of blade k's next hit. A blade with no further hit is removed from `blades`.
         BladeMask blades = blades_of_[i];
         std::array<double, max_blades> next;

@@ -233,10 +233,9 @@ inline std::string why_not_entity(const std::string& name, const Json& value) {
         return R"(the entity's name is missing; write {"Name": {"tags": [...], "components": {...}}})";
     const auto is_object = [](const Json& member) { return member.is_object(); };
     if (value.is_array() || value.contains("tags") || std::any_of(value.begin(), value.end(), is_object)) return {};
-    const std::string_view component = component_like(name);
-    if (component.empty()) return {};
-    return R"(a component belongs in an entity; write {"Name": {"components": {)" + display_name(component) +
-           ": {...}}}}";
+    const std::string_view known = component_like(name);
+    if (known.empty()) return {};
+    return R"(a component belongs in an entity; write {"Name": {"components": {)" + display_name(known) + ": {...}}}}";
 }
 
 template <Scalar T>
