@@ -30,7 +30,10 @@ def faults(lines):
             end += 1
         # A run of tests of one value, as in a switch, leaves nothing behind.
         tested = re.match(r" *if constexpr \(\w+ == ", line)
-        if leaves and indent(code[end][1]) == depth and not (tested and code[end][1].startswith(tested[0])):
+        # Nor does a test that its own negation follows.
+        negation = line.split(") return")[0].replace("constexpr (", "constexpr (!") + ") return"
+        is_discarded = code[end][1].startswith(negation) or (tested and code[end][1].startswith(tested[0]))
+        if leaves and indent(code[end][1]) == depth and not is_discarded:
             yield number
 
 

@@ -2,6 +2,7 @@
 
 # Only the public namespace is listed, without its inline part. Doxygen skips a namespace's members unless it has a comment.
 /^namespace thwack::detail.*\{$/,/^\} \/\/ namespace thwack::detail/s/.*//
+/^namespace detail.*\{$/,/^\} \/\/ namespace detail/s/.*//
 s|^namespace thwack(::inline THWACK_ISA)? \{|/** Everything public. */ namespace thwack {|
 
 # These kinds of declaration would have the same comment every time.

@@ -20,6 +20,17 @@ TEMPLATE_TEST_CASE("a fast ship stops at the first rock on its way", "[asteroid]
     CHECK(close_to(exact.normal, {-0.8, 0.6, 0}));
 }
 
+TEMPLATE_TEST_CASE("a ship that meets two rocks at one instant rams the first listed", "[asteroid]", float, double) {
+    using T = TestType;
+    const std::vector rocks{cube_at<T>({0, 10, 0}), cube_at<T>({0, -10, 0})};
+    for (const bool exact_ships : {false, true}) {
+        const auto hits = FiringRange<T>(rocks, {.exact_ships = exact_ships}).ram({{{-10, 0, 0}, 1, {20, 0, 0}}});
+        REQUIRE(hits.size() == 1);
+        CHECK(hits[0].rock == 0);
+        CHECK(hits[0].t == about(0.95)); // From x = -30, it touches the faces at x = -10 after 19 of its 20 units.
+    }
+}
+
 TEMPLATE_TEST_CASE("a fast rock cannot pass through a parked ship", "[asteroid]", float, double) {
     using T = TestType;
     BasicRock<T> comet = cube_at<T>({5000, 0, 0});

@@ -12,7 +12,7 @@ struct alignas(64) CacheLine {
     std::byte bytes[64];
 };
 
-/// `resize`, which would double the storage.
+/// Grows to exactly `count` lines, and keeps the contents. `resize` would double the storage.
 THWACK_NOINLINE THWACK_API void lengthen(std::vector<CacheLine>& lines, std::size_t count) {
     std::vector<CacheLine> longer(count);
     if (!lines.empty()) std::memcpy(longer.data(), lines.data(), lines.size() * sizeof(CacheLine));

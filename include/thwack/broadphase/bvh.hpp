@@ -23,7 +23,7 @@ using BvhPlace = std::uint32_t;
 
 struct alignas(64) BvhNode {
     float planes[6 * bvh_width];       ///< Rows of the children's low x, y, z, and then high x, y, z.
-    std::uint32_t children[bvh_width]; ///< A node or a leaf's id, times 256, to leave room for a query.
+    std::uint32_t children[bvh_width]; ///< A node's or leaf's id, times 256. A batch puts its path in the low byte.
     std::uint32_t inner, leaves;       ///< A bit for each lane that holds a node, or a leaf.
     BvhPlace parent;                   ///< For a node on the free list, the next one.
 

@@ -82,7 +82,7 @@ struct CellWalk {
     std::int16_t radius;
     float time, end; ///< When the path leaves the current cell, and the bounds.
 
-    /// In cells. `bounds` is a low and a high corner, or nothing. `time` is then when it enters, or above `end`.
+    /// Lengths are in cells. `bounds` is two corners or none. Sets `time` to the entry, or above `end` for a miss.
     THWACK_INLINE void begin(Float4 from, Float4 travel, float width, std::same_as<Float4> auto... bounds) noexcept {
         constexpr float least_run = 0x1p-20F; // It stands in for a travel of 0, and is far within the cells' margin.
         constexpr float bias = max_walk_coordinate, fixed = fixed_per_cell;

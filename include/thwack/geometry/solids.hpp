@@ -1,4 +1,4 @@
-// `Shape`, which holds any solid, and the one record behind it.
+// `Shape`, which holds any solid; the one record behind it; and a solid's frame and its motion through a tick.
 //
 // Every solid is a box grown by a radius: a sphere grows a point, a capsule grows a line, and a box has radius 0. A
 // shape of the plane is a solid in the plane z = 0. So each query has one kernel, and there is no table of shape pairs.

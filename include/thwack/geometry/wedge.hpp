@@ -1,6 +1,6 @@
 // The orbit spec's swept-arc hitbox: the wedge that a blade swept, and which enemies lie in it.
 //
-// Each formula takes any number types, and returns float, unless one is a double or it is named: `hit_reach<double>`.
+// Each formula takes any number types. It returns float, or double for a double argument or as `hit_reach<double>`.
 #pragma once
 
 #include "thwack/core/reaction.hpp"

@@ -46,7 +46,7 @@ struct Layers {
     constexpr explicit Layers(Bits bits) noexcept : mask(static_cast<std::uint32_t>(bits)) {}
 };
 
-/// `Layers`, or a function that says whether a query sees the shape at an index. It may be asked twice about one.
+/// `Layers`, or a function that says whether a query sees the shape at an index. It may be asked about one repeatedly.
 template <class F>
 concept IndexFilter = std::same_as<F, Layers> || std::predicate<F&, std::size_t>;
 

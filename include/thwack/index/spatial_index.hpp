@@ -136,7 +136,7 @@ public:
         return pairs.count;
     }
 
-    /// Calls `on_pair(a, b, hit on b)` for each two shapes a < b that met in the last `dt` seconds, by a and then b.
+    /// Calls `on_pair(a, b, hit)` once for each a < b that met in the last `dt` seconds, in order. The hit is on b.
     template <Number Seconds, Callback OnPair, IndexFilter Accept = AcceptAll>
     THWACK_API std::size_t for_each_pair(Seconds dt, OnPair&& on_pair, Accept accept = {}) const {
         static_assert(detail::Takes<OnPair, std::size_t, std::size_t, BasicHit<T, N>>,

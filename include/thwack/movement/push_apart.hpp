@@ -6,7 +6,7 @@
 namespace thwack {
 namespace detail::inline THWACK_ISA {
 
-/// An evenly spread point for each index (Roberts's R sequence). The way between two parts shapes that share a centre.
+/// An even scatter (Roberts's R sequence). Two shapes that share a centre part along the line between their points.
 template <int N>
 Vec3d scatter(std::uint32_t i) noexcept {
     const auto turns = [i](std::uint32_t step) { return to_double(i * step); };

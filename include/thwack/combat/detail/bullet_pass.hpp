@@ -185,7 +185,7 @@ struct ShapeTargets {
 template <class R>
 concept RandomAccess = requires(R& r) { detail::first_of(r) + (detail::end_of(r) - detail::first_of(r)); };
 
-/// Any indexed `Targets`, less those that the game's list says are dead. `R` is a reference, unless that is temporary.
+/// Any indexed `Targets`, less those dead in the game's list. `R` is a reference, unless the list was a temporary.
 template <Targets Base, Range R, ElementFunction<R> P>
 struct LivingTargets : Base {
     using T = typename Base::Precision;

@@ -133,10 +133,12 @@ THWACK_INLINE bool intrudes(const LatticeRock& rock, const Exclusion& exclusion)
     return length_squared(offset - rock.axes.to_world(closest)) < square(exclusion.radius + margin);
 }
 
+using Steps = glm::vec<3, std::int32_t, glm::packed_highp>;
+
 /// An oriented box (OBB) that rocks keep a gap from. Its lengths are in the coarse steps of the sphere that encloses
 /// the box and its gap, so each fits in 32 bits, and the whole in a cache line.
 struct alignas(64) Obstacle {
-    glm::vec<3, std::int32_t, glm::packed_highp> center, half_extents;
+    Steps center, half_extents;
     std::array<std::int32_t, 4> orientation; ///< A `FixedQuat`.
     std::int32_t gap, bounding_radius;
     int shift;               ///< A coarse step is 2^shift steps.
@@ -167,12 +169,13 @@ std::pair<Obstacle, Sphere> obstacle_of(const BasicBox<T>& box, T gap, const She
     const Sphere bounds{center, float_above(diagonal + soft_prop(gap) + error)};
 
     const int exponent = coarse_exponent(bounds, shell.step_exponent);
+    const Int3 half = signed_steps(size, exponent);
     const auto [middle, radius, shift] = exclusion_of(bounds, shell.step_exponent);
     const auto [x, y, z, w] = unit_quat(box.orientation);
     const auto narrow = [](std::int64_t wide) { return static_cast<std::int32_t>(wide); };
     const std::array orientation{narrow(x), narrow(y), narrow(z), narrow(w)};
-    const std::int64_t gap_steps = ceil_steps(soft_prop(gap) + error, exponent);
-    return {{middle, signed_steps(size, exponent), orientation, narrow(gap_steps), narrow(radius), shift}, bounds};
+    const std::int32_t gap_steps = narrow(ceil_steps(soft_prop(gap) + error, exponent));
+    return {{Steps(middle), Steps(half), orientation, gap_steps, narrow(radius), shift}, bounds};
 }
 
 /// Whether a rock's sphere or box is less than the gap from the obstacle, given that it `intrudes` on its sphere.

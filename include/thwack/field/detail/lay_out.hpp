@@ -200,7 +200,7 @@ private:
     std::int64_t gap_ = 2 * smaller(ceil_steps(soft_prop(spec_.gap), shell_.step_exponent + 1), most_half_gap);
     RockGrid<T> rocks_ = make_grid(gap_ / 2, spec_.count / 2 + 1);
     RockBoundsList<T> this_batch_; ///< The rocks placed in this batch, which the prefilter has not seen.
-    /// Each rock, after the latest query that tested it, so that none does twice. Empty under `Spacing::radius`.
+    /// Each rock's box, with a stamp so that a query tests it only once. Empty under `Spacing::radius`.
     std::vector<std::pair<std::uint32_t, LatticeRock>> boxes_;
     std::vector<Obstacle> obstacles_;
     /// The obstacles of about a rock's size, with radii that include the gap.

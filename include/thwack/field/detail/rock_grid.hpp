@@ -22,7 +22,7 @@ concept RockTest = Returns<F, bool, const RockBounds&>;
 THWACK_INLINE RockBounds bounds_of(const LatticeRock& rock, std::uint32_t index = 0) noexcept {
     const auto real = [](std::int64_t steps) { return static_cast<float>(static_cast<std::int32_t>(steps)); };
     const float padded = real(rock.bounding_radius + (rock.bounding_radius >> 22));
-    return {Vec3<std::int32_t>(rock.center), real(rock.radius), padded, index};
+    return {{real(rock.center.x), real(rock.center.y), real(rock.center.z)}, real(rock.radius), padded, index};
 }
 
 /// Spheres in blocks of eight, for SIMD tests in float that leave every close case to the exact test. The first block

@@ -11,9 +11,9 @@ namespace thwack::detail::inline THWACK_ISA {
 /// A segment in a box's frame. Each end is found by itself, so no gap opens between one path and the next.
 using LocalPath = BasicSegment<double>;
 
-/// Where a path first touches a box, in the box's frame. A miss has a `t` above 1.
+/// Where a path first touches a box, in the box's frame.
 using LocalContact = BasicHit<double>;
-inline constexpr LocalContact no_contact{.t = 2};
+inline constexpr double miss_time = 2; ///< The `t` of a contact that does not happen.
 
 // The exact kernels' tolerances. Each is a share of the lengths in a query, or of a unit vector.
 inline constexpr double rounding_error = 0x1p-50; ///< What a few operations in double can lose.

@@ -1,7 +1,7 @@
 // A float filter for the pair queries (after Shewchuk's adaptive predicates, 1997), three axes at a time.
 //
 // It answers only when the answer holds by a margin of many times its rounding error, and leaves the rest to the
-// double-precision kernels. It is never usable for an invalid shape, so shapes are validated only where it is not.
+// double-precision kernels. An invalid shape is never `usable`, so callers validate only when that flag is false.
 #pragma once
 
 #include "thwack/geometry/solids.hpp"

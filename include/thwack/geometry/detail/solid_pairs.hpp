@@ -6,7 +6,7 @@
 
 namespace thwack::detail::inline THWACK_ISA {
 
-/// Whether a sphere touches a box. In double, both must be valid.
+/// Whether a sphere touches a box. In float it validates both; in double the caller must.
 template <Scalar T>
 THWACK_INLINE bool touches(const BasicSphere<T>& sphere, const BasicBox<T>& box) noexcept {
     if constexpr (std::same_as<T, float>) {
@@ -140,7 +140,7 @@ template <FloatCapsuleOrSphere A, FloatCapsuleOrSphere B, class T = decltype(A::
 [[nodiscard]] THWACK_INLINE bool filter_separation(const A& one, const B& two, BasicSeparation<T>& found) noexcept {
     const auto as_capsule = []<class S>(const S& shape) THWACK_INLINE_LAMBDA {
         if constexpr (std::same_as<S, Sphere>) return Capsule{shape.center, shape.center, shape.radius};
-        if constexpr (std::same_as<S, Capsule>) return shape;
+        if constexpr (!std::same_as<S, Sphere>) return shape;
     };
     const BasicCapsule<T> a = as_capsule(one), b = as_capsule(two);
     const auto size_of = [](const Capsule& c) { return abs(load_xyz(c.from)) + abs(load_xyz(c.to)); };

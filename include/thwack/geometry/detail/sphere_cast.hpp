@@ -37,7 +37,7 @@ THWACK_NOINLINE inline Slabs slabs_of(const LocalPath& path, const Vec3d& half) 
 /// A ray that starts outside the box and crosses it enters by the face whose plane it reaches last.
 THWACK_NOINLINE inline LocalContact ray_contact(const LocalPath& path, const Vec3d& half) noexcept {
     const Slabs slabs = slabs_of(path, half);
-    if (!slabs.crosses()) return no_contact;
+    if (!slabs.crosses()) return {miss_time};
     const Vec3d axis = best_axis(slabs.enter);
     const double t = slabs.entry();
 
@@ -87,7 +87,7 @@ THWACK_INLINE LocalContact contact_at(double t, const Vec3d& center, const Vec3d
     const auto kept = [](double component, double side) { return (component + std::copysign(component, side)) * 0.5; };
     const Vec3d normal{kept(direction.x, sides.x), kept(direction.y, sides.y), kept(direction.z, sides.z)};
     const double size = length(normal);
-    if (size < negligible) return no_contact;
+    if (size < negligible) return {miss_time};
 
     // Going far along the normal, and then back to the box, lands exactly on each face that the normal leaves.
     constexpr double far_enough = 0x1p800;
@@ -120,7 +120,7 @@ THWACK_INLINE LocalContact first_root(const LocalPath& path, const Vec3d& half, 
         }
         t = until;
     }
-    return no_contact;
+    return {miss_time};
 }
 
 /// The first contact of a sphere, of any radius, that starts clear of the box.
@@ -133,7 +133,7 @@ inline LocalContact sphere_contact(const LocalPath& path, const Vec3d& half, dou
 
     // What is left is a sphere smaller than the path's rounding, or a touch at the very end.
     if (slabs.crosses()) return ray_contact(path, half);
-    if (!sphere_touches(half, path.to, radius)) return no_contact;
+    if (!sphere_touches(half, path.to, radius)) return {miss_time};
     return {1, clamped_to(half, path.to), outward_normal(half, path.to)};
 }
 
@@ -146,12 +146,12 @@ THWACK_NOINLINE BasicHit<T> cast_in_double(Vec3<T> from, Vec3<T> to, T radius, c
     const double reach = to_double(radius) * frame.scale;
     if (sphere_touches(frame.half, path.from, reach)) return hit_at_start(frame, from);
     const LocalContact on = radius == 0 ? ray_contact(path, frame.half) : sphere_contact(path, frame.half, reach);
-    if (on.t > 1) return {.t = 2};
+    if (on.t > 1) return {miss_time};
     return {static_cast<T>(on.t), Vec3<T>(point_to_world(frame, on.point)), Vec3<T>(vector_to_world(frame, on.normal))};
 }
 
-/// Returns whether a path hits a box, and if so sets `hit`. In double, both must be valid. Compilers keep an out
-/// parameter in registers, but copy an optional through memory, which stalls.
+/// Returns whether a path hits a box, and if so sets `hit`. In float it validates both; in double the caller must.
+/// Compilers keep an out parameter in registers, but copy an optional through memory, which stalls.
 template <Scalar T>
 [[nodiscard]] THWACK_INLINE bool find_hit(const Path<T>& path, const BasicBox<T>& box, BasicHit<T>& hit) noexcept {
     if constexpr (std::same_as<T, float>) {

@@ -119,10 +119,10 @@ LocalContact time_of_impact(const std::derived_from<RelativeMotion> auto& motion
     const Vec3d heading = motion.velocity / speed;
     const double ahead = -dot(motion.from, heading);
     const double room = square(reach + 8 * tolerance) - length_squared(motion.from + heading * ahead);
-    if (room < 0) return no_contact;
+    if (room < 0) return {miss_time};
     const double end = smaller((ahead + std::sqrt(room)) / speed, 1);
     double t = larger((ahead - std::sqrt(room)) / speed, first.time);
-    if (t > end) return no_contact;
+    if (t > end) return {miss_time};
 
     Vec3d normal = first.normal;
     double max_step = 1;
@@ -134,7 +134,7 @@ LocalContact time_of_impact(const std::derived_from<RelativeMotion> auto& motion
         // Once the cores touch, their positions no longer give a normal, so the last one is kept.
         if (nearest.distance > tolerance || normal == Vec3d(0)) normal = nearest.normal;
         if (gap <= tolerance || steps == max_impact_steps) return {t, nearest.point, normal};
-        if (t >= end) return no_contact;
+        if (t >= end) return {miss_time};
 
         const Step step = motion.safe_step(now, normal, gap, smaller(max_step, end - t), steps >= slow_impact_steps);
         t = step.time < end - t ? t + step.time : end;

@@ -220,7 +220,7 @@ private:
 
     BatchPath<T>* exact_paths() noexcept {
         if constexpr (std::same_as<T, float>) return batch_.paths;
-        if constexpr (std::same_as<T, double>) return exact_;
+        if constexpr (!std::same_as<T, float>) return exact_;
     }
 
     THWACK_INLINE static void prefetch_each(const auto& list, const BatchPair* pairs, std::size_t count) noexcept {

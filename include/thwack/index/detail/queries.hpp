@@ -15,7 +15,7 @@ inline constexpr T tie_window = static_cast<T>(std::same_as<T, float> ? 0x1p-19 
 template <Scalar T>
 THWACK_NOINLINE double seam_time(const Cast<T>& cast, std::uint32_t i, const BasicHit<T>& hit) {
     const auto t = to_double(hit.t);
-    if (t == 0 || (cast.test != test_path<T> && !cast.is_bound) || cast.index->moves(i, cast.rewind)) return t;
+    if (t == 0 || (cast.test != test_path<T> && !cast.gap_at) || cast.index->moves(i, cast.rewind)) return t;
     const Solid<T> solid = cast.index->solid_at(i);
     const Vec3d from(cast.path.from), travel = Vec3d(cast.path.to) - from;
 

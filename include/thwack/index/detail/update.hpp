@@ -317,7 +317,7 @@ template <Scalar T>
     return true;
 }
 
-/// One update, which returns the number of invalid entities. `read(i, entity, record)` sets a record, if it is valid.
+/// Returns how many entities were invalid. `read(i, entity, record)` sets a record, and returns false if it is invalid.
 template <int N, bool AllSpheres = false, Scalar T, Range R, ElementFunction<R> P, Callback Read>
 std::size_t
 update(IndexData<T>& index, R& range, P& projection, Read read, OnGrowth on_growth = [](std::size_t /*length*/) {}) {

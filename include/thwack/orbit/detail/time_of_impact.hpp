@@ -16,7 +16,7 @@
 
 namespace thwack::detail::inline THWACK_ISA {
 
-/// The velocity of what reaches `end` in a tick of `dt` seconds: from its `previous_position`, or else its own.
+/// The velocity of a ship or enemy now at `end`: its move from `previous_position` over `dt`, or else its `velocity`.
 template <Scalar T, GameStruct E>
 THWACK_INLINE Vec2d velocity_in_tick(const E& entity, [[maybe_unused]] Vec2<T> end, [[maybe_unused]] double dt) {
     if constexpr (HasPreviousPosition<E>) {
