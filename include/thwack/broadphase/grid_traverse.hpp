@@ -13,16 +13,16 @@ inline constexpr double least_travel = 1e-30;
 
 /// A segment, measured in cells.
 struct GridRay {
-    Vec3d from, travel;
+    Vec3d from, travel, inverse{reciprocal(travel.x), reciprocal(travel.y), reciprocal(travel.z)};
 
     /// The slab test: the part of `range` that lies in an axis-aligned box.
-    [[nodiscard]] THWACK_NOINLINE Interval clip(const Vec3d& low, const Vec3d& high, Interval range) const noexcept {
-        const auto reciprocal = [](double v) { return 1 / (v + std::copysign(least_travel, v)); };
-        const Vec3d inverse{reciprocal(travel.x), reciprocal(travel.y), reciprocal(travel.z)};
+    [[nodiscard]] THWACK_INLINE Interval clip(const Vec3d& low, const Vec3d& high, Interval range) const noexcept {
         const Vec3d at_low = (low - from) * inverse, at_high = (high - from) * inverse;
         return {larger(max_component(smaller(at_low, at_high)), range.from),
                 smaller(min_component(larger(at_low, at_high)), range.to)};
     }
+
+    static double reciprocal(double v) noexcept { return 1 / (v + std::copysign(least_travel, v)); }
 };
 
 /// For a query ball with a radius of at most half a cell.
@@ -135,21 +135,22 @@ struct CapsuleFilter {
     Vec3d from, travel;
     double per_length_squared, radius;
     Int3 cell; ///< The cell being searched, which says where the wrapped coordinates lie.
+    bool holds_cell = false;
 
-    [[nodiscard]] THWACK_INLINE bool touches(const Vec3d& center, double sphere_radius) const noexcept {
+    [[nodiscard]] THWACK_INLINE double distance_squared(const Vec3d& center) const noexcept {
         const Vec3d offset = center - from;
-        const Vec3d gap = offset - travel * clamped(dot(offset, travel) * per_length_squared, 0, 1);
-        return length_squared(gap) <= square(sphere_radius + radius);
+        return length_squared(offset - travel * clamped(dot(offset, travel) * per_length_squared, 0, 1));
     }
 
     [[nodiscard]] unsigned operator()(const Bucket& bucket) const noexcept {
-        if (radius > 1 && touches(Vec3d(cell), -1)) return bucket.used; // The whole cell is in the capsule.
+        if (holds_cell) return bucket.used;
         unsigned kept = 0;
         for (std::size_t lane = 0; (bucket.used >> lane & 1U) != 0; ++lane) {
             const auto& [x, y, z, size] = bucket.spheres;
             const auto steps = [](int at, std::int64_t middle) { return static_cast<std::int8_t>(at - middle * 64); };
             const Vec3d offset(steps(x[lane], cell.x), steps(y[lane], cell.y), steps(z[lane], cell.z));
-            kept |= unsigned{touches(Vec3d(cell) + offset / steps_per_cell, size[lane] / steps_per_cell)} << lane;
+            const double reach = size[lane] / steps_per_cell + radius;
+            kept |= unsigned{distance_squared(Vec3d(cell) + offset / steps_per_cell) <= square(reach)} << lane;
         }
         return kept;
     }

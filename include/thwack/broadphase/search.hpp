@@ -156,7 +156,9 @@ private:
         return all_cells(first, last, [&](const Int3& cell) THWACK_INLINE_LAMBDA {
             filter.radius = radius();
             filter.cell = cell;
-            if (!filter.touches(Vec3d(cell), 0.87)) return spend(1); // That is half a cell's diagonal.
+            const double gap_squared = filter.distance_squared(Vec3d(cell)), half_diagonal = 0.87;
+            if (gap_squared > square(filter.radius + half_diagonal)) return spend(1);
+            filter.holds_cell = gap_squared < square(larger(filter.radius - half_diagonal, 0));
             return spend(bucket_cost) && in_bucket(&table_[table_.hash_of(cell)], filter);
         });
     }

@@ -113,7 +113,7 @@ struct BasicOrbitWeapon {
         using detail::rule;
         bool counts_fit = true;
         for (const BladeStep step : blade_steps) counts_fit &= step.blades >= 1 && step.blades <= max_blades;
-        return detail::validate_blades(*this) & rule<"blade_steps", " is empty">(blade_steps.size() > 0) &
+        return detail::validate_blades(*this) & rule<"blade_steps", " is empty">(!blade_steps.empty()) &
                rule<"blade_steps", " has more than 32 steps">(!blade_steps.overflowed()) &
                rule<"blade_steps", " has a count that is not from 1 to 64">(counts_fit);
     }

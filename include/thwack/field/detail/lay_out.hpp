@@ -88,7 +88,7 @@ private:
                 const RockBounds bounds = bounds_of(slot.rock, static_cast<std::uint32_t>(boxes_.size()));
                 rocks_.insert(bounds);
                 this_batch_.add(bounds);
-                if (spec_.spacing == Spacing::hitbox) boxes_.push_back({0, slot.rock});
+                if (spec_.spacing == Spacing::hitbox) boxes_.emplace_back(0, slot.rock);
                 return true;
             }
         }

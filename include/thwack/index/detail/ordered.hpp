@@ -97,9 +97,7 @@ private:
         if (!(after < rank) || last < rank) return;
         ranks_[count_++] = rank;
         if (count_ < ranks_.size()) return;
-        // If this is only an early share of the targets, the rest will fill the window again.
-        const std::size_t eighths = cast.index == nullptr ? 7 : clamped(8 * (i + 1) / cast.index->size(), 1, 7);
-        count_ = ranks_.size() / 8 * eighths;
+        count_ = ranks_.size() / 8 * 7;
         std::nth_element(ranks_.data(), ranks_.data() + (count_ - 1), ranks_.data() + ranks_.size());
         last = ranks_[count_ - 1];
     }

@@ -145,10 +145,11 @@ public:
     /// `next` is the first of the batch's paths that is yet to be asked about, and is moved past this one.
     [[nodiscard]] THWACK_INLINE bool take(std::size_t& next, std::size_t number, Candidates* found) const noexcept {
         while (numbers_[next] / 2 < number) ++next;
-        if (numbers_[next] / 2 != number || given_up_.has(next++)) return false;
+        if (numbers_[next] / 2 != number) return false;
+        const std::size_t own = next++;
         for (std::size_t k = 0; k < Count; ++k)
-            if (indexes_[k]) found[k] = {links_, chains_[k].first[next - 1], chains_[k].max_fraction[next - 1]};
-        return true;
+            if (indexes_[k]) found[k] = {links_, chains_[k].first[own], chains_[k].max_fraction[own]};
+        return !given_up_.has(own);
     }
 
     /// Forgets all that was found, if a callback has changed an index in a way that matters.

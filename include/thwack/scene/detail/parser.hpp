@@ -95,18 +95,17 @@ inline Result<std::string> strip_jsonc(std::string_view text, const std::string&
         if (token.starts_with("/*") && token.find("*/", 2) == npos) return error("this /* comment is never closed");
         if (is_blank(token)) {
             for (const char byte : token) // A space for each character, but the line ends stay.
-                if (!is_continuation(byte)) json += byte == '\n' || byte == '\r' ? byte : ' ';
+                json.append(is_continuation(byte) ? 0 : 1, is_one_of(byte, "\r\n") ? byte : ' ');
             continue;
         }
         const char first = token[0];
         // nlohmann/json would take a NUL for the end of the text, and silently drop what follows.
         if (first == '\0') return error("a NUL byte; a " + what + " is text, in UTF-8 or UTF-16");
         if (first == '`') return error("a Markdown code fence; remove the ``` lines, and any text outside them");
-        if (is_one_of(first, "{[") && ++depth > most_file_depth) return error("more than 64 levels of nesting");
-        if (is_one_of(first, "}]")) --depth;
+        depth += int{is_one_of(first, "{[")} - int{is_one_of(first, "}]")};
+        if (depth > most_file_depth) return error("more than 64 levels of nesting");
         if (is_one_of(first, "}]") && comma != npos) json[comma] = ' ';
-        comma = first == ',' && !is_one_of(previous, "{[,:") ? json.size() : npos;
-        previous = first;
+        comma = !is_one_of(std::exchange(previous, first), "{[,:") && first == ',' ? json.size() : npos;
         json += token;
     }
     if (previous == 0) return Error{"line 1, column 1: the " + what + " is empty; write at least {}"};
