@@ -61,7 +61,9 @@ void fuzz_pairs(ShapeReader<T>& in) {
 
     EXPECT(thin.has_value() == (thwack::detail::cast_in_double(path.from, path.to, T{0}, box).t <= 1));
     EXPECT(thick.has_value() == (thwack::detail::cast_in_double(path.from, path.to, path.radius, box).t <= 1));
-    EXPECT(thin.has_value() == thwack::detail::touches(segment, box));
+    thwack::detail::Record<T> record;
+    record.set(thwack::detail::solid_from(box));
+    EXPECT(thin.has_value() == thwack::detail::blocks(record, {path.from, path.to, 0}));
     EXPECT(!thin || thick);
     EXPECT(overlapping == (thick && thick->started_inside));
     EXPECT(!valid(swept) || overlapping == (moving && moving->started_inside));

@@ -3,6 +3,7 @@
 #include "geometry/awkward_boxes.hpp"
 #include "thwack/geometry/cast.hpp"
 #include "thwack/geometry/sweep_sample.hpp"
+#include "thwack/index/detail/narrow_phase.hpp"
 
 #include <optional>
 #include <string_view>
@@ -154,7 +155,9 @@ TEMPLATE_TEST_CASE("a segment's cast agrees with a search in long double", "[cas
         const thwack::BasicSegment<TestType> segment{path.from, path.to};
         const auto hit = thwack::cast(segment, box);
         if (hit) ++hits;
-        if (thwack::detail::touches(segment, box) != hit.has_value()) return "touches disagrees";
+        thwack::detail::Record<TestType> record;
+        record.set(thwack::detail::solid_from(box));
+        if (thwack::detail::blocks(record, {path.from, path.to, 0}) != hit.has_value()) return "a sight line disagrees";
         if (unchecked_cast(path, box) != hit) return "the unchecked kernel disagrees";
         return fault_in_straight_cast(path, {box, box}, hit);
     });

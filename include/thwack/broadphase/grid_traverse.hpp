@@ -142,7 +142,7 @@ struct CapsuleFilter {
         return length_squared(offset - travel * clamped(dot(offset, travel) * per_length_squared, 0, 1));
     }
 
-    [[nodiscard]] unsigned operator()(const Bucket& bucket) const noexcept {
+    [[nodiscard]] THWACK_INLINE unsigned operator()(const Bucket& bucket) const noexcept {
         if (holds_cell) return bucket.used;
         unsigned kept = 0;
         for (std::size_t lane = 0; (bucket.used >> lane & 1U) != 0; ++lane) {

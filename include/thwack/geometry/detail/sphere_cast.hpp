@@ -46,21 +46,6 @@ THWACK_NOINLINE inline LocalContact ray_contact(const LocalPath& path, const Vec
     return {t, clamped_to(half, point), face_toward(axis, path.from)};
 }
 
-template <Scalar T>
-THWACK_INLINE bool touches(const BasicSegment<T>& ray, const BasicBox<T>& box) noexcept {
-    if constexpr (std::same_as<T, float>) {
-        if (const auto filter = float_filter(box, load_xyz(ray.from), load_xyz(ray.to), 0); filter.usable) [[likely]] {
-            if (surely_misses(filter)) return false;
-            const Float4 core = filter.half - filter.margin; // To meet this smaller box is surely to touch.
-            if (!any_negative(smaller(least_overlap(filter, core), core))) return true;
-        }
-    }
-    return [&]() THWACK_NOINLINE_LAMBDA {
-        const BoxFrame frame = frame_of(box);
-        return slabs_of({point_to_local(frame, ray.from), point_to_local(frame, ray.to)}, frame.half).crosses();
-    }();
-}
-
 /// The signed gap on one axis during a piece of the path.
 struct AxisGap {
     double gap, speed;

@@ -223,10 +223,16 @@ THWACK_INLINE auto mover_of(const E& entity, [[maybe_unused]] T dt, const char* 
 /// Whether a valid path touches a live element where it ends the tick.
 template <Scalar T>
 THWACK_INLINE bool blocks(const Record<T>& record, const Path<T>& path) noexcept {
-    if (record.kind == SolidKind::box && path.radius == 0)
-        return touches(BasicSegment<T>{path.from, path.to}, record.core());
+    if constexpr (std::same_as<T, float>) {
+        if (record.kind == SolidKind::box && path.radius == 0) {
+            FloatFilter filter = float_filter(record.core(), load_xyz(path.from), load_xyz(path.to), 0);
+            if (filter.usable && surely_misses(filter)) return false;
+            const Float4 core = filter.half - filter.margin; // To meet this smaller box is surely to touch.
+            if (filter.usable && !any_negative(smaller(least_overlap(filter, core), core))) return true;
+        }
+    }
     BasicHit<T> hit;
-    return find_hit<T>({path.from, path.to, path.radius}, record, nullptr, {}, hit);
+    return find_hit<T>(path, record, nullptr, {}, hit);
 }
 
 /// Whether a valid solid touches a live element where it ends the tick.

@@ -108,21 +108,25 @@ private:
         const Vec3d from(cast.path.from), travel = Vec3d(cast.path.to) - from;
         const double radius = to_double(cast.path.radius), extent = max_component(abs(from) + abs(travel)) + radius;
         const double slack = extent * to_double(filter_margin) + to_double(least_length);
-        const auto consider_near = [&](std::uint32_t first, unsigned lanes) {
-            if (larger(extent, to_double(cast.rewind.turn)) < to_double(most_filter_size))
-                lanes &= may_be_within(cast, &index.records[first], static_cast<T>(slack), set << 24U | first);
-            for (const std::size_t k : EachBit{lanes}) consider(cast, set, first + static_cast<std::uint32_t>(k));
+        const auto lanes_from = [&](std::uint32_t first) {
+            if (larger(extent, to_double(cast.rewind.turn)) >= to_double(most_filter_size)) return (1U << width) - 1;
+            return may_be_within(cast, &index.records[first], static_cast<T>(slack), set << 24U | first);
         };
         if ((crowded_sets_ >> set & 1U) != 0) {
-            for (std::uint32_t i = 0; i < index.size(); i += width) consider_near(i, (1U << width) - 1);
+            for (std::uint32_t i = 0; i < index.size(); i += width)
+                for (const std::size_t k : EachBit{lanes_from(i)}) consider(cast, set, i + static_cast<unsigned>(k));
             return;
         }
         Path<T> part = cast.path;
         const auto at = [&](T time) { return from + travel * to_double(time); };
         if (after.value >= 0) part = rounded_outward<T>(at(start_), at(last.value), radius + slack);
         part.radius = index.search_radius(part.radius, cast.rewind);
-        if (for_each_near(cast.search, index, part, [&](std::uint32_t i) { consider_near(i, 1); }))
-            crowded_sets_ |= 1U << set;
+        std::uint32_t first = 0U - width, lanes = 0;
+        const bool is_crowded = for_each_near(cast.search, index, part, [&](std::uint32_t i) {
+            if (i - first >= width) lanes = lanes_from(first = i);
+            if ((lanes >> (i - first) & 1U) != 0) consider(cast, set, i);
+        });
+        if (is_crowded) crowded_sets_ |= 1U << set;
     }
 
     /// A bit for each of a register of records that may be hit in the window. One whose centre the sphere had passed
