@@ -154,7 +154,7 @@ THWACK_INLINE EachBit to_visit([[maybe_unused]] BlockMask candidates, std::size_
 #ifdef THWACK_ON_INVALID
     candidates = ~BlockMask{0};
 #endif
-    return {candidates & ~BlockMask{0} >> (block_size - count)};
+    return {count < block_size ? candidates & ((BlockMask{1} << count) - 1) : candidates};
 }
 
 /// Calls `visit(index of the first, enemies, count, element_at)` for each block of a range, until it returns false.
