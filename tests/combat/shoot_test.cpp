@@ -145,7 +145,7 @@ std::optional<T> time_of_contact(const BasicProjectile<T, N>& bullet, const Basi
     record.set_speed(motion.speed(record.core().half_extents));
     BasicHit<T> hit;
     const T row[6]{motion.velocity.x, motion.velocity.y, motion.velocity.z};
-    if (!detail::find_hit(detail::path_of<N, T>(bullet), record, row, {dt, dt}, hit)) return std::nullopt;
+    if (!detail::find_hit_on_record(detail::path_of<N, T>(bullet), record, row, {dt, dt}, hit)) return std::nullopt;
     return hit.t;
 }
 

@@ -131,7 +131,7 @@ bullet_hit(const S& shot, const E& rock, const BasicRockRules<T>& rules = {}, Se
     BasicHit<T> contact;
     const BasicSweptSphere<T>& path = bullet.path;
     const T row[]{motion.velocity.x, motion.velocity.y, motion.velocity.z, motion.spin.x, motion.spin.y, motion.spin.z};
-    bool found = find_hit(path, record, rewind.travel > 0 ? row : nullptr, rewind, contact);
+    bool found = find_hit_on_record(path, record, rewind.travel > 0 ? row : nullptr, rewind, contact);
     if (found && rules.sample_steps > 0 && path.radius == 0)
         found = move_to_sample(path, motion.sweep_to(record.solid(), rewind), rules.sample_steps, contact);
     return found ? std::optional(impact(bullet, contact, record, size, rules.wear.per_hit, rules)) : std::nullopt;

@@ -108,7 +108,7 @@ template <Scalar T, Targets... Sets>
 THWACK_NOINLINE std::size_t fly(const Bullet<T>& bullet, const Candidates* candidates, bool& reported, Sets&... sets) {
     // A batch has validated each bullet that it searched for.
     if (candidates == nullptr && !check_input(bullet.path.validity(), "shoot", bullet.index)) return 0;
-    Cast<T> casts[]{sets.cast(bullet)...};
+    Cast<T> casts[]{sets.cast(bullet)...}; // For an index: the path, with `test_path` or `test_circle` as its test.
     for (std::size_t k = 0; candidates != nullptr && k < sizeof...(Sets); ++k) casts[k].candidates = candidates[k];
 
     return detail::fly_through<(Sets::may_pierce || ...)>(casts, [&](std::uint32_t set, auto i, const auto& hit) {
@@ -144,6 +144,7 @@ std::size_t bullet_pass(R& bullets, typename First::Precision dt, P& projection,
             hits += detail::fly(detail::bullet_of(bullet, path, dt, index), candidates, reported, first, others...);
             return true;
         };
+        // The loop over the bullets: it calls `resolve` for each in turn, but may skip one that is near nothing.
         detail::for_each_path<n, Wanted::first_hit, T>({first.index(), others.index()...}, dt, bullets, projection,
                                                        read, resolve);
         if (reported) (first.end(), ..., others.end());

@@ -159,7 +159,7 @@ THWACK_INLINE bool find_hit_on_core(const Path<T>& path, const Solid<T>& solid, 
     return true;
 }
 
-/// `find_hit` for a sphere. The path starts at `from`, which a caller shifts by the sphere's own move if it has one.
+/// `find_hit` for a sphere. The path begins at `start`, which a caller shifts by the sphere's own move if it has one.
 template <int N = 3, Scalar T>
 [[nodiscard]] THWACK_INLINE bool find_hit_on_sphere(const Vec3d& start, const Path<T>& path, const Solid<T>& solid,
                                                     BasicHit<T>& hit) noexcept {

@@ -115,8 +115,8 @@ THWACK_INLINE Vec3d relative_start(const Path<T>& path, const T* row, Rewind<T> 
 /// Returns whether a valid path hits a solid that has moved to where it is, and if so sets `hit`. `row` has the numbers
 /// of its `Motion`, and is null if it is still.
 template <Scalar T>
-[[nodiscard]] THWACK_NOINLINE bool find_hit(const Path<T>& path, const Record<T>& record, const T* row,
-                                            Rewind<T> rewind, BasicHit<T>& hit) noexcept {
+[[nodiscard]] THWACK_NOINLINE bool find_hit_on_record(const Path<T>& path, const Record<T>& record, const T* row,
+                                                      Rewind<T> rewind, BasicHit<T>& hit) noexcept {
     const Solid<T> solid = record.solid();
     if (solid.kind == SolidKind::sphere) return find_hit_on_sphere(relative_start(path, row, rewind), path, solid, hit);
     if (row == nullptr) return find_hit_on_core(path, solid, hit);
@@ -129,8 +129,8 @@ template <Scalar T>
                 return verdict == Verdict::hit;
         }
     }
-    return find_hit(
-        path, Motion<T>{{row[0], row[1], row[2]}, {row[3], row[4], row[5]}}.sweep_to(record.solid(), rewind), hit);
+    const Motion<T> motion{{row[0], row[1], row[2]}, {row[3], row[4], row[5]}};
+    return find_hit(path, motion.sweep_to(record.solid(), rewind), hit); // In time_of_impact.hpp.
 }
 
 /// The `Cast::test` of a path.
@@ -140,7 +140,7 @@ bool test_path(const Cast<T>& cast, std::uint32_t i, BasicHit<T>& hit) {
     if (!sees(index, i, cast.filter)) return false;
     const bool moves = index.moves(i, cast.rewind);
     if (moves && index.motion == MotionKind::poses) return find_hit(cast.path, index.sweeps[i], hit);
-    return find_hit(cast.path, index.records[i], moves ? index.motions[i].data() : nullptr, cast.rewind, hit);
+    return find_hit_on_record(cast.path, index.records[i], moves ? index.motions[i].data() : nullptr, cast.rewind, hit);
 }
 
 /// `test_path`, for an index of nothing but circles. It gives the same bits in half the time.
@@ -232,7 +232,7 @@ THWACK_INLINE bool blocks(const Record<T>& record, const Path<T>& path) noexcept
         }
     }
     BasicHit<T> hit;
-    return find_hit<T>(path, record, nullptr, {}, hit);
+    return find_hit_on_record<T>(path, record, nullptr, {}, hit);
 }
 
 /// Whether a valid solid touches a live element where it ends the tick.
