@@ -30,7 +30,10 @@ THWACK_INLINE void start_push(IndexData<T>& crowd, std::uint32_t i, bool takes_p
     const bool is_plain = is_circle && is_between(static_cast<float>(radius), least_filter_size, most_filter_size);
     const auto scale = static_cast<T>(steps_in_size<T> / power_of_two_below(size));
     const T signed_scale = is_plain ? scale : -scale, reach = is_circle ? radius : capped<T>(size);
-    crowd.pushes[i] = {{x, y, reach, takes_part ? signed_scale : 0}};
+    Push<T>& push = crowd.pushes[i]; // Written in place, since a copy of one that has just been built stalls.
+    T* const row = push.circle_and_scale;
+    row[0] = x, row[1] = y, row[2] = reach, row[3] = takes_part ? signed_scale : 0;
+    push.sum[0] = push.sum[1] = push.sum[2] = 0, push.overlaps = false;
 }
 
 /// Adds half of a pair's depth to the sum of each.
