@@ -72,7 +72,7 @@ TEST_CASE("a struct without optional members is live, still and has no id", "[co
     CHECK(detail::is_alive(bare));
     CHECK_FALSE(detail::is_dying(bare));
     CHECK_FALSE(detail::is_lag_frozen(bare));
-    CHECK(detail::spawn_age_of(bare) > 1e30F);
+    CHECK(detail::spawn_age_of(bare) > 1e30);
     CHECK(detail::id_of(bare) == no_id);
     CHECK(detail::shooter_id_of(bare) == no_id);
 }
