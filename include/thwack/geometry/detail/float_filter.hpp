@@ -62,15 +62,15 @@ THWACK_INLINE FloatFrame float_frame(const Quat<float>& q) noexcept {
     return {own - others, twice * yzx(u) + (w + w) * zxy(u), twice * zxy(u) - (w + w) * yzx(u), scale_of(q)};
 }
 
-/// The path is seen from a box that has moved by `moved`, which is below `most_filter_size`. A ball has no `to`.
-template <bool IsBall = false, std::same_as<Float4>... Moved>
+/// The path is seen from a box that has moved by `moved`, which is below `most_filter_size`.
+template <std::same_as<Float4>... Moved>
 THWACK_INLINE FloatFilter float_filter(const Box& box, Float4 from, Float4 to, float radius, Moved... moved) noexcept {
     const Float4 center = load_xyz(box.center), half = load_xyz(box.half_extents), ball = radius;
-    const Float4 most = larger(larger(abs(from), IsBall ? ball : abs(to)), larger(abs(center), larger(half, ball)));
+    const Float4 most = larger(larger(abs(from), abs(to)), larger(abs(center), larger(half, ball)));
     if (((most_summand < most) | (2 < abs(load_xyz(box.orientation)))).bits() != 0) [[unlikely]]
         return FloatFilter{};
-    const Float4 offset = ((from - center) + ... + moved), travel = IsBall ? 0 : ((to - from) - ... - moved);
-    const Float4 size = sum_xyz(abs(offset) + ((IsBall ? half : abs(travel) + half) + ball));
+    const Float4 offset = ((from - center) + ... + moved), travel = ((to - from) - ... - moved);
+    const Float4 size = sum_xyz(abs(offset) + (abs(travel) + half + ball));
 
     // This comes first because a product that overflowed would go on to raise FE_INVALID.
     if (!is_between(x_of(size), least_filter_size, most_filter_size) ||

@@ -35,6 +35,45 @@ THWACK_INLINE Rank<float> unpacked(double rank) noexcept {
 /// The most sets of targets in one call.
 inline constexpr std::size_t max_sets = 32;
 
+/// Rules out, a register at a time, the records that a cast does not first hit between two times.
+template <Scalar T>
+class WindowFilter {
+public:
+    /// If `extent` is so large that a product could overflow, it rules out none.
+    WindowFilter(const Cast<T>& cast, double extent, double slack) noexcept {
+        if (extent >= to_double(most_filter_size)) return;
+        const auto& [from, to, radius] = cast.path;
+        from_ = {from.x, from.y, from.z}, run_ = SimdVec3<T>{to.x, to.y, to.z} - from_;
+        radius_ = radius, slack_ = static_cast<T>(slack), time_ = larger(cast.rewind.travel, cast.rewind.turn);
+        per_run_ = 1 / larger(sum_xyz(run_ * run_), slack_ * slack_), fastest_ = most / larger(time_, 1 / most);
+    }
+
+    /// A bit for each that is left. It drops one whose bounding sphere the path has not reached by the end, and if
+    /// `drops_earlier`, one whose inscribed sphere it had reached by the start.
+    THWACK_INLINE unsigned operator()(const Record<T>* records, bool drops_earlier, T start, T end) const noexcept {
+        const auto bounded = [](const SimdVec3<T>& v, T limit) THWACK_INLINE_LAMBDA {
+            return SimdVec3<T>{clamped(v.x, -limit, limit), clamped(v.y, -limit, limit), clamped(v.z, -limit, limit)};
+        };
+        auto center = load_columns<T>([=](std::size_t k) { return records[k].center_and_radius; });
+        auto half = load_columns<T>([=](std::size_t k) { return records[k].half_extents_and_speed; });
+        SimdVec3<T> offset = bounded(center.xyz - from_, most / 2), size = bounded(half.xyz, most);
+        const auto gap_squared = [&, nearest = larger(sum_xyz(offset * run_) * per_run_, 0)](T until) {
+            SimdVec3<T> gap = offset - run_ * smaller(nearest, until);
+            return sum_xyz(gap * gap);
+        };
+        const Simd<T> rounding = smaller(center.w, most) + radius_, drift = smaller(half.w, fastest_) * time_;
+        const Simd<T> bound = sqrt(sum_xyz(size * size)) + rounding + drift, error = bound * walk_error<T> + slack_;
+        const Simd<T> inner = drops_earlier ? smaller(min_component(size) + rounding, most / 4) - drift - error : 0;
+        return ((inner * abs(inner) <= gap_squared(start)) & (gap_squared(end) <= (bound + error) * (bound + error)))
+            .bits();
+    }
+
+private:
+    static constexpr T most = 64 * static_cast<T>(most_filter_size); ///< Lengths stop here, far beyond the path.
+    SimdVec3<T> from_{}, run_{};
+    Simd<T> per_run_ = 0, radius_ = 0, slack_ = most, time_ = 0, fastest_ = 0;
+};
+
 /// The ranks that come after one and no later than another, as far as they fit in a buffer.
 template <Scalar T>
 class HitWindow {
@@ -97,7 +136,11 @@ private:
         if (!(after < rank) || last < rank) return;
         ranks_[count_++] = rank;
         if (count_ < ranks_.size()) return;
-        count_ = ranks_.size() / 8 * 7;
+
+        // It aims to end seven eighths full. Targets come in order, and the rest add hits in proportion, unless all
+        // tie.
+        const bool more_come = cast.index != nullptr && rank.value != ranks_[0].value;
+        count_ = ranks_.size() / 8 * (more_come ? larger(7 * std::size_t{i} / (cast.index->size() + 1), 1) + 1 : 7);
         std::nth_element(ranks_.data(), ranks_.data() + (count_ - 1), ranks_.data() + ranks_.size());
         last = ranks_[count_ - 1];
     }
@@ -108,9 +151,10 @@ private:
         const Vec3d from(cast.path.from), travel = Vec3d(cast.path.to) - from;
         const double radius = to_double(cast.path.radius), extent = max_component(abs(from) + abs(travel)) + radius;
         const double slack = extent * to_double(filter_margin) + to_double(least_length);
-        const auto lanes_from = [&](std::uint32_t first) {
-            if (larger(extent, to_double(cast.rewind.turn)) >= to_double(most_filter_size)) return (1U << width) - 1;
-            return may_be_within(cast, &index.records[first], static_cast<T>(slack), set << 24U | first);
+        const WindowFilter<T> filter(cast, larger(extent, to_double(cast.rewind.turn)), slack);
+        const auto lanes_from = [&](std::uint32_t i) { // At time 0, only those with lower keys have been reported.
+            const bool is_begun = after.value > 0 || (after.value == 0 && (set << 24U | i) + width <= after.key);
+            return filter(&index.records[i], is_begun && !cast.is_bound, start_, last.value);
         };
         if ((crowded_sets_ >> set & 1U) != 0) {
             for (std::uint32_t i = 0; i < index.size(); i += width)
@@ -127,33 +171,6 @@ private:
             if ((lanes >> (i - first) & 1U) != 0) consider(cast, set, i);
         });
         if (is_crowded) crowded_sets_ |= 1U << set;
-    }
-
-    /// A bit for each of a register of records that may be hit in the window. One whose centre the sphere had passed
-    /// over was hit before it, and one whose bounding sphere it has not reached by the end is hit later or never.
-    THWACK_INLINE unsigned may_be_within(const Cast<T>& cast, const Record<T>* records, T slack, std::uint32_t key) {
-        constexpr T most = 64 * static_cast<T>(most_filter_size); // Lengths stop here, far beyond the path.
-        const auto spread = [](const Vec3<T>& v) { return SimdVec3<T>{v.x, v.y, v.z}; };
-        const auto bounded = [](const SimdVec3<T>& v, T limit) THWACK_INLINE_LAMBDA {
-            return SimdVec3<T>{clamped(v.x, -limit, limit), clamped(v.y, -limit, limit), clamped(v.z, -limit, limit)};
-        };
-        const auto& [from, to, radius] = cast.path;
-        auto center = load_columns<T>([=](std::size_t k) { return records[k].center_and_radius; });
-        auto half = load_columns<T>([=](std::size_t k) { return records[k].half_extents_and_speed; });
-        SimdVec3<T> offset = bounded(center.xyz - spread(from), most / 2), size = bounded(half.xyz, most);
-        SimdVec3<T> run = spread(to - from);
-        const auto nearest = larger(sum_xyz(offset * run) * (1 / larger(length_squared(to - from), square(slack))), 0);
-        const auto gap_squared = [&](T until) THWACK_INLINE_LAMBDA {
-            SimdVec3<T> gap = offset - run * smaller(nearest, until);
-            return sum_xyz(gap * gap);
-        };
-        const T time = larger(cast.rewind.travel, cast.rewind.turn);
-        const Simd<T> drift = smaller(half.w, most / larger(time, 1 / most)) * time;
-        const bool is_begun = after.value > 0 || (after.value == 0 && key + width <= after.key);
-        const Simd<T> inner = (is_begun && !cast.is_bound ? radius - slack : 0) - drift;
-        const Simd<T> outer =
-            (sqrt(sum_xyz(size * size)) + smaller(center.w, most) + drift) * (1 + walk_error<T>)+(radius + slack);
-        return ((inner * abs(inner) <= gap_squared(start_)) & (gap_squared(last.value) <= outer * outer)).bits();
     }
 
     static constexpr std::uint32_t width = Simd<T>::width;
