@@ -10,20 +10,17 @@ namespace thwack::detail::inline THWACK_ISA {
 template <Scalar T>
 THWACK_INLINE bool touches(const BasicSphere<T>& sphere, const BasicBox<T>& box) noexcept {
     if constexpr (std::same_as<T, float>) {
-        const auto& [center, half, orientation] = box;
-        const Float4 from = load_xyz(sphere.center), to = load_xyz(center), u = load_xyz(orientation);
-        const Float4 size = load_row(half.x, half.y, half.z, sphere.radius);
+        const Float4 from = load_xyz(sphere.center), to = load_xyz(box.center), q = load_xyz(box.orientation);
+        const Float4 size = load_row(box.half_extents.x, box.half_extents.y, box.half_extents.z, sphere.radius);
         const auto faults = [](auto... lengths) { return (excess(lengths, most_filter_size) | ...); };
-        if ((faults(from, to, size) | bits_of(size) | excess(u, 2)).sign_bits() == 0) [[likely]] {
-            // gap = max(|conjugate(q) * offset * q| - half, 0), and they touch if |gap| <= radius.
-            const Float4 offset = from - to, across = cross(offset + offset, u), scale = scale_of(orientation);
-            const Float4 gap =
-                larger(abs(offset * scale + across * orientation.w + cross(across, u)) - size * scale, 0);
-            const float radius = sphere.radius * x_of(scale), surplus = x_of(sum_xyz(gap * gap)) - radius * radius;
-            const float margin =
-                (x_of(sum_xyz(abs(offset) + size) * scale) + radius) * filter_margin + least_filter_size;
-            if (std::abs(surplus) > margin * (2 * radius + margin)) [[likely]]
-                return surplus < 0;
+        if ((faults(from, to, size) | bits_of(size) | excess(q, 2)).sign_bits() == 0) [[likely]] {
+            // gap = max(|center| - half, 0), and they touch if |gap| <= radius.
+            FloatFrame frame = float_frame(box.orientation);
+            const Float4 gap = larger(abs(frame.to_local(from - to)) - size * frame.scale, 0);
+            const float radius = sphere.radius * x_of(frame.scale), surplus = x_of(sum_xyz(gap * gap)) - square(radius);
+            const float span = x_of(sum_xyz(abs(from - to) + size) * frame.scale) + radius;
+            const float margin = span * filter_margin + least_filter_size;
+            if (std::abs(surplus) > margin * (2 * radius + margin)) return surplus < 0;
         } else if (!check_pair(sphere, box, "overlaps")) {
             return false;
         }
