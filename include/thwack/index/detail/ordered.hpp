@@ -48,8 +48,8 @@ public:
         per_run_ = 1 / larger(sum_xyz(run_ * run_), slack_ * slack_), fastest_ = most / larger(time_, 1 / most);
     }
 
-    /// A bit for each that is left. It drops one whose bounding sphere the path has not reached by the end, and if
-    /// `drops_earlier`, one whose inscribed sphere it had reached by the start.
+    /// A bit for each that is left. It drops one whose bounding sphere the path does not reach between the times,
+    /// and if `drops_earlier`, one whose inscribed sphere it had reached by the start.
     THWACK_INLINE unsigned operator()(const Record<T>* records, bool drops_earlier, T start, T end) const noexcept {
         const auto bounded = [](const SimdVec3<T>& v, T limit) THWACK_INLINE_LAMBDA {
             return SimdVec3<T>{clamped(v.x, -limit, limit), clamped(v.y, -limit, limit), clamped(v.z, -limit, limit)};
@@ -57,15 +57,15 @@ public:
         auto center = load_columns<T>([=](std::size_t k) { return records[k].center_and_radius; });
         auto half = load_columns<T>([=](std::size_t k) { return records[k].half_extents_and_speed; });
         SimdVec3<T> offset = bounded(center.xyz - from_, most / 2), size = bounded(half.xyz, most);
-        const auto gap_squared = [&, nearest = larger(sum_xyz(offset * run_) * per_run_, 0)](T until) {
-            SimdVec3<T> gap = offset - run_ * smaller(nearest, until);
+        const auto least_gap = [&, nearest = sum_xyz(offset * run_) * per_run_](T from, T to) { // Squared.
+            SimdVec3<T> gap = offset - run_ * clamped(nearest, from, to);
             return sum_xyz(gap * gap);
         };
         const Simd<T> rounding = smaller(center.w, most) + radius_, drift = smaller(half.w, fastest_) * time_;
         const Simd<T> bound = sqrt(sum_xyz(size * size)) + rounding + drift, error = bound * walk_error<T> + slack_;
         const Simd<T> inner = drops_earlier ? smaller(min_component(size) + rounding, most / 4) - drift - error : 0;
-        return ((inner * abs(inner) <= gap_squared(start)) & (gap_squared(end) <= (bound + error) * (bound + error)))
-            .bits();
+        const Simd<T> outer = bound + error;
+        return ((inner * abs(inner) <= least_gap(0, start)) & (least_gap(start, end) <= outer * outer)).bits();
     }
 
 private:
@@ -85,7 +85,6 @@ public:
     /// Finds the hits in the window, and sorts them. If they do not fit, it brings `last` forward.
     void fill(std::span<const Cast<T>> casts, bool trusts_candidates) {
         next_ = count_ = 0;
-        start_ = larger(after.value, 0);
         for (std::uint32_t set = 0; set < casts.size(); ++set) {
             const Cast<T>& cast = casts[set];
             const auto& [links, first, max_fraction] = cast.candidates;
@@ -119,9 +118,9 @@ public:
     /// Moves on to the hits after these. False at the path's end.
     [[nodiscard]] bool advance() noexcept {
         if (last.value == 1 && last.key == ~0U) return false;
-        // Among dense hits, the next window is aimed at seven eighths full. Otherwise it takes the rest of the path.
+        // Among dense hits, this window's later half says how long to make the next. Otherwise that takes the rest.
         const double share = to_double(count_) / to_double(ranks_.size());
-        const double span = share < 0.25 ? 1 : to_double(last.value - start_) * 0.875 / share;
+        const double span = share < 0.25 ? 1 : to_double(last.value - ranks_[count_ / 2].value) * 1.75 / share;
         after = last;
         last = {static_cast<T>(smaller(to_double(after.value) + span, 1)), ~0U};
         return true;
@@ -137,8 +136,7 @@ private:
         ranks_[count_++] = rank;
         if (count_ < ranks_.size()) return;
 
-        // It aims to end seven eighths full. Targets come in order, and the rest add hits in proportion, unless all
-        // tie.
+        // It aims to end seven eighths full. The later targets will add hits in proportion, unless all hits tie.
         const bool more_come = cast.index != nullptr && rank.value != ranks_[0].value;
         count_ = ranks_.size() / 8 * (more_come ? larger(7 * std::size_t{i} / (cast.index->size() + 1), 1) + 1 : 7);
         std::nth_element(ranks_.data(), ranks_.data() + (count_ - 1), ranks_.data() + ranks_.size());
@@ -151,10 +149,11 @@ private:
         const Vec3d from(cast.path.from), travel = Vec3d(cast.path.to) - from;
         const double radius = to_double(cast.path.radius), extent = max_component(abs(from) + abs(travel)) + radius;
         const double slack = extent * to_double(filter_margin) + to_double(least_length);
+        const T start = larger(after.value, 0);
         const WindowFilter<T> filter(cast, larger(extent, to_double(cast.rewind.turn)), slack);
         const auto lanes_from = [&](std::uint32_t i) { // At time 0, only those with lower keys have been reported.
             const bool is_begun = after.value > 0 || (after.value == 0 && (set << 24U | i) + width <= after.key);
-            return filter(&index.records[i], is_begun && !cast.is_bound, start_, last.value);
+            return filter(&index.records[i], is_begun && !cast.is_bound, start, last.value);
         };
         if ((crowded_sets_ >> set & 1U) != 0) {
             for (std::uint32_t i = 0; i < index.size(); i += width)
@@ -163,7 +162,7 @@ private:
         }
         Path<T> part = cast.path;
         const auto at = [&](T time) { return from + travel * to_double(time); };
-        if (after.value >= 0) part = rounded_outward<T>(at(start_), at(last.value), radius + slack);
+        if (after.value >= 0) part = rounded_outward<T>(at(start), at(last.value), radius + slack);
         part.radius = index.search_radius(part.radius, cast.rewind);
         std::uint32_t first = 0U - width, lanes = 0;
         const bool is_crowded = for_each_near(cast.search, index, part, [&](std::uint32_t i) {
@@ -176,7 +175,6 @@ private:
     static constexpr std::uint32_t width = Simd<T>::width;
     std::span<Rank<T>> ranks_;
     std::size_t next_ = 0, count_ = 0;
-    T start_ = 0;                    ///< The time at which the latest `fill` began.
     std::uint32_t crowded_sets_ = 0; ///< A bit for each set in which a search is no quicker than a scan.
 };
 
