@@ -15,7 +15,7 @@ struct alignas(64) CacheLine {
 /// Grows to exactly `count` lines, and keeps the contents. `resize` would double the storage.
 THWACK_NOINLINE THWACK_API void lengthen(std::vector<CacheLine>& lines, std::size_t count) {
     std::vector<CacheLine> longer(count);
-    if (!lines.empty()) std::memcpy(longer.data(), lines.data(), lines.size() * sizeof(CacheLine));
+    if (lines.data() != nullptr) std::memcpy(longer.data(), lines.data(), lines.size() * sizeof(CacheLine));
     lines.swap(longer);
 }
 

@@ -195,20 +195,21 @@ private:
     }
 
     /// A proxy's fat sphere, measured in cells.
-    [[nodiscard]] std::pair<Vec3d, double> grid_sphere(std::uint32_t proxy) const noexcept {
+    [[nodiscard]] Bounds grid_sphere(std::uint32_t proxy) const noexcept {
         const FatSphere<T>& fat = phase_.fat_spheres[proxy];
-        return {(fat.anchor() - phase_.origin) * phase_.cells_per_unit, fat.outer_radius() * phase_.cells_per_unit};
+        const double scale = phase_.cells_per_unit;
+        return {(fat.anchor() - phase_.origin) * scale, {}, fat.outer_radius() * scale, 0};
     }
 
     [[nodiscard]] bool insert_in_grid(std::uint32_t proxy) noexcept {
-        const auto [center, radius] = grid_sphere(proxy);
+        const Bounds sphere = grid_sphere(proxy);
         phase_.proxies[proxy].structure = Proxy::Structure::grid;
-        return insert(phase_.grid, proxy, center, radius, phase_.proxies[proxy].cells);
+        return insert(phase_.grid, proxy, sphere.center, sphere.radius, phase_.proxies[proxy].cells);
     }
 
     [[nodiscard]] bool map_regions(std::uint32_t proxy, FunctionRef<bool(std::uint32_t)> on_new) noexcept {
-        const auto [center, radius] = grid_sphere(proxy);
-        return add_regions(phase_.regions, center, radius, on_new);
+        const Bounds sphere = grid_sphere(proxy);
+        return add_regions(phase_.regions, sphere.center, sphere.radius, on_new);
     }
 
     auto leaf_tracker() noexcept {

@@ -143,8 +143,7 @@ inline BucketTable make_table(Bucket* buckets, std::uint32_t capacity, const Vec
     return true;
 }
 
-/// Takes a proxy's sphere out of a cell, if it is there, and moves the newest sphere into the gap.
-/// Returns the number of buckets searched.
+/// Takes a proxy out of a cell, if it is there, and moves the newest into the gap. Returns the buckets searched.
 inline std::size_t remove_sphere(BucketTable& table, std::uint32_t hash, std::uint32_t proxy) noexcept {
     Bucket& front = table[hash];
     std::size_t searched = 1;

@@ -3,8 +3,6 @@
 
 #include "thwack/core/scalar.hpp"
 
-#include <algorithm> // For `std::identity`, its default projection: <functional> takes three times as long to compile.
-
 namespace thwack {
 namespace detail::inline THWACK_ISA {
 

@@ -3,6 +3,7 @@
 
 #include "thwack/core/config.hpp"
 
+#include <algorithm> // It has `std::identity` too: <functional> takes three times as long to compile.
 #include <array>
 #include <bit>
 #include <cmath>

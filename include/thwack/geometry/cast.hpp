@@ -50,9 +50,8 @@ template <Scalar Precision = float, SolidLike Target = detail::BracedBox<Precisi
 template <class H>
 concept HitLike = Number<decltype(H::t)> && VectorLike<decltype(H::normal)>;
 
-/// A copy of `path` that holds the rest of it after `hit`, reflected about the normal. It starts just off the
-/// surface, so it cannot hit the same still solid again. Empty for a path that `started_inside` and heads out, and for
-/// an invalid path or hit.
+/// A copy of `path` that holds the rest of it after `hit`, reflected about the normal. It starts just off the surface,
+/// so it cannot hit that still solid again. Empty if it `started_inside` and heads out, or if either is invalid.
 template <PathLike P, HitLike H>
 [[nodiscard]] THWACK_API std::optional<P> ricochet(const P& path, const H& hit) noexcept {
     using namespace detail;

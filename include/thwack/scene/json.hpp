@@ -5,8 +5,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include <algorithm>
-
 namespace thwack {
 
 /// `nlohmann::json`, `nlohmann::ordered_json` or any other `nlohmann::basic_json`.

@@ -78,6 +78,7 @@ struct SimdVec3 {
 template <Scalar T> THWACK_INLINE Simd<T> dot(const SimdVec2<T>& a, const SimdVec2<T>& b) noexcept { return a.x * b.x + a.y * b.y; }
 template <Scalar T> THWACK_INLINE Simd<T> cross(const SimdVec2<T>& a, const SimdVec2<T>& b) noexcept { return a.x * b.y - a.y * b.x; }
 template <Scalar T> THWACK_INLINE SimdVec3<T> abs(const SimdVec3<T>& a) noexcept { return {abs(a.x), abs(a.y), abs(a.z)}; }
+template <Scalar T> THWACK_INLINE SimdVec3<T> clamped_to(T most, const SimdVec3<T>& a) noexcept { return {clamped(a.x, -most, most), clamped(a.y, -most, most), clamped(a.z, -most, most)}; }
 template <Scalar T> THWACK_INLINE SimdVec3<T> yzx(const SimdVec3<T>& a) noexcept { return {a.y, a.z, a.x}; }
 template <Scalar T> THWACK_INLINE Simd<T> sum_xyz(const SimdVec3<T>& a) noexcept { return a.x + a.y + a.z; }
 template <Scalar T> THWACK_INLINE Simd<T> min_component(const SimdVec3<T>& a) noexcept { return smaller(smaller(a.x, a.y), a.z); }

@@ -89,7 +89,8 @@ THWACK_INLINE std::size_t fly_through(const Cast<T> (&casts)[Count], Report repo
     if (!first.found()) return 0;
 
     Tally hits;
-    [[maybe_unused]] const Changes before = MayPierce ? changes_of<T>(casts) : Changes{};
+    [[maybe_unused]] Changes before;
+    if constexpr (MayPierce) before = changes_of<T>(casts);
     hits.add(report(set, first.index, first.hit));
     if constexpr (MayPierce) {
         // The buffer is small, because a batch is on the stack too, and a callback may start another.

@@ -8,7 +8,6 @@
 #include "thwack/core/id.hpp"
 #include "thwack/core/validity.hpp"
 
-#include <algorithm>
 #include <vector>
 
 namespace thwack {

@@ -7,8 +7,6 @@
 
 #include "thwack/field/detail/clearance.hpp"
 
-#include <algorithm>
-
 namespace thwack::detail::inline THWACK_ISA {
 
 /// `T` is unused. As a template, the class costs less to compile in a file that lays out no field.

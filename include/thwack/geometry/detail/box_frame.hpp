@@ -123,8 +123,7 @@ THWACK_INLINE T distance_to(const Solid<T>& solid, const Exactly<Vec3<T>>& point
     return larger(capped<T>(distance) - solid.radius, 0);
 }
 
-/// The point of a solid that is nearest to `point`. From inside, that is `point` itself at a distance of 0, with the
-/// normal of the nearest face.
+/// The point of a solid that is nearest to `point`. From inside, that is `point`, with the nearest face's normal.
 template <Scalar T>
 THWACK_INLINE BasicSeparation<T> nearest_surface(const Solid<T>& solid, const Vec3<T>& point) noexcept {
     const Vec3d way = Vec3d(point) - Vec3d(solid.core.center);

@@ -122,8 +122,7 @@ inline LocalContact sphere_contact(const LocalPath& path, const Vec3d& half, dou
     return {1, clamped_to(half, path.to), outward_normal(half, path.to)};
 }
 
-/// The exact cast of a valid path at a valid box, with a `t` above 1 for a miss. The path comes in parts, so a caller
-/// need not store it.
+/// The exact cast of valid shapes; `t` is above 1 for a miss. The path comes in parts, so a caller need not store it.
 template <Scalar T>
 THWACK_NOINLINE BasicHit<T> cast_in_double(Vec3<T> from, Vec3<T> to, T radius, const BasicBox<T>& box) noexcept {
     const BoxFrame frame = frame_of(box);

@@ -80,8 +80,7 @@ struct RelativeMotion {
     }
 
     /// How far time can advance, up to `max_step`, before the gap across a plane that is fixed to the box could close.
-    /// Taylor's theorem bounds the gap by a parabola. Using the exact second derivative lets a graze, or a long pass
-    /// just above a face, finish in a few steps.
+    /// Taylor's theorem bounds the gap by a parabola. With the exact second derivative, a graze takes only a few steps.
     [[nodiscard]] Step safe_step(const Snapshot& now, const Vec3d& normal, double gap, double max_step,
                                  bool is_slow) const noexcept {
         const auto [rate, accel, jerk] = height_rates(now.center, now.velocity, normal, spin, box.turn.angle, max_step);

@@ -9,8 +9,6 @@
 #include "thwack/geometry/detail/read_solids.hpp"
 #include "thwack/simd/vectors.hpp"
 
-#include <algorithm>
-
 namespace thwack::detail::inline THWACK_ISA {
 
 inline constexpr int default_tip_extension = 20; ///< The spec's TIP_EXTENSION, in pixels.

@@ -10,8 +10,6 @@
 #include "thwack/index/detail/path_batch.hpp"
 #include "thwack/index/detail/queries.hpp"
 
-#include <algorithm>
-
 namespace thwack::detail::inline THWACK_ISA {
 
 /// Calls `resolve(number, entity, path, candidates)`, in order, until it returns false. It does so for each living

@@ -67,14 +67,14 @@ struct alignas(64) Record {
         return to_double(speed()) * to_double(larger(rewind.travel, rewind.turn));
     }
 
-    /// The bounds of the solid as it stands.
-    [[nodiscard]] THWACK_INLINE Bounds bounds() const noexcept {
+    /// The bounds of the solid as it stands, or if it `spins`, in any orientation.
+    [[nodiscard]] THWACK_INLINE Bounds bounds(bool spins) const noexcept {
         const Vec3d center(core().center), half(core().half_extents);
         const double rounding = larger(to_double(center_and_radius[3]), 0), radius = length(half) + rounding;
 
         // The slack covers the rounding of a cast, which can put a hit that far outside a large, flat box.
-        const double slack = radius * (std::same_as<T, float> ? test_error<double> : cast_error);
-        if (kind == SolidKind::sphere) return {center, Vec3d(radius + slack), radius, radius};
+        const double slack = radius * (std::same_as<T, float> || spins ? test_error<double> : cast_error);
+        if (kind == SolidKind::sphere || spins) return {center, Vec3d(radius + slack), radius, radius};
 
         // The extents of an OBB along the world's axes (Ericson, Real-Time Collision Detection, 4.2.6).
         const BoxFrame frame = frame_of(solid());
@@ -204,14 +204,12 @@ struct IndexData {
 
     /// What the broad phase is told of an element: bounds that hold its whole flight.
     [[nodiscard]] THWACK_NOINLINE THWACK_API Bounds bounds_at(std::size_t i) const noexcept {
-        Bounds bounds = records[i].bounds();
-        auto& [center, extents, radius, thickness] = bounds;
         const auto speed = to_double(records[i].speed());
-        if (speed == 0 || motion == MotionKind::poses)
-            return {center, extents + speed, radius + speed, thickness + speed};
+        const bool has_row = speed != 0 && motion != MotionKind::poses;
+        const auto [velocity, spin] = has_row ? motion_at(i) : Motion<T>{};
+        const auto [center, extents, radius, thickness] = records[i].bounds(spin != Vec3<T>(0));
+        if (!has_row) return {center, extents + speed, radius + speed, thickness + speed};
 
-        const auto [velocity, spin] = motion_at(i);
-        if (spin != Vec3<T>(0)) bounds = {center, Vec3d(radius * (1 + test_error<double>)), radius, radius};
         const Vec3d flight = Vec3d(velocity) * to_double(is_fast(i) ? cover.fast_seconds : covered_time());
         const Vec3d reach = max_component(abs(flight)) * cast_error + abs(flight) * (1 + test_error<double>);
         const double drift = reach.x + reach.y + reach.z;

@@ -7,8 +7,6 @@
 #include "thwack/core/reaction.hpp"
 #include "thwack/index/detail/queries.hpp"
 
-#include <algorithm>
-
 namespace thwack::detail::inline THWACK_ISA {
 
 /// Where a result stands in the order.
@@ -51,12 +49,9 @@ public:
     /// A bit for each that is left. It drops one whose bounding sphere the path does not reach between the times,
     /// and if `drops_earlier`, one whose inscribed sphere it had reached by the start.
     THWACK_INLINE unsigned operator()(const Record<T>* records, bool drops_earlier, T start, T end) const noexcept {
-        const auto bounded = [](const SimdVec3<T>& v, T limit) THWACK_INLINE_LAMBDA {
-            return SimdVec3<T>{clamped(v.x, -limit, limit), clamped(v.y, -limit, limit), clamped(v.z, -limit, limit)};
-        };
         auto center = load_columns<T>([=](std::size_t k) { return records[k].center_and_radius; });
         auto half = load_columns<T>([=](std::size_t k) { return records[k].half_extents_and_speed; });
-        SimdVec3<T> offset = bounded(center.xyz - from_, most / 2), size = bounded(half.xyz, most);
+        SimdVec3<T> offset = clamped_to(most / 2, center.xyz - from_), size = clamped_to(most, half.xyz);
         const auto least_gap = [&, nearest = sum_xyz(offset * run_) * per_run_](T from, T to) { // Squared.
             SimdVec3<T> gap = offset - run_ * clamped(nearest, from, to);
             return sum_xyz(gap * gap);
@@ -227,9 +222,8 @@ private:
     std::size_t count_ = 0;
 };
 
-/// Calls `report(set, target, hit)` for one valid mover, earliest first, until one stops it. It goes on from the
-/// rank `after`, if that has been reported. `before` is from when the casts were made. Returns how many hits counted.
-/// It sorts in a buffer of this many bytes.
+/// Calls `report(set, target, hit)` for one valid mover, earliest first from the rank `after`, until one stops it, and
+/// returns how many hits counted. `before` is from when the casts were made. It sorts in a buffer of `Bytes`.
 template <std::size_t Bytes, Scalar T>
 THWACK_NOINLINE std::size_t
 report_in_order(std::span<const Cast<T>> casts, Rank<T> after, Changes before,

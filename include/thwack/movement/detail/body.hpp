@@ -10,8 +10,6 @@
 
 #include "thwack/index/spatial_index.hpp"
 
-#include <algorithm>
-
 namespace thwack::detail::inline THWACK_ISA {
 
 /// The points x for which dot(normal, x) >= least. The normal is a unit vector.

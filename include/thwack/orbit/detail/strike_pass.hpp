@@ -4,8 +4,6 @@
 
 #include "thwack/orbit/detail/time_of_impact.hpp"
 
-#include <algorithm>
-
 namespace thwack::detail::inline THWACK_ISA {
 
 using Enemy = BasicTarget<double>;

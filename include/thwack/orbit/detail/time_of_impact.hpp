@@ -283,8 +283,7 @@ private:
         const double tolerance = max_distance * slack, max_rate = motion.max_rate;
         if (gap <= tolerance) return false;
 
-        // The Euler, centrifugal and Coriolis terms bound the acceleration in the blade's rotating frame. The
-        // first-order step needs no such bound.
+        // Euler, centrifugal and Coriolis terms bound the acceleration in the blade's frame, for a second-order step.
         const bool is_bounded = now.max_acceleration < unbounded;
         const double accel = (now.max_acceleration + square(max_rate)) * max_distance + 2 * max_rate * speed;
         const Vec2d velocity = to_local(axis, path.velocity) + Vec2d{local.y, -local.x} * now.rate;
