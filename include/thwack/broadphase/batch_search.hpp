@@ -19,47 +19,46 @@ THWACK_INLINE BucketRead start_read(const BucketTable& table, std::uint32_t hash
     return static_cast<BucketRead>(&table[hash] - table.buckets) << 32U | path;
 }
 
+/// Makes a pair of each lane of the first `kept` of `touched`. It puts their overflows in `reads`, and counts those.
+THWACK_NOINLINE inline std::size_t take_lanes(const Bucket* buckets, BucketReads& touched, std::size_t kept,
+                                              BucketReads& reads, PairList& pairs, PairSink sink, bool midway) {
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < kept; ++i) {
+        const std::uint32_t overflow = buckets[touched[i] >> 32U].overflow;
+        prefetch(buckets + overflow);
+        reads[count] = BucketRead{overflow} << 32U | (touched[i] & 0xffU);
+        count += overflow != 0 ? 1 : 0;
+    }
+
+    // Each gives up its lowest lane, and stays in the list if it has more. So no branch depends on how many it has.
+    while (kept > 0) {
+        if (pairs.count + kept + batch_padding > pairs.capacity) sink(pairs, midway);
+        std::size_t pair_count = pairs.count;
+        for (std::size_t i = 0, all = std::exchange(kept, 0); i < all; ++i) {
+            const BucketRead read = touched[i];
+            const auto lanes = static_cast<std::uint32_t>(read) >> 8U, lowest = lanes & (0 - lanes);
+            pairs.pairs[pair_count] = batch_pair(buckets[read >> 32U].proxy(*EachBit{lanes | 0x80U}), read & 0xffU);
+            pair_count += (lanes + 0xffU) >> 8U; // 1, unless it is here only for its overflow.
+            touched[kept] = read ^ lowest << 8U;
+            kept += lanes != lowest ? 1 : 0;
+        }
+        pairs.count = pair_count;
+    }
+    return count;
+}
+
 /// Filters the first `count` of `reads`, and their overflows, with `filter_of(path)`. It overwrites `reads`.
 THWACK_NOINLINE void read_buckets(const Bucket* buckets, BucketReads& reads, std::size_t count,
                                   Takes<std::uint32_t> auto filter_of, PairList& pairs, PairSink sink, bool midway) {
-    const auto bucket_in = [=](BucketRead read) -> const Bucket& { return buckets[read >> 32U]; };
-    const auto path_of = [](BucketRead read) { return static_cast<std::uint32_t>(read & 0xffU); };
-    BucketReads touched;
-    while (count > 0) {
-        // Keep the reads that touch a sphere or lead to an overflow.
-        std::size_t kept = 0;
+    for (BucketReads touched; count > 0;) {
+        std::size_t kept = 0; // The reads that touch a sphere or lead to an overflow.
         for (std::size_t i = 0; i < count; ++i) {
             const BucketRead read = reads[i];
-            const unsigned lanes = filter_of(path_of(read))(bucket_in(read));
+            const unsigned lanes = filter_of(read & 0xffU)(buckets[read >> 32U]);
             touched[kept] = read | lanes << 8U;
-            kept += (lanes | bucket_in(read).overflow) != 0 ? 1 : 0;
+            kept += (lanes | buckets[read >> 32U].overflow) != 0 ? 1 : 0;
         }
-
-        // The overflows are the next round's reads.
-        count = 0;
-        for (std::size_t i = 0; i < kept; ++i) {
-            const std::uint32_t overflow = bucket_in(touched[i]).overflow;
-            prefetch(buckets + overflow);
-            reads[count] = BucketRead{overflow} << 32U | path_of(touched[i]);
-            count += overflow != 0 ? 1 : 0;
-        }
-
-        // Each gives up its lowest lane, and stays in the list if it has more. So no branch depends on how many it has.
-        while (kept > 0) {
-            if (pairs.count + kept + batch_padding > pairs.capacity) sink(pairs, midway);
-            std::size_t pair_count = pairs.count, left = 0;
-            for (std::size_t i = 0; i < kept; ++i) {
-                const BucketRead read = touched[i];
-                const auto lanes = static_cast<std::uint32_t>(read) >> 8U, lowest = lanes & (0 - lanes);
-                const auto lane = static_cast<std::size_t>(std::countr_zero(lanes | 0x80U));
-                pairs.pairs[pair_count] = batch_pair(bucket_in(read).proxy(lane), path_of(read));
-                pair_count += (lanes + 0xffU) >> 8U; // 1, unless it is here only for its overflow.
-                touched[left] = read ^ lowest << 8U;
-                left += lanes != lowest ? 1 : 0;
-            }
-            pairs.count = pair_count;
-            kept = left;
-        }
+        count = take_lanes(buckets, touched, kept, reads, pairs, sink, midway);
     }
 }
 
@@ -224,7 +223,7 @@ THWACK_NOINLINE void search_tree(const Bvh& tree, const Batch& batch, bool may_s
 }
 
 /// Whether every number of these paths is within `range`, and none is NaN.
-THWACK_INLINE bool are_within(float range, const BatchPath<float>* paths, std::size_t count) noexcept {
+THWACK_NOINLINE inline bool are_within(float range, const BatchPath<float>* paths, std::size_t count) noexcept {
     Ints signs = 0;
     THWACK_UNROLL
     for (std::size_t i = 0; i < count; ++i) {

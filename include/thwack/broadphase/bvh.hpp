@@ -65,7 +65,7 @@ THWACK_INLINE Aabb bounds_at(const Bvh& tree, BvhPlace place) noexcept {
     return {{plane(0), plane(1), plane(2)}, {plane(3), plane(4), plane(5)}};
 }
 
-THWACK_INLINE void set_bounds(Bvh& tree, BvhPlace place, const Aabb& box) noexcept {
+THWACK_NOINLINE inline void set_bounds(Bvh& tree, BvhPlace place, const Aabb& box) noexcept {
     const float values[]{box.low.x, box.low.y, box.low.z, box.high.x, box.high.y, box.high.z};
     for (std::size_t row = 0; row < 6; ++row)
         tree.nodes[place / bvh_width].planes[row * bvh_width + place % bvh_width] = values[row];
@@ -76,7 +76,7 @@ constexpr BvhPlace place_of(std::size_t node, std::size_t lane) noexcept {
 }
 
 /// Hangs an empty node at `parent`, and returns its number. The caller has checked that one is left.
-inline std::uint32_t add_node(Bvh& tree, BvhPlace parent) noexcept {
+THWACK_NOINLINE inline std::uint32_t add_node(Bvh& tree, BvhPlace parent) noexcept {
     const std::uint32_t node = tree.free_list != 0 ? tree.free_list : tree.never_used++;
     if (tree.free_list != 0) tree.free_list = tree.nodes[node].parent;
     tree.nodes[node] = {{}, {}, 0, 0, parent};
@@ -89,7 +89,8 @@ inline std::uint32_t add_node(Bvh& tree, BvhPlace parent) noexcept {
     return node;
 }
 
-inline void set_leaf(Bvh& tree, BvhPlace place, std::uint32_t id, const Aabb& box, LeafTracker track) noexcept {
+THWACK_NOINLINE inline void set_leaf(Bvh& tree, BvhPlace place, std::uint32_t id, const Aabb& box,
+                                     LeafTracker track) noexcept {
     tree.nodes[place / bvh_width].children[place % bvh_width] = id << 8U;
     tree.nodes[place / bvh_width].leaves |= 1U << place % bvh_width;
     set_bounds(tree, place, box);
@@ -139,7 +140,7 @@ inline BvhPlace cheapest_lane(const Bvh& tree, std::uint32_t node, const Aabb& b
 }
 
 /// The box around all the children of a node.
-inline Aabb node_bounds(const Bvh& tree, std::uint32_t node) noexcept {
+THWACK_NOINLINE inline Aabb node_bounds(const Bvh& tree, std::uint32_t node) noexcept {
     Aabb box;
     for (const std::size_t lane : EachBit{tree.nodes[node].leaves | tree.nodes[node].inner})
         box = merged(box, bounds_at(tree, place_of(node, lane)));
@@ -199,8 +200,8 @@ THWACK_NOINLINE inline std::size_t split_by_area(const LeafRun& run) noexcept {
         centers = merged(centers, {leaf->box.low + leaf->box.high, leaf->box.low + leaf->box.high});
     const Vec3<float> scale = (bin_count - 0.01F) / larger(centers.high - centers.low, Vec3<float>(least_length));
     const auto bin_of = [&](const BvhLeaf& leaf, int axis) {
-        const float offset = leaf.box.low[axis] + leaf.box.high[axis] - centers.low[axis];
-        return static_cast<std::size_t>(static_cast<int>(clamped(offset * scale[axis], 0, bin_count - 1)));
+        const Vec3<float> bins = (leaf.box.low + leaf.box.high - centers.low) * scale;
+        return static_cast<std::size_t>(static_cast<int>(clamped(bins[axis], 0, bin_count - 1)));
     };
 
     auto least = square(largest<double>);

@@ -178,7 +178,7 @@ private:
     }
 
     /// Fattens a proxy for the grid. Returns false if the grid cannot take it.
-    [[nodiscard]] bool fatten_for_grid(std::uint32_t proxy, const Bounds& bounds) noexcept {
+    [[nodiscard]] THWACK_NOINLINE bool fatten_for_grid(std::uint32_t proxy, const Bounds& bounds) noexcept {
         const double most = max_grid_radius * phase_.cell;
         return !needs_aabb(bounds) && bounds.radius <= most && fatten(phase_.fat_spheres[proxy], bounds) <= most &&
                max_component(abs(bounds.center - phase_.origin)) < max_grid_coordinate * phase_.cell;
@@ -201,13 +201,13 @@ private:
         return {(fat.anchor() - phase_.origin) * scale, {}, fat.outer_radius() * scale, 0};
     }
 
-    [[nodiscard]] bool insert_in_grid(std::uint32_t proxy) noexcept {
+    [[nodiscard]] THWACK_NOINLINE bool insert_in_grid(std::uint32_t proxy) noexcept {
         const Bounds sphere = grid_sphere(proxy);
         phase_.proxies[proxy].structure = Proxy::Structure::grid;
         return insert(phase_.grid, proxy, sphere.center, sphere.radius, phase_.proxies[proxy].cells);
     }
 
-    [[nodiscard]] bool map_regions(std::uint32_t proxy, FunctionRef<bool(std::uint32_t)> on_new) noexcept {
+    THWACK_NOINLINE bool map_regions(std::uint32_t proxy, FunctionRef<bool(std::uint32_t)> on_new) noexcept {
         const Bounds sphere = grid_sphere(proxy);
         return add_regions(phase_.regions, sphere.center, sphere.radius, on_new);
     }
@@ -333,11 +333,11 @@ private:
         for (std::size_t i = 0, searched = 0; i < phase_.moved_count; ++i) {
             prefetch_moves(i);
             Proxy& entry = phase_.proxies[list_[i]];
-            const Proxy::Structure structure = std::exchange(entry.structure, Proxy::Structure::none);
-            const bool was_leaf = structure == Proxy::Structure::tree;
+            const bool was_leaf = entry.structure == Proxy::Structure::tree;
             const Aabb last_leaf = was_leaf ? bounds_at(phase_.tree, entry.leaf) : Aabb{};
             if (was_leaf) remove(phase_.tree, entry.leaf);
-            if (structure == Proxy::Structure::grid) searched += remove(phase_.grid, list_[i], entry.cells);
+            if (entry.structure == Proxy::Structure::grid) searched += remove(phase_.grid, list_[i], entry.cells);
+            entry.structure = Proxy::Structure::none;
             if (searched > 32 * count + 256) return false; // Proxies are piled up, and their cells' chains are long.
             if (entry.live && !insert_proxy(list_[i], was_leaf ? &last_leaf : nullptr)) return false;
         }

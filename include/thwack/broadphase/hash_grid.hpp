@@ -198,7 +198,7 @@ THWACK_INLINE Int3 cell_of_fixed(const Int3& point) noexcept {
 }
 
 /// Calls `visit(hash)` for each cell of a span.
-THWACK_INLINE void for_each_hash(const BucketTable& table, CellSpan span, Takes<std::uint32_t> auto visit) {
+THWACK_NOINLINE inline void for_each_hash(const BucketTable& table, CellSpan span, FunctionRef<void(unsigned)> visit) {
     const std::uint32_t last = span.last;
     all_cells({0, 0, 0}, Int3(last & 255, last >> 8 & 255, last >> 16), [&](const Int3& cell) THWACK_INLINE_LAMBDA {
         return visit(span.first_hash + table.hash_of(cell)), true;

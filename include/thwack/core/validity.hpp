@@ -155,7 +155,7 @@ concept Checkable = requires(const V& value) {
 /// The field that makes calls skip a value, and the cause, as in "radius is negative". Empty for a valid value.
 template <Checkable V>
 [[nodiscard]] THWACK_API std::optional<std::string_view> why_invalid(const V& value) noexcept {
-    const detail::Validity validity = value.validity();
+    const auto validity = value.validity();
     return validity.valid ? std::nullopt : std::optional(*validity.reason);
 }
 
