@@ -99,7 +99,7 @@ TEMPLATE_TEST_CASE("sphere tests and the closest point agree with long double", 
     for (std::size_t seed = 0; seed < test::trials(2'000, 500'000); ++seed) {
         CAPTURE(seed);
         test::Dice dice(seed);
-        const double size = dice.scale(1e-3, 1e6);
+        const double size = seed % 4 == 3 ? dice.scale(1e-12, 1e18) : dice.scale(1e-3, 1e6); // Past the filter's range.
         const auto box = any_box<TestType>(dice, size);
         const Solid exact = solid(box);
         const Touch touch = any_touch(dice, exact.half);

@@ -58,7 +58,7 @@ struct Batch {
     PathSet given_up;              ///< The paths that are better served by a search of their own.
 };
 
-/// A proxy or a node in the high 24 bits, and a path of the batch in the low 8.
+/// A proxy or a node in the high 24 bits, and a path of the batch in the low 7. Only a tree search sets bit 7.
 using BatchPair = std::uint32_t;
 
 /// The candidates that the narrow phase has yet to see.

@@ -181,12 +181,14 @@ THWACK_NOINLINE inline void search_long_paths(const HashGrid& grid, float cells_
     for (std::size_t i = 0; i < count; ++i) batch.given_up.add(active[i]);
 }
 
-/// Traverses the tree with every path at once, from one stack of (node, path) pairs.
+/// Traverses the tree with every path at once, from one stack of (child, path) pairs.
 template <NodeTest Test>
 THWACK_NOINLINE void search_tree(const Bvh& tree, const Batch& batch, bool may_stop, PairList& pairs, PairSink sink) {
+    // A short path's leaves go through the stack too, which is quicker. A long one's may end it, so they do not wait.
+    constexpr bool is_short = std::same_as<Test, OverlapTest>;
     Test tests[batch_size];
     constexpr std::size_t capacity = 12 * batch_size;
-    BatchPair round[batch_size], stack[capacity];
+    BatchPair round[batch_size], stack[capacity], *const found = pairs.pairs;
     const BvhNode* const nodes = tree.nodes;
     std::size_t size = batch.count;
     for (std::uint32_t i = 0; i < size; ++i) {
@@ -198,24 +200,24 @@ THWACK_NOINLINE void search_tree(const Bvh& tree, const Batch& batch, bool may_s
         // A round takes as many as are sure to leave room for their children. As the stack fills, that falls to one a
         // round, which is a depth-first search and needs only the reserve.
         constexpr std::size_t reserve = bvh_width * (max_bvh_depth + 2);
-        const std::size_t room = capacity - smaller(size + reserve, capacity);
-        const std::size_t top = size;
+        const std::size_t top = size, room = capacity - smaller(size + reserve, capacity);
         size -= clamped(room / (bvh_width - 1), 1, smaller(size, batch_size));
-        std::size_t count = 0;
+        if (pairs.count + (top - size) * bvh_width + batch_padding > pairs.capacity) sink(pairs, may_stop);
+        std::size_t count = 0, pair_count = pairs.count;
         for (std::size_t i = size; i < top; ++i) {
-            round[count] = stack[i];
-            count += !may_stop || batch.max_fraction[path_in(stack[i])] >= 0 ? 1 : 0;
+            const BatchPair entry = round[count] = stack[i];
+            const std::size_t is_leaf = is_short && (entry & leaf_flag) != 0 ? 1 : 0;
+            if (is_short) found[std::exchange(pair_count, pair_count + is_leaf)] = entry - leaf_flag;
+            count += is_short || !may_stop || batch.max_fraction[path_in(entry)] >= 0 ? 1 - is_leaf : 0;
         }
-        if (pairs.count + count * bvh_width + batch_padding > pairs.capacity) sink(pairs, may_stop);
-
-        std::size_t pair_count = pairs.count;
         for (std::size_t i = 0; i < count; ++i) {
             const BvhNode& node = nodes[id_in(round[i])];
             const std::uint32_t path = path_in(round[i]);
             ChildKeys keys;
             const unsigned lanes = test_node(tests[path], node, batch.max_fraction[path], keys);
-            size += compress(&stack[size], node.children, lanes & node.inner, path);
-            pair_count += compress(&pairs.pairs[pair_count], node.children, lanes & node.leaves, path);
+            size += compress(&stack[size], node.children, lanes & (node.inner | (is_short ? node.leaves : 0)), path);
+            if (!is_short)
+                pair_count += compress(found + pair_count, node.children, lanes & node.leaves, path - leaf_flag);
         }
         pairs.count = pair_count;
         if (may_stop) sink(pairs, true);

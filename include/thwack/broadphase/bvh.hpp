@@ -21,9 +21,11 @@ struct Aabb {
 /// A child's place in the tree: `bvh_width` times its node, plus its lane.
 using BvhPlace = std::uint32_t;
 
+inline constexpr std::uint32_t leaf_flag = 0x80; ///< Marks a child that is a leaf.
+
 struct alignas(64) BvhNode {
     float planes[6 * bvh_width];       ///< Rows of the children's low x, y, z, and then high x, y, z.
-    std::uint32_t children[bvh_width]; ///< A node's or leaf's id, times 256. A batch puts its path in the low byte.
+    std::uint32_t children[bvh_width]; ///< An id times 256, and any `leaf_flag`. A batch puts its path below that.
     std::uint32_t inner, leaves;       ///< A bit for each lane that holds a node, or a leaf.
     BvhPlace parent;                   ///< For a node on the free list, the next one.
 
@@ -91,15 +93,14 @@ THWACK_NOINLINE inline std::uint32_t add_node(Bvh& tree, BvhPlace parent) noexce
 
 THWACK_NOINLINE inline void set_leaf(Bvh& tree, BvhPlace place, std::uint32_t id, const Aabb& box,
                                      LeafTracker track) noexcept {
-    tree.nodes[place / bvh_width].children[place % bvh_width] = id << 8U;
+    tree.nodes[place / bvh_width].children[place % bvh_width] = id << 8U | leaf_flag;
     tree.nodes[place / bvh_width].leaves |= 1U << place % bvh_width;
     set_bounds(tree, place, box);
     track(id, place);
 }
 
-/// The child that gains the least surface area by taking in `box`, with the gain counted as its whole new area if it
-/// is a leaf, since that would become a new node (Goldsmith and Salmon, 1987). A free lane wins unless an existing
-/// node gains less than the box's own area.
+/// The child that gains the least surface area by taking in `box` (Goldsmith and Salmon, 1987). A leaf would become a
+/// new node, so all its new area counts. A free lane wins unless a node gains less than the box's own area.
 inline BvhPlace cheapest_lane(const Bvh& tree, std::uint32_t node, const Aabb& box) noexcept {
     const std::uint32_t leaves = tree.nodes[node].leaves, used = leaves | tree.nodes[node].inner;
     const bool full = used == (1U << bvh_width) - 1;

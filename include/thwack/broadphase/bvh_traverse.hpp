@@ -99,24 +99,24 @@ THWACK_INLINE void traverse_sorted(const Bvh& tree, const NodeTest auto& test, f
                                    Returns<float, unsigned> auto visit) {
     struct Entry {
         float key;
-        std::uint32_t child; ///< Times two, plus one for a leaf.
+        std::uint32_t child; ///< As in `BvhNode::children`.
     };
     Entry stack[bvh_width * (max_bvh_depth + 1)];
     stack[0] = {0, 0};
     for (std::size_t size = 1; size > 0 && limit >= 0;) {
         const Entry top = stack[--size];
         if (top.key > limit) continue;
-        if (top.child % 2 == 1) {
-            limit = visit(top.child / 2);
+        if ((top.child & leaf_flag) != 0) {
+            limit = visit(top.child >> 8U);
             continue;
         }
-        const BvhNode& node = tree.nodes[top.child / 2];
+        const BvhNode& node = tree.nodes[top.child >> 8U];
         ChildKeys keys;
         const std::size_t base = size;
         for (const std::size_t lane : EachBit{test_node(test, node, limit, keys) & (node.inner | node.leaves)}) {
             std::size_t place = size++; // An insertion sort, which leaves the nearest child on top.
             for (; place > base && stack[place - 1].key < keys[lane]; --place) stack[place] = stack[place - 1];
-            stack[place] = {keys[lane], 2 * node.child(lane) + (node.leaves >> lane & 1U)};
+            stack[place] = {keys[lane], node.children[lane]};
         }
     }
 }

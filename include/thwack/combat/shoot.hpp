@@ -16,7 +16,8 @@ concept TargetSet = detail::Targets<S>;
 template <class Reference, class Index = std::remove_cvref_t<Reference>>
 concept AnyIndex = detail::OneIn<Index, 2, SpatialIndex> || detail::OneIn<Index, 3, SpatialIndex>;
 
-/// An index's shapes, as targets for `shoot`. `on_hit` takes a `TargetHit`, or in the plane a `TargetHit2D`.
+/// The shapes of a `ShapeIndex`, `ShapeIndex2D` or `BoxIndex`, as targets for `shoot`. `on_hit` takes a `TargetHit`, or
+/// in the plane a `TargetHit2D`. A `RockIndex` has its own `against` in asteroid/rock_index.hpp, unless it is const.
 template <Scalar T, int N, Callback OnHit>
 [[nodiscard]] THWACK_API auto against(SpatialIndex<T, N>& index, OnHit&& on_hit) {
     return detail::ShapeTargets<T, N, false, OnHit>{detail::IndexAccess::data(index), std::forward<OnHit>(on_hit)};

@@ -51,7 +51,7 @@ template <class H>
 concept HitLike = Number<decltype(H::t)> && VectorLike<decltype(H::normal)>;
 
 /// A copy of `path` that holds the rest of it after `hit`, reflected about the normal. It starts just off the surface,
-/// so it cannot hit that still solid again. Empty if it `started_inside` and heads out, or if either is invalid.
+/// so it cannot hit that still solid again. Empty for a path that `started_inside` and heads out, or invalid input.
 template <PathLike P, HitLike H>
 [[nodiscard]] THWACK_API std::optional<P> ricochet(const P& path, const H& hit) noexcept {
     using namespace detail;

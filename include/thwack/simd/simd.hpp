@@ -144,14 +144,14 @@ struct SetBits {
 template <std::integral Place, std::size_t Width, Place Step = 1>
 inline constexpr SetBits<Place, Width, Step> set_bits;
 
-/// Copies those of up to eight numbers whose bits are set in `lanes`, each ORed with `tag`, and returns how many they
+/// Copies those of up to eight numbers whose bits are set in `lanes`, each plus `tag`, and returns how many they
 /// were. It may overwrite all eight places at `to`.
 template <std::size_t Width = 8, std::destructible Ops = Ints::Ops>
 THWACK_INLINE auto compress(std::uint32_t* to, const std::uint32_t* from, unsigned lanes, unsigned tag) noexcept {
     std::size_t count = 0;
     if constexpr (Width < 8) {
         THWACK_UNROLL
-        for (std::size_t i = 0; i < Width; count += lanes >> i++ & 1U) to[count] = from[i] | tag;
+        for (std::size_t i = 0; i < Width; count += lanes >> i++ & 1U) to[count] = from[i] + tag;
     } else {
         const std::uint8_t* const places = set_bits<std::uint8_t, Width>.places[lanes];
         count = set_bits<std::uint8_t, Width>.counts[lanes];
@@ -159,10 +159,10 @@ THWACK_INLINE auto compress(std::uint32_t* to, const std::uint32_t* from, unsign
             Ops::permute(to, from, places, tag);
         } else {
             // There are seldom more than three, so that many are copied without asking.
-            to[0] = from[places[0]] | tag;
-            to[1] = from[places[1]] | tag;
-            to[2] = from[places[2]] | tag;
-            for (std::size_t i = 3; i < count; ++i) to[i] = from[places[i]] | tag;
+            to[0] = from[places[0]] + tag;
+            to[1] = from[places[1]] + tag;
+            to[2] = from[places[2]] + tag;
+            for (std::size_t i = 3; i < count; ++i) to[i] = from[places[i]] + tag;
         }
     }
     return count;

@@ -168,7 +168,7 @@ struct Native<std::int32_t, 8> {
     static void permute(std::uint32_t* to, const std::uint32_t* from, const std::uint8_t* places, std::uint32_t tag) noexcept {
         const Values order = _mm256_cvtepu8_epi32(_mm_loadl_epi64(reinterpret_cast<const __m128i*>(places)));
         const Values packed = _mm256_permutevar8x32_epi32(_mm256_loadu_si256(reinterpret_cast<const Values*>(from)), order);
-        _mm256_storeu_si256(reinterpret_cast<Values*>(to), bit_or(packed, splat(static_cast<std::int32_t>(tag))));
+        _mm256_storeu_si256(reinterpret_cast<Values*>(to), add(packed, splat(static_cast<std::int32_t>(tag))));
     }
 };
 #endif

@@ -168,6 +168,7 @@ struct RockTargets : ShapeTargets<T, 3, false, OnHit> {
         if (may_pierce || flight.rocks.rules.sample_steps > 0 || flight.rocks.reporting != no_index) {
             cast.test = test_rock<T>;
             cast.context = &flight;
+            cast.is_bound = flight.rocks.rules.sample_steps > 0;
         }
         return cast;
     }

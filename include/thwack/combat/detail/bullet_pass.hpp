@@ -1,7 +1,7 @@
 // The one bullet pass. It takes each bullet through any number of sets of targets, nearest first, until one stops it.
 //
 // `for_each_path` finds the candidates of a batch of bullets. For a bullet that has any, each set then gives a `Cast`.
-// The earliest hit of all those is reported to its set, and if the bullet flies on, `report_in_order` does the rest.
+// `earliest`, in index/detail/queries.hpp, finds the hit to report. If the bullet flies on, `report_in_order` goes on.
 #pragma once
 
 #include "thwack/combat/bullets.hpp"
@@ -109,7 +109,7 @@ template <Scalar T, Targets... Sets>
 THWACK_NOINLINE std::size_t fly(const Bullet<T>& bullet, const Candidates* candidates, bool& reported, Sets&... sets) {
     // A batch has validated each bullet that it searched for.
     if (candidates == nullptr && !check_input(bullet.path.validity(), "shoot", bullet.index)) return 0;
-    Cast<T> casts[]{sets.cast(bullet)...}; // For an index: the path, with `test_path` or `test_circle` as its test.
+    Cast<T> casts[]{sets.cast(bullet)...}; // `ShapeTargets::cast` below, or `RockTargets::cast`, picks each test.
     for (std::size_t k = 0; candidates != nullptr && k < sizeof...(Sets); ++k) casts[k].candidates = candidates[k];
 
     return detail::fly_through<(Sets::may_pierce || ...)>(casts, [&](std::uint32_t set, auto i, const auto& hit) {
@@ -171,7 +171,7 @@ struct ShapeTargets {
     [[nodiscard]] auto* index() const noexcept { return &data; }
 
     [[nodiscard]] THWACK_INLINE Cast<T> cast(const Bullet<T>& bullet) const noexcept {
-        return cast_of<N>(data, bullet.path, data.rewind(bullet.dt), bullet.filter());
+        return cast_of<N>(data, bullet.path, data.rewind(bullet.dt), bullet.filter()); // In narrow_phase.hpp.
     }
 
     THWACK_INLINE Reaction report(const Bullet<T>& bullet, std::uint32_t i, const BasicHit<T>& contact) {

@@ -1,8 +1,7 @@
 // The broad phase for exclusions and large obstacles: a sphere tree, built top down (Ericson, Real-Time Collision
 // Detection, 6.2.1). Its bounds are padded far beyond their rounding error, so they never change an answer.
 //
-// The index's BVH would not do: the box around a huge sphere that borders a field covers all of it, so a ring of them
-// makes a layout five times as slow.
+// The index's BVH is five times as slow here: the box around a huge sphere that borders a field covers all of it.
 #pragma once
 
 #include "thwack/field/detail/clearance.hpp"

@@ -172,9 +172,8 @@ enum class Verdict : std::uint8_t { miss, hit, unsure };
 
 /// A path against a solid that has moved by `moved`, and turned a little about `turn`, to where it is now.
 ///
-/// In the solid's frame the path is the curve c(t) = turned(start + step * t, spin * (1 - t)), which stays within
-/// bend = max |c''| / 8 of its chord. So the filter tests the chord, with `bend` more margin, and one step of Newton's
-/// method then moves the hit onto the curve.
+/// In the solid's frame the path is c(t) = turned(start + step * t, spin * (1 - t)), within bend = max |c''| / 8 of its
+/// chord. The filter tests the chord with `bend` more margin, and one Newton step moves the hit onto the curve.
 template <std::same_as<float> T>
 THWACK_INLINE Verdict filter_moving(const Path<T>& path, const Solid<T>& solid, Float4 moved, Float4 turn,
                                     BasicHit<T>& hit) noexcept {

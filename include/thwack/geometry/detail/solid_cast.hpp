@@ -153,9 +153,8 @@ struct SolidMotion : RelativeMotion {
         }
     }
 
-    /// Any plane gives a safe step, and the one that stays on the nearest features gives a long one. So this takes the
-    /// best of three: one fixed to the target, one fixed to the mover, and one that rolls on an edge of each. A slow
-    /// search also tries one that does not turn.
+    /// Any plane gives a safe step, and one that stays on the nearest features a long one. This takes the best of one
+    /// fixed to each solid, one that rolls on an edge of each, and in a slow search, one that does not turn.
     [[nodiscard]] Step safe_step(const SolidSnapshot& now, const Vec3d& normal, double gap, double max_step,
                                  bool is_slow) const noexcept {
         const Vec3d on_target = along_axes(now.target, normal);

@@ -47,7 +47,7 @@ struct Cast {
     std::uint32_t count = 0;       ///< The number of targets, where there is no index.
     /// The shortest line from a solid to the mover at a time, if the mover does not fill `path`.
     Vec3d (*gap_at)(const Cast&, const Solid<T>&, double t) = nullptr;
-    bool is_bound = gap_at != nullptr; ///< The mover does not fill `path`.
+    bool is_bound = gap_at != nullptr; ///< A hit may come later than `path` first touches the solid.
 };
 
 /// A query's `mask` and `shooter_id`.
@@ -113,7 +113,8 @@ THWACK_INLINE Vec3d relative_start(const Path<T>& path, const T* row, Rewind<T> 
 }
 
 /// Returns whether a valid path hits a solid that has moved to where it is, and if so sets `hit`. `row` has the numbers
-/// of its `Motion`, and is null if it is still.
+/// of its `Motion`, and is null if it is still. The kernels are in geometry/detail/: `filter_moving`, which decides
+/// most moving boxes, in float_filter.hpp; those for a sphere or a still core in sphere_cast.hpp.
 template <Scalar T>
 [[nodiscard]] THWACK_NOINLINE bool find_hit_on_record(const Path<T>& path, const Record<T>& record, const T* row,
                                                       Rewind<T> rewind, BasicHit<T>& hit) noexcept {

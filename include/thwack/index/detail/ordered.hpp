@@ -42,12 +42,14 @@ public:
         if (extent >= to_double(most_filter_size)) return;
         const auto& [from, to, radius] = cast.path;
         from_ = {from.x, from.y, from.z}, run_ = SimdVec3<T>{to.x, to.y, to.z} - from_;
-        radius_ = radius, slack_ = static_cast<T>(slack), time_ = larger(cast.rewind.travel, cast.rewind.turn);
-        per_run_ = 1 / larger(sum_xyz(run_ * run_), slack_ * slack_), fastest_ = most / larger(time_, 1 / most);
+        radius_ = radius, slack_ = static_cast<T>(slack);
+        per_run_ = 1 / larger(sum_xyz(run_ * run_), slack_ * slack_);
+        const T time = larger(cast.rewind.travel, cast.rewind.turn);
+        time_ = time, fastest_ = capped<T>(to_double(most) / larger(to_double(time), negligible));
     }
 
-    /// A bit for each that is left. It drops one whose bounding sphere the path does not reach between the times,
-    /// and if `drops_earlier`, one whose inscribed sphere it had reached by the start.
+    /// A bit for each record that may be hit. It drops one whose bounding sphere the path does not reach between the
+    /// times, and if `drops_earlier`, one whose inscribed sphere it had reached by the start.
     THWACK_INLINE unsigned operator()(const Record<T>* records, bool drops_earlier, T start, T end) const noexcept {
         auto center = load_columns<T>([=](std::size_t k) { return records[k].center_and_radius; });
         auto half = load_columns<T>([=](std::size_t k) { return records[k].half_extents_and_speed; });
@@ -74,6 +76,7 @@ template <Scalar T>
 class HitWindow {
 public:
     Rank<T> after, last{1, ~0U};
+    std::uint32_t reported = after.value >= 0 ? after.key : no_index; ///< The latest key, which is not tested again.
 
     HitWindow(std::span<Rank<T>> buffer, Rank<T> start) noexcept : after(start), ranks_(buffer) {}
 
@@ -113,7 +116,7 @@ public:
     /// Moves on to the hits after these. False at the path's end.
     [[nodiscard]] bool advance() noexcept {
         if (last.value == 1 && last.key == ~0U) return false;
-        // Among dense hits, this window's later half says how long to make the next. Otherwise that takes the rest.
+        // Among dense hits, this window's later half sets the next one's length. Otherwise it takes the whole path.
         const double share = to_double(count_) / to_double(ranks_.size());
         const double span = share < 0.25 ? 1 : to_double(last.value - ranks_[count_ / 2].value) * 1.75 / share;
         after = last;
@@ -125,13 +128,13 @@ private:
     THWACK_INLINE void consider(const Cast<T>& cast, std::uint32_t set, std::uint32_t i) {
         BasicHit<T> hit;
         const std::uint32_t key = set << 24U | i;
-        if ((key == after.key && after.value >= 0) || !cast.test(cast, i, hit)) return;
+        if (key == reported || !cast.test(cast, i, hit)) return;
         const Rank<T> rank{hit.t, key};
         if (!(after < rank) || last < rank) return;
         ranks_[count_++] = rank;
         if (count_ < ranks_.size()) return;
 
-        // It aims to end seven eighths full. The later targets will add hits in proportion, unless all hits tie.
+        // It aims to end seven eighths full, and guesses that higher indices add hits in proportion, unless all tie.
         const bool more_come = cast.index != nullptr && rank.value != ranks_[0].value;
         count_ = ranks_.size() / 8 * (more_come ? larger(7 * std::size_t{i} / (cast.index->size() + 1), 1) + 1 : 7);
         std::nth_element(ranks_.data(), ranks_.data() + (count_ - 1), ranks_.data() + ranks_.size());
@@ -222,8 +225,8 @@ private:
     std::size_t count_ = 0;
 };
 
-/// Calls `report(set, target, hit)` for one valid mover, earliest first from the rank `after`, until one stops it, and
-/// returns how many hits counted. `before` is from when the casts were made. It sorts in a buffer of `Bytes`.
+/// Calls `report(set, target, hit)` for one valid mover, earliest first, until one stops it, and returns how many hits
+/// counted. `after` is a rank already reported, or negative. `before` is from when the casts were made.
 template <std::size_t Bytes, Scalar T>
 THWACK_NOINLINE std::size_t
 report_in_order(std::span<const Cast<T>> casts, Rank<T> after, Changes before,
@@ -249,7 +252,7 @@ report_in_order(std::span<const Cast<T>> casts, Rank<T> after, Changes before,
                 window.postpone({hit.t, rank.key});
                 continue;
             }
-            passed.add(rank.key);
+            passed.add(window.reported = rank.key);
             hits.add(report(rank.set(), rank.index(), hit));
             if (hits.stopped || passed.is_endless(targets)) return hits.count;
         }

@@ -336,8 +336,7 @@ private:
         return length(held.core.center - body_.core.center) + std::abs(size_of<N>(held) - size_of<N>(body_)) <= skin_;
     }
 
-    /// Two bodies on one spot would take the same way out for ever. So each goes half way, and the lower id, or else
-    /// the lower index, goes backward.
+    /// Two bodies on one spot would leave together for ever. So each goes half way, the lower id or index backward.
     void part_from_twin(const Plane& plane) {
         if (!is_twin(plane.index)) return;
         std::uint64_t own = id_, other = index_.records[plane.index].id;

@@ -177,8 +177,7 @@ public:
     }
 
 private:
-    /// Under continuous timing, the most times that one blade hits one enemy in one tick: ten seconds' worth at the
-    /// shortest cooldown. It bounds the work when a very slow swing is given a very long tick.
+    /// The most times that one blade hits one enemy in a tick, to bound a long one's work: 10 s at the least cooldown.
     static constexpr int max_repeats = 10'000;
 
     /// The swing's cache, for the latest tick. Only the tick's first call computes it.
