@@ -256,7 +256,7 @@ void search_batch(const BroadPhase<T>& phase, Batch& batch, bool any_hit, PairSi
         batch.paths[i] = {}; // A point at the origin takes the place of a path that is invalid or out of range.
         batch.given_up.add(i);
     }
-    for (std::size_t i = 0; i < Floats::width; ++i) batch.paths[batch.count + i] = {};
+    for (std::size_t i = 0; i < Floats::width; ++i) batch.paths[batch.count + i] = batch.paths[0];
 
     PairList pairs;
     if (phase.tree.leaf_count > 0) {

@@ -49,10 +49,10 @@ struct RockData {
     /// Keeps a rock's size, and puts its hitbox in a record. Returns whether the size is valid.
     [[nodiscard]] THWACK_INLINE bool read(std::size_t i, const GameStruct auto& rock, Record<T>& record) noexcept {
         auto [radius, half, first_radius, first] = detail::asteroid_of<T>(rock);
+        record.set({{detail::position_of<3, T>(rock), {half.x, half.y, half.z}, detail::orientation_of<T>(rock)}});
         RockSize<T>& kept = sizes[i];
         prefetch_ahead(kept);
         kept = {{first_radius, first.x, first.y, first.z}, radius, {kept.pierced_by[0], kept.pierced_by[1]}};
-        record.set({{detail::position_of<3, T>(rock), {half.x, half.y, half.z}, detail::orientation_of<T>(rock)}});
         if (kept.is_ordinary() && !(rules.rounding > 0)) [[likely]]
             return true;
         return [this, i, &record]() THWACK_NOINLINE_LAMBDA {
