@@ -109,7 +109,7 @@ template <Scalar T, Targets... Sets>
 THWACK_NOINLINE std::size_t fly(const Bullet<T>& bullet, const Candidates* candidates, bool& reported, Sets&... sets) {
     // A batch has validated each bullet that it searched for.
     if (candidates == nullptr && !check_input(bullet.path.validity(), "shoot", bullet.index)) return 0;
-    Cast<T> casts[]{sets.cast(bullet)...}; // `ShapeTargets::cast` below, or `RockTargets::cast`, picks each test.
+    Cast<T> casts[]{sets.cast(bullet)...}; // Each is only the path and a pointer to a test. `fly_through` runs them.
     for (std::size_t k = 0; candidates != nullptr && k < sizeof...(Sets); ++k) casts[k].candidates = candidates[k];
 
     return detail::fly_through<(Sets::may_pierce || ...)>(casts, [&](std::uint32_t set, auto i, const auto& hit) {
@@ -171,7 +171,7 @@ struct ShapeTargets {
     [[nodiscard]] auto* index() const noexcept { return &data; }
 
     [[nodiscard]] THWACK_INLINE Cast<T> cast(const Bullet<T>& bullet) const noexcept {
-        return cast_of<N>(data, bullet.path, data.rewind(bullet.dt), bullet.filter()); // In narrow_phase.hpp.
+        return cast_of<N>(data, bullet.path, data.rewind(bullet.dt), bullet.filter());
     }
 
     THWACK_INLINE Reaction report(const Bullet<T>& bullet, std::uint32_t i, const BasicHit<T>& contact) {

@@ -134,7 +134,7 @@ template <Scalar T>
     return find_hit(path, motion.sweep_to(record.solid(), rewind), hit); // In time_of_impact.hpp.
 }
 
-/// The `Cast::test` of a path.
+/// The `Cast::test` of a path. Only a `Swept` solid moves by poses, and that `find_hit` is in time_of_impact.hpp.
 template <Scalar T>
 bool test_path(const Cast<T>& cast, std::uint32_t i, BasicHit<T>& hit) {
     const IndexData<T>& index = *cast.index;
@@ -144,7 +144,7 @@ bool test_path(const Cast<T>& cast, std::uint32_t i, BasicHit<T>& hit) {
     return find_hit_on_record(cast.path, index.records[i], moves ? index.motions[i].data() : nullptr, cast.rewind, hit);
 }
 
-/// `test_path`, for an index of nothing but circles. It gives the same bits in half the time.
+/// `test_path` for an index of circles alone, with the same bits in half the time. Its kernel is in sphere_cast.hpp.
 template <Scalar T>
 bool test_circle(const Cast<T>& cast, std::uint32_t i, BasicHit<T>& hit) {
     const IndexData<T>& index = *cast.index;

@@ -166,8 +166,7 @@ public:
         return !clear;
     }
 
-    /// The shape that stops a move of `travel` made in `span` of the tick, leaving out those in `known`. The plane is
-    /// measured from where the move starts.
+    /// The plane, from the start, of what stops a move of `travel` in `span` of the tick. It leaves out those `known`.
     std::optional<Plane> cast(const Vec3d& travel, double span, Stop stop = Stop::at_core, const Planes* known = {}) {
         std::optional<Plane> first;
         for_each_obstacle(Vec3d(0), travel, [&](std::uint32_t i) {
