@@ -171,7 +171,7 @@ struct ShapeTargets {
     [[nodiscard]] auto* index() const noexcept { return &data; }
 
     [[nodiscard]] THWACK_INLINE Cast<T> cast(const Bullet<T>& bullet) const noexcept {
-        return cast_of<N>(data, bullet.path, data.rewind(bullet.dt), bullet.filter());
+        return cast_of<N>(data, bullet.path, data.rewind(bullet.dt), bullet.filter()); // In narrow_phase.hpp.
     }
 
     THWACK_INLINE Reaction report(const Bullet<T>& bullet, std::uint32_t i, const BasicHit<T>& contact) {

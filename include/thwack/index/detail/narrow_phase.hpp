@@ -112,9 +112,9 @@ THWACK_INLINE Vec3d relative_start(const Path<T>& path, const T* row, Rewind<T> 
     return saturated<double>(Vec3d(path.from) + Vec3d(row[0], row[1], row[2]) * to_double(rewind.travel));
 }
 
-/// Returns whether a valid path hits a solid that has moved to where it is, and if so sets `hit`. `row` has the numbers
-/// of its `Motion`, and is null if it is still. The kernels are in geometry/detail/: `filter_moving`, which decides
-/// most moving boxes, in float_filter.hpp; those for a sphere or a still core in sphere_cast.hpp.
+/// Returns whether a valid path hits a solid, and if so sets `hit`. `row` is its `Motion`, or null if it is still or
+/// `follow_motion` is off. A rock is a box, rounded or not. The kernels are in geometry/detail/: `filter_moving`, which
+/// decides most moving boxes, in float_filter.hpp, and those for a sphere or a still core in sphere_cast.hpp.
 template <Scalar T>
 [[nodiscard]] THWACK_NOINLINE bool find_hit_on_record(const Path<T>& path, const Record<T>& record, const T* row,
                                                       Rewind<T> rewind, BasicHit<T>& hit) noexcept {

@@ -51,8 +51,8 @@ struct Earliest {
     /// The first hit is written in place, since copying one that has just been written stalls.
     THWACK_INLINE void consider(const Cast<T>& cast, std::uint32_t i) {
         if (found()) return compare(cast, i);
-        // A path's test is in narrow_phase.hpp: `test_circle` for an index of circles alone, or else `test_path`. To
-        // pierce or sample rocks, `test_rock`, in asteroid/detail/rock_targets.hpp, calls that and checks its hit.
+        // A path's hit comes from narrow_phase.hpp: `test_circle` in a 2D index of circles alone, or else `test_path`.
+        // For rocks, `test_rock` may wrap the second, but only to drop its hit or to move that on to a sample.
         if (cast.test(cast, i, hit)) index = i;
         if (!found()) hit.t = 2;
     }
