@@ -163,7 +163,7 @@ struct RockTargets : ShapeTargets<T, 3, false, OnHit> {
     }
 
     THWACK_INLINE Cast<T> cast(const Bullet<T>& bullet) noexcept {
-        Cast<T> cast = Shapes::cast(bullet);
+        Cast<T> cast = Shapes::cast(bullet); // In combat/detail/bullet_pass.hpp.
         flight.number = 0;
         if (may_pierce || flight.rocks.rules.sample_steps > 0 || flight.rocks.reporting != no_index) {
             cast.test = test_rock<T>;

@@ -145,7 +145,7 @@ std::size_t bullet_pass(R& bullets, typename First::Precision dt, P& projection,
             hits += detail::fly(detail::bullet_of(bullet, path, dt, index), candidates, reported, first, others...);
             return true;
         };
-        // The loop over the bullets: it calls `resolve` for each in turn, but may skip one that is near nothing.
+        // The loop over the bullets: it calls `resolve` for each in turn, but may skip one that surely misses.
         detail::for_each_path<n, Wanted::first_hit, T>({first.index(), others.index()...}, dt, bullets, projection,
                                                        read, resolve);
         if (reported) (first.end(), ..., others.end());

@@ -159,7 +159,7 @@ template <int N = 3, Scalar T>
         return true;
     }
 
-    // If the target only slides, subtracting its motion from the path has left a still box.
+    // If the target only slides, subtracting its motion from the path has left a still box, for sphere_cast.hpp.
     const LocalPath local = relative_path(path, target);
     const auto search = [&](const RelativeMotion& motion) {
         const double reach = motion.reach(), error = length(motion.from) * kernel_error;
