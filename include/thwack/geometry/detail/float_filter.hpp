@@ -170,8 +170,7 @@ THWACK_INLINE Float4 turned(Float4 v, Float4 turn) noexcept {
 
 enum class Verdict : std::uint8_t { miss, hit, unsure };
 
-/// A path against a solid that has moved by `moved`, and turned a little about `turn`. If `unsure`, see
-/// time_of_impact.hpp.
+/// A path against a solid that has moved by `moved` and turned a little about `turn`. time_of_impact.hpp has the rest.
 ///
 /// In the solid's frame the path is c(t) = turned(start + step * t, spin * (1 - t)), within bend = max |c''| / 8 of its
 /// chord. The filter tests the chord with `bend` more margin, and one Newton step moves the hit onto the curve.
