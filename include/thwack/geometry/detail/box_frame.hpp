@@ -28,7 +28,7 @@ THWACK_INLINE bool sphere_touches(const Vec3d& half, const Vec3d& center, double
 }
 
 /// The unit vector along the axis with the highest score. A tie goes to the earlier axis.
-inline Vec3d best_axis(const Vec3d& score) noexcept {
+THWACK_INLINE Vec3d best_axis(const Vec3d& score) noexcept {
     const int x = static_cast<int>(score.x >= larger(score.y, score.z));
     const int z = static_cast<int>(score.z > larger(score.x, score.y));
     return {to_double(x), to_double(1 - x - z), to_double(z)};
