@@ -133,13 +133,13 @@ struct CellWalk {
 /// For a capsule of any size, measured in cells.
 struct CapsuleFilter {
     Vec3d from, travel;
-    double per_length_squared, radius;
-    Int3 cell; ///< The cell being searched, which says where the wrapped coordinates lie.
+    double per_length_squared, radius = 0, end = 1; ///< The capsule ends at this fraction of `travel`.
+    Int3 cell{}; ///< The cell being searched, which says where the wrapped coordinates lie.
     bool holds_cell = false;
 
     [[nodiscard]] THWACK_INLINE double distance_squared(const Vec3d& center) const noexcept {
         const Vec3d offset = center - from;
-        return length_squared(offset - travel * clamped(dot(offset, travel) * per_length_squared, 0, 1));
+        return length_squared(offset - travel * clamped(dot(offset, travel) * per_length_squared, 0, end));
     }
 
     [[nodiscard]] THWACK_INLINE unsigned operator()(const Bucket& bucket) const noexcept {

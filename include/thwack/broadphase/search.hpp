@@ -135,7 +135,7 @@ private:
 
     /// A small query reads the cells in its bounds. A large one reads only the occupied parts of each region.
     THWACK_NOINLINE void thick_in_grid(const GridRay& ray) {
-        CapsuleFilter filter{ray.from, ray.travel, 1 / larger(length_squared(ray.travel), square(least_travel)), 0, {}};
+        CapsuleFilter filter{ray.from, ray.travel, 1 / larger(length_squared(ray.travel), square(least_travel))};
         if (max_component(abs(ray.travel)) + 2 * radius() < 3) {
             const Vec3d to = ray.from + ray.travel, reach(radius() + search_rounding);
             const Vec3d low = larger(smaller(ray.from, to) - reach, phase_.grid.low);
@@ -154,7 +154,7 @@ private:
 
     THWACK_NOINLINE bool in_cells(const Int3& first, const Int3& last, CapsuleFilter& filter) {
         return all_cells(first, last, [&](const Int3& cell) THWACK_INLINE_LAMBDA {
-            filter.radius = radius();
+            filter.radius = radius(), filter.end = smaller(limits_.padded_fraction(), 1);
             filter.cell = cell;
             const double gap_squared = filter.distance_squared(Vec3d(cell)), half_diagonal = 0.87;
             if (gap_squared > square(filter.radius + half_diagonal)) return spend(1);
