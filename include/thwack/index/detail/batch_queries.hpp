@@ -31,12 +31,12 @@ THWACK_NOINLINE void for_each_path(const IndexData<T>* const (&indexes)[Count], 
     const auto settle = [&](const auto& entity) THWACK_INLINE_LAMBDA {
         if (!detail::is_alive(entity)) return;
         Path<T> path = read(entity);
-        if (batch.was_miss(next, number) && batch.holds(next, path)) [[likely]] {
+        if (MultiPass<R> && batch.was_miss(next, number) && batch.holds(next, path)) [[likely]] {
             ++next;
             return;
         }
         Candidates found[Count];
-        const bool is_known = batch.take(next, number, found) && batch.holds(next - 1, path);
+        const bool is_known = MultiPass<R> && batch.take(next, number, found) && batch.holds(next - 1, path);
         goes_on = resolve(number, entity, path, is_known ? found : nullptr);
         batch.check_indexes();
     };
