@@ -92,10 +92,9 @@ struct Motion {
         return number<"velocity">(velocity) & number<"spin">(spin);
     }
 
-    /// No point of a solid is faster than |velocity| + |spin| |half extents|. Sums of components spare the roots.
+    /// No point of a solid is faster than |velocity| + |spin| |half extents|. The first is a sum, which spares a root.
     [[nodiscard]] THWACK_API T speed(const Vec3<T>& half_extents) const noexcept {
-        const auto sum = [](const Vec3<T>& v) { return dot(abs(Vec3d(v)), Vec3d(1)); };
-        return capped<T>(sum(velocity) + sum(spin) * sum(half_extents));
+        return capped<T>(dot(abs(Vec3d(velocity)), Vec3d(1)) + length(Vec3d(spin)) * length(Vec3d(half_extents)));
     }
 
     /// How a solid came to where it is.

@@ -201,13 +201,14 @@ private:
         if ((faults | fault(center.x, center.y, center.z, radius)).sign_bits() != 0) return 0;
 
         const unsigned live = (0 <= radius).bits();
-        Floats size = radius;
-        if constexpr (!AllSpheres) size = size + sqrt(sum_xyz(half * half));
+        const Floats arm = AllSpheres ? 0 : sqrt(sum_xyz(half * half)), size = AllSpheres ? radius : radius + arm;
         const T seconds = index_.covered_time();
         const Floats linear = sum_xyz(abs(velocity));
         if constexpr (Moves) {
             T speeds[Floats::width];
-            (AllSpheres ? linear : linear + sum_xyz(abs(spin)) * sum_xyz(half)).store(speeds);
+            // `least_length` covers an underflow in either root. The product of sums keeps a still solid at 0.
+            const Floats turning = (sqrt(sum_xyz(spin * spin)) + least_length) * (arm + least_length);
+            (AllSpheres ? linear : linear + smaller(turning, sum_xyz(abs(spin)) * sum_xyz(half))).store(speeds);
             THWACK_UNROLL
             for (std::size_t k = 0; k < Floats::width; ++k) records[k].set_speed(speeds[k]);
             top_speeds_ = larger(top_speeds_, linear);
