@@ -236,13 +236,15 @@ THWACK_INLINE bool blocks(const Record<T>& record, const Path<T>& path) noexcept
     return find_hit_on_record<T>(path, record, nullptr, {}, hit);
 }
 
-/// Whether a valid solid touches a live element where it ends the tick.
+/// Whether a valid solid touches a live element where it ends the tick. A box's centre decides for most balls.
 template <Scalar T>
 THWACK_INLINE bool touches(const Solid<T>& solid, const Record<T>& record) noexcept {
     if (solid.kind != SolidKind::sphere || record.kind != SolidKind::box) return touches(solid, record.solid());
     const BasicSphere<T> ball{solid.core.center, solid.radius};
     const double apart = length_squared(Vec3d(ball.center) - Vec3d(record.core().center));
-    return apart < square(to_double(ball.radius)) * 0.99 || touches(ball, record.core());
+    const double radius = to_double(ball.radius), reach = radius + dot(Vec3d(record.core().half_extents), Vec3d(1));
+    if (apart > square(reach) * (1 + walk_error<double>)) return false;
+    return apart < square(radius) * (1 - walk_error<double>) || touches(ball, record.core());
 }
 
 } // namespace thwack::detail::inline THWACK_ISA
