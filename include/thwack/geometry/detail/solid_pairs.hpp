@@ -14,13 +14,12 @@ THWACK_INLINE bool touches(const BasicSphere<T>& sphere, const BasicBox<T>& box)
         const Float4 size = load_row(box.half_extents.x, box.half_extents.y, box.half_extents.z, sphere.radius);
         const auto faults = [](auto... lengths) { return (excess(lengths, most_filter_size) | ...); };
         if ((faults(from, to, size) | bits_of(size) | excess(q, 2)).sign_bits() == 0) [[likely]] {
-            // gap = max(|center| - half, 0), and they touch if |gap| <= radius.
+            // gap = max(|center| - half, 0), and they touch if |gap| <= radius. No gap is longer than the offset.
             FloatFrame frame = float_frame(box.orientation);
             const Float4 gap = larger(abs(frame.to_local(from - to)) - size * frame.scale, 0);
-            const float radius = sphere.radius * x_of(frame.scale), surplus = x_of(sum_xyz(gap * gap)) - square(radius);
-            const float span = x_of(sum_xyz(abs(from - to) + size) * frame.scale) + radius;
-            const float margin = span * filter_margin + least_filter_size;
-            if (std::abs(surplus) > margin * (2 * radius + margin)) return surplus < 0;
+            const float surplus = x_of(sqrt(sum_xyz(gap * gap))) - sphere.radius * x_of(frame.scale);
+            const float span = x_of(sum_xyz(abs(from - to))) * x_of(frame.scale);
+            if (std::abs(surplus) > span * filter_margin + least_filter_size) return surplus < 0;
         } else if (!check_pair(sphere, box, "overlaps")) {
             return false;
         }

@@ -240,11 +240,10 @@ THWACK_INLINE bool blocks(const Record<T>& record, const Path<T>& path) noexcept
 template <Scalar T>
 THWACK_INLINE bool touches(const Solid<T>& solid, const Record<T>& record) noexcept {
     if (solid.kind != SolidKind::sphere || record.kind != SolidKind::box) return touches(solid, record.solid());
-    const BasicSphere<T> ball{solid.core.center, solid.radius};
-    const double apart = length_squared(Vec3d(ball.center) - Vec3d(record.core().center));
-    const double radius = to_double(ball.radius), reach = radius + dot(Vec3d(record.core().half_extents), Vec3d(1));
-    if (apart > square(reach) * (1 + walk_error<double>)) return false;
-    return apart < square(radius) * (1 - walk_error<double>) || touches(ball, record.core());
+    const Vec3d offset = Vec3d(solid.core.center) - Vec3d(record.core().center), half(record.core().half_extents);
+    const double apart = length_squared(offset), radius = to_double(solid.radius), slack = 1 + walk_error<double>;
+    if (apart > square(radius + dot(half, Vec3d(1))) * slack) return false;
+    return apart * slack < square(radius) || touches(BasicSphere<T>{solid.core.center, solid.radius}, record.core());
 }
 
 } // namespace thwack::detail::inline THWACK_ISA
