@@ -1,4 +1,4 @@
-// Queries around a point: the nearest shapes in order, and those in a sector.
+// Queries around a point: the nearest shapes in order, and those in a sector or a ball.
 #include "thwack/geometry.hpp"
 
 #include "support/colliders.hpp"
@@ -7,6 +7,7 @@
 #include <glm/geometric.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <vector>
 
@@ -118,6 +119,19 @@ TEMPLATE_TEST_CASE("a cone finds the shapes that it touches, and not those behin
     index.for_each_overlap(BasicSector<T>{{0, 0}, 40, 50, -1, 2}, [&](std::size_t i) { found.push_back(i); });
     CHECK(found == Indices{0, 3, 4});
     CHECK(index.for_each_overlap(BasicSector<T>{{0, 0}, 50, 40, -1, 2}, [](std::size_t) {}) == 0);
+}
+
+TEMPLATE_TEST_CASE("a ball finds the boxes that it only just touches", "[index]", float, double) {
+    using T = TestType;
+    // A rod's tip, a point and a corner are each 5 from the origin. The last reaches as far, but points elsewhere.
+    BasicBoxIndex<T> index;
+    index.update(std::vector<BasicBox<T>>{
+        {{105, 0, 0}, {100, 0, 0}}, {{0, 3, 4}, {0, 0, 0}}, {{5, 6, 0}, {2, 2, 2}}, {{105, 0, 0}, {0, 100, 0}}});
+    for (const auto& [radius, expected] : {std::pair<T, Indices>{5, {0, 1, 2}}, {std::nextafter(T{5}, T{0}), {}}}) {
+        Indices found;
+        index.for_each_overlap(BasicSphere<T>{{0, 0, 0}, radius}, [&](std::size_t i) { found.push_back(i); });
+        CHECK(found == expected);
+    }
 }
 
 /// The oracle of a distance is an index of that one shape, which has nothing to search or to sort.
