@@ -29,7 +29,7 @@ GROUPS = {
         },
     ),
     "orbit": (
-        ["spec/orbit_test.cpp"] + [f"orbit/{name}_test.cpp" for name in ("swing", "strike", "motion")],
+        ["spec/orbit_test.cpp"] + [f"orbit/{name}_test.cpp" for name in ("swing", "strike", "motion", "shield")],
         {
             "combat/detail/pair_table.hpp": "double cooldown_tolerance",
             "combat/hit_cooldowns.hpp": r"bool is_cooling\(A",
@@ -85,6 +85,8 @@ HARMLESS = {
     ("asteroid/asteroid.hpp", "floor - tolerance", "< -> <="): "it moves the tolerance by one bit",
     ("asteroid/asteroid.hpp", "1e260", "1e260 -> 1.000000e+263"): "it moves a guard against overflow",
     ("asteroid/detail/impact.hpp", "1e-100", "1e-100 -> 1.000000e-97"): "it moves a guard against overflow",
+    ("asteroid/detail/impact.hpp", "path.radius > 0", "> -> >="): "a ray that starts inside is its own nearest point",
+    ("asteroid/ram.hpp", "surface{0,", "0 -> 1"): "that distance is never read",
     ("asteroid/ram.hpp", "T{0.75}", "0.75 -> 0.757500"): "a wider search finds the same rocks",
 }
 

@@ -28,6 +28,15 @@ TEST_CASE("braces stand for a shot, and a segment will do", "[asteroid]") {
     CHECK(bullet_hit(Segment{{-20, 0, 0}, {20, 0, 0}}, BasicRock<double>{}).value().t == about(0.25));
 }
 
+TEMPLATE_TEST_CASE("a thick bullet that starts touching a rock hits its surface", "[asteroid]", float, double) {
+    using T = TestType;
+    const BasicProjectile<T> shot{{10.25, 3, 0}, {30, 3, 0}, 0.5};
+    const auto hit = bullet_hit(shot, test::cube_at<T>({0, 0, 0})).value();
+    CHECK(hit.t == 0);
+    CHECK(close_to(hit.point, {10, 3, 0}));
+    CHECK(close_to(hit.ripple.point, {10, 3, 0}));
+}
+
 TEST_CASE("a rock's parts may be padded, constant or impossible to copy", "[asteroid]") {
     struct Node {
         float x = 5, y = 0, z = 0;

@@ -84,6 +84,24 @@ TEMPLATE_TEST_CASE("a ship is any solid, and its previous position outranks its 
           }) == 1);
 }
 
+TEMPLATE_TEST_CASE("without follow_motion, a box of a ship rams only where it ends the tick", "[asteroid]", float,
+                   double) {
+    using T = TestType;
+    struct Freighter {
+        Vec3<T> position, velocity, spin{0, 0, 0.5}, half_extents{5, 5, 5};
+        Quat<T> orientation{};
+    };
+    const FiringRange<T> range({cube_at<T>({0, 0, 0})}, {.follow_motion = false});
+    const auto rams = [&](double x, double speed) {
+        const std::vector<Freighter> ships{{{x, 0, 0}, {speed, 0, 0}}};
+        return ram(range.index, ships, 1, [](const BasicRamHit<T>& hit) { CHECK(hit.t == 1); }) == 1;
+    };
+    for (const double speed : {-20, 20}) {
+        CHECK(rams(14.75, speed));
+        CHECK_FALSE(rams(15.25, speed));
+    }
+}
+
 TEMPLATE_TEST_CASE("a ship that pierces or ignores a rock meets the next one, if its mask allows", "[asteroid]", float,
                    double) {
     using T = TestType;

@@ -123,6 +123,21 @@ TEMPLATE_TEST_CASE("blades that are held still go on hitting, once a cooldown", 
     }
 }
 
+TEMPLATE_TEST_CASE("a tick of no length hits only what a blade touches where it stands", "[orbit]", float, double) {
+    using T = TestType;
+    auto swing = fire(BasicOrbitWeapon<T>{});
+    advance(swing, 0.5);
+    Enemies<T> ring; // The first is on the blade, and the rest are at least a twelfth of a turn from it.
+    for (std::uint64_t i = 0; i < 12; ++i) {
+        const double angle = static_cast<double>(blade_angle(swing, 0)) + static_cast<double>(i) * half_turn / 6;
+        ring.push_back({i, Vec2<T>(std::cos(angle), std::sin(angle)) * swing.orbit_radius, 1});
+    }
+    advance(swing, 0);
+    const Hits<T> hits = hits_on(swing, ring);
+    REQUIRE(hits.size() == 1);
+    CHECK(hits[0].index == 0);
+}
+
 TEST_CASE("an invalid motion or shape gives a finished swing, and is named", "[orbit]") {
     const std::vector<std::pair<OrbitWeapon, std::string_view>> cases{
         {{.arc = 0.0F}, "arc is zero, or within 1e-30 of it"},

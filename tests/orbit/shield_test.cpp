@@ -143,6 +143,19 @@ TEST_CASE("a shield blocks before its first advance and under any timing, but no
     CHECK(shoot(shot, 0.6, against(shield, {test::nan<float>, 0}, never), against(index, nothing)) == 1);
 }
 
+TEST_CASE("in a tick of no time, a shield's edges stand still", "[orbit]") {
+    auto shield = fire<double>(weapons::shield_arc);
+    advance(shield, 0.6); // It has turned 1.2 radians, and is 2 wide.
+    for (const double side : {-1, 1}) {
+        const glm::dvec2 edge{std::cos(1.2 + side), std::sin(1.2 + side)};
+        const glm::dvec2 middle = edge * 45.0, away = glm::dvec2{-edge.y, edge.x} * side;
+        const Shots<double> shot{{middle + away * 10.0, middle - away * 30.0}};
+        const auto hit = blocks(shield, glm::dvec2{0, 0}, shot, 0).at(0);
+        CHECK(hit.t == about(0.25));
+        CHECK(close_to(hit.point, middle, 1e-3));
+    }
+}
+
 TEMPLATE_TEST_CASE("a shield that flies into a still bullet blocks it, and carries the point along", "[orbit]", float,
                    double) {
     using T = TestType;

@@ -124,6 +124,10 @@ TEMPLATE_TEST_CASE("asteroid: sweep_sample takes 8 steps, and tunnels through a 
     CHECK(cast({{-5, 0, 0}, {75, 0, 0}}, box));
 }
 
+TEST_CASE("asteroid: sweep_sample takes no sample past the shot's end", "[spec][asteroid]") {
+    CHECK_FALSE(sweep_sample({{-10, 0, 0}, {-5, 0, 0}}, box_of_size<float>({1, 1, 1})));
+}
+
 TEST_CASE("asteroid: sweep_sample takes from 1 to 1024 steps", "[spec][asteroid]") {
     const Segment shot{{-5, 0, 0}, {0, 0, 0}};
     for (const int steps : {1, 1024}) CHECK(sweep_sample(shot, box_of_size<float>({1, 1, 1}), steps));
