@@ -1,6 +1,6 @@
 #include "../../examples/rock_mesh.hpp"
 
-#include <catch2/catch.hpp>
+#include "support/test.hpp"
 
 #include <set>
 
